@@ -1,0 +1,1 @@
+"""What the learned analyses share: model files and prediction from plain arrays."""

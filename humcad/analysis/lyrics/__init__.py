@@ -1,0 +1,1 @@
+"""Words, phonemes and rhyme."""

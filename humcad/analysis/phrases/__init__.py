@@ -1,0 +1,1 @@
+"""Trigrams, features and phrase ends of a melody."""

@@ -1,0 +1,1 @@
+"""Layer 5: other formats to **kern."""

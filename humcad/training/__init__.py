@@ -1,0 +1,1 @@
+"""Layer 5: training and evaluation."""
