@@ -1,0 +1,5 @@
+"""Sizes far above real use, past which a piece is refused before it can exhaust the machine."""
+
+LINE_LENGTH = 100_000
+SPINES = 1_000
+PIECE_BYTES = 64 << 20

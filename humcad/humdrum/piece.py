@@ -1,0 +1,183 @@
+"""One piece as records, fields and spines.
+
+Text is UTF-8 with stray bytes kept as surrogates, so that every byte can be written back. A track is a
+spine with all its sub-spines, numbered from 0 in order of appearance. Lines count from 0.
+"""
+
+import re
+from typing import NamedTuple
+
+from humcad.humdrum import limits
+from humcad.humdrum.errors import InputError
+from humcad.humdrum.paths import PATH_TOKENS, Layout, Strand, check_width, follow_paths
+
+SEGMENT = "!!!!SEGMENT:"
+BYTE_ORDER_MARK = "\ufeff"
+
+# A record's kind is its first character, but for these two.
+DATA = "d"
+GLOBAL = "g"
+
+
+class Block(NamedTuple):
+    """Lines `start` to `stop` (exclusive) have one layout; the path record that ends it is the last."""
+
+    start: int
+    stop: int
+    layout: Layout
+    sources: list[int | None]
+
+
+class Piece:
+    """A parsed piece.
+
+    lines   each record without its line end
+    ends    each record's line end, with any trailing tabs
+    rows    each record's fields; empty for global comments and blank lines
+    kinds   each record's kind: DATA, GLOBAL, "*", "=" or "!"
+    names   each track's exclusive interpretation, without the `**`
+    order   the tracks from left to right
+    blocks  the stretches between spine paths
+    """
+
+    def __init__(self, text: str) -> None:
+        self.lines, self.ends, records = _split_lines(text)
+        self.rows: list[list[str]] = []
+        self.kinds: list[str] = []
+        self.names: list[str] = []
+        self.order: list[int] = []
+        self.blocks: list[Block] = []
+        self.comments: list[str] = []
+        if max(map(len, records), default=0) > limits.LINE_LENGTH:
+            line = next(n for n, record in enumerate(records) if len(record) > limits.LINE_LENGTH)
+            raise InputError(f"line is longer than {limits.LINE_LENGTH:,} characters", line)
+        self._read_records(records)
+
+    def _read_records(self, records: list[str]) -> None:
+        rows, kinds = self.rows, self.kinds
+        width = 0
+        unnamed = False
+        for line, record in enumerate(records):
+            kind = record[:1]
+            if not kind or (kind == "!" and record.startswith("!!")):
+                rows.append([])
+                kinds.append(GLOBAL)
+                self.comments.append(record)
+                continue
+            row = record.split("\t")
+            if len(row) != width:
+                width = self._open(row, width, line)
+            rows.append(row)
+            if unnamed:
+                self._name_new_spines(row, line)
+                unnamed = False
+            if kind not in "*=!":
+                kinds.append(DATA)
+                continue
+            kinds.append(kind)
+            if kind != "=" and record.count("\t" + kind) != width - 1:
+                record_name = "an interpretation" if kind == "*" else "a comment"
+                stray = next(field for field in row if field[:1] != kind)
+                raise InputError(f"{stray!r} stands in {record_name} record", line)
+            if kind == "*" and not PATH_TOKENS.isdisjoint(row):
+                width = self._turn(row, line)
+                unnamed = "*+" in row
+        if width:
+            self.blocks[-1] = self.blocks[-1]._replace(stop=len(rows))
+
+    def _open(self, row: list[str], width: int, line: int) -> int:
+        """Start the spines at the `**` record; any other change of width is an error."""
+        if width:
+            raise InputError(f"found {len(row)} fields where there are {width} spines", line)
+        if self.names:
+            raise InputError("record after the end of all spines (*-)", line)
+        if not all(field.startswith("**") and len(field) > 2 for field in row):
+            raise InputError(_why_not_humdrum(row[0]), line)
+        check_width(len(row), line)
+        self.names = [field[2:] for field in row]
+        if any(" " in name for name in self.names):
+            raise InputError("spines are separated by spaces; Humdrum needs tabs", line)
+        self.order = list(range(len(row)))
+        layout = tuple(Strand(track, 0) for track in self.order)
+        self.blocks.append(Block(line, line, layout, [None] * len(row)))
+        return len(row)
+
+    def _turn(self, row: list[str], line: int) -> int:
+        block = self.blocks[-1]
+        self.blocks[-1] = Block(block.start, line + 1, block.layout, block.sources)
+        layout, sources = follow_paths(block.layout, row, self.names, line)
+        for column, source in enumerate(sources):
+            if source is None:
+                self.order.insert(self.order.index(layout[column - 1].track) + 1, layout[column].track)
+        if layout:
+            self.blocks.append(Block(line + 1, line + 1, layout, sources))
+        return len(layout)
+
+    def _name_new_spines(self, row: list[str], line: int) -> None:
+        for strand, field in zip(self.blocks[-1].layout, row, strict=True):
+            if not self.names[strand.track]:
+                if not field.startswith("**") or len(field) == 2:
+                    raise InputError("the spine added by *+ has no ** name", line)
+                self.names[strand.track] = field[2:]
+
+    def tracks(self, *names: str) -> list[int]:
+        """The tracks with one of these names, from left to right."""
+        return [track for track in self.order if self.names[track] in names]
+
+    def tokens(self, track: int, kind: str = DATA) -> list[tuple[int, str]]:
+        """A track's non-null (line, token) pairs in records of one kind; "*" gives its interpretations."""
+        null = "." if kind == DATA else kind
+        rows, kinds = self.rows, self.kinds
+        found: list[tuple[int, str]] = []
+        for start, stop, layout, _ in self.blocks:
+            columns = [column for column, strand in enumerate(layout) if strand.track == track]
+            found += [
+                (line, token)
+                for line in range(start, stop)
+                if kinds[line] == kind
+                for column in columns
+                if (token := rows[line][column]) != null
+            ]
+        return found
+
+    def reference(self, key: str) -> str | None:
+        """The first `!!!KEY: value`, undecoded. `OTL` also finds `OTL@@DE` and `OTL1`."""
+        prefix = "!!!" + key
+        for comment in self.comments:
+            if comment.startswith(prefix):
+                suffix, colon, value = comment[len(prefix) :].partition(":")
+                if colon and value.strip() and (not suffix or suffix[0] == "@" or suffix.isdigit()):
+                    return value.strip()
+        return None
+
+
+def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
+    """Each line as it stands, its line end, and its record with the untidiness taken out."""
+    untidy = ("\r", BYTE_ORDER_MARK, "\t\t", "\t\n", " \n", " \t", "\t ", "\n ", "\n\t", "\x1a")
+    if text[-1:] == "\n" and text[0] not in " \t" and not any(map(text.__contains__, untidy)):
+        lines = text.split("\n")
+        lines.pop()
+        return lines, ["\n"] * len(lines), lines
+    parts = re.split(r"(\r*\n|\r)", text)
+    lines, ends = parts[::2], [*parts[1::2], ""]
+    if not lines[-1]:
+        del lines[-1], ends[-1]
+    records = []
+    for line, full in enumerate(lines):
+        lines[line] = full.rstrip("\t \x1a")
+        if "\t" not in full[len(lines[line]) :]:
+            lines[line] = full.rstrip("\x1a")
+        ends[line] = full[len(lines[line]) :] + ends[line]
+        record = lines[line].lstrip(BYTE_ORDER_MARK).strip(" \t")
+        if not record.startswith("!!"):
+            record = "\t".join(filter(None, (field.strip(" ") for field in record.split("\t"))))
+        records.append(record)
+    return lines, ends, records
+
+
+def _why_not_humdrum(start: str) -> str:
+    if start.startswith(("\udcff\udcfe", "\udcfe\udcff", "!\0", "*\0", "\0!", "\0*")):
+        return "the text is UTF-16; save it as UTF-8"
+    if start.startswith(("<", "PK\3\4", "MThd", "X:", "%")):
+        return "not Humdrum; convert MusicXML, ABC or MIDI with tokern"
+    return "not Humdrum: expected a record of ** names, such as **kern"

@@ -1,0 +1,44 @@
+"""Signs written into `**kern` tokens, for the options that say so."""
+
+from collections.abc import Iterable
+
+from humcad.humdrum.errors import InputError
+from humcad.score.score import Score
+
+FREE_SIGNIFIERS = "@ijlNVZ+|<>"
+
+Tokens = dict[tuple[int, int], str]
+
+
+def colour(score: Score, events: Iterable[int], meaning: str, tokens: Tokens) -> list[str]:
+    """Mark these events in `tokens` with a signifier that the piece does not use; return its RDF record."""
+    events = set(events)
+    if not events:
+        return []
+    piece = score.piece
+    used = set("".join(token for track in score.parts for _, token in piece.tokens(track)))
+    for comment in piece.comments:
+        if comment.startswith("!!!RDF**kern"):
+            used.update(comment.partition(":")[2].partition("=")[0])
+    signifier = next((sign for sign in FREE_SIGNIFIERS if sign not in used), None)
+    if not signifier:
+        raise InputError("no signifier is free to mark notes with", piece.blocks[0].start)
+    for event in events:
+        add_sign(score, event, tokens, after=signifier)
+    return [f'!!!RDF**kern: {signifier} = marked note, color="orange", {meaning}']
+
+
+def add_sign(score: Score, event: int, tokens: Tokens, before: str = "", after: str = "") -> None:
+    """Put signs round one note of a token, on top of the changes already in `tokens`."""
+    events = score.events
+    line, column = events.line[event], events.column[event]
+    written = score.piece.rows[line][column]
+    first = event
+    while first and (events.line[first - 1], events.column[first - 1]) == (line, column):
+        first -= 1
+    place = -1
+    for sibling in range(first, event + 1):
+        place = written.split(" ").index(events.text[sibling], place + 1)
+    subtokens = tokens.get((line, column), written).split(" ")
+    subtokens[place] = before + subtokens[place] + after
+    tokens[line, column] = " ".join(subtokens)

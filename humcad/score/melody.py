@@ -1,0 +1,170 @@
+"""A single line of struck notes: a song, or one voice of a score."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from operator import le
+from typing import NamedTuple
+
+from humcad.score.keys import Key
+from humcad.score.score import Score
+from humcad.score.tokens import FERMATA, PHRASE_END, PHRASE_START, REST, TIED_FROM
+
+
+class Melody(NamedTuple):
+    """One entry for each struck note, with its ties joined, and without rests or grace notes.
+
+    part        the part that has most of the notes
+    event       the notehead that is struck, as an index into the score's events
+    last_event  the notehead where its tie ends
+    end         the tick at which it stops sounding
+    fermata     whether a fermata stands on it, or on a rest after it
+    key         its written key, else the estimated key of the piece
+    """
+
+    score: Score
+    part: int
+    event: list[int]
+    last_event: list[int]
+    line: list[int]
+    onset: list[int]
+    end: list[int]
+    midi: list[int]
+    step: list[int]
+    fifths: list[int]
+    fermata: list[bool]
+    key: list[Key]
+
+
+def is_melody(score: Score) -> bool:
+    """Whether a single pitch sounds for most of the time in which anything does."""
+    events, notes = score.events, score.notes
+    if _one_at_a_time(score, notes):
+        return True
+    changes = sorted(
+        [(events.onset[n], 1, events.midi[n]) for n in notes]
+        + [(events.onset[n] + events.duration[n], -1, events.midi[n]) for n in notes]
+    )
+    sounding: Counter[int] = Counter()
+    balance = before = 0
+    for time, change, midi in changes:
+        if sounding:
+            balance += time - before if len(sounding) == 1 else before - time
+        before = time
+        sounding[midi] += change
+        if not sounding[midi]:
+            del sounding[midi]
+    return balance > 0
+
+
+def main_part(score: Score) -> int | None:
+    """The part to take as the tune of several voices: the highest with lyrics, else the highest."""
+    if is_melody(score):
+        return None
+    playing = {score.events.part[note] for note in score.notes}
+    sung = playing.intersection(verse.part for verse in score.verses if verse.lines)
+    return max(sung or playing)
+
+
+def read_melody(score: Score, part: int | None = None, key: Key | None = None) -> Melody:
+    """The melody of one part, or of all parts together. A chord gives its top note. `key` binds."""
+    events = score.events
+    flags, onset, duration, midi = events.flags, events.onset, events.duration, events.midi
+    notes = score.notes
+    if len(score.parts) > 1 and part is not None:
+        notes = [n for n in notes if events.part[n] == part]
+    if part is None:
+        counts = Counter(events.part[n] for n in notes) if len(score.parts) > 1 else Counter([0])
+        part = max(counts, key=lambda each: (counts[each], each), default=0)
+    if not _one_at_a_time(score, notes):
+        notes = _top_line(score, notes, part)
+
+    struck: list[int] = []
+    last: list[int] = []
+    for n in notes:
+        if flags[n] & TIED_FROM and last and midi[n] == midi[last[-1]]:
+            last[-1] = n
+        else:
+            struck.append(n)
+            last.append(n)
+    onsets = [onset[n] for n in struck]
+    lines = [events.line[n] for n in struck]
+    fermata = [False] * len(struck)
+    for note in _notes_at_or_before(score, lines, notes, part, FERMATA):
+        fermata[note] = True
+    return Melody(
+        score,
+        part,
+        struck,
+        last,
+        lines,
+        onsets,
+        [onset[n] + duration[n] for n in last],
+        [midi[n] for n in struck],
+        [events.step[n] for n in struck],
+        [events.fifths[n] for n in struck],
+        fermata,
+        [key] * len(struck) if key else _keys(score, part, onsets),
+    )
+
+
+def marked_phrase_ends(melody: Melody) -> list[int]:
+    """The notes that end the phrases marked with `{ }`: the last one struck before each `}`."""
+    return _notes_at_or_before(melody.score, melody.line, melody.event, melody.part, PHRASE_END)
+
+
+def has_phrase_marks(melody: Melody) -> bool:
+    events = melody.score.events
+    pairs = zip(events.flags, events.part, strict=True)
+    return any(flags & (PHRASE_START | PHRASE_END) and part == melody.part for flags, part in pairs)
+
+
+def notes_on_lines(melody: Melody, lines: Sequence[int]) -> list[int]:
+    """The note that was struck last at or before each line; -1 before the first."""
+    return [bisect_right(melody.line, line) - 1 for line in lines]
+
+
+def _notes_at_or_before(score: Score, lines: list[int], notes: list[int], part: int, flag: int) -> list[int]:
+    """The melody notes to which a sign belongs, whether it stands on a chord, a tie's end or a rest."""
+    events = score.events
+    signed = [n for n, flags in enumerate(events.flags) if flags & flag]
+    if not signed:
+        return []
+    own = set(notes)
+    marked = {
+        bisect_right(lines, events.line[n]) - 1
+        for n in signed
+        if n in own or (events.part[n] == part and (not events.layer[n] or not events.flags[n] & REST))
+    }
+    return sorted(marked - {-1})
+
+
+def _one_at_a_time(score: Score, notes: list[int]) -> bool:
+    onset, duration = score.events.onset, score.events.duration
+    return all(map(le, [onset[n] + duration[n] for n in notes], [onset[n] for n in notes[1:]]))
+
+
+def _top_line(score: Score, notes: list[int], part: int) -> list[int]:
+    """At each onset the top note of the main voice; another voice only while the main one is silent."""
+    events = score.events
+
+    def rank(note: int) -> tuple[bool, int, int]:
+        return events.part[note] == part, events.part[note], -events.layer[note]
+
+    line: list[int] = []
+    for time, group in groupby(notes, events.onset.__getitem__):
+        best = max(group, key=lambda note: (rank(note), events.midi[note]))
+        held = line and events.onset[line[-1]] + events.duration[line[-1]] > time
+        if not held or rank(best) >= rank(line[-1]):
+            line.append(best)
+    return line
+
+
+def _keys(score: Score, part: int, onsets: list[int]) -> list[Key]:
+    written = score.written_keys(part) or [(0, score.estimated_key)]
+    keys = [written[0][1]] * len(onsets)
+    firsts = [bisect_left(onsets, time) for time, _ in written] + [len(onsets)]
+    for (_, key), first, stop in zip(written, firsts, firsts[1:], strict=False):
+        keys[first:stop] = [key] * (stop - first)
+    return keys

@@ -1,0 +1,146 @@
+"""A piece's music: what every analysis starts from. Only the events are read before they are asked for."""
+
+from bisect import bisect_right
+from collections import Counter
+from functools import cached_property
+
+from humcad.humdrum.piece import Piece
+from humcad.score.bars import Bar, read_bars
+from humcad.score.events import read_events
+from humcad.score.keys import Key, estimate_key, read_key
+from humcad.score.meter import read_meter
+from humcad.score.text import decode
+from humcad.score.tokens import GRACE, REST, UNPITCHED
+from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
+
+_PERCUSSION = ("*clefX", "*ICidio", "*Idrum")
+
+
+class Score:
+    """
+    piece       the records, for the spines that are not `**kern`
+    parts       the track of each `**kern` spine, from the left (the lowest staff)
+    events      every notehead and rest, at sounding pitch
+    times       the tick of every line
+    end         the tick at which the last note ends
+    resolution  ticks to the crotchet
+    """
+
+    def __init__(self, piece: Piece) -> None:
+        self.piece = piece
+        self.parts = piece.tracks("kern")
+        self.events, self.times, self.end, self.resolution, self.warnings = read_events(piece, self.parts)
+
+    @classmethod
+    def from_text(cls, text: str) -> "Score":
+        """The score of one piece."""
+        return cls(Piece(text))
+
+    @cached_property
+    def title(self) -> str:
+        return decode(self.piece.reference("OTL") or "")
+
+    @cached_property
+    def records(self) -> list[list[tuple[int, str]]]:
+        """For each part, its (line, token) interpretations: clefs, instruments, keys and so on."""
+        return [self.piece.tokens(track, "*") for track in self.parts]
+
+    @cached_property
+    def notes(self) -> list[int]:
+        """The events that have a pitch and take time: no rests, grace notes or percussion."""
+        drums = {
+            part
+            for part, records in enumerate(self.records)
+            if any(token.startswith(_PERCUSSION) for _, token in records)
+        }
+        part = self.events.part
+        notes = [n for n, flags in enumerate(self.events.flags) if not flags & (REST | GRACE | UNPITCHED)]
+        return [n for n in notes if part[n] not in drums] if drums else notes
+
+    @cached_property
+    def bars(self) -> list[Bar]:
+        """In written order. Where parts differ in meter, the highest part's counts."""
+        piece, times = self.piece, self.times
+        barlines = [(times[n], n, piece.rows[n][0]) for n, kind in enumerate(piece.kinds) if kind == "="]
+        meters = [
+            (times[line], read_meter(token, self.resolution))
+            for records in self.records
+            for line, token in records
+            if token[1] == "M" and token[2:3] != "M"
+        ]
+        return read_bars(barlines, meters, self.end)
+
+    @cached_property
+    def bar_starts(self) -> list[int]:
+        return [bar.start for bar in self.bars]
+
+    def bar_at(self, time: int) -> Bar:
+        return self.bars[bisect_right(self.bar_starts, time) - 1]
+
+    def position(self, time: int) -> tuple[int, float]:
+        """The written bar number and the beat, from 1. Without a meter, beats are crotchets."""
+        bar = self.bar_at(time)
+        beat = bar.meter.beat if bar.meter else self.resolution
+        return bar.number, 1 + (time - bar.start + bar.offset) / beat
+
+    def beat_strength(self, time: int) -> float | None:
+        """The metric weight, from 1 down to 1/16; None without a meter."""
+        bar = self.bar_at(time)
+        return bar.meter.strength(time - bar.start + bar.offset) if bar.meter else None
+
+    def written_keys(self, part: int | None = None) -> list[tuple[int, Key]]:
+        """The (tick, key) records of a part, or of all parts where it has none."""
+        for group in (self.records[part : part + 1] if part is not None else [], self.records):
+            keys = {
+                self.times[line]: key
+                for records in group
+                for line, token in records
+                if ":" in token and (key := read_key(token))
+            }
+            if keys:
+                return sorted(keys.items())
+        return []
+
+    @cached_property
+    def estimated_key(self) -> Key:
+        """The Krumhansl-Schmuckler key of the whole piece."""
+        weights: Counter[int] = Counter()
+        for note in self.notes:
+            weights[self.events.fifths[note]] += self.events.duration[note]
+        return estimate_key(weights)
+
+    @cached_property
+    def owners(self) -> dict[int, int]:
+        """The part of each track: the nearest `**kern` on its left, else the first."""
+        owners = {}
+        part = -1
+        for track in self.piece.order if self.parts else ():
+            part += self.piece.names[track] == "kern"
+            owners[track] = max(part, 0)
+        return owners
+
+    def tracks_of(self, part: int, *names: str) -> list[int]:
+        """The tracks that belong to a part, from left to right; with `names`, only those so named."""
+        tracks = self.piece.tracks(*names) if names else self.piece.order
+        return [track for track in tracks if self.owners[track] == part]
+
+    def analysis(self, name: str, part: int | None = None) -> int | None:
+        """The rightmost track of an analysis, also under its `--cdata` name; with `part`, that part's."""
+        names = (name, "cdata-" + name)
+        tracks = self.piece.tracks(*names) if part is None else self.tracks_of(part, *names)
+        return tracks[-1] if tracks else None
+
+    @cached_property
+    def verses(self) -> list[Verse]:
+        piece = self.piece
+        return [read_verse(piece, track, self.owners.get(track)) for track in piece.tracks(*LYRIC_SPINES)]
+
+    def verse_analyses(self, verse: Verse) -> list[int]:
+        """The tracks between a verse and the next lyric or `**kern` spine, from left to right."""
+        order, names = self.piece.order, self.piece.names
+        tracks = []
+        for track in order[order.index(verse.track) + 1 :]:
+            if names[track] == "kern" or names[track] in LYRIC_SPINES:
+                break
+            tracks.append(track)
+        return tracks

@@ -1,0 +1,42 @@
+"""Lyrics and titles as Unicode, from the encodings and accent codes that corpora use."""
+
+import re
+
+_ACCENTS = {"1": "\u0301", "2": "\u0300", "3": "\u0308", "5": "\u0327", "6": "\u0302", "7": "\u0303"}
+_ACCENT_SIGNS = {"/": "\u0301", "\\": "\u0300", "^": "\u0302", "2": "\u0308", "5": "\u0327", "7": "\u0303"}
+_BACKSLASH_CODE = r"\\([A-Za-z])([123567])"
+# A slash that ends a word is a virgule, and a digit beside another is a number.
+_SIGN_AFTER_LETTER = r"(?<=[aeiouyAEIOUY])(?:/(?=-?[a-z]|-)|[\\^]|2(?![0-9]))|(?<=[cC])5|(?<=[nNaoAO])7"
+
+
+def decode(text: str) -> str:
+    """Text from a piece as composed Unicode, with its entities resolved."""
+    if text.isascii() and "&" not in text:
+        return text
+    import html
+    import unicodedata
+
+    if not text.isascii() and re.search("[\udc80-\udcff]", text):
+        import ftfy
+
+        text = ftfy.guess_bytes(text.encode("utf-8", "surrogateescape"))[0]
+    text = re.sub(r"&#?\w+;", lambda entity: re.sub(r"[\t\n\r]", " ", html.unescape(entity[0])), text)
+    return unicodedata.normalize("NFC", text)
+
+
+def decode_syllables(tokens: list[str]) -> list[str]:
+    """A verse's tokens as Unicode.
+
+    >>> decode_syllables(["Gr&uuml;-", "f\\\\u3r", "e/-", "ho^-", "da/"])
+    ['Grü-', 'für', 'é-', 'hô-', 'da/']
+    """
+    if not tokens:
+        return []
+    text = decode("\t".join(tokens))
+    if any(map(text.__contains__, _ACCENT_SIGNS)):
+        import unicodedata
+
+        text = re.sub(_BACKSLASH_CODE, lambda code: code[1] + _ACCENTS[code[2]], text.replace("\\ss", "ß"))
+        text = re.sub(_SIGN_AFTER_LETTER, lambda sign: _ACCENT_SIGNS[sign[0]], text)
+        text = unicodedata.normalize("NFC", text)
+    return text.split("\t")

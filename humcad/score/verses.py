@@ -1,0 +1,48 @@
+"""Lyric spines: their syllables, language tags and poetic lines."""
+
+from typing import NamedTuple
+
+from humcad.humdrum.piece import Piece
+from humcad.score.text import decode, decode_syllables
+
+LYRIC_SPINES = ("text", "silbe")
+_LANGUAGE_NAMES = frozenset(
+    ("deutsch", "english", "francais", "français", "nederlands", "latin", "latina", "italiano", "espanol")
+)
+
+
+class Verse(NamedTuple):
+    """One lyric spine.
+
+    part      the `**kern` spine that sings it, or None where the piece has none
+    lines     the line of each non-null token
+    texts     those tokens, decoded but otherwise as written, with their hyphens and punctuation
+    language  the spine's own tag in lower case, as written (`de`, `deutsch`), or None
+    plines    the line of each `*pline` record
+    """
+
+    track: int
+    part: int | None
+    lines: list[int]
+    texts: list[str]
+    language: str | None
+    plines: list[int]
+
+
+def read_verse(piece: Piece, track: int, part: int | None) -> Verse:
+    tokens = piece.tokens(track)
+    language = None
+    plines = []
+    for line, record in piece.tokens(track, "*"):
+        if record.startswith("*pline"):
+            plines.append(line)
+        elif record.startswith("*lang:"):
+            language = language or record[6:].lower()
+        elif record[1].isupper():
+            name = decode(record[1:]).lower()
+            if name in _LANGUAGE_NAMES:
+                language = language or name
+            elif record[1] == "L" and record[2:3].isupper() and name.isalpha():
+                language = language or name[1:]
+    texts = decode_syllables([token for _, token in tokens])
+    return Verse(track, part, [line for line, _ in tokens], texts, language, plines)
