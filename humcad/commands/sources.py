@@ -1,0 +1,116 @@
+"""From named files or standard input to named, parsed pieces, with a message for each that fails."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+
+from humcad.commands.main import FAILURE, describe, say
+from humcad.humdrum import limits
+from humcad.humdrum.errors import InputError
+from humcad.humdrum.piece import BYTE_ORDER_MARK, SEGMENT
+from humcad.humdrum.stream import BATCH_BYTES, Chunk, cut, read_batches
+from humcad.score.score import Score
+from humcad.training.progress import progress
+
+FOREIGN_SUFFIXES = (".xml", ".musicxml", ".mxl", ".abc", ".mid", ".midi")
+
+
+class Entry:
+    """A piece of the input. `score` is None where it is unreadable, or nothing but comments."""
+
+    def __init__(self, chunk: Chunk, path: str | None, number: int) -> None:
+        self.chunk = chunk
+        self.path = path
+        self.number = number
+        self.score: Score | None = None
+
+    @property
+    def segment(self) -> str | None:
+        """The name on its segment line, if it has one."""
+        before, found, after = self.chunk.text.partition(SEGMENT[:-1])
+        if not found or before.rstrip(BYTE_ORDER_MARK)[-1:] not in "\r\n":
+            return None
+        return after.partition("\n")[0].partition("\r")[0].partition(":")[2].strip()
+
+    @property
+    def name(self) -> str:
+        """Its segment, else its file, else its title, else its number."""
+        file = self.path and (self.path if self.number == 1 else f"{self.path}#{self.number}")
+        return self.segment or file or (self.score and self.score.title) or str(self.number)
+
+
+class Sources:
+    """A command's input. `status` turns to 1 once anything has failed."""
+
+    def __init__(self, command: str, paths: Sequence[str]) -> None:
+        self.command = command
+        self.paths = paths
+        self.status = 0
+
+    def batches(self) -> Iterator[list[Entry]]:
+        """Every piece in order, in batches that hold no piece back while input is awaited."""
+        batch: list[Entry] = []
+        size = 0
+        several = len(self.paths) > 1 and not sys.stdout.isatty()
+        for path in progress(self.paths, "file") if several else self.paths or ["-"]:
+            number = 0
+            streaming = path == "-" or not os.path.isfile(path)
+            for chunks in self._chunks(path):
+                for chunk in chunks:
+                    number += not chunk.continued
+                    size += len(chunk.text)
+                    batch.append(Entry(chunk, None if path == "-" else path, number))
+                if streaming or size >= BATCH_BYTES:
+                    yield self._parsed(batch)
+                    batch, size = [], 0
+        if batch:
+            yield self._parsed(batch)
+
+    def scores(self) -> Iterator[tuple[Entry, Score]]:
+        """The pieces that can be read."""
+        return ((entry, entry.score) for batch in self.batches() for entry in batch if entry.score)
+
+    def fail(self, entry: Entry, error: Exception) -> None:
+        self.warn(entry, error)
+        self.status = FAILURE
+
+    def warn(self, entry: Entry, error: Exception) -> None:
+        line = entry.chunk.line + ((error.line or 0) if isinstance(error, InputError) else 0)
+        say(self.command, f"{entry.path or '<stdin>'}:{line}: {describe(error)}")
+
+    def _chunks(self, path: str) -> Iterator[list[Chunk]]:
+        try:
+            with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
+                if path.lower().endswith(FOREIGN_SUFFIXES):
+                    yield self._converted(file.read(), path)
+                else:
+                    yield from read_batches(file.fileno())
+        except (OSError, InputError) as error:
+            say(self.command, f"{path}: {error.strerror if isinstance(error, OSError) else error.cause}")
+            self.status = FAILURE
+
+    def _converted(self, data: bytes, path: str) -> list[Chunk]:
+        from humcad.importing.convert import to_kern
+
+        pieces = to_kern(data, path)
+        for piece in pieces:
+            for loss in piece.losses:
+                say(self.command, f"{path}: {loss}")
+        return [chunk for piece in pieces for chunk in cut(piece.text.encode())]
+
+    def _parsed(self, batch: list[Entry]) -> list[Entry]:
+        for entry in batch:
+            if entry.chunk.continued:
+                continue
+            try:
+                if entry.chunk.oversize:
+                    raise InputError(f"the piece is larger than {limits.PIECE_BYTES >> 20} MB")
+                score = Score.from_text(entry.chunk.text)
+            except Exception as error:
+                self.fail(entry, error)
+                continue
+            if score.piece.blocks:
+                entry.score = score
+            for warning in score.warnings:
+                self.warn(entry, warning)
+        return batch
