@@ -1,0 +1,55 @@
+"""What many tests share: running the commands, and writing and reading small scores."""
+
+import csv
+import io
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "man" / "examples"
+
+
+class Run(NamedTuple):
+    out: str
+    err: str
+    status: int
+
+
+def run(command, *arguments, stdin="", cwd=None):
+    """Run a command from bin/. Stray bytes are surrogates, both ways."""
+    done = subprocess.run(
+        [sys.executable, ROOT / "bin" / command, *map(str, arguments)],
+        input=stdin.encode("utf-8", "surrogateescape"),
+        capture_output=True,
+        cwd=cwd,
+    )
+    out, err = (data.decode("utf-8", "surrogateescape") for data in (done.stdout, done.stderr))
+    return Run(out, err, done.returncode)
+
+
+def pipe(text, *commands):
+    """The output of commands such as "cadence -k 2", each of which must succeed."""
+    for command in commands:
+        text, err, status = run(*command.split(), stdin=text)
+        assert status == 0, err
+    return text
+
+
+def humdrum(*spines):
+    """A piece from spines written as "**kern *M2/4 4c 4d"; `+` stands for a space in a token."""
+    columns = [[token.replace("+", " ") for token in spine.split()] + ["*-"] for spine in spines]
+    return "".join("\t".join(row) + "\n" for row in zip(*columns, strict=True))
+
+
+def tokens(text, name):
+    """The non-null data tokens of the rightmost spine of that name, in a text of one piece."""
+    from humcad.humdrum.piece import Piece
+
+    piece = Piece(text)
+    return [token for _, token in piece.tokens(piece.tracks(name)[-1])]
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text), dialect="excel-tab"))
