@@ -7,7 +7,7 @@ from typing import NamedTuple
 from humcad.humdrum.errors import InputError
 from humcad.score.pitch import LETTERS, midi_number, to_fifths
 
-# Flags of a note or rest. Other signs (articulation, ornaments, slurs) stay in its text.
+# Flags of a note or rest. Other signs (articulation, ornaments) stay in its text.
 REST = 1
 GRACE = 2
 TIED_FROM = 4  # held over from the note before, so not struck
@@ -18,6 +18,8 @@ PHRASE_END = 64
 INVISIBLE = 128
 UNPITCHED = 256
 UNMEASURED = 512  # written with no value, as in chant; it counts as a crotchet
+SLUR_START = 1024
+SLUR_END = 2048
 
 _SIGNS = {
     "r": REST,
@@ -29,6 +31,8 @@ _SIGNS = {
     ";": FERMATA,
     "{": PHRASE_START,
     "}": PHRASE_END,
+    "(": SLUR_START,
+    ")": SLUR_END,
     "yy": INVISIBLE,
     "R": UNPITCHED,
 }
