@@ -1,0 +1,137 @@
+"""Words from the tokens of a lyric spine, and the notes on which they end.
+
+A hyphen on either side of a gap joins two syllables, and a tilde joins them with a compound's own hyphen.
+A space or `_` inside a token parts words that share a note. `|` holds the syllable before, and `%` is silence.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from humcad.score.score import Score
+from humcad.score.tokens import GRACE, REST, TIED_FROM
+from humcad.score.verses import Verse
+
+_APOSTROPHES = str.maketrans("’‘ʼ`´‐‑", "'''''--")
+_BETWEEN_WORDS = re.compile(r"[\s_‿]+|(?<=[—–])(?=\w)|(?<=--)(?=\w)")
+_NOT_IN_WORDS = re.compile(r"[^\w'-]|\d")
+_SILENCE = "%"
+_MOST_SYLLABLES = 40  # a spine of nothing but hyphens is not one endless word
+_LONGEST_MELISMA_BESIDE_WORDS = 2
+
+
+class Word(NamedTuple):
+    """
+    text       in lower case, with its letters, apostrophes and a compound's hyphens only
+    written    with its capitals and punctuation
+    syllables  the plain text of each part that is sung to a note of its own
+    lines      the line of each syllable
+    """
+
+    text: str
+    written: str
+    syllables: tuple[str, ...]
+    lines: tuple[int, ...]
+
+
+class _Syllable(NamedTuple):
+    text: str
+    written: str
+    alone: tuple[str]
+    continues: bool
+    goes_on: bool
+    hyphen_before: bool
+    hyphen_after: bool
+
+
+def read_words(verse: Verse) -> list[Word]:
+    """
+    >>> verse = Verse(1, 0, [1, 2, 3, 4], ["Lu-", "-na e", "half~", "~mast!"], None, [])
+    >>> [(word.text, word.written, word.lines) for word in read_words(verse)]
+    [('luna', 'Luna', (1, 2)), ('e', 'e', (2,)), ('half-mast', 'half-mast!', (3, 4))]
+    """
+    words: list[Word] = []
+    # This loop is the hot path, and tuple.__new__ takes half the time of Word().
+    new = tuple.__new__
+    is_open = hyphen = False
+    for line, syllables in zip(verse.lines, map(_read_token, verse.texts), strict=True):
+        for text, written, alone, continues, goes_on, hyphen_before, hyphen_after in syllables:
+            if not text:
+                if words:
+                    words[-1] = words[-1]._replace(written=words[-1].written + written)
+                continue
+            if (is_open or continues) and words and len(words[-1][3]) < _MOST_SYLLABLES:
+                before, written_before, parts, lines = words[-1]
+                if hyphen or hyphen_before:
+                    text, written = "-" + text, "-" + written
+                words[-1] = new(
+                    Word, (before + text, written_before + written, parts + alone, (*lines, line))
+                )
+            else:
+                words.append(new(Word, (text, written, alone, (line,))))
+            is_open, hyphen = goes_on, hyphen_after
+    return words
+
+
+@lru_cache(maxsize=1 << 16)
+def _read_token(token: str) -> tuple[_Syllable, ...]:
+    core = token.strip("-")
+    if core.isalpha():
+        text = core.lower()
+        return (_Syllable(text, core, (text,), token[0] == "-", token[-1] == "-", False, False),)
+    syllables = []
+    for part in _BETWEEN_WORDS.split(token.translate(_APOSTROPHES).replace("|", "").replace(_SILENCE, "")):
+        text = _NOT_IN_WORDS.sub("", part.lower().replace("~", "-"))
+        # Two hyphens are a dash.
+        continues, goes_on = text[:1] == "-" != text[1:2], text[-1:] == "-" != text[-2:-1]
+        text = text.strip("-") if text.strip("-'") else ""
+        written = part.strip("-~").replace("~", "-") if text else part
+        if part:
+            syllables.append(
+                _Syllable(text, written, (text,), continues, goes_on, part[0] == "~", part[-1] == "~")
+            )
+    return tuple(syllables)
+
+
+def last_note_lines(score: Score, verse: Verse, words: list[Word], chosen: Iterable[int]) -> list[int]:
+    """For the chosen words, the line of the last note struck: the end of the last syllable's melisma."""
+    lines = []
+    for number in chosen:
+        line = words[number].lines[-1]
+        is_last = number + 1 == len(words)
+        stop = len(score.piece.kinds) if is_last else words[number + 1].lines[0]
+        lines.append(_melisma_end(score, verse, line, stop, is_last) if stop - line > 1 else line)
+    return lines
+
+
+def _melisma_end(score: Score, verse: Verse, start: int, stop: int, is_last: bool) -> int:
+    """A melisma ends at a rest, at silence, at a section's end, and where only other verses go on."""
+    events, piece = score.events, score.piece
+    struck = []
+    for event in range(bisect_right(events.line, start), bisect_left(events.line, stop)):
+        if events.part[event] == verse.part and not events.layer[event]:
+            if events.flags[event] & REST:
+                break
+            if not events.flags[event] & (GRACE | TIED_FROM):
+                struck.append(events.line[event])
+    if not struck:
+        return start
+    limits = [
+        line
+        for line in range(start, struck[-1])
+        if piece.kinds[line] == "=" and any(sign in piece.rows[line][0] for sign in (":", "||", "==", "|!"))
+    ]
+    limits += [verse.lines[n] for n in _between(verse, start, stop) if _SILENCE in verse.texts[n]]
+    for other in score.verses:
+        if other.part == verse.part and other is not verse:
+            sung = [n for n in _between(other, start, stop) if other.texts[n].strip("|%_")]
+            if len(sung) > _LONGEST_MELISMA_BESIDE_WORDS or (sung and is_last and len(sung) > 1):
+                limits.append(other.lines[sung[0]])
+    count = bisect_left(struck, min(limits, default=stop))
+    return struck[count - 1] if count else start
+
+
+def _between(verse: Verse, start: int, stop: int) -> range:
+    return range(bisect_right(verse.lines, start), bisect_left(verse.lines, stop))
