@@ -1,5 +1,6 @@
 """The textures of a piece, analysed or as its own `**texture` spine gives them."""
 
+from humcad.analysis.texture.motion import label_beats
 from humcad.analysis.texture.stretches import Settings, Stretch, join
 from humcad.score.score import Score
 
@@ -11,9 +12,11 @@ def find_textures(score: Score, method: str = METHODS[0], settings: Settings = _
     """Stretches that cover the piece, from its notes alone. A piece without notes has none."""
     if not score.notes:
         return []
-    from humcad.analysis.texture.paper import label_windows
+    if method == "paper":
+        from humcad.analysis.texture.paper import label_windows
 
-    return join(score, label_windows(score, settings))
+        return join(score, label_windows(score, settings))
+    return join(score, label_beats(score, settings))
 
 
 def textures_of(score: Score) -> list[Stretch]:

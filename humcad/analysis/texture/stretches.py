@@ -27,7 +27,7 @@ class Stretch(NamedTuple):
 
 
 class Settings(NamedTuple):
-    """`window` and `hop` are in crotchets, and `thresholds` by label. What is left out is the method's own."""
+    """`window` and `hop` are in crotchets, and `thresholds` by label. The method fills in the rest."""
 
     window: float | None = None
     hop: float | None = None

@@ -1,0 +1,151 @@
+"""The default analysis: each beat's evidence for four textures, then the best path through the beats.
+
+The traits of a beat's onsets are weighed for chords, accompaniment and counterpoint. A single line is told
+by rule. A change of label costs about what a window of clear evidence earns, and less at a barline, so a
+short disturbance keeps its surroundings' label and a real change falls on its own beat.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from math import exp
+from typing import NamedTuple
+
+from humcad.analysis.texture.stretches import ACCOMPANIED, HOMOPHONIC, MONOPHONIC, Settings
+from humcad.analysis.texture.traits import BROKEN_BEAT, SINGLE, TUTTI, read_onsets
+from humcad.analysis.texture.voices import counterpoint_label, singers
+from humcad.analysis.texture.weights import BIAS, WEIGHTS
+from humcad.score.score import Score
+
+WINDOW_BEATS = 4
+_CHANGE = 1.75  # the cost of a change at a barline, for each beat of the window
+_MID_BAR = 1.3  # how many times dearer it is elsewhere
+_NEAR_AN_END = 1.7  # and here, where a short stretch would pay for one change and not two
+_LONGEST_ONSET = 2  # beats; a longer note or rest is no more evidence
+_CLEAREST = 3.0  # no beat counts more against a texture
+_DOUBT = 0.6  # the weight of the whole piece in each beat
+
+# The log odds of a single line, chords, accompaniment and counterpoint, against the likeliest of them.
+Evidence = tuple[float, float, float, float]
+_SINGLE_BEAT = (0.0, -3.0, -1.9, -1.9)  # an accompaniment may only be resting
+_SINGLE_LINE = (0.0, -3.6, -3.6, -3.6)  # once it has lasted for WINDOW_BEATS
+_AGAINST_SINGLE = 6.5
+
+
+class Frame(NamedTuple):
+    """A beat in which something is struck. Each onset has its traits and its length in beats."""
+
+    start: int
+    downbeat: bool
+    beat: int
+    onsets: list[tuple[int, float]]
+
+
+def label_beats(score: Score, settings: Settings) -> Iterator[tuple[int, str, float]]:
+    """The start and label of each frame, and that label's odds against the frame's own favourite."""
+    labels = (MONOPHONIC, HOMOPHONIC, ACCOMPANIED, counterpoint_label(score))
+    frames = read_frames(score, settings.hop)
+    lengths = [sum(length for _, length in frame.onsets) for frame in frames]
+    evidence = [_evidence(tuple(frame.onsets)) for frame in frames]
+    shifts = [
+        2 * _CLEAREST * (0.5 - settings.thresholds.get(label, 0.5)) - doubt
+        for label, doubt in zip(labels, _doubts(score, evidence), strict=True)
+    ]
+    for single, group in groupby(range(len(frames)), lambda n: evidence[n] is _SINGLE_BEAT):
+        run = list(group)
+        if single and sum(lengths[n] for n in run) >= WINDOW_BEATS:
+            evidence[run[0] : run[-1] + 1] = [_SINGLE_LINE] * len(run)
+    gains = [
+        [length * (weight + shift) for weight, shift in zip(weights, shifts, strict=True)]
+        for weights, length in zip(evidence, lengths, strict=True)
+    ]
+    path = _best_path(gains, _change_costs(score, frames, settings.window))
+    for frame, weights, state in zip(frames, evidence, path, strict=True):
+        yield frame.start, labels[state], exp(weights[state])
+
+
+def _change_costs(score: Score, frames: list[Frame], window: float | None) -> list[float]:
+    return [
+        _CHANGE
+        * (window * score.resolution / frame.beat if window else WINDOW_BEATS)
+        * (1 if frame.downbeat else _MID_BAR)
+        * (1 if WINDOW_BEATS < n <= len(frames) - WINDOW_BEATS else _NEAR_AN_END)
+        for n, frame in enumerate(frames)
+    ]
+
+
+def _doubts(score: Score, evidence: list[Evidence]) -> Evidence:
+    """What the piece as a whole says against each texture, for beats that can be heard two ways.
+
+    Passing notes make no counterpoint of a chorale, nor a walking bass of a minuet. A choir is seldom a
+    tune with accompaniment, and one singer with instruments usually is.
+    """
+    _, chordal, accompanied, contrapuntal = (
+        sum(column) / len(evidence) for column in zip(*evidence, strict=True)
+    )
+    sung = singers(score) if len(score.parts) > 1 else 0
+    forces = 2 if 2 * sung > len(score.parts) else -1 if sung == 1 else 0
+    lean = max(-1, min(contrapuntal - accompanied, 1)) + forces
+    chordal_lean = min(2 * (chordal - contrapuntal) + 1, 2)
+    return 0.0, 0.0, _DOUBT * max(lean, 0), _DOUBT * max(-lean, chordal_lean, 0)
+
+
+def read_frames(score: Score, hop: float | None = None) -> list[Frame]:
+    times, sets = read_onsets(score)
+    frames: list[Frame] = []
+    stop = broken = beat = 0
+    for time, traits, following in zip(times, sets, [*times[1:], score.end], strict=False):
+        if time >= stop:
+            bar = score.bar_at(time)
+            beat = bar.meter.beat if bar.meter else score.resolution
+            step = max(round(hop * score.resolution), 1) if hop else beat
+            start = time - (time - bar.start + bar.offset) % step
+            stop = min(start + step, bar.end)
+            broken = 0 if traits & TUTTI else BROKEN_BEAT
+            frames.append(Frame(max(start, bar.start), start <= bar.start, beat, []))
+        frames[-1].onsets.append((traits | broken, min((following - time) / beat, _LONGEST_ONSET)))
+    return frames
+
+
+@lru_cache(maxsize=1 << 14)
+def _evidence(onsets: tuple[tuple[int, float], ...]) -> Evidence:
+    whole = sum(length for _, length in onsets)
+    if all(traits & SINGLE for traits, _ in onsets):
+        return _SINGLE_BEAT
+    chordal = contrapuntal = 0.0
+    for traits, length in onsets:
+        for_chords, for_counterpoint = _weigh(traits)
+        chordal += for_chords * length / whole
+        contrapuntal += for_counterpoint * length / whole
+    best = max(chordal, contrapuntal, 0.0)
+    return (
+        -_AGAINST_SINGLE,
+        max(chordal - best, -_CLEAREST),
+        max(-best, -_CLEAREST),
+        max(contrapuntal - best, -_CLEAREST),
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _weigh(traits: int) -> tuple[float, float]:
+    present = [BIAS, *(weights for trait, weights in WEIGHTS.items() if traits & trait)]
+    return sum(weights[0] for weights in present), sum(weights[1] for weights in present)
+
+
+def _best_path(gains: list[list[float]], costs: list[float]) -> list[int]:
+    """Viterbi's algorithm, where every change into a frame costs the same."""
+    totals = [0.0] * 4
+    history = []
+    for gain, cost in zip(gains, costs, strict=True):
+        changed = max(totals) - cost
+        history.append((totals, changed))
+        totals = [
+            (total if total > changed else changed) + more for total, more in zip(totals, gain, strict=True)
+        ]
+    state = totals.index(max(totals))
+    path = []
+    for totals, changed in reversed(history):
+        path.append(state)
+        if totals[state] <= changed:
+            state = totals.index(max(totals))
+    return path[::-1]

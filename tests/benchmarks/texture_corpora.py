@@ -1,0 +1,31 @@
+"""The repertoires for texture. Every other file is fitted, and the rest are measured."""
+
+import re
+from pathlib import Path
+
+from humcad.score.score import Score
+
+# Folder, pattern of file names, and the texture that prevails there, if one does.
+REPERTOIRES = {
+    "Bach chorales": ("songs/chorales", "", "homophonic"),
+    "Josquin": ("scores/josquin-sample", "", "contrapuntal"),
+    "Bach and Frescobaldi, imitative": (
+        "harmony/dcml",
+        "bach_en.*(Gigue|Allemande|Prelude)|Canzon_|Recercar",
+        "contrapuntal",
+    ),
+    "Chopin mazurkas": ("scores/chopin-mazurkas", "", "melody-with-accompaniment"),
+    "Mozart sonatas": ("scores/mozart-piano-sonatas", "^(?!sonata01-1)", "melody-with-accompaniment"),
+    "Lieder": ("harmony/dcml", "winterreise|lieder", "melody-with-accompaniment"),
+    "Beethoven quartets": ("scores/beethoven-quartets", "", None),
+}
+
+
+def files(corpora, repertoire, fitted):
+    folder, pattern, _ = REPERTOIRES[repertoire]
+    paths = sorted(path for path in Path(corpora, folder).glob("*.krn") if re.search(pattern, path.name))
+    return paths[not fitted :: 2]
+
+
+def read(path):
+    return Score.from_text(path.read_text(errors="surrogateescape"))
