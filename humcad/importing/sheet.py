@@ -45,7 +45,7 @@ class Staff:
 
 @dataclass
 class Bar:
-    """`left` and `right` are **kern barline styles, and `passes` the times through on which an ending is played."""
+    """`left` and `right` are **kern barline styles. In an ending, `passes` are the turns that play it."""
 
     number: str
     length: Fraction

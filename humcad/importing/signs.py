@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from music21 import chord, clef, expressions, key, meter, note, pitch
+from music21.duration import convertTypeToQuarterLength, typeToDuration
 
 from humcad.importing.sheet import Losses
 from humcad.score.keys import MODES, Key
-from humcad.score.pitch import LETTERS, from_fifths, midi_number, pitch_class_name, to_fifths
+from humcad.score.pitch import LETTERS, from_fifths, midi_number, to_fifths
 
 _SIGNS = {
     "Staccato": "'",
@@ -82,8 +83,7 @@ def token(element: note.GeneralNote, length: Fraction, context: Context, spans: 
     if length:
         value = recip(length, duration.dots if duration.linked else 0)
     else:
-        written = Fraction(duration.components[0].type != "zero" and _grace_length(element)) or Fraction(1, 2)
-        value = recip(written) + ("q" if getattr(duration, "slash", True) else "qq")
+        value = recip(_grace_length(element)) + ("q" if getattr(duration, "slash", True) else "qq")
     hidden = "yy" if element.hasStyleInformation and element.style.hideObjectOnPrint else ""
     opening = "".join(sign for sign in spans if sign in "(H")
     closing = "".join(sign for sign in spans if sign not in "(H")
@@ -103,11 +103,12 @@ def token(element: note.GeneralNote, length: Fraction, context: Context, spans: 
     return opening + " ".join(parts) + closing + beams
 
 
-def _grace_length(element: note.GeneralNote) -> float:
-    from music21.duration import convertTypeToQuarterLength
-
-    shape = element.duration.components[0]
-    return float(convertTypeToQuarterLength(shape.type, shape.dots))
+def _grace_length(element: note.GeneralNote) -> Fraction:
+    """The value that a grace note is drawn with, a quaver unless it says otherwise."""
+    shapes = element.duration.components
+    if not shapes or shapes[0].type not in typeToDuration:
+        return Fraction(1, 2)
+    return Fraction(convertTypeToQuarterLength(shapes[0].type, shapes[0].dots) or 0.5)
 
 
 def _head(head: note.NotRest, context: Context, losses: Losses) -> str:
@@ -131,6 +132,8 @@ def _marks(element: note.GeneralNote, top: pitch.Pitch | None, context: Context,
         name = next((name for name in mark.classes if name in _SIGNS or name in _NEIGHBOUR_SIGNS), "")
         if name in _SIGNS:
             signs.append(_SIGNS[name])
+        elif type(mark) is expressions.Ornament:
+            signs.append("O")
         elif name and top is not None:
             signs.append(_ornament(mark, *_NEIGHBOUR_SIGNS[name], top, context))
         else:
@@ -176,14 +179,17 @@ def clef_record(sign: clef.Clef) -> str | None:
     return f"*clef{sign.sign}{'v' * -sign.octaveChange}{'^' * sign.octaveChange}{sign.line or ''}"
 
 
+def usual_alters(fifths: int) -> dict[int, int]:
+    """The alteration of each letter, with C as 0, in a signature of so many sharps."""
+    return dict(map(from_fifths, range(6, 6 + fifths) if fifths > 0 else range(-2, fifths - 2, -1)))
+
+
 def signature_record(signature: key.KeySignature, context: Context) -> str:
-    if signature.sharps is None:
-        places = [to_fifths(_step(one), int(one.alter)) + context.fifths for one in signature.alteredPitches]
+    if signature.isNonTraditional:
+        alters = dict(context.sounding(_step(one), int(one.alter)) for one in signature.alteredPitches)
     else:
-        fifths = signature.sharps + context.fifths
-        places = list(range(6, 6 + fifths) if fifths > 0 else range(-2, -2 + fifths, -1))
-    altered = {from_fifths(place)[0]: pitch_class_name(place).lower() for place in places}
-    return f"*k[{''.join(altered.values())}]"
+        alters = usual_alters((signature.sharps or 0) + context.fifths)
+    return f"*k[{''.join(pitch_name(28 + step % 7, alter) for step, alter in alters.items())}]"
 
 
 def key_of(signature: key.KeySignature, context: Context) -> Key | None:

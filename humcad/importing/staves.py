@@ -4,8 +4,22 @@ import re
 from collections import defaultdict
 from fractions import Fraction
 
-from music21 import base, clef, dynamics, expressions, harmony, instrument, key, layout, meter, note
-from music21 import repeat, spanner, stream, tempo
+from music21 import (
+    base,
+    clef,
+    dynamics,
+    expressions,
+    harmony,
+    instrument,
+    key,
+    layout,
+    meter,
+    note,
+    repeat,
+    spanner,
+    stream,
+    tempo,
+)
 
 from humcad.importing import signs
 from humcad.importing.barlines import read_bar, read_endings
@@ -83,6 +97,7 @@ def _references(score: stream.Score) -> list[tuple[str, str]]:
     movement = data.movementName if data.movementName != data.title else None
     found += [("OTL", data.title or movement or ""), ("OMD", (data.title and movement) or "")]
     found.append(("ONM", str(data.number or "")))
+    found += [(name[8:], str(value)) for name, value in data.all() if name.startswith("humdrum:")]
     found.sort(key=lambda reference: reference[0] not in ("COM", "OTL"))
     return [(code, signs.plain(value)) for code, value in found if signs.plain(value)]
 

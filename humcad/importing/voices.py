@@ -80,11 +80,32 @@ def filled(events: list[Event], length: Fraction) -> list[Event]:
 
 
 def _spaces(start: Fraction, stop: Fraction) -> Iterator[Event]:
-    """Plain values where they fit, since engravers have no sign for the others."""
-    while start < stop:
-        length = stop - start
-        if "%" in recip(length) and length < 64:
-            unit = Fraction(1, length.denominator)
-            length = unit * 2 ** (length.numerator.bit_length() - 1)
+    for length in plain_values(start, stop):
         yield Event(start, length, recip(length) + "ryy", {})
         start += length
+
+
+def plain_values(start: Fraction, stop: Fraction) -> Iterator[Fraction]:
+    """A stretch of a bar as values that have a sign, cut at the crotchets where one will not do.
+
+    >>> [str(value) for value in plain_values(Fraction(2, 3), Fraction(7, 2))]
+    ['1/3', '2', '1/2']
+    """
+    while start < stop:
+        length = stop - start
+        crosses = int(start) + 1 < stop
+        if crosses and (_is_tuplet(start) or _is_tuplet(stop) or not _has_sign(length)):
+            length = -start % 1 or Fraction(int(length))
+        if not _has_sign(length):
+            length = Fraction(2 ** (length.numerator.bit_length() - 1), length.denominator)
+        yield length
+        start += length
+
+
+def _is_tuplet(time: Fraction) -> bool:
+    return time.denominator.bit_count() > 1
+
+
+def _has_sign(length: Fraction) -> bool:
+    """Whether it is a plain, dotted or tuplet value."""
+    return length.numerator // (length.numerator & -length.numerator) in (1, 3)

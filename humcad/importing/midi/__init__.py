@@ -1,0 +1,1 @@
+"""MIDI holds a performance, so rhythm, spelling and voices are worked out before it can be written."""
