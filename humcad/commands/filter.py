@@ -29,6 +29,7 @@ class Filter(Generic[Result]):
 
     def __init__(self, options: Namespace) -> None:
         self.options = options
+        self._notices: dict[str, bool] = {}
 
     @classmethod
     def parser(cls) -> ArgumentParser:
@@ -64,9 +65,15 @@ class Filter(Generic[Result]):
 
         return format_rows((name, *row) for row in self.rows(score, result))
 
+    def notice(self, message: str) -> None:
+        """Have this said on standard error, once in a run."""
+        self._notices.setdefault(message, False)
+
     def messages(self) -> list[str]:
-        """Notices for standard error that have come up since the last call."""
-        return []
+        """The notices that have come up since the last call."""
+        new = [message for message, said in self._notices.items() if not said]
+        self._notices.update(dict.fromkeys(new, True))
+        return new
 
     def chosen_part(self, score: Score) -> int | None:
         """The part that `-k` names, or None without the option."""

@@ -43,6 +43,23 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def probability(text: str) -> float:
+    number = float(text)
+    if not 0 <= number <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
+    return number
+
+
+def language(text: str) -> str:
+    from humcad.analysis.lyrics.language import codes
+    from humcad.analysis.lyrics.languages import code_of
+
+    code = code_of(text)
+    if not code:
+        raise argparse.ArgumentTypeError(f"humcad has no language {text!r}; it has {', '.join(codes())}")
+    return code
+
+
 def key(text: str) -> "Key":
     """A key as `G`, `f#`, `Bb`, `b-`, `d:dor`, `*G:` or `E minor`."""
     from humcad.score.keys import read_key
@@ -61,7 +78,7 @@ def key(text: str) -> "Key":
 _SHARED: dict[str, dict[str, Any]] = {
     "files": {"nargs": "*", "help": argparse.SUPPRESS},
     "-k": {"type": positive, "metavar": "N", "help": "use the Nth **kern spine from the left"},
-    "--lang": {"metavar": "CODE", "help": "the language of the lyrics, such as nl"},
+    "--lang": {"type": language, "metavar": "CODE", "help": "the language of the lyrics, such as nl"},
     "--key": {"type": key, "help": "analyse in this key: G, f#, Bb"},
     "--model": {"metavar": "FILE", "help": "use a model made by cadtrain"},
     "--mark": {"action": "store_true", "help": "colour the notes found, through !!!RDF"},

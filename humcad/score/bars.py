@@ -56,7 +56,7 @@ def read_bars(
                 offset = missing if stop in closings and stop < end else 0
             elif 0 < reached <= missing:
                 offset = reached
-            elif stop < end and _ends_section(bars[-1].closing) and not _ends_section(closings.get(stop, "")):
+            elif stop < end and ends_section(bars[-1].closing) and not ends_section(closings.get(stop, "")):
                 offset = missing
         if number is None and bars:
             number = bars[-1].number + (bool(line) and not offset)
@@ -74,5 +74,5 @@ def _written_number(token: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _ends_section(barline: str) -> bool:
+def ends_section(barline: str) -> bool:
     return ":" in barline or "||" in barline or "==" in barline or "!" in barline

@@ -1,9 +1,11 @@
 """Signs written into `**kern` tokens, for the options that say so."""
 
+import re
 from collections.abc import Iterable
 
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
+from humcad.score.tokens import PHRASE_END, PHRASE_START
 
 FREE_SIGNIFIERS = "@ijlNVZ+|<>"
 
@@ -26,6 +28,13 @@ def colour(score: Score, events: Iterable[int], meaning: str, tokens: Tokens) ->
     for event in events:
         add_sign(score, event, tokens, after=signifier)
     return [f'!!!RDF**kern: {signifier} = marked note, color="orange", {meaning}']
+
+
+def remove_phrase_marks(score: Score, part: int, tokens: Tokens) -> None:
+    events = score.events
+    for line, column, own, flags in zip(events.line, events.column, events.part, events.flags, strict=True):
+        if own == part and flags & (PHRASE_START | PHRASE_END):
+            tokens[line, column] = re.sub(r"&*[{}]", "", score.piece.rows[line][column])
 
 
 def add_sign(score: Score, event: int, tokens: Tokens, before: str = "", after: str = "") -> None:

@@ -125,6 +125,11 @@ def notes_on_lines(melody: Melody, lines: Sequence[int]) -> list[int]:
     return [bisect_right(melody.line, line) - 1 for line in lines]
 
 
+def note_at(melody: Melody, line: int) -> int:
+    """The note that sounds, or last sounded, at a line's time. A grace note's line gives its main note."""
+    return max(bisect_right(melody.onset, melody.score.times[line]) - 1, 0)
+
+
 def _notes_at_or_before(score: Score, lines: list[int], notes: list[int], part: int, flag: int) -> list[int]:
     """The melody notes to which a sign belongs, whether it stands on a chord, a tie's end or a rest."""
     events = score.events

@@ -19,6 +19,10 @@ class Meter(NamedTuple):
     beat: int
     strengths: tuple[float, ...]
 
+    @property
+    def is_compound(self) -> bool:
+        return self.beat * self.numerator > 2 * self.length
+
     def strength(self, position: int) -> float:
         """The weight, from 1 down to 1/16, of a place that is `position` ticks into the bar."""
         slot, remainder = divmod(position % self.length * len(self.strengths), self.length)

@@ -1,0 +1,106 @@
+"""Where the phrases of a melody end. This is all that other code needs to know of the models."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+
+from humcad.analysis.learned.storage import damaged, load
+from humcad.analysis.phrases import network
+from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.readings import probabilities, read
+from humcad.analysis.phrases.sequences import Songs
+from humcad.analysis.phrases.sung import SungVerse, sung_verses
+from humcad.score.melody import Melody
+
+if TYPE_CHECKING:
+    from humcad.analysis.phrases.forest import Forest
+
+Model: TypeAlias = "network.Network | Forest"
+
+# With calibrated probabilities, F1 is highest at a threshold of half its own value.
+THRESHOLD = 0.45
+
+
+class Phrases(NamedTuple):
+    """The melody notes that end phrases, the probability of each, and the verses that were read."""
+
+    ends: list[int]
+    probabilities: list[float]
+    verses: list[SungVerse]
+
+
+def load_model(path: str) -> Model:
+    _, method, arrays = load(path, "phrases")
+    if method == network.METHOD:
+        return network.Network.from_arrays(path, arrays)
+    from humcad.analysis.phrases import forest
+
+    if method == forest.METHOD:
+        return forest.Forest.from_arrays(path, arrays)
+    raise damaged(path)
+
+
+@cache
+def shipped_model(method: str = network.METHOD) -> Model:
+    return load_model(os.path.join(os.path.dirname(__file__), "data", f"{method}.npz"))
+
+
+def phrase_ends(melody: Melody, language: str | None = None) -> list[int]:
+    """The notes that end phrases, by the shipped model. For many melodies `find_phrases` is far quicker."""
+    return find_phrases([melody], language=language)[0].ends
+
+
+def find_phrases(
+    melodies: Sequence[Melody],
+    model: "Model | None" = None,
+    language: str | None = None,
+    threshold: float | None = None,
+    count: int | None = None,
+) -> list[Phrases]:
+    """The last note always ends a phrase. `count` asks for so many phrases, where there are notes enough."""
+    sounding = [melody for melody in melodies if melody.line]
+    if not sounding:
+        return [Phrases([], [], []) for _ in melodies]
+    verses = [sung_verses(melody, language) for melody in sounding]
+    songs = Songs(np.array([len(melody.line) for melody in sounding]))
+    ends, probability = judge(model or shipped_model(), sounding, verses, songs)
+    if threshold is not None:
+        ends = probability >= threshold
+    found = []
+    for sung, start, length in zip(verses, songs.starts.tolist(), songs.lengths.tolist(), strict=True):
+        own = probability[start : start + length]
+        notes = _likeliest(own, count) if count else ends[start : start + length].nonzero()[0]
+        found.append(Phrases(notes.tolist(), own[notes].tolist(), sung))
+    results = iter(found)
+    return [next(results) if melody.line else Phrases([], [], []) for melody in melodies]
+
+
+def judge(
+    model: Model, melodies: Sequence[Melody], verses: Sequence[Sequence[SungVerse]], songs: Songs
+) -> tuple[Column, Column]:
+    """For all notes, whether each ends a phrase, and the probability that it does."""
+    if isinstance(model, network.Network):
+        probability = probabilities(model, read(melodies, verses))
+        ends = probability >= THRESHOLD
+    else:
+        from humcad.analysis.phrases.forest import melody_rows, vote
+
+        ends, probability = np.zeros(len(songs.note), bool), np.zeros(len(songs.note), np.float32)
+        rows = np.concatenate(list(map(melody_rows, melodies, verses)))
+        has_trigram = songs.note - songs.first >= 2
+        trigrams = Songs((songs.lengths - 2).clip(0))
+        ends[has_trigram], probability[has_trigram] = vote(model.classes(rows), trigrams)
+    ends[songs.last] = probability[songs.last] = 1
+    return ends, probability
+
+
+def _likeliest(probability: Column, count: int) -> Column:
+    """Two neighbours are more often rivals for one phrase end than two ends, so the weaker counts for less."""
+    padded = np.pad(probability, 1)
+    rival = np.maximum(padded[:-2], padded[2:])
+    merit = np.where(rival > probability, probability * (1 - rival), probability)
+    merit[-1] = np.inf
+    return np.sort(np.argsort(-merit, kind="stable")[:count])

@@ -1,0 +1,121 @@
+"""What the phrase network may know of a verse, note by note."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, count
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from humcad.analysis.lyrics.language import language
+from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.sequences import Songs
+from humcad.analysis.phrases.sung import SungVerse
+from humcad.score.melody import Melody, note_at
+
+SILENT, SYLLABLE, MELISMA = range(3)
+_LONGEST_MELISMA = 12  # after a longer gap the verse is taken to have paused
+_LAST_FULL_VOWEL = re.compile(r"((?:ij|[aeiouyà-ÿœ])+)[^aeiouyà-ÿœ]*(?:(e)[^aeiouyà-ÿœ]{0,2})?$")
+_PUNCTUATION = (",-–—/", ";:", ".!?…")
+
+
+class LyricCues(NamedTuple):
+    """One entry for each note, 0 where it does not apply. Texts are given as hashes.
+
+    function_word  1 for a content word and 2 for a function word, in a language that humcad has
+    suffix         the word's last two letters
+    capital        on the word's first note; the next three stand on its last
+    ending         the last full vowel as spelt, which finds assonance and the rhymes of any language
+    """
+
+    sung: Column
+    ends_word: Column
+    function_word: Column
+    word: Column
+    suffix: Column
+    capital: Column
+    punctuation: Column
+    ending: Column
+    rhyme: Column
+
+
+def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> LyricCues:
+    """The cues of these verses, one after the other, each as long as its melody."""
+    songs = Songs(np.array([len(melody.line) for melody, _ in readings]))
+    traits: list[tuple[int, ...]] = [(0,) * 6]
+    sizes, syllable_notes = [1], [-1]
+    rhymes: dict[int, int] = {}
+    for (melody, verse), first in zip(readings, songs.starts.tolist(), strict=True):
+        if verse:
+            words, code, tokens = verse
+            notes = _Notes(melody, first)
+            traits += [_traits(word[0], word[1], code) for word in words]
+            sizes += [len(word[3]) for word in words]
+            syllable_notes += [notes[line] for word in words for line in word[3]]
+            rhymes.update((notes[line], _hash(token)) for line, token in tokens.items())
+
+    note_of = np.array(syllable_notes)
+    word_of = np.arange(len(sizes)).repeat(sizes)
+    struck = np.zeros(len(songs.note), np.intp)
+    struck[note_of[1:]] = np.arange(1, len(note_of))
+    syllable = np.maximum.accumulate(struck)
+    begins = note_of[syllable]
+    stops = np.minimum(np.append(note_of, len(struck))[syllable + 1], songs.last + 1)
+    stops = np.where(stops - begins > _LONGEST_MELISMA, begins + 1, stops)
+    sung = (begins >= songs.first) & (songs.note < stops)
+    word = word_of[syllable] * sung
+    in_last_syllable = sung & (np.append(word_of, -1)[syllable + 1] != word)
+    ends_word = in_last_syllable & (songs.note + 1 == stops)
+
+    table = np.fromiter(chain.from_iterable(traits), np.int64).reshape(len(traits), -1)
+    function_word, text, suffix, _, punctuation, ending = table[word].T
+    capital = np.zeros(len(struck), bool)
+    capital[note_of[np.cumsum(sizes) - sizes][table[:, 3] > 0]] = True
+    # A rhyme that was typed on any note of a word counts at the word's end.
+    rhyme_of_word = np.zeros(len(sizes), np.int64)
+    rhyme_of_word[word[list(rhymes)]] = list(rhymes.values())
+    return LyricCues(
+        sung * np.where(struck > 0, SYLLABLE, MELISMA),
+        ends_word,
+        function_word,
+        text,
+        suffix,
+        capital,
+        punctuation * ends_word,
+        ending * ends_word,
+        rhyme_of_word[word] * ends_word,
+    )
+
+
+class _Notes(dict[int, int]):
+    """A line's note, counted from `first`."""
+
+    def __init__(self, melody: Melody, first: int) -> None:
+        super().__init__(zip(melody.line, count(first)))
+        self.melody, self.first = melody, first
+
+    def __missing__(self, line: int) -> int:
+        return self.first + note_at(self.melody, line)
+
+
+@lru_cache(maxsize=1 << 16)
+def _traits(text: str, written: str, code: str | None) -> tuple[int, ...]:
+    function_word = 0 if code is None else 1 + language(code).is_function_word(text)
+    letters = text.replace("'", "")
+    vowel = _LAST_FULL_VOWEL.search(letters[-12:]) if function_word < 2 else None
+    trailing = "".join(re.findall(r"\W+$", written[-8:]))
+    return (
+        function_word,
+        _hash(f"{code} {letters}"),
+        _hash(f"{code} -{letters[-2:]}"),
+        next(filter(str.isalpha, written), "").isupper(),
+        max((n for n, signs in enumerate(_PUNCTUATION, 1) if not set(signs).isdisjoint(trailing)), default=0),
+        _hash(f"{vowel[1]} {vowel[2]}") if vowel else 0,
+    )
+
+
+@lru_cache(maxsize=256)
+def _hash(text: str) -> int:
+    return crc32(text.encode("utf-8", "replace")) + 1

@@ -1,0 +1,154 @@
+"""The phrase network: how likely each note is to end a phrase.
+
+Each stage reads the song in both directions with an LSTM. Every note then sends a short message to the notes
+that bear on it (two bars on, eight syllables back, the same figure, the same rhyme), and mixes what it hears
+with what it read. So a doubtful phrase end is settled by its parallels.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from humcad.analysis.learned.lstm import Floats, Packing, Step, bilstm, pack
+from humcad.analysis.learned.storage import Arrays, Stored, check_shapes, damaged
+from humcad.analysis.phrases.cues import Column, NoteCues
+from humcad.analysis.phrases.evidence import Evidence, gather_evidence
+from humcad.analysis.phrases.lyric_cues import LyricCues
+from humcad.analysis.phrases.sequences import Groups, Songs
+
+METHOD = "network"
+CATEGORY_VALUES = 446
+RELATIONS = 35
+
+
+class Weights(NamedTuple):
+    """`reading`, `sending` and `mixing` have one entry for each stage."""
+
+    categories: Floats
+    words: Floats
+    reading: Floats
+    sending: Floats
+    mixing: Floats
+    deciding: Floats
+
+
+class Network(NamedTuple):
+    """`vocabulary` has the sorted hashes of the words and suffixes that have weights; the first is 0."""
+
+    weights: Weights
+    vocabulary: Column
+
+    def odds(self, notes: NoteCues, lyrics: LyricCues, lengths: Column) -> Floats:
+        return logits(self.weights, prepare(notes, lyrics, lengths, self.vocabulary))[0]
+
+    def stored(self) -> Stored:
+        arrays = {name: array.astype(np.float16) for name, array in self.weights._asdict().items()}
+        return Stored("phrases", METHOD, arrays | {"vocabulary": self.vocabulary})
+
+    @classmethod
+    def from_arrays(cls, path: str, arrays: Arrays) -> "Network":
+        try:
+            (words, width), (stages, read, message) = arrays["words"].shape, arrays["sending"].shape
+        except (KeyError, ValueError):
+            raise damaged(path) from None
+        check_shapes(
+            path, arrays, shapes(words, stages, width, read // 2, message) | {"vocabulary": (words,)}
+        )
+        if not (words and read and message) or read % 2:
+            raise damaged(path)
+        weights = Weights(*(arrays[name].astype(np.float32) for name in Weights._fields))
+        return cls(weights, arrays["vocabulary"])
+
+
+def shapes(words: int, stages: int, width: int, hidden: int, message: int) -> dict[str, tuple[int, ...]]:
+    return {
+        "categories": (CATEGORY_VALUES, width),
+        "words": (words, width),
+        "reading": (stages, 2, width + hidden + 1, 4 * hidden),
+        "sending": (stages, 2 * hidden, message),
+        "mixing": (stages, 2 * hidden + RELATIONS * message + 1, width),
+        "deciding": (width,),
+    }
+
+
+class Inputs(NamedTuple):
+    one_hot: Floats
+    word: Column
+    evidence: Evidence
+    packing: Packing
+
+
+class Stage(NamedTuple):
+    """What training needs to remember of one stage."""
+
+    steps: list[Step]
+    read: Floats
+    sent: Floats
+    heard: Floats
+    mixed: Floats
+
+
+def prepare(notes: NoteCues, lyrics: LyricCues, lengths: Column, vocabulary: Column) -> Inputs:
+    evidence = gather_evidence(notes, lyrics, Songs(lengths))
+    count = len(notes.onset)
+    places = np.empty((len(evidence.categories), count), np.intp)
+    offset = 0
+    for row, (values, size) in zip(places, evidence.categories, strict=True):
+        row[:] = values
+        row += offset
+        offset += size
+    places += np.arange(count) * offset
+    one_hot = np.zeros((count, offset), np.float32)
+    one_hot.ravel()[places.T] = 1
+    word = np.zeros(count, np.intp)
+    for text in (lyrics.suffix, lyrics.word):
+        entry = vocabulary.searchsorted(text, "right") - 1
+        word = np.where(vocabulary[entry] == text, entry, word)
+    return Inputs(one_hot, word, evidence, pack(lengths))
+
+
+def logits(
+    weights: Weights,
+    inputs: Inputs,
+    tape: list[Stage] | None = None,
+    drop: Callable[[Floats], Floats] = lambda values: values,
+) -> tuple[Floats, Floats]:
+    """Each note's log-odds, and the state that gave them. Training passes a `tape` to fill, and dropout."""
+    state = inputs.one_hot @ weights.categories + weights.words[inputs.word]
+    for reading, sending, mixing in zip(weights.reading, weights.sending, weights.mixing, strict=True):
+        steps: list[Step] = []
+        read = drop(bilstm(reading, drop(state), inputs.packing, None if tape is None else steps))
+        sent = np.tanh(read @ sending)
+        heard = hear(sent, inputs.evidence)
+        mixed = read @ mixing[: read.shape[1]]
+        mixed += heard @ mixing[read.shape[1] : -1]
+        mixed += mixing[-1]
+        np.maximum(mixed, 0, out=mixed)
+        state = state + mixed
+        if tape is not None:
+            tape.append(Stage(steps, read, sent, heard, mixed))
+    return state @ weights.deciding, state
+
+
+def hear(sent: Floats, evidence: Evidence) -> Floats:
+    """For each note, the message of each linked note, then the mean of the others in each of its groups."""
+    messages = [sent]
+    sources = list(evidence.links)
+    count = len(sent)
+    for groups in evidence.groups:
+        messages.append(mean_of_others(sent, groups))
+        sources.append(np.arange(count) + count * (len(messages) - 1))
+    messages.append(np.zeros_like(sent[:1]))  # what a link to -1 finds
+    return np.concatenate(messages).take(np.stack(sources, axis=1), axis=0).reshape(count, -1)
+
+
+def mean_of_others(values: Floats, groups: Groups) -> Floats:
+    others = groups.sums(values).take(groups.of_note, axis=0)
+    others -= values
+    others /= np.maximum(groups.size_of_note - 1, 1).astype(np.float32)[:, None]
+    return others
+
+
+def sigmoid(odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * odds)  # type: ignore[no-any-return]

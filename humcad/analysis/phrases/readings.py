@@ -1,0 +1,107 @@
+"""Melodies as the network reads them: once with each verse, and a long one in overlapping windows."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from humcad.analysis.learned.lstm import Floats
+from humcad.analysis.phrases.cues import Column, NoteCues, read_note_cues
+from humcad.analysis.phrases.lyric_cues import LyricCues, read_lyric_cues
+from humcad.analysis.phrases.network import Network, sigmoid
+from humcad.analysis.phrases.sung import SungVerse
+from humcad.score.melody import Melody
+
+WINDOW = 400
+_MARGIN = 50
+_NOTES_AT_ONCE = 6000
+
+
+class Readings(NamedTuple):
+    """Reading `n` has `lengths[n]` entries of `lyrics`, for the notes from `firsts[n]` of melody `melody[n]`."""
+
+    notes: NoteCues
+    lyrics: LyricCues
+    melody: Column
+    firsts: Column
+    lengths: Column
+
+
+class Windows(NamedTuple):
+    """Stretches of readings: where each starts in the lyrics and in the notes, and its length."""
+
+    reading: Column
+    in_lyrics: Column
+    in_notes: Column
+    lengths: Column
+
+
+class Batch(NamedTuple):
+    """`note` is each entry's place among all the notes."""
+
+    notes: NoteCues
+    lyrics: LyricCues
+    lengths: Column
+    note: Column
+
+
+def read(melodies: Sequence[Melody], verses: Sequence[Sequence[SungVerse]]) -> Readings:
+    """No melody may be empty."""
+    pairs = [(number, verse) for number, sung in enumerate(verses) for verse in sung or [None]]  # type: ignore[list-item]
+    lengths = np.array([len(melody.line) for melody in melodies])
+    melody = np.array([number for number, _ in pairs])
+    lyrics = read_lyric_cues([(melodies[number], verse) for number, verse in pairs])
+    return Readings(
+        read_note_cues(melodies), lyrics, melody, (lengths.cumsum() - lengths)[melody], lengths[melody]
+    )
+
+
+def windows_of(readings: Readings) -> Windows:
+    lengths = readings.lengths
+    spare = np.maximum(lengths - WINDOW, 0)
+    counts = 1 - (-spare // (WINDOW - 2 * _MARGIN))
+    reading = np.arange(len(lengths)).repeat(counts)
+    offsets = _ranges(counts * 0, counts) * spare[reading] // np.maximum(counts - 1, 1)[reading]
+    starts = lengths.cumsum() - lengths
+    return Windows(
+        reading,
+        starts[reading] + offsets,
+        readings.firsts[reading] + offsets,
+        lengths.clip(0, WINDOW)[reading],
+    )
+
+
+def batch_of(readings: Readings, windows: Windows, chosen: Column) -> Batch:
+    lengths = windows.lengths[chosen]
+    note, sung = _ranges(windows.in_notes[chosen], lengths), _ranges(windows.in_lyrics[chosen], lengths)
+    return Batch(
+        NoteCues(*(cue[note] for cue in readings.notes)),
+        LyricCues(*(cue[sung] for cue in readings.lyrics)),
+        lengths,
+        note,
+    )
+
+
+def by_size(windows: Windows, order: Column, notes: int) -> Iterator[Column]:
+    """The windows in this order, in runs of about so many notes."""
+    run = (windows.lengths[order].cumsum() - 1) // notes
+    return iter(np.split(order, np.flatnonzero(np.diff(run)) + 1))
+
+
+def probabilities(network: Network, readings: Readings) -> Floats:
+    """For each note, from the mean log-odds of the verses that sing it and the windows that see round it."""
+    windows = windows_of(readings)
+    total, weights = np.zeros((2, len(readings.notes.onset)))
+    for chosen in by_size(windows, windows.lengths.argsort(kind="stable"), _NOTES_AT_ONCE):
+        notes, lyrics, lengths, note = batch_of(readings, windows, chosen)
+        weight = np.where(lyrics.sung > 0, 1.0, 0.01)
+        if lengths[-1] == WINDOW:
+            place = _ranges(lengths * 0, lengths)
+            weight *= (np.minimum(place + 1, lengths.repeat(lengths) - place) / _MARGIN) ** 4
+        np.add.at(total, note, weight * network.odds(notes, lyrics, lengths))
+        np.add.at(weights, note, weight)
+    return sigmoid((total / weights).astype(np.float32))
+
+
+def _ranges(starts: Column, lengths: Column) -> Column:
+    return np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)  # type: ignore[no-any-return]

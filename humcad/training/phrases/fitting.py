@@ -1,0 +1,85 @@
+"""Training the phrase network, from random weights or from those of another model."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.network import Network, Weights, prepare, shapes
+from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
+from humcad.analysis.phrases.sequences import Songs
+from humcad.training.phrases.gradients import Dropout, gradients
+from humcad.training.phrases.hiding import at_random, hide
+from humcad.training.phrases.optimiser import Optimiser
+from humcad.training.progress import progress
+
+SIZES = {"stages": 2, "width": 64, "hidden": 64, "message": 6}
+NOTES_A_STEP = 3000
+RATE = 0.008
+TUNING_RATE = 0.003
+DROPOUT = 0.12
+# A word has weights of its own once it is sung in so many songs.
+LEAST_SONGS = 25
+
+
+def new_network(readings: Readings, random: np.random.Generator) -> Network:
+    song = Songs(readings.lengths).song
+    texts = np.concatenate(
+        [
+            np.unique(song << 33 | cue) & (1 << 33) - 1
+            for cue in (readings.lyrics.word, readings.lyrics.suffix)
+        ]
+    )
+    known, counts = np.unique(texts, return_counts=True)
+    vocabulary = np.union1d([0], known[counts >= LEAST_SONGS])
+    spreads = {"categories": 0.08, "words": 0.0, "deciding": 0.02}
+    arrays = {
+        name: random.normal(0, spreads[name] if name in spreads else 0.7 / shape[-2] ** 0.5, shape)
+        for name, shape in shapes(len(vocabulary), **SIZES).items()
+    }
+    weights = Weights(**{name: array.astype(np.float32) for name, array in arrays.items()})
+    hidden = SIZES["hidden"]
+    weights.reading[:, :, -1, hidden : 2 * hidden] = 0.5  # start by remembering
+    return Network(weights, vocabulary)
+
+
+def fit(
+    readings: Readings,
+    labels: Column,
+    shares: Column,
+    epochs: int,
+    seed: int,
+    start: Network | None = None,
+    watch: Callable[[int, int, float, Network], None] | None = None,
+) -> Network:
+    """`labels` has 1 for each note that ends a phrase, and `shares` how often an epoch shows each melody."""
+    random = np.random.default_rng(seed)
+    network = start._replace(weights=Weights(*map(np.copy, start.weights))) if start else None
+    network = network or new_network(readings, random)
+    windows = windows_of(readings)
+    share = (shares / np.bincount(readings.melody, minlength=len(shares)).clip(1))[readings.melody]
+    steps = [step for _ in range(epochs) for step in _epoch(windows, share[windows.reading], random)]
+    optimiser = Optimiser(network.weights)
+    for number, chosen in enumerate(progress(steps, "step")):
+        notes, lyrics, lengths, note = batch_of(readings, windows, chosen)
+        songs = Songs(lengths)
+        hidden = at_random(songs, labels[note], random)
+        inputs = prepare(*hide(notes, lyrics, songs, hidden), lengths, network.vocabulary)
+        inputs.word[hidden.vocabulary] = 0
+        importance = np.full(len(note), 1 / NOTES_A_STEP, np.float32)
+        loss, found = gradients(
+            network.weights, inputs, labels[note].astype(np.float32), importance, Dropout(DROPOUT, random)
+        )
+        warming, cooling = min((number + 1) / 40, 1), 1 - number / len(steps)
+        optimiser.step(found, (TUNING_RATE if start else RATE) * warming * cooling)
+        if watch:
+            watch(number, len(steps), loss, network)
+    return network
+
+
+def _epoch(windows: Windows, share: Column, random: np.random.Generator) -> list[Column]:
+    """Batches of windows of about one length, since a step takes as long as its longest."""
+    shown = np.arange(len(share)).repeat((share + random.random(len(share))).astype(np.intp))
+    order = shown[np.argsort(windows.lengths[shown] * random.uniform(0.75, 1.25, len(shown)))]
+    batches = [batch for batch in by_size(windows, order, NOTES_A_STEP) if len(batch)]
+    return [batches[number] for number in random.permutation(len(batches))]

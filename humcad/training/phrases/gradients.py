@@ -1,0 +1,107 @@
+"""The phrase network's gradients, by hand, so that training needs nothing but numpy."""
+
+import numpy as np
+
+from humcad.analysis.learned.lstm import Floats, Packing, Step
+from humcad.analysis.phrases.evidence import Evidence
+from humcad.analysis.phrases.network import Inputs, Stage, Weights, logits, mean_of_others, sigmoid
+from humcad.analysis.phrases.sequences import group_by
+
+# Each stage's first message is trained as a guess at the answer, which gives the others something to hear.
+GUESS_WEIGHT = 0.2
+
+
+class Dropout:
+    """Remembers its masks, so that the backward pass can take them off again in reverse order."""
+
+    def __init__(self, rate: float, random: np.random.Generator) -> None:
+        self.cut = round(rate * 256)
+        self.random = random
+        self.masks: list[Floats] = []
+
+    def __call__(self, values: Floats) -> Floats:
+        draws = np.frombuffer(self.random.bytes(values.size), np.uint8).reshape(values.shape)
+        self.masks.append((draws >= self.cut) * np.float32(256 / (256 - self.cut)))
+        return values * self.masks[-1]
+
+
+def gradients(
+    weights: Weights, inputs: Inputs, labels: Floats, importance: Floats, dropout: Dropout
+) -> tuple[float, Weights]:
+    """The cross-entropy, summed with each note's `importance`, and its gradient."""
+    tape: list[Stage] = []
+    odds, state = logits(weights, inputs, tape, dropout)
+    loss = _cross_entropy(odds, labels) @ importance
+    error = (sigmoid(odds) - labels) * importance
+    found = Weights(*map(np.zeros_like, weights))
+    found.deciding[:] = error @ state
+    d_state = error[:, None] * weights.deciding
+
+    for number, (steps, read, sent, heard, mixed) in reversed(list(enumerate(tape))):
+        size, mixing, sending = read.shape[1], weights.mixing[number], weights.sending[number]
+        d_mixed = d_state * (mixed > 0)
+        found.mixing[number] = np.vstack([read.T @ d_mixed, heard.T @ d_mixed, d_mixed.sum(axis=0)])
+        d_sent = _unhear(d_mixed @ mixing[size:-1].T, inputs.evidence) * (1 - sent * sent)
+        loss += GUESS_WEIGHT * _cross_entropy(2 * read @ sending[:, 0], labels) @ importance
+        d_sent[:, 0] += GUESS_WEIGHT * (sent[:, 0] + 1 - 2 * labels) * importance
+        found.sending[number] = read.T @ d_sent
+        d_read = (d_mixed @ mixing[:size].T + d_sent @ sending.T) * dropout.masks.pop()
+        found.reading[number], d_input = _unread(weights.reading[number], steps, inputs.packing, d_read)
+        d_state += d_input * dropout.masks.pop()
+
+    found.categories[:] = inputs.one_hot.T @ d_state
+    words = group_by(inputs.word)
+    found.words[inputs.word[words.order[words.starts]]] = words.sums(d_state)
+    return float(loss), found
+
+
+def _cross_entropy(odds: Floats, labels: Floats) -> Floats:
+    return np.logaddexp(0, odds) - odds * labels  # type: ignore[no-any-return]
+
+
+def _unhear(d_heard: Floats, evidence: Evidence) -> Floats:
+    """A message goes back along the inverse link; the mean of the others is its own transpose."""
+    links, groups = evidence.links, evidence.groups
+    by_relation = d_heard.reshape(len(d_heard), len(links) + len(groups), -1).transpose(1, 0, 2)
+    padded = np.zeros((len(by_relation), len(d_heard) + 1, by_relation.shape[2]), np.float32)
+    padded[:, :-1] = by_relation
+    d_sent = np.zeros_like(padded[0, :-1])
+    for number in range(len(links)):
+        d_sent += padded[number].take(links[number ^ 1], axis=0)
+    for values, alike in zip(padded[len(links) :, :-1], groups, strict=True):
+        d_sent += mean_of_others(values, alike)
+    return d_sent
+
+
+def _unread(weights: Floats, steps: list[Step], packing: Packing, d_read: Floats) -> tuple[Floats, Floats]:
+    """Back through time: the gradients of an LSTM layer's weights and of its inputs."""
+    count, size = len(d_read), weights.shape[2] // 4
+    width = weights.shape[1] - size - 1
+    direction = np.arange(2)[:, None]
+    d_outputs = d_read.reshape(count, 2, size)[packing.rows, direction]
+    d_gates = np.empty((2, count, 4, size), np.float32)
+    recurrent = np.ascontiguousarray(weights[:, width:-1].transpose(0, 2, 1))
+    d_hidden = d_later_cell = d_outputs[:, :0]
+    for (start, stop), (_, gates, before, squashed) in zip(packing.steps[::-1], steps[::-1], strict=True):
+        going_on = d_hidden.shape[1]
+        d_output = d_outputs[:, start:stop]
+        d_output[:, :going_on] += d_hidden
+        d_cell = d_output * gates[2] * (1 - squashed * squashed)
+        d_cell[:, :going_on] += d_later_cell
+        slopes = gates * gates
+        slopes[:3] -= gates[:3]
+        slopes[:3] *= -2
+        np.subtract(1, slopes[3], out=slopes[3])
+        slopes[0] *= d_cell * gates[3]
+        slopes[1] *= d_cell * before
+        slopes[2] *= d_output * squashed
+        slopes[3] *= d_cell * gates[0]
+        d_gates[:, start:stop] = slopes.transpose(1, 2, 0, 3)
+        d_hidden = d_gates[:, start:stop].reshape(2, stop - start, -1) @ recurrent
+        d_later_cell = d_cell * gates[1]
+
+    flat = d_gates.reshape(2, count, -1)
+    joined = np.concatenate([step.joined for step in steps], axis=1)
+    d_inputs = np.empty((2, count, width), np.float32)
+    d_inputs[direction, packing.rows] = flat @ weights[:, :width].transpose(0, 2, 1)
+    return joined.transpose(0, 2, 1) @ flat, d_inputs.sum(axis=0)

@@ -1,0 +1,76 @@
+"""Taking cues away, so that one model learns to do without any of them, and can be scored without them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from humcad.analysis.phrases.cues import BARLINE, Column, NoteCues
+from humcad.analysis.phrases.lyric_cues import LyricCues
+from humcad.analysis.phrases.sequences import Songs
+
+
+class Hidden(NamedTuple):
+    """For each cue, whether to hide it: one flag for all notes, or one for each."""
+
+    lyrics: Column | bool = False
+    capitals: Column | bool = False
+    punctuation: Column | bool = False
+    vocabulary: Column | bool = False
+    language: Column | bool = False
+    rhyme: Column | bool = False
+    fermatas: Column | bool = False
+    slurs: Column | bool = False
+    repeats: Column | bool = False
+    barlines: Column | bool = False
+    meter: Column | bool = False
+    key: Column | bool = False
+    rests: Column | bool = False
+
+
+def at_random(songs: Songs, labels: Column, random: np.random.Generator) -> Hidden:
+    def some(share: float) -> Column:
+        return (random.random(len(songs.lengths)) < share)[songs.song]  # type: ignore[no-any-return]
+
+    bare, foreign, unbarred = some(0.5), some(0.06), some(0.015)
+    # Where a user has corrected **rhyme, only the rhymes that end lines are left.
+    corrected = some(0.05) & (labels == 0)
+    return Hidden(
+        lyrics=some(0.4),
+        capitals=bare | some(0.15),
+        punctuation=bare | some(0.1),
+        vocabulary=foreign | some(0.15) | (random.random(len(labels)) < 0.1),
+        language=foreign,
+        rhyme=foreign | corrected,
+        fermatas=some(0.75),
+        slurs=some(0.5),
+        repeats=unbarred | some(0.35),
+        barlines=unbarred,
+        meter=unbarred | some(0.04),
+        key=some(0.25),
+        rests=some(0.1),
+    )
+
+
+def hide(notes: NoteCues, lyrics: LyricCues, songs: Songs, hidden: Hidden) -> tuple[NoteCues, LyricCues]:
+    def without(cue: Column, flag: Column | bool) -> Column:
+        return cue * np.logical_not(flag)  # type: ignore[no-any-return]
+
+    notes = notes._replace(
+        end=np.where(hidden.rests, songs.shift(notes.onset, 1, notes.end), notes.end),
+        mode=without(notes.mode, hidden.key),
+        beats=without(notes.beats, hidden.meter),
+        compound=without(notes.compound, hidden.meter),
+        barline=without(
+            np.where(hidden.repeats, notes.barline.clip(0, BARLINE), notes.barline), hidden.barlines
+        ),
+        fermata=without(notes.fermata, hidden.fermatas),
+        slurred=without(notes.slurred, hidden.slurs),
+    )
+    lyrics = lyrics._replace(
+        function_word=without(lyrics.function_word, hidden.language),
+        suffix=without(lyrics.suffix, hidden.vocabulary),
+        capital=without(lyrics.capital, hidden.capitals),
+        punctuation=without(lyrics.punctuation, hidden.punctuation),
+        rhyme=without(lyrics.rhyme, hidden.rhyme),
+    )
+    return notes, LyricCues(*(without(cue, hidden.lyrics) for cue in lyrics))
