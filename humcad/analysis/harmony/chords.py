@@ -1,0 +1,92 @@
+"""A piece's chords: an analyst's where it has `**harm`, else the default analysis."""
+
+from typing import NamedTuple
+
+from humcad.analysis.harmony.numerals import Numeral, read_numeral, spell
+from humcad.score.keys import Key, read_key
+from humcad.score.score import Score
+
+
+class Chord(NamedTuple):
+    """A chord from tick `start` to `end`, written on `line`.
+
+    `numeral` is None for a rest or a label that is no numeral, and `confidence` is None for an analyst's.
+    """
+
+    start: int
+    end: int
+    line: int
+    key: Key
+    numeral: Numeral | None
+    confidence: float | None = None
+
+    @property
+    def label(self) -> str:
+        return spell(self.numeral, self.key.is_minor) if self.numeral else "?"
+
+    @property
+    def tones(self) -> tuple[int, ...]:
+        """The root, third, fifth and so on, as places on the line of fifths."""
+        return tuple(self.key.tonic + tone for tone in self.numeral.tones) if self.numeral else ()
+
+
+def chords_of(score: Score, key: Key | None = None) -> list[Chord]:
+    """From the rightmost `**harm`, else from the default analysis, which `key` binds."""
+    chords = written_chords(score)
+    if chords or not score.notes:
+        return chords
+    from humcad.analysis.harmony.learned import analyse
+    from humcad.analysis.harmony.weights import load_network
+
+    return analyse(score, load_network("harmony"), key)
+
+
+def written_chords(score: Score) -> list[Chord]:
+    """The chords of the rightmost `**harm`, with repetitions joined; none without that spine.
+
+    Until the spine gives a key, the score's key record counts, else the estimated key.
+    """
+    track = score.analysis("harm")
+    if track is None:
+        return []
+    piece = score.piece
+    keys = [(line, key) for line, token in piece.tokens(track, "*") if (key := read_key(token))]
+    tokens = piece.tokens(track)
+    if tokens and (not keys or keys[0][0] > tokens[0][0]):
+        keys = _keys_of_notes(score, keys[0][0] if keys else len(piece.rows)) + keys
+    chords: list[Chord] = []
+    current = 0
+    for line, token in tokens:
+        while current + 1 < len(keys) and keys[current + 1][0] < line:
+            current += 1
+        key = plain_key(keys[current][1])
+        chord = Chord(score.times[line], score.end, line, key, read_numeral(token, key.is_minor))
+        if chords and chords[-1].start == chord.start:
+            # Of split spines the left one counts; a label on a grace note gives way to the next.
+            if chords[-1].line == line:
+                continue
+            chords.pop()
+        if not chords or (chords[-1].key, chords[-1].numeral) != (key, chord.numeral):
+            chords.append(chord)
+    return run_on(chords, score.end)
+
+
+def run_on(chords: list[Chord], end: int) -> list[Chord]:
+    """Each chord lasting until the next begins, and the last until `end`."""
+    ends = [chord.start for chord in chords[1:]] + [end]
+    return [chord._replace(end=end) for chord, end in zip(chords, ends, strict=False)]
+
+
+def plain_key(key: Key) -> Key:
+    """Numerals know only major and minor, so a mode goes by its third."""
+    return Key(key.tonic, "minor" if key.is_minor else "major")
+
+
+def _keys_of_notes(score: Score, before: int) -> list[tuple[int, Key]]:
+    found = {
+        line: key
+        for records in score.records
+        for line, token in records
+        if line < before and (key := read_key(token))
+    }
+    return sorted(found.items()) or [(0, score.estimated_key)]

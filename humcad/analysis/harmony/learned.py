@@ -1,0 +1,77 @@
+"""The default harmonic analysis: frames, the network, then the steadiest keys and chords."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from humcad.analysis.harmony import network
+from humcad.analysis.harmony.chords import Chord, plain_key, run_on
+from humcad.analysis.harmony.classes import key_class
+from humcad.analysis.harmony.decoding import numeral_of, spell_keys, steadiest_path
+from humcad.analysis.harmony.frames import HINT_MAJOR, Array, Frames, changes, read_frames
+from humcad.analysis.harmony.layers import Layers, softmax
+from humcad.score.keys import Key
+from humcad.score.score import Score
+
+
+class Tolls(NamedTuple):
+    """What a change must gain, in frames of usual length that are certainly right."""
+
+    key: float = 1.2
+    key_within_chord: float = 1.0
+    chord: float = 0.05
+    unlikely_chord: float = 0.5
+
+
+TOLLS = Tolls()
+
+
+def analyse(score: Score, net: Layers, key: Key | None = None) -> list[Chord]:
+    """The chords of a score; all in `key` where one is given."""
+    return analyse_frames(read_frames(score), score.end, net, key) if score.notes else []
+
+
+def analyse_frames(frames: Frames, end: int, net: Layers, bound: Key | None = None) -> list[Chord]:
+    count = len(frames.tick)
+    style = np.zeros(count, int)
+    context = frames.context
+    if bound:
+        context = context.copy()
+        context[:, :, HINT_MAJOR:] = 0
+        context[:, (bound.tonic - frames.origin) % 12, HINT_MAJOR + bound.is_minor] = 1
+    heard = network.hear(net, frames.pitches, frames.times, frames.group, context, style)
+    worth = frames.worth[:, None]
+    if bound:
+        key = np.full(count, key_class(bound.tonic - frames.origin, bound.is_minor))
+        keys, key_chance = [plain_key(bound)] * count, np.ones(count)
+    else:
+        chances = softmax(heard.keys)
+        key = steadiest_path(chances * worth, _key_tolls(heard))
+        keys, key_chance = spell_keys(frames, key), chances[np.arange(count), key]
+
+    named = network.name_chords(net, heard, frames.times, key, style)
+    chances = softmax(named.chords)
+    unlikely = (1 - np.tanh(named.change / 2)) / 2
+    chord = steadiest_path(chances * worth, ~changes(key) * (TOLLS.chord + TOLLS.unlikely_chord * unlikely))
+    firsts = np.flatnonzero(changes(key) | changes(chord))
+    targets = softmax(network.name_targets(net, named.state, key, chord))
+    targets *= worth * (key_chance * chances[np.arange(count), chord])[:, None]
+    targets = np.add.reduceat(targets, firsts) / np.add.reduceat(worth, firsts)
+
+    chords: list[Chord] = []
+    for first, target, confidence in zip(
+        firsts.tolist(), targets.argmax(1).tolist(), targets.max(1).tolist(), strict=True
+    ):
+        start, numeral = int(frames.tick[first]), numeral_of(int(chord[first]), target)
+        if chords and (chords[-1].key, chords[-1].numeral) == (keys[first], numeral):
+            continue
+        chords.append(Chord(start, end, int(frames.line[first]), keys[first], numeral, round(confidence, 2)))
+    return run_on(chords, end)
+
+
+def _key_tolls(heard: network.Heard) -> Array:
+    """A key changes more readily where the root does."""
+    roots = softmax(heard.chords.reshape(len(heard.chords), -1)).reshape(heard.chords.shape).sum(2)
+    same_root = np.concatenate(([0], np.minimum(roots[1:], roots[:-1]).sum(1)))
+    tolls: Array = TOLLS.key + TOLLS.key_within_chord * same_root
+    return tolls

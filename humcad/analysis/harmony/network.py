@@ -1,0 +1,103 @@
+"""The harmony network: keys for all twelve tonics at once, then chords as seen from the chosen key.
+
+The first half has the same weights for every pitch, so what it learns in one key holds in all. It reads
+frames, then groups of frames over a wide reach, then frames again. The second half turns each frame to
+its key, and corrects the first half's chords by what is usual on each degree.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from humcad.analysis.harmony.classes import CHORDS, FORMS, QUALITIES, QUALITY_OF_FORM, STEMS, TARGETS
+from humcad.analysis.harmony.frames import CONTEXT_FEATURES, NOTE_FEATURES, SHAPE_FEATURES, TIME_FEATURES
+from humcad.analysis.harmony.layers import Layers, Shapes, Tensor, block_shapes, turn
+
+FRAME_WIDTH, GROUP_WIDTH, KEYED_WIDTH = 48, 80, 128
+NARROW, TURNED = 8, 16
+EARLY_STEPS, GROUP_STEPS, LATE_STEPS, KEYED_STEPS = (1, 2, 1), (1, 2, 4, 8, 16, 1), (1, 2), (1, 2, 4, 1)
+STYLES = 4
+
+
+class Heard(NamedTuple):
+    """Logits of `keys` [frame, KEYS] and `chords` [frame, root, form], and the `state` behind them."""
+
+    keys: Tensor
+    chords: Tensor
+    state: Tensor
+
+
+class Named(NamedTuple):
+    """Logits of `chords` [frame, CHORDS] in the key and of a `change` of chord, and the `state` behind them."""
+
+    chords: Tensor
+    change: Tensor
+    state: Tensor
+
+
+def shapes() -> Shapes:
+    found: Shapes = {
+        "notes": (NOTE_FEATURES, FRAME_WIDTH),
+        "shape": (12 * SHAPE_FEATURES, FRAME_WIDTH),
+        "times": (TIME_FEATURES, FRAME_WIDTH),
+        "style.table": (STYLES, FRAME_WIDTH),
+        "up": (FRAME_WIDTH, GROUP_WIDTH),
+        "context": (12 * CONTEXT_FEATURES, GROUP_WIDTH),
+        "down": (GROUP_WIDTH, FRAME_WIDTH),
+        "keys.head": (FRAME_WIDTH, 2),
+        "forms.head": (FRAME_WIDTH, len(FORMS)),
+        "narrow": (FRAME_WIDTH, TURNED),
+        "turned": (12 * TURNED, KEYED_WIDTH),
+        "tonic": (FRAME_WIDTH, KEYED_WIDTH),
+        "keyed_times": (TIME_FEATURES, KEYED_WIDTH),
+        "mode.table": (2 * STYLES, KEYED_WIDTH),
+        "chords.head": (KEYED_WIDTH, CHORDS),
+        "change.head": (KEYED_WIDTH, 1),
+        "applied": (KEYED_WIDTH, KEYED_WIDTH),
+        "stem.table": (STEMS, KEYED_WIDTH),
+        "targets.head": (KEYED_WIDTH, TARGETS),
+    }
+    for stage, steps, width, narrow in (
+        ("early", EARLY_STEPS, FRAME_WIDTH, NARROW),
+        ("group", GROUP_STEPS, GROUP_WIDTH, NARROW),
+        ("late", LATE_STEPS, FRAME_WIDTH, NARROW),
+        ("keyed", KEYED_STEPS, KEYED_WIDTH, 0),
+    ):
+        for number in range(len(steps)):
+            found |= block_shapes(f"{stage}{number}", width, narrow)
+    return found
+
+
+def hear(net: Layers, pitches: Tensor, times: Tensor, group: Tensor, context: Tensor, style: Tensor) -> Heard:
+    when = net.add(net.linear(times, "times"), net.rows(net.weights["style.table"], style))
+    x = net.add(net.linear(pitches, "notes"), net.across_pitches(pitches[:, :, :SHAPE_FEATURES], "shape"))
+    x = net.add(x, when[:, None])
+    for number, step in enumerate(EARLY_STEPS):
+        x = net.block(x, f"early{number}", step)
+    wide = net.add(net.linear(net.pool(x, group), "up"), net.across_pitches(context, "context"))
+    for number, step in enumerate(GROUP_STEPS):
+        wide = net.block(wide, f"group{number}", step, grouped=True)
+    x = net.add(net.rows(net.linear(wide, "down"), group), x)
+    for number, step in enumerate(LATE_STEPS):
+        x = net.block(x, f"late{number}", step)
+    return Heard(net.linear(x, "keys.head").reshape(len(x), -1), net.linear(x, "forms.head"), x)
+
+
+def name_chords(net: Layers, heard: Heard, times: Tensor, key: Tensor, style: Tensor) -> Named:
+    count, tonic = len(key), key // 2
+    x = net.linear(turn(net.linear(heard.state, "narrow"), tonic, net).reshape(count, -1), "turned")
+    on_tonic = net.rows(heard.state.reshape(count * 12, -1), np.arange(count) * 12 + tonic)
+    x = net.add(net.add(x, net.linear(on_tonic, "tonic")), net.linear(times, "keyed_times"))
+    x = net.add(x, net.rows(net.weights["mode.table"], style * 2 + key % 2))
+    for number, step in enumerate(KEYED_STEPS):
+        x = net.block(x, f"keyed{number}", step)
+    chords = net.add(net.linear(x, "chords.head"), turn(heard.chords, tonic, net).reshape(count, -1))
+    return Named(chords, net.linear(x, "change.head")[:, 0], x)
+
+
+def name_targets(net: Layers, state: Tensor, key: Tensor, chord: Tensor) -> Tensor:
+    """Logits [frame, TARGETS] of the key that each frame's chord is applied to."""
+    root, form = np.divmod(chord, len(FORMS))
+    stem = (key % 2 * 12 + root) * len(QUALITIES) + np.array(QUALITY_OF_FORM)[form]
+    hidden = net.add(net.linear(state, "applied"), net.rows(net.weights["stem.table"], stem))
+    return net.linear(net.activate(hidden), "targets.head")

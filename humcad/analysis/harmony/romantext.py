@@ -1,0 +1,113 @@
+"""An analysis as RomanText (Tymoczko, Gotham, Cuthbert and Ariza 2019), as music21 reads it."""
+
+from collections.abc import Iterator, Sequence
+
+from humcad.analysis.harmony.chords import Chord
+from humcad.analysis.harmony.numerals import DIMINISHED, ROMAN, Numeral, degree_in_scale
+from humcad.score.bars import Bar
+from humcad.score.keys import Key
+from humcad.score.pitch import pitch_class_name
+from humcad.score.score import Score
+from humcad.score.text import decode
+
+_FIGURES = {False: ("", "6", "64"), True: ("7", "65", "43", "42")}
+_AUGMENTED_SIXTHS = {"Lt": "It6", "Fr": "Fr43", "Gn": "Ger65"}
+_FREE_METER = "4/4"
+
+
+def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
+    """Bars keep their written numbers as long as these rise. Without a meter, crotchets are beats."""
+    composer = decode(score.piece.reference("COM") or "")
+    header = {"Composer": composer, "Title": score.title or name, "Analyst": "harman (humcad)"}
+    lines = [f"{field}: {' '.join(value.split())}" for field, value in header.items() if value] + [""]
+    meter, key = "", None
+    waiting = list(reversed(chords))
+    measures = list(_measures(score))
+    sounding = None
+    for number, signature, zero, beat, end in measures:
+        words = []
+        while waiting and waiting[-1].start < end:
+            sounding = waiting.pop()
+            if sounding.start > zero:
+                words.append("b" + f"{1 + (sounding.start - zero) / beat:.3f}".rstrip("0").rstrip("."))
+            if sounding.key != key:
+                key = sounding.key
+                tonic = pitch_class_name(key.tonic)
+                words.append(f"{tonic.lower() if key.is_minor else tonic}:")
+            words.append(_label(sounding))
+        # The format knows a meter, and the end of the piece, only from the bars that it lists.
+        if not words and (signature != meter or number == measures[-1][0]) and sounding:
+            words.append(_label(sounding))
+        if words:
+            if signature != meter:
+                meter = signature
+                lines.append(f"Time Signature: {meter}")
+            lines.append(" ".join((f"m{number}", *words)))
+    return "\n".join(lines) + "\n\n"
+
+
+def _measures(score: Score) -> Iterator[tuple[int, str, int, int, int]]:
+    """(number, time signature, the tick of beat 1, ticks to the beat, end) of each whole bar."""
+    bars: list[Bar] = []
+    for bar in score.bars:
+        last = bars[-1] if bars else None
+        if last and last.meter == bar.meter and bar.offset == last.offset + last.end - last.start:
+            bars[-1] = last._replace(end=bar.end)
+        else:
+            bars.append(bar)
+    number = -1
+    for bar in bars:
+        signature, length, beat = _time_signature(bar, score.resolution)
+        for zero in range(bar.start - bar.offset, bar.end, length):
+            number = max(number + 1, bar.number)
+            yield number, signature, zero, beat, min(zero + length, bar.end)
+
+
+def _time_signature(bar: Bar, crotchet: int) -> tuple[str, int, int]:
+    meter = bar.meter
+    if meter:
+        unit = meter.name.partition("/")[2]
+        if unit in ("1", "2", "4", "8", "16", "32", "64"):
+            # music21 hears 3/8 as one beat.
+            beat = meter.length if meter.numerator == 3 and int(unit) >= 8 else meter.beat
+            return f"{meter.numerator}/{unit}", meter.length, beat
+    if not meter and not bar.line and bar.end - bar.start > 8 * crotchet:
+        return _FREE_METER, 4 * crotchet, crotchet
+    crotchets = -(-(meter.length if meter else bar.end - bar.start) // crotchet) or 1
+    compound = crotchets % 3 == 0 and crotchets > 3
+    return f"{crotchets}/4", crotchets * crotchet, crotchet * (3 if compound else 1)
+
+
+def _label(chord: Chord) -> str:
+    return romantext_numeral(chord.numeral, chord.key) if chord.numeral else "NC"
+
+
+def romantext_numeral(numeral: Numeral, key: Key) -> str:
+    """
+    >>> romantext_numeral(Numeral(2, (4, 1), -2, 1, Key(1, "major")), Key(0, "major"))
+    'V65/V'
+    """
+    if numeral.named:
+        return _AUGMENTED_SIXTHS[numeral.named]
+    target = numeral.target
+    root, minor = (numeral.root - target.tonic, target.is_minor) if target else (numeral.root, key.is_minor)
+    text = _degree(root, minor, numeral.triad[0] > 0)
+    figure = _FIGURES[numeral.seventh is not None][numeral.inversion]
+    if numeral.triad == DIMINISHED:
+        text += "ø" if numeral.seventh == -2 else "o"
+    elif numeral.quality == "augmented":
+        text += "+"
+    if numeral.seventh is not None and numeral.triad[0] > 0 and (root, numeral.seventh) != (1, -2):
+        text += "M" if numeral.seventh == 5 else "d"
+    return f"{text}{figure}/{_degree(target.tonic, key.is_minor, not minor)}" if target else text + figure
+
+
+def _degree(root: int, minor: bool, upper: bool) -> str:
+    degree, alter = degree_in_scale(root, minor)
+    if minor and degree >= 5:
+        # In minor the case tells the degree: VI and VII are the low ones, vi and vii the high.
+        above_low = alter + (degree == 6)
+        alter = above_low if above_low < 0 or (upper and above_low < 2) else above_low - 1
+        if not upper and above_low == 0:
+            alter = -1
+    return "#" * alter + "b" * -alter + (ROMAN[degree] if upper else ROMAN[degree].lower())

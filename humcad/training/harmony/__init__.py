@@ -1,0 +1,1 @@
+"""Training and scoring of the harmony and cadence models."""

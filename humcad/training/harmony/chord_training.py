@@ -1,0 +1,126 @@
+"""Teaching the harmony network an analyst's keys and chords."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from humcad.analysis.harmony import network
+from humcad.analysis.harmony.cadence_features import chord_at_frames
+from humcad.analysis.harmony.chords import Chord
+from humcad.analysis.harmony.classes import FORMS, UNKNOWN, chord_class, key_class, target_class
+from humcad.analysis.harmony.frames import (
+    FERMATA_FEATURE,
+    HINT_MAJOR,
+    METER_FEATURES,
+    SIGNATURE,
+    SOUNDING,
+    Array,
+    Frames,
+    changes,
+    window_sums,
+)
+from humcad.analysis.harmony.layers import Tensor
+from humcad.analysis.learned.storage import Arrays
+from humcad.training.harmony.descent import Schedule, descend
+from humcad.training.harmony.excerpts import draw_excerpts, lay_out, steps_for
+from humcad.training.harmony.torch_layers import TorchLayers
+
+RATE, DECAY, DROPOUT = 0.012, 0.04, 0.05
+
+
+class Example(NamedTuple):
+    """A piece's frames with the classes of their labels. `worth` weighs each frame, `weight` the piece."""
+
+    pitches: Array
+    times: Array
+    group: Array
+    context: Array
+    key: Array
+    chord: Array
+    target: Array
+    worth: Array
+    style: int
+    weight: float
+
+
+def make_example(frames: Frames, chords: Sequence[Chord], style: int, weight: float) -> Example:
+    index = chord_at_frames(frames, chords)
+    classes = [
+        (key_class(key.tonic - frames.origin, key.is_minor), chord_class(numeral), target_class(numeral))
+        for _, _, _, key, numeral, _ in chords
+    ]
+    key, chord, target = np.array(classes)[index].T
+    in_chord = np.zeros((len(chords), 12))
+    for row, labelled in zip(in_chord, chords, strict=True):
+        row[[(tone - frames.origin) % 12 for tone in labelled.tones] or slice(None)] = 1
+    sounding = frames.pitches[:, :, SOUNDING]
+    fit = window_sums((sounding * in_chord[index]).sum(1), 12) / (window_sums(sounding.sum(1), 12) + 1e-6)
+    length = frames.worth
+    # Where the labels fit few of the notes for bars on end, they have slipped against the score.
+    worth = length / length.mean() * np.clip((fit - 0.5) / 0.15, 0.02, 1) * (frames.tick >= chords[0].start)
+    pitches, context = frames.pitches.astype(np.float16), frames.context.astype(np.float16)
+    return Example(pitches, frames.times, frames.group, context, key, chord, target, worth, style, weight)
+
+
+def _excerpt(example: Example, span: slice, random: np.random.Generator) -> tuple[Array, ...]:
+    """Part of a piece, at times without what a score may lack: meter, fermatas, signature or key record."""
+    group = example.group[span]
+    times, context = example.times[span].copy(), example.context[group[0] : group[-1] + 1].copy()
+    if random.random() < 0.08:
+        times[:, METER_FEATURES] = 0
+    if random.random() < 0.25:
+        times[:, FERMATA_FEATURE] = 0
+    if random.random() < 0.3:
+        context[:, :, SIGNATURE] = 0
+    if random.random() < 0.4:
+        context[:, :, HINT_MAJOR:] = 0
+    elif not context[:, :, HINT_MAJOR:].any() and random.random() < 0.4:
+        home = random.choice([example.key[0], example.key[-1], random.integers(24)], p=[0.6, 0.3, 0.1])
+        context[:, home // 2, HINT_MAJOR + home % 2] = 1
+    labels = (column[span] for column in (example.key, example.chord, example.target, example.worth))
+    return example.pitches[span], times, changes(group), context, np.full(len(group), example.style), *labels
+
+
+def _loss(weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> Tensor:
+    pitches, times, opens, context, style, key, chord, target, worth = map(
+        np.concatenate, zip(*excerpts, strict=True)
+    )
+    group, source, excerpt = lay_out(opens, [len(excerpt[3]) for excerpt in excerpts])
+    net = TorchLayers(weights, excerpt, DROPOUT)
+    when = net.tensor(times)
+    heard = network.hear(net, net.tensor(pitches), when, group, net.tensor(context[source]), style)
+    named = network.name_chords(net, heard, when, key, style)
+    known = chord != UNKNOWN
+    chord = np.maximum(chord, 0)
+    sounded = (chord + key // 2 * len(FORMS)) % (12 * len(FORMS))
+
+    def miss(logits: Tensor, classes: Array, counts: Array, smoothing: float = 0) -> Tensor:
+        losses = functional.cross_entropy(
+            logits.float(), torch.from_numpy(classes), reduction="none", label_smoothing=smoothing
+        )
+        return losses @ torch.from_numpy(counts).float() / len(classes)
+
+    change = torch.from_numpy(changes(sounded)).float()
+    return (
+        miss(heard.keys, key, worth, 0.01)
+        + 0.4 * miss(heard.chords.reshape(len(key), -1), sounded, worth * known)
+        + 0.8 * miss(named.chords, chord, worth * known)
+        + 0.5 * miss(network.name_targets(net, named.state, key, chord), target, worth * known)
+        + 0.6 * functional.binary_cross_entropy_with_logits(named.change.float(), change)
+    )
+
+
+def fit(start: Arrays, examples: Sequence[Example], epochs: float, pace: float, seed: int) -> Arrays:
+    """`pace` scales the learning rate: 1 from scratch, less to adapt a model."""
+    random = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    lengths, weights = [len(example.key) for example in examples], [example.weight for example in examples]
+    batches = draw_excerpts(lengths, weights, random)
+
+    def loss(current: Mapping[str, Tensor]) -> Tensor:
+        return _loss(current, [_excerpt(examples[piece], span, random) for piece, span in next(batches)])
+
+    return descend(start, loss, Schedule(steps_for(lengths, weights, epochs), RATE * pace, DECAY))

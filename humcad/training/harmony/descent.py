@@ -1,0 +1,78 @@
+"""Gradient descent for both networks: Muon for the hidden matrices, AdamW for the rest, then an average."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from humcad.analysis.harmony.layers import Shapes, Tensor
+from humcad.analysis.learned.storage import Arrays
+from humcad.training.harmony.torch_layers import PRECISION
+from humcad.training.progress import progress
+
+_MOMENTUM = 0.93
+_WARM_UP = 0.02
+_COOL_DOWN = 0.7
+_AVERAGED = 0.06
+
+
+class Schedule(NamedTuple):
+    steps: int
+    rate: float
+    decay: float
+
+
+def fresh_weights(shapes: Shapes, random: np.random.Generator) -> Arrays:
+    """Residual blocks start as the identity, and the outputs as no preference."""
+
+    def scale(name: str) -> float:
+        if name.endswith((".bias", ".out", ".head")):
+            return 0
+        return 0.2 if name.endswith(".table") else float(shapes[name][0] ** -0.5)
+
+    return {
+        name: (random.normal(size=shape) * scale(name)).astype(np.float32) for name, shape in shapes.items()
+    }
+
+
+def descend(start: Arrays, loss: Callable[[Mapping[str, Tensor]], Tensor], schedule: Schedule) -> Arrays:
+    """The weights after `schedule.steps` steps down `loss`, which draws a new batch at each call."""
+    weights = {
+        name: torch.tensor(array, dtype=torch.float32, requires_grad=True) for name, array in start.items()
+    }
+    hidden = {
+        name: weight for name, weight in weights.items() if not name.endswith((".bias", ".table", ".head"))
+    }
+    adam = torch.optim.AdamW(
+        [weight for name, weight in weights.items() if name not in hidden], betas=(0.9, 0.98), fused=True
+    )
+    momenta = {name: torch.zeros_like(weight) for name, weight in hidden.items()}
+    average = {name: weight.detach().clone() for name, weight in weights.items()}
+    for step in progress(range(schedule.steps), "step"):
+        done = (step + 0.5) / schedule.steps
+        rate = schedule.rate * min(done / _WARM_UP, 1, 0.03 + (1 - done) / _COOL_DOWN)
+        loss(weights).backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
+        adam.param_groups[0]["lr"] = rate * 0.4
+        adam.step()
+        with torch.no_grad():
+            for name, weight in hidden.items():
+                momenta[name].lerp_(weight.grad, 1 - _MOMENTUM)
+                direction = _orthogonal(weight.grad.lerp_(momenta[name], _MOMENTUM))
+                weight.mul_(1 - rate * schedule.decay)
+                weight.sub_(direction, alpha=rate * max(1, weight.shape[1] / weight.shape[0]) ** 0.5)
+            for name, weight in weights.items():
+                average[name].lerp_(weight, min(1, 1 / (_AVERAGED * (step + 1))))
+                weight.grad = None
+    return {name: weight.numpy() for name, weight in average.items()}
+
+
+def _orthogonal(matrix: Tensor) -> Tensor:
+    """The matrix with its singular values brought near 1, by Newton-Schulz steps."""
+    tall = matrix.shape[0] > matrix.shape[1]
+    x = (matrix.T if tall else matrix).div(matrix.norm() + 1e-9).to(PRECISION)
+    for _ in range(5):
+        gram = x @ x.T
+        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return x.T if tall else x
