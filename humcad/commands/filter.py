@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from humcad.commands.options import add_shared, new_parser
 from humcad.humdrum.edit import Edit, Spine
 from humcad.humdrum.errors import InputError
+from humcad.score.keys import Key
 from humcad.score.melody import Melody, main_part, read_melody
 from humcad.score.score import Score
 from humcad.score.verses import Verse
@@ -75,18 +76,8 @@ class Filter(Generic[Result]):
         self._notices.update(dict.fromkeys(new, True))
         return new
 
-    def chosen_part(self, score: Score) -> int | None:
-        """The part that `-k` names, or None without the option."""
-        number: int | None = self.options.k
-        if number and number > len(score.parts):
-            cause = f"-k {number}, but the piece has {len(score.parts)} **kern spines"
-            raise InputError(cause, score.piece.blocks[0].start)
-        return number - 1 if number else None
-
     def melody(self, score: Score) -> Melody:
-        """The voice that `-k` names, else the piece's tune, in the key that `--key` names."""
-        part = self.chosen_part(score)
-        return read_melody(score, main_part(score) if part is None else part, self.options.key)
+        return chosen_melody(score, self.options.k, self.options.key)
 
     def spine(
         self,
@@ -109,3 +100,16 @@ class Filter(Generic[Result]):
             after = None if beside[-1] == score.piece.order[-1] else beside[-1]
         replaces = same[-1] if same and self.options.replace else None
         return Spine("cdata-" + name if self.options.cdata else name, tokens, after, records or {}, replaces)
+
+
+def chosen_part(score: Score, number: int | None) -> int | None:
+    """The part that `-k` names, or None without the option."""
+    if number and number > len(score.parts):
+        cause = f"-k {number}, but the piece has {len(score.parts)} **kern spines"
+        raise InputError(cause, score.piece.blocks[0].start)
+    return number - 1 if number else None
+
+
+def chosen_melody(score: Score, number: int | None, key: Key | None = None) -> Melody:
+    """The voice that `-k` names, else the piece's tune, in the key that `--key` names."""
+    return read_melody(score, chosen_part(score, number) if number else main_part(score), key)

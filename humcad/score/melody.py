@@ -114,6 +114,12 @@ def marked_phrase_ends(melody: Melody) -> list[int]:
     return _notes_at_or_before(melody.score, melody.line, melody.event, melody.part, PHRASE_END)
 
 
+def ends_before_plines(melody: Melody) -> list[int]:
+    """The notes before the `*pline` records of the first verse that has any."""
+    own = (verse.plines for verse in melody.score.verses if verse.plines and verse.part == melody.part)
+    return sorted(set(notes_on_lines(melody, next(own, []))) - {-1})
+
+
 def has_phrase_marks(melody: Melody) -> bool:
     events = melody.score.events
     pairs = zip(events.flags, events.part, strict=True)

@@ -15,8 +15,9 @@ from humcad.score.melody import Melody, note_at
 Value = int | float | str | None
 Table = Mapping[str, Sequence[Value]]
 
-LARGE = 7  # a fifth
-SMALL = 4  # a third
+# Intervals are counted in scale steps.
+LARGE = 4
+SMALL = 2
 
 
 def _each(name: str) -> tuple[str, ...]:
@@ -57,19 +58,19 @@ def _pitch(melody: Melody, items: list[Item], degrees: Sequence[Sequence[str]]) 
     midi = [melody.midi[first] for first, _ in items]
     steps = [melody.step[first] for first, _ in items]
     moves = [(b - a, c - b) for a, b, c in zip(midi, midi[1:], midi[2:], strict=False)]
-    leaps = [abs(b - a) > 1 for a, b in zip(steps, steps[1:], strict=False)]
+    spans = [(b - a, c - b) for a, b, c in zip(steps, steps[1:], steps[2:], strict=False)]
     return {
         **{name: [trigram[n] for trigram in degrees] for n, name in enumerate(_each("degree"))},
-        "range": [max(abs(a), abs(b), abs(a + b)) for a, b in moves],
+        "range": [max(abs(a), abs(b), abs(a + b)) for a, b in spans],
         "contrast": [not int(a[0]) % 2 == int(b[0]) % 2 == int(c[0]) % 2 for a, b, c in degrees],
-        "leap": [a or b for a, b in zip(leaps, leaps[1:], strict=False)],
+        "leap": [abs(a) > 1 or abs(b) > 1 for a, b in spans],
         "up1": [a > 0 for a, _ in moves],
         "up2": [b > 0 for _, b in moves],
         "up": [a > 0 < b for a, b in moves],
         "down1": [a < 0 for a, _ in moves],
         "down2": [b < 0 for _, b in moves],
         "down": [a < 0 > b for a, b in moves],
-        "largesmall": [abs(a) >= LARGE and abs(b) <= SMALL for a, b in moves],
+        "largesmall": [abs(a) >= LARGE and abs(b) <= SMALL for a, b in spans],
         "turn": [a * b <= 0 and a != b for a, b in moves],
     }
 

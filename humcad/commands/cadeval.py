@@ -1,0 +1,43 @@
+"""cadeval: how well a model, a method or a set of answers does."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from humcad.commands.labelled import add_learning_options, check_learning_options
+from humcad.commands.main import UsageError
+from humcad.commands.options import new_parser, positive
+
+
+def parser() -> ArgumentParser:
+    purpose = "Score a model against annotated **kern, cross-validate, or score answers."
+    found = new_parser("cadeval", purpose, "cadeval --folds 10 --groups families.tsv marked/*.krn")
+    add = found.add_argument
+    add("--model", metavar="FILE", help="score this model, or go on from it")
+    add("--folds", type=positive, metavar="N", help="cross-validate: train and score N times")
+    add("--fold", type=positive, metavar="N", help="score fold N only")
+    add("--paper-tables", type=_tables, metavar="1,2,3", help="run these experiments of the cadence paper")
+    add("--gold", metavar="XML", help="score C@merata answer files against these")
+    add_learning_options(found)
+    return found
+
+
+def _tables(text: str) -> list[int]:
+    return [("1", "2", "3").index(number) + 1 for number in text.split(",")]
+
+
+def run(argv: Sequence[str]) -> int:
+    options = parser().parse_intermixed_args(argv)
+    check_learning_options(options)
+    if (options.gold or options.task != "phrases") and (
+        options.folds or options.fold or options.paper_tables
+    ):
+        raise UsageError("--folds, --fold and --paper-tables are for phrases")
+    if (options.scratch or options.epochs) and not options.folds:
+        raise UsageError("--scratch and --epochs are for cross-validation; add --folds")
+    if options.gold:
+        from humcad.commands.eval_answers import evaluate
+    elif options.task == "phrases":
+        from humcad.commands.eval_phrases import evaluate
+    else:
+        from humcad.commands.eval_harmony import evaluate
+    return evaluate(options)

@@ -1,0 +1,52 @@
+"""Melodies whose phrase ends are known."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.sung import SungVerse, sung_verses
+from humcad.score.melody import Melody, ends_before_plines, marked_phrase_ends
+
+LABELS = {
+    "marks": marked_phrase_ends,
+    "plines": ends_before_plines,
+    "fermatas": lambda melody: [note for note, fermata in enumerate(melody.fermata) if fermata],
+}
+
+
+class Example(NamedTuple):
+    """`share` is how many times the melody counts in training."""
+
+    melody: Melody
+    verses: list[SungVerse]
+    ends: list[int]
+    share: int
+
+
+def read_example(melody: Melody, labels: str | None, language: str | None, share: int = 1) -> Example | None:
+    """From the labels named, else the first kind that the melody has. Its last note always ends a phrase."""
+    for kind in [labels] if labels else LABELS:
+        if ends := LABELS[kind](melody):
+            return Example(
+                melody, sung_verses(melody, language), sorted({*ends, len(melody.line) - 1}), share
+            )
+    return None
+
+
+def labels_of(examples: Sequence[Example]) -> Column:
+    """For all notes, whether each ends a phrase."""
+    return np.concatenate([np.isin(np.arange(len(each.melody.line)), each.ends) for each in examples])
+
+
+def with_lyrics(example: Example, lyrics: str) -> Example:
+    """Without fermatas, and with lyrics as `written`, `bare` (no capitals or punctuation) or `none`."""
+    verses = example.verses if lyrics != "none" else []
+    if lyrics == "bare":
+        verses = [
+            verse._replace(words=[word._replace(written=word.text) for word in verse.words])
+            for verse in verses
+        ]
+    melody = example.melody._replace(fermata=[False] * len(example.melody.line))
+    return example._replace(melody=melody, verses=verses)

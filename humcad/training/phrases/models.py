@@ -1,0 +1,36 @@
+"""One way in to the training of either kind of phrase model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from humcad.analysis.phrases.detect import Model
+from humcad.analysis.phrases.network import Network
+from humcad.analysis.phrases.readings import read
+from humcad.training.phrases.examples import Example, labels_of
+from humcad.training.phrases.fitting import fit
+
+EPOCHS = 30
+TUNING_EPOCHS = 12
+
+
+class Recipe(NamedTuple):
+    """`start` is a network to go on from; `leaves` limits the trees of the paper's method."""
+
+    method: str | None = None
+    start: Network | None = None
+    epochs: int | None = None
+    leaves: int | None = None
+    seed: int = 0
+
+
+def train(examples: Sequence[Example], recipe: Recipe) -> Model:
+    if recipe.method == "paper":
+        from humcad.training.phrases.forests import grow
+
+        return grow(examples, recipe.seed, recipe.leaves)
+    readings = read([example.melody for example in examples], [example.verses for example in examples])
+    shares = np.array([example.share for example in examples])
+    epochs = recipe.epochs or (TUNING_EPOCHS if recipe.start else EPOCHS)
+    return fit(readings, labels_of(examples), shares, epochs, recipe.seed, recipe.start)
