@@ -86,7 +86,7 @@ def _joined(lists: Iterable[Iterable[int]]) -> Column:
 
 def _describe(bars: list[Bar]) -> list[tuple[int, ...]]:
     """Start, downbeat, whole bars before, length, beat, compound and closing barline of each bar."""
-    rows = []
+    rows: list[tuple[int, ...]] = []
     count = reach = length = 0
     for start, end, _, meter, offset, _, closing in bars:
         if reach > offset:  # otherwise this bar completes the one before

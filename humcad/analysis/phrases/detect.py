@@ -98,7 +98,7 @@ def judge(
 
 
 def _likeliest(probability: Column, count: int) -> Column:
-    """Two neighbours are more often rivals for one phrase end than two ends, so the weaker counts for less."""
+    """Neighbours are more often rivals for one phrase end than two ends, so the weaker counts for less."""
     padded = np.pad(probability, 1)
     rival = np.maximum(padded[:-2], padded[2:])
     merit = np.where(rival > probability, probability * (1 - rival), probability)

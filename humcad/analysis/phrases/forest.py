@@ -81,7 +81,7 @@ def vote(classes: Floats, songs: Songs) -> tuple[Column, Floats]:
 
     def about_each(said: Column) -> Column:
         own = said[:, 1]
-        return (songs.shift(said[:, 0], 1, own) + own + songs.shift(said[:, 2], -1, own)) / 3  # type: ignore[no-any-return]
+        return (songs.shift(said[:, 0], 1, own) + own + songs.shift(said[:, 2], -1, own)) / 3
 
     return about_each(_BITS[classes.argmax(axis=1)]) > 0.5, about_each(classes @ _BITS).clip(0, 1)
 

@@ -151,4 +151,4 @@ def mean_of_others(values: Floats, groups: Groups) -> Floats:
 
 
 def sigmoid(odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * odds)  # type: ignore[no-any-return]
+    return 0.5 + 0.5 * np.tanh(0.5 * odds)

@@ -18,7 +18,7 @@ _NOTES_AT_ONCE = 6000
 
 
 class Readings(NamedTuple):
-    """Reading `n` has `lengths[n]` entries of `lyrics`, for the notes from `firsts[n]` of melody `melody[n]`."""
+    """Each reading has its melody's number, its first entry in `notes`, and so many entries of `lyrics`."""
 
     notes: NoteCues
     lyrics: LyricCues
@@ -104,4 +104,4 @@ def probabilities(network: Network, readings: Readings) -> Floats:
 
 
 def _ranges(starts: Column, lengths: Column) -> Column:
-    return np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)  # type: ignore[no-any-return]
+    return np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)

@@ -18,7 +18,7 @@ class Groups(NamedTuple):
     size_of_note: Column
 
     def sums(self, values: Column) -> Column:
-        return np.add.reduceat(values.take(self.order, axis=0), self.starts)  # type: ignore[no-any-return]
+        return np.add.reduceat(values.take(self.order, axis=0), self.starts)
 
 
 def group_by(keys: Column) -> Groups:
@@ -33,7 +33,7 @@ def group_by(keys: Column) -> Groups:
 def combine(left: Column, right: Column) -> Column:
     """A hash of two integer columns."""
     mixed = (left + 1) * _SCRAMBLE
-    return (mixed ^ (mixed >> 29)) + right  # type: ignore[no-any-return]
+    return (mixed ^ (mixed >> 29)) + right
 
 
 class Songs:
@@ -59,22 +59,22 @@ class Songs:
         return np.where(inside, values.take(other, mode="clip"), beyond)
 
     def total(self, values: Column) -> Column:
-        return np.add.reduceat(values, self.starts, dtype=np.float64)[self.song]  # type: ignore[no-any-return]
+        return np.add.reduceat(values, self.starts, dtype=np.float64)[self.song]
 
     def mean(self, values: Column) -> Column:
-        return self.total(values) / self.lengths[self.song]  # type: ignore[no-any-return]
+        return self.total(values) / self.lengths[self.song]
 
     def median(self, values: Column) -> Column:
-        return values[np.lexsort((values, self.song))[(self.first + self.last) // 2]]  # type: ignore[no-any-return]
+        return values[np.lexsort((values, self.song))[(self.first + self.last) // 2]]
 
     def running_count(self, flags: Column) -> Column:
         """How many of the song's notes are flagged, up to and including each."""
         count = flags.cumsum()
-        return count - (count - flags)[self.first]  # type: ignore[no-any-return]
+        return count - (count - flags)[self.first]
 
     def latest(self, flags: Column) -> Column:
         """The last flagged note at or before each, else the song's first note."""
-        return np.maximum.accumulate(np.where(flags, self.note, self.first))  # type: ignore[no-any-return]
+        return np.maximum.accumulate(np.where(flags, self.note, self.first))
 
     def groups(self, keys: Column) -> Groups:
         """The notes of one song that have the same key."""

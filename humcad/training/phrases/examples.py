@@ -1,6 +1,6 @@
 """Melodies whose phrase ends are known."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.sung import SungVerse, sung_verses
 from humcad.score.melody import Melody, ends_before_plines, marked_phrase_ends
 
-LABELS = {
+LABELS: dict[str, Callable[[Melody], list[int]]] = {
     "marks": marked_phrase_ends,
     "plines": ends_before_plines,
     "fermatas": lambda melody: [note for note, fermata in enumerate(melody.fermata) if fermata],

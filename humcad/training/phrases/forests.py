@@ -77,7 +77,7 @@ def predict_fold(
     targets = trigrams.labels if single_labels else trigrams.label_trigrams
     classifier = _classifier(seed).fit(rows[~test], targets[~test])
     if single_labels:
-        return classifier.predict(rows[test]) > 0  # type: ignore[no-any-return]
+        return classifier.predict(rows[test]) > 0
     classes = np.zeros((test.sum(), CLASSES), np.float32)
     classes[:, classifier.classes_] = classifier.predict_proba(rows[test])
     return vote(classes, Songs(trigrams.songs.lengths[tested]))[0]

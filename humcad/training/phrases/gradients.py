@@ -56,7 +56,7 @@ def gradients(
 
 
 def _cross_entropy(odds: Floats, labels: Floats) -> Floats:
-    return np.logaddexp(0, odds) - odds * labels  # type: ignore[no-any-return]
+    return np.logaddexp(0, odds) - odds * labels
 
 
 def _unhear(d_heard: Floats, evidence: Evidence) -> Floats:

@@ -29,7 +29,7 @@ class Hidden(NamedTuple):
 
 def at_random(songs: Songs, labels: Column, random: np.random.Generator) -> Hidden:
     def some(share: float) -> Column:
-        return (random.random(len(songs.lengths)) < share)[songs.song]  # type: ignore[no-any-return]
+        return (random.random(len(songs.lengths)) < share)[songs.song]
 
     bare, foreign, unbarred = some(0.5), some(0.06), some(0.015)
     # Where a user has corrected **rhyme, only the rhymes that end lines are left.
@@ -53,7 +53,7 @@ def at_random(songs: Songs, labels: Column, random: np.random.Generator) -> Hidd
 
 def hide(notes: NoteCues, lyrics: LyricCues, songs: Songs, hidden: Hidden) -> tuple[NoteCues, LyricCues]:
     def without(cue: Column, flag: Column | bool) -> Column:
-        return cue * np.logical_not(flag)  # type: ignore[no-any-return]
+        return cue * np.logical_not(flag)
 
     notes = notes._replace(
         end=np.where(hidden.rests, songs.shift(notes.onset, 1, notes.end), notes.end),

@@ -45,7 +45,7 @@ def try_model(model: Model, examples: Sequence[Example]) -> Outcome:
 
 
 def summarise(outcomes: Sequence[Outcome]) -> tuple[float, ...]:
-    """Precision, recall, F1, F1 of the inner ends, calibration error and the number of ends, over all notes."""
+    """Precision, recall, F1, F1 of the inner ends, calibration error and the number of ends."""
     truth, found, probability, is_last = map(np.concatenate, zip(*outcomes, strict=True))
     inner = ~is_last
     calibration = _calibration_error(truth[inner & found], probability[inner & found])
