@@ -1,4 +1,4 @@
-"""A second MusicXML reader that shares no code with tokern or music21, and a comparison of the two."""
+"""A second MusicXML reader that shares no code with tokern or music21, and checks on tokern's output."""
 
 import io
 import zipfile
@@ -6,8 +6,10 @@ from collections import Counter
 from fractions import Fraction
 from xml.etree import ElementTree
 
+from humlib import humlib_each
+
 from humcad.score.score import Score
-from humcad.score.tokens import REST, UNPITCHED
+from humcad.score.tokens import REST, UNPITCHED, read_value
 
 SEMITONES = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
 # Editors round tuplets to whole divisions, and the error adds up through a bar.
@@ -81,3 +83,14 @@ def differences(data, text):
         else:
             missing.append(note)
     return missing, extra
+
+
+def humlib_agrees(texts):
+    """For each piece, whether the lengths that humlib gives its lines add up to the piece's length."""
+    agreed = []
+    for text, rhythm in zip(texts, humlib_each(texts, "recip -ca"), strict=True):
+        score = Score.from_text(text)
+        values = [line.rpartition("\t")[2] for line in rhythm.splitlines()]
+        lengths = [read_value(value) for value in values if value[:1].isdigit()]
+        agreed.append(sum(Fraction(*length) for length in lengths) == Fraction(score.end, score.resolution))
+    return agreed

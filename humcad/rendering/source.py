@@ -1,0 +1,160 @@
+"""The Humdrum that verovio is given, and where each note, syllable and label stands in it.
+
+Verovio makes room for a label, but reads its text as notation. So it gets a stand-in of the same width, and
+the picture gets the text afterwards.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, groupby
+
+from humcad.humdrum.edit import Edit, Spine, write
+from humcad.humdrum.piece import DATA, GLOBAL, Piece
+from humcad.rendering.annotations import CADENCE, DETAIL, SPINES, Annotations, Label, tracks_named
+from humcad.score.score import Score
+from humcad.score.text import decode
+
+_DRAWN_COMMENTS = ("!!LO:", "!!!RDF", "!!!OMD", "!!!system-decoration", "!!!LO-style")
+_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Verovio breaks systems only at barlines. These many notes fit a system: with a meter, and without.
+_MOST_IN_BAR, _MOST_IN_FREE_BAR = 64, 12
+_STRETCH = 6
+
+
+def xml_safe(text: str) -> str:
+    return _NOT_IN_XML.sub("", text)
+
+
+class Source:
+    """`text` is for verovio, whose ids end with a place such as `L12F3`."""
+
+    def __init__(self, score: Score, notes: Annotations) -> None:
+        self.score = score
+        clean = Piece("".join(line + "\n" for line in _clean_lines(score, notes)))
+        spines = [
+            Spine(row.name, {line: _stand_in(label) for line, label in row.labels.items()}, row.after)
+            for row in notes.rows
+        ]
+        # The names are told apart only until each spine's track is known.
+        numbered = [spine._replace(name=f"{spine.name}-#{number}") for number, spine in enumerate(spines)]
+        piece = Piece(write(clean, Edit(numbered)))
+        self.row_tracks = [piece.names.index(spine.name) for spine in numbered]
+        first = piece.blocks[0].start
+        piece.lines[first] = re.sub(r"(\*\*[abv]data)-#\d+", r"\1", piece.lines[first])
+        self._tracks = [track for track in range(len(piece.names)) if track not in self.row_tracks]
+        self._layouts = {line: block.layout for block in piece.blocks for line in range(*block[:2])}
+        self._old_layouts = {line: block.layout for block in score.piece.blocks for line in range(*block[:2])}
+
+        breaks = set(_break_lines(score))
+        self._numbers = list(accumulate(1 + (line in breaks) for line in range(len(piece.lines))))
+        lines = [
+            ("\t".join(["=-"] * len(piece.rows[number])) + "\n" if number in breaks else "") + line + "\n"
+            for number, line in enumerate(piece.lines)
+        ]
+        self.text = "".join(lines + [record + "\n" for record in _styles(score, notes)])
+
+    def line_of(self) -> dict[int, int]:
+        """The score's line for each line number in an id."""
+        return {number: line for line, number in enumerate(self._numbers)}
+
+    def event_place(self, event: int) -> str:
+        line = self.score.events.line[event]
+        track, layer = self._old_layouts[line][self.score.events.column[event]]
+        return self._place(line, self._tracks[track], layer)
+
+    def syllable_place(self, line: int, track: int) -> str:
+        return self._place(line, self._tracks[track])
+
+    def label_place(self, line: int, row: int) -> str:
+        return self._place(line, self.row_tracks[row])
+
+    def _place(self, line: int, track: int, layer: int | None = None) -> str:
+        fields = (
+            n
+            for n, one in enumerate(self._layouts[line], 1)
+            if one.track == track and layer in (None, one.layer)
+        )
+        return f"L{self._numbers[line]}F{next(fields, 0)}"
+
+
+def _stand_in(label: Label) -> str:
+    letters = (re.sub("[^A-Za-z0-9]", "n", run.text) for run in label.runs)
+    bold = sum(len(run.text) for run in label.runs if run.style == "bold")
+    return "".join(letters)[:60] + "i" * (1 + bold // 3)
+
+
+def _clean_lines(score: Score, notes: Annotations) -> Iterator[str]:
+    """The piece line for line: in Unicode, with humcad's spines hidden and no record that runs a filter."""
+    piece = score.piece
+    hidden = {track for name in SPINES for track in tracks_named(score, name)}
+    sung = {
+        (line, verse.track): _syllable(text, notes.syllables.get((line, verse.track), ("", ""))[1])
+        for verse in score.verses
+        for line, text in zip(verse.lines, verse.texts, strict=True)
+    }
+    layouts = {line: block.layout for block in piece.blocks for line in range(block.start, block.stop)}
+    last = piece.blocks[-1].stop - 1
+    for line, row in enumerate(piece.rows):
+        if piece.kinds[line] == GLOBAL:
+            comment = piece.lines[line]
+            yield _unicode(comment) if comment.startswith(_DRAWN_COMMENTS) else "!!"
+            continue
+        fields = []
+        for column, (token, (track, _)) in enumerate(zip(row, layouts[line], strict=True)):
+            if track in hidden:
+                token = "**hidden" if token.startswith("**") else "." if piece.kinds[line] == DATA else token
+            fields.append(
+                sung.get((line, track)) or notes.tokens.get((line, column)) or _unicode(token) or "."
+            )
+        yield "\t".join(fields)
+    if set(piece.rows[last]) != {"*-"}:
+        yield "\t".join(["*-"] * len(piece.blocks[-1].layout))
+
+
+def _unicode(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
+    return xml_safe(decode(text) if re.search("[\udc80-\udcff]", text) else text)
+
+
+def _syllable(text: str, rhyme_class: str) -> str:
+    """With room at its end for its rhyme class. Signs for a melisma or silence are not words."""
+    text = " ".join(xml_safe(text).replace("|", "").split())
+    if not text.strip("%_-"):
+        return "."
+    word = text.rstrip("_-")
+    guard = "\xa0" * (word[0] in "*=!.")
+    return guard + word + "n" * len(rhyme_class) + text[len(word) :]
+
+
+def _styles(score: Score, notes: Annotations) -> list[str]:
+    # Red brackets are the phrases that the cadences make; grey ones are the piece's own.
+    styles = [f'!!!RDF**kern: {{ = phrase, brack, color="{CADENCE if notes.tokens else DETAIL}"']
+    # Barlines that join the staves would strike through the words.
+    if any(verse.part for verse in score.verses) and not score.piece.reference("system-decoration"):
+        styles.append("!!!system-decoration: [*]")
+    return styles
+
+
+def _break_lines(score: Score) -> Iterator[int]:
+    """Where an invisible barline goes, in bars that are too long for a system."""
+    events = score.events
+    struck = (event for event, duration in enumerate(events.duration) if duration)
+    for bar, own in groupby(struck, key=lambda event: score.bar_at(events.onset[event])):
+        moments = [list(moment) for _, moment in groupby(own, key=events.line.__getitem__)]
+        metered = bar.meter is not None and bar.end - bar.start <= bar.meter.length
+        if len(moments) <= (_MOST_IN_BAR if metered else _MOST_IN_FREE_BAR):
+            continue
+        held_until = since = 0
+        for moment in moments:
+            time = events.onset[moment[0]]
+            on_beat = (time - bar.start) % score.resolution == 0
+            if held_until <= time and since >= (_STRETCH if on_beat else 2 * _STRETCH):
+                line = events.line[moment[0]]
+                # Grace notes and layout comments stay with the note that they lead to.
+                while score.times[line - 1] == time and score.piece.kinds[line - 1] in (DATA, "!"):
+                    line -= 1
+                yield line
+                since = 0
+            since += 1
+            held_until = max(held_until, *(time + events.duration[event] for event in moment))
