@@ -1,0 +1,72 @@
+"""A melody's form by its repeated phrases, such as A B A' C."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from humcad.analysis.lyrics.rhymes import class_name
+from humcad.score.melody import Melody
+
+_VARIANT = 0.55  # the share of two phrases' notes that must agree
+_FEWEST_TRANSPOSED = 4  # changes of pitch; fewer make the same shape by chance
+_MOST_LETTERS = 52  # a phrase is compared with this many earlier ones
+
+Notes = frozenset[tuple[int, int]]
+
+
+class _Phrase(NamedTuple):
+    """
+    outline  the time and pitch of each change of pitch, so that a note split for a syllable is the same note
+    shape    the outline in staff steps from its last note, which a transposition keeps
+    timings  the (time, pitch) of every note, counted from the first note, the first downbeat and the last
+    """
+
+    outline: tuple[tuple[int, int], ...]
+    shape: tuple[tuple[int, int], ...]
+    timings: tuple[Notes, ...]
+
+
+def find_form(melody: Melody, ends: Sequence[int]) -> list[str]:
+    """A letter for each phrase. A repeat has the same name, and each new variant one more prime."""
+    names: dict[tuple[tuple[int, int], ...], str] = {}
+    models: list[_Phrase] = []
+    variants: Counter[int] = Counter()
+    form = []
+    for before, last in zip([-1, *ends], ends, strict=False):
+        phrase = _read_phrase(melody, before + 1, last + 1)
+        if phrase.outline not in names:
+            agreement = [_agreement(phrase, model) for model in models[:_MOST_LETTERS]]
+            if max(agreement, default=0) >= _VARIANT:
+                letter = agreement.index(max(agreement))
+                variants[letter] += 1
+            else:
+                letter = len(models)
+                models.append(phrase)
+            names[phrase.outline] = class_name(letter).upper() + "'" * variants[letter]
+        form.append(names[phrase.outline])
+    return form
+
+
+def _read_phrase(melody: Melody, first: int, stop: int) -> _Phrase:
+    onsets, pitches, steps = melody.onset[first:stop], melody.midi[first:stop], melody.step[first:stop]
+    changes = [n for n in range(len(pitches)) if not n or pitches[n] != pitches[n - 1]]
+    start, bar = onsets[0], melody.score.bar_at(onsets[0])
+    downbeat = start if start == bar.start and not bar.offset else bar.end
+    return _Phrase(
+        tuple([(onsets[n] - start, pitches[n]) for n in changes]),
+        tuple([(onsets[n] - start, steps[n] - steps[-1]) for n in changes]),
+        tuple(
+            frozenset(zip([onset - origin for onset in onsets], pitches, strict=True))
+            for origin in (start, downbeat, onsets[-1])
+        ),
+    )
+
+
+def _agreement(phrase: _Phrase, model: _Phrase) -> float:
+    shared = max(len(ours & theirs) for ours, theirs in zip(phrase.timings, model.timings, strict=True))
+    share = 2 * shared / (len(phrase.timings[0]) + len(model.timings[0]))
+    if share < _VARIANT and len(phrase.outline) == len(model.outline) >= _FEWEST_TRANSPOSED:
+        same_pitches = [pitch for _, pitch in phrase.outline] == [pitch for _, pitch in model.outline]
+        if same_pitches or phrase.shape == model.shape:
+            return _VARIANT
+    return share

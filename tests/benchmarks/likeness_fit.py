@@ -1,0 +1,138 @@
+"""Fit the weights of cadindex --like: python likeness_fit.py CORPORA MODEL
+
+Each step takes one song's shortlist, and raises its relatives above the rest (a softmax loss, by Adam).
+An alignment's score is linear in the weights along its best path, so the gradient counts what it used.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from likeness_corpus import families, is_fitted
+
+from humcad.analysis.catalogue.alignment import DISTANCES, ROLES, SCALE, SKIP, note_classes
+from humcad.analysis.catalogue.likeness import Search
+from humcad.analysis.catalogue.patterns import KINDS
+from humcad.analysis.catalogue.tunes import Collection, read_tune
+from humcad.analysis.learned.storage import Stored, save
+from humcad.score.melody import main_part, marked_phrase_ends, read_melody
+from humcad.score.score import Score
+
+STEPS = 6000
+BATCH = 8
+CANDIDATES = 60
+RATES = {"pitch": 0.02, "pair": 0.006, "streak": 0.02, "fine": 0.08, "aligned": 0.05, "rough": 0.15}
+
+
+def first_weights(tunes):
+    classes = note_classes(Collection(tunes[:1]))[1]
+    return {
+        "pitch": np.tile([0.8, -0.6, -0.6, -0.5, -1.0, -0.2], (ROLES, ROLES, 1)),
+        "pair": np.zeros((classes, classes)),
+        "streak": np.array([0.6]),
+        "fine": np.ones(len(KINDS)),
+        "aligned": np.full(3, 6.0),
+        "rough": np.full(len(KINDS), 3.0),
+    }
+
+
+def slopes(scores, related):
+    """The gradient of the loss, in which each relative competes with all the other songs."""
+    odds = np.exp(scores - scores.max()) + 1e-30
+    rivals = odds[~related].sum()
+    losing = rivals / (odds[related] + rivals) / related.sum()
+    found = odds / rivals * losing.sum()
+    found[related] = -losing
+    return found
+
+
+def add_path(gradient, slope, search, song, table, start, stop):
+    """Walk one candidate's best path backwards."""
+    aligner, weights = search.aligner, search.weights
+    block = table.scores[:, :, start:stop]
+    row, shift, column = np.unravel_index(block.argmax(), block.shape)
+    cells, notes = block[:, shift], table.notes[start:stop]
+    own = np.arange(len(cells)) + search.songs.starts[song] - 1
+    paired, streak = table.paired[:, shift, start:stop], round(weights["streak"][0] * SCALE)
+    matched = []
+    in_streak = False
+    while in_streak or cells[row, column] > 0:
+        if in_streak or cells[row, column] == paired[row, column]:
+            matched.append((own[row], column))
+            row, column = row - 1, column - 1
+            in_streak = paired[row, column] + streak > cells[row, column]
+            gradient["streak"] += slope * in_streak
+        elif cells[row, column] == cells[row - 1, column] - SKIP:
+            row -= 1
+        else:
+            column -= 1
+    if matched:
+        ours, columns = np.array(matched).T
+        left, right = aligner.classes[:, ours], aligner.classes[:, notes[columns]]
+        distance = DISTANCES[abs(aligner.pitch[ours] - table.pitches[shift, start + columns])]
+        np.add.at(gradient["pitch"], (left[0], right[0], distance), slope)
+        np.add.at(gradient["pair"], (left, right), slope)
+
+
+def add_song(gradient, search, song, family, rng):
+    weights = search.weights
+    shared = search.shared_patterns(song)
+    rough = shared @ weights["rough"]
+    wide = search.shortlist(song, rough, 500)[1:]
+    if (family[wide] != family[song]).all():
+        return
+    gradient["rough"] += slopes(rough[wide], family[wide] == family[song]) @ shared[wide]
+    relatives = rng.permutation(wide[family[wide] == family[song]])[:6]
+    near = np.append(relatives, wide[family[wide] != family[song]][:CANDIDATES])
+    table = search.aligner.fill(song, near, weights)
+    aligned, per_note = table.best(), search.per_note(song, near)
+    factor = per_note @ weights["aligned"]
+    slope = slopes(shared[near] @ weights["fine"] + aligned * factor, family[near] == family[song])
+    gradient["fine"] += slope @ shared[near]
+    gradient["aligned"] += slope * aligned @ per_note
+    stops = [*table.starts[1:], len(table.notes)]
+    for n in np.flatnonzero(abs(slope) > 0.004):
+        add_path(gradient, slope[n] * factor[n], search, song, table, table.starts[n], stops[n])
+
+
+def fit(search, family, queries, steps=STEPS):
+    rng = np.random.default_rng(0)
+    weights = search.weights
+    means, squares = (dict.fromkeys(weights, 0.0) for _ in range(2))
+    updates = steps // BATCH
+    for update in range(1, updates + 1):
+        gradient = {name: np.zeros_like(values) for name, values in weights.items()}
+        for song in rng.choice(queries, BATCH):
+            add_song(gradient, search, song, family, rng)
+        # Likeness is mutual, and rare roles learn from the common ones.
+        gradient["pair"] += gradient["pair"].T
+        pitch = gradient["pitch"] + gradient["pitch"].transpose(1, 0, 2)
+        gradient["pitch"] = pitch + pitch.mean(axis=(0, 1))
+        for name, slope in gradient.items():
+            means[name] = 0.9 * means[name] + 0.1 * slope
+            squares[name] = 0.99 * squares[name] + 0.01 * slope**2
+            spread = np.sqrt(squares[name] / (1 - 0.99**update))
+            rate = RATES[name] * (1 - update / (updates + 1))
+            weights[name] -= rate * means[name] / (spread + 0.3 * spread.mean() + 1e-9)
+        for name in ("rough", "fine", "aligned"):
+            weights[name] = np.maximum(weights[name], 0)
+    return {name: values.astype(np.float32) for name, values in weights.items()}
+
+
+def marked_tune(path):
+    score = Score.from_text(Path(path).read_text(errors="surrogateescape"))
+    melody = read_melody(score, main_part(score))
+    return read_tune(melody, marked_phrase_ends(melody))
+
+
+def main(corpora, model):
+    songs = {path: family for path, family in families(corpora).items() if is_fitted(family)}
+    tunes = list(map(marked_tune, songs))
+    family = np.unique(list(songs.values()), return_inverse=True)[1]
+    search = Search(tunes, "alignment", len(tunes), first_weights(tunes))
+    weights = fit(search, family, np.flatnonzero(np.bincount(family)[family] > 1))
+    save(model, Stored("likeness", "alignment", weights))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
