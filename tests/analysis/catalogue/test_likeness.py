@@ -1,0 +1,46 @@
+import random
+
+import numpy as np
+from support import humdrum
+
+from humcad.analysis.catalogue import likeness
+from humcad.analysis.catalogue.tunes import read_tune
+from humcad.score.melody import read_melody
+from humcad.score.score import Score
+
+PITCHES = ["G", "A", "B", "c", "d", "e", "f", "g", "a"]
+
+
+def tune(notes):
+    melody = read_melody(Score.from_text(humdrum("**kern *C: *M4/4 " + " ".join(notes))))
+    return read_tune(melody, range(7, len(notes), 8))
+
+
+def random_notes(rng, count):
+    return [rng.choice("448") + rng.choice(PITCHES) for _ in range(count)]
+
+
+def test_a_songs_score_does_not_depend_on_its_neighbours_in_the_table():
+    rng = random.Random(1)
+    search = likeness.Search(
+        [tune(random_notes(rng, rng.randrange(1, 40))) for _ in range(12)], "alignment", 12
+    )
+    others = np.arange(12)
+    together = search.aligner.fill(0, others, search.weights).best()
+    alone = [search.aligner.fill(0, others[n : n + 1], search.weights).best()[0] for n in others]
+    assert together.tolist() == alone
+
+
+def test_a_variant_is_found_among_more_songs_than_the_shortlist_holds(monkeypatch):
+    monkeypatch.setattr(likeness, "SHORTLIST", 10)
+    rng = random.Random(2)
+    songs = [random_notes(rng, 32) for _ in range(60)]
+    variant = [note[0] + rng.choice(PITCHES) if rng.random() < 0.2 else note for note in songs[41]][:-4]
+    found = likeness.Search([*map(tune, songs), tune(variant)], "alignment", 60).likeness(60)
+    assert found.argmax() == 41 and len(found) == 60
+    assert found.min() >= 0 and found.max() < 1
+
+
+def test_a_long_melody_is_compared_by_its_opening():
+    notes = random_notes(random.Random(3), 3000)
+    assert likeness.Search([tune(notes[:600]), tune(notes)], "alignment", 1).likeness(1).tolist() == [1]
