@@ -53,3 +53,39 @@ def tokens(text, name):
 
 def table(text):
     return list(csv.DictReader(io.StringIO(text), dialect="excel-tab"))
+
+
+def without_spines(text, *names):
+    """A piece less the spines so named and the records that only they had, by a walk of its own."""
+    kept = []
+    spines = []
+    for line in text.splitlines(True):
+        record = line.rstrip("\r\n")
+        if record.startswith("!!") or not record:
+            kept.append(line)
+            continue
+        row = record.split("\t")
+        spines = spines or row
+        spines = [token if token.startswith("**") else name for token, name in zip(row, spines, strict=True)]
+        left = [token for token, name in zip(row, spines, strict=True) if name[2:] not in names]
+        if set(left) != {"*"} or set(row) == {"*"}:
+            kept.append("\t".join(left) + line[len(record) :])
+        if record.startswith("*"):
+            spines = _after_paths(spines, row)
+    return "".join(kept)
+
+
+def _after_paths(spines, row):
+    spines = list(spines)
+    if "*x" in row:
+        left, right = (column for column, token in enumerate(row) if token == "*x")
+        spines[left], spines[right] = spines[right], spines[left]
+    after = []
+    for column, (name, token) in enumerate(zip(spines, row, strict=True)):
+        if token == "*v":
+            assert "*v" in row[column + 1 : column + 2] + row[max(column - 1, 0) : column]
+        if token == "*v" and column and row[column - 1] == "*v":
+            assert name == after[-1]
+        elif token != "*-":
+            after += [name] * (2 if token in ("*^", "*+") else 1)
+    return after

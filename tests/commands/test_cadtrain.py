@@ -1,0 +1,95 @@
+import re
+
+import numpy as np
+import pytest
+from generated import song
+from support import pipe, run, table
+
+
+def odd_song(seed):
+    """Its phrases end one note after the long one, where no shipped model would put them."""
+    return re.sub(r"}\n(=\d+)\n{(4.)\n", r"\n\1\n\2}\n{", song(seed))
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("songs")
+    for seed in range(60):
+        (folder / f"{seed}.krn").write_text(odd_song(seed))
+    return sorted(folder.iterdir())
+
+
+def f1(*arguments):
+    done = run("cadeval", *arguments, stdin="".join(map(odd_song, range(100, 110))))
+    assert done.status == 0, done.err
+    return float(table(done.out)[0]["f1"])
+
+
+@pytest.mark.parametrize("options", ["--epochs 60", "--epochs 60 --scratch", "--method paper --leaves 20"])
+def test_a_model_learns_the_users_own_phrasing(corpus, tmp_path, options):
+    assert run("cadtrain", "-o", tmp_path / "model", *options.split(), *corpus[:20]).status == 0
+    assert f1("--model", tmp_path / "model") > 0.9 > 0.6 > f1()
+
+
+def test_the_seed_decides_the_model(corpus, tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        run("cadtrain", "-o", tmp_path / name, "--epochs", 1, "--seed", seed, *corpus[:5])
+    a, b, c = (np.load(tmp_path / name)["reading"] for name in "abc")
+    assert (a == b).all()
+    assert (a != c).any()
+
+
+def test_fermatas_are_labels_where_there_are_no_marks(tmp_path):
+    text = song(1).replace("{", "").replace("}", ";") + song(2, marks=False)
+    done = run("cadtrain", "-o", tmp_path / "model", "--epochs", 1, stdin=text)
+    assert "left out 1 without" in done.err
+    assert "melodies: 1, phrases: 4" in done.err
+
+
+def test_nothing_to_learn_from_writes_nothing(tmp_path):
+    done = run("cadtrain", "-o", tmp_path / "model", stdin=song(1, marks=False))
+    assert (done.status, list(tmp_path.iterdir())) == (1, [])
+
+
+def test_a_score_named_as_the_output_is_not_overwritten(corpus):
+    before = corpus[0].read_text()
+    assert run("cadtrain", "-o", *corpus).status == 1
+    assert corpus[0].read_text() == before
+
+
+@pytest.mark.parametrize("method", ["--epochs 1", "--method paper"])
+def test_a_damaged_model_gets_a_clear_error(corpus, tmp_path, method):
+    run("cadtrain", "-o", tmp_path / "good", *method.split(), *corpus[:3])
+    arrays = dict(np.load(tmp_path / "good"))
+    (tmp_path / "cut").write_bytes((tmp_path / "good").read_bytes()[:900])
+    name = "left" if "paper" in method else "mixing"
+    np.savez(
+        tmp_path / "altered", **{**arrays, name: arrays[name] * 0 if name == "left" else arrays[name][:1]}
+    )
+    for path in (tmp_path / "cut", tmp_path / "altered.npz", corpus[0]):
+        assert run("cadence", "--model", path, stdin=song(1)) == (
+            "",
+            f"cadence: {path}: not a humcad model, or a damaged one\n",
+            1,
+        )
+
+
+def test_scores_count_exact_notes():
+    marked = pipe(song(1, marks=False), "cadence --phrases")
+    one_more = marked.replace("\t.\n=2", "}\t.\n=2", 1)
+    row = table(pipe(one_more, "cadeval"))[0]
+    assert (row["precision"], row["recall"], row["ends"]) == ("1", "0.8", "5")
+
+
+def test_a_family_stays_in_one_fold(corpus, tmp_path):
+    groups = tmp_path / "groups.tsv"
+    groups.write_text("id\tgroup\n" + "".join(f"{path.stem}\tone\n" for path in corpus))
+    assert "one fold" in run("cadeval", "--folds", 3, "--groups", groups, *corpus).err
+    assert float(table(run("cadeval", "--folds", 3, "--method", "paper", *corpus).out)[0]["f1"]) > 0.9
+
+
+def test_the_papers_tables(corpus):
+    rows = table(run("cadeval", "--paper-tables", "1,2,3", "--fold", 1, *corpus).out)
+    assert [row["table"] for row in rows] == ["1"] * 4 + ["2"] * 4 + ["3"] * 15
+    scores = {row["features"]: float(row["f1"]) for row in rows if row["table"] == "3"}
+    assert scores["rhythmic"] > 0.9 > scores["contour"]

@@ -1,0 +1,88 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from support import EXAMPLES, ROOT, humdrum, run, table
+
+GOOD = humdrum("**kern *C: 4c 4d 4e")
+BAD = humdrum("**kern 2c 4d", "**kern 4e 4f")
+COMMANDS = sorted(path.name for path in (ROOT / "bin").iterdir())
+
+
+def start(*arguments, **streams):
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | streams
+    return subprocess.Popen([sys.executable, ROOT / "bin" / "trigrams", *arguments], **streams)
+
+
+def test_a_bad_piece_passes_unchanged_among_good_ones():
+    done = run("trigrams", stdin=GOOD + BAD + GOOD)
+    analysed = run("trigrams", stdin=GOOD).out
+    assert (done.out, done.status) == (analysed + BAD + analysed, 1)
+    assert done.err.startswith("trigrams: <stdin>:9: rhythms disagree")
+
+
+def test_names_survive_the_pipe(tmp_path):
+    (tmp_path / "one song.krn").write_text(GOOD.rstrip("\n"))
+    (tmp_path / "=2.krn").write_text(GOOD)
+    joined = run("trigrams", "one song.krn", "=2.krn", cwd=tmp_path).out
+    assert [row["piece"] for row in table(run("trigrams", "--table", stdin=joined).out)] == [
+        "one song.krn",
+        "'=2.krn",
+    ]
+
+
+def test_a_missing_file_does_not_stop_the_rest(tmp_path):
+    done = run("trigrams", "gone.krn", tmp_path, EXAMPLES / "song.krn")
+    assert done.status == 1
+    assert done.err.splitlines() == [
+        "trigrams: gone.krn: No such file or directory",
+        f"trigrams: {tmp_path}: Is a directory",
+    ]
+    assert "**trigram" in done.out
+
+
+def test_a_piece_is_written_before_the_next_arrives_and_ctrl_c_is_quiet():
+    with start() as process:
+        process.stdin.write(GOOD.encode())
+        process.stdin.flush()
+        assert process.stdout.readline() == b"**kern\t**trigram\n"
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (-signal.SIGINT, b"")
+
+
+def test_a_closed_pipe_is_quiet():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with start(EXAMPLES / "song.krn", stdout=writing) as process:
+        assert (process.wait(), process.stderr.read()) == (-signal.SIGPIPE, b"")
+    os.close(writing)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_reported():
+    with open("/dev/full", "w") as full, start(EXAMPLES / "song.krn", stdout=full) as process:
+        assert (process.wait(), process.stderr.read()) == (1, b"trigrams: No space left on device\n")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_fits_a_screen_and_ends_with_an_example(command):
+    lines = run(command, "-h").out.splitlines()
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+    assert lines[-2] == "example:"
+    assert command in lines[-1]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_man_page_has_every_option(command):
+    page = (ROOT / "man" / "man1" / f"{command}.1").read_text().replace("\\-", "-")
+    options = {word.strip(",") for word in run(command, "-h").out.split() if word.startswith("--")}
+    assert {option for option in options if option not in page} <= {"--help", "--version"}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_version_and_wrong_usage(command):
+    assert run(command, "--version").out.startswith(f"{command} (humcad) ")
+    assert run(command, "--no-such-option").status == 2

@@ -1,0 +1,61 @@
+import pytest
+
+from humcad.humdrum import limits
+from humcad.humdrum.errors import InputError
+from humcad.humdrum.piece import Piece
+from humcad.humdrum.stream import Cutter, cut
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("Dear diary\n", 0, "not Humdrum"),
+        ("<?xml version='1.0'?>\n", 0, "tokern"),
+        ("**kern **text\n", 0, "tabs"),
+        ("**kern\t**text\n4c\n", 1, "1 fields where there are 2"),
+        ("**kern\t**text\n*v\t*v\n", 1, "joins"),
+        ("**kern\t**kern\n*v\t*\n", 1, "no neighbour"),
+        ("**kern\t**kern\n*x\t*\n", 1, "no partner"),
+        ("**kern\n*+\n4c\t4d\n", 2, "no \\*\\* name"),
+        ("**kern\t**kern\n*M2/4\t4c\n", 1, "interpretation"),
+        ("**kern\n*-\n4c\n", 2, "after the end"),
+        ("**kern\n" + "c" * (limits.LINE_LENGTH + 1) + "\n", 1, "longer than"),
+        ("\t".join(["**kern"] * (limits.SPINES + 1)) + "\n", 0, "spines"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_malformed_piece_names_its_line_and_cause(text, line, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        Piece(text)
+    assert caught.value.line == line
+
+
+def test_a_spine_keeps_its_identity_when_it_moves():
+    piece = Piece("**a\t**b\n1\t2\n*x\t*x\n3\t4\n*-\t*\n5\n*-\n")
+    assert [token for _, token in piece.tokens(0)] == ["1", "4", "5"]
+
+
+ONE, TWO = "!!!OTL: One\n**kern\n4c\n*-\n!!!ENC: me\n", "!!!OTL: Two\n**kern\n4d\n*-\n"
+
+
+@pytest.mark.parametrize("segment", ["", "!!!!SEGMENT: x.krn\n"])
+def test_comments_between_pieces_go_to_their_own(segment):
+    chunks = cut((segment + ONE + segment + TWO).encode())
+    assert [chunk.text for chunk in chunks] == [segment + ONE, segment + TWO]
+    assert chunks[1].line == 6 + bool(segment)
+
+
+def test_pieces_are_cut_alike_however_the_bytes_arrive():
+    data = (ONE + TWO + ONE).encode()
+    cutter = Cutter()
+    assert [chunk for byte in data for chunk in cutter.feed(bytes([byte]))] + cutter.flush() == cut(data)
+
+
+def test_an_oversize_piece_is_handed_on_whole(monkeypatch):
+    monkeypatch.setattr(limits, "PIECE_BYTES", 100)
+    data = ("**kern\n" + "4c\n" * 200 + "*-\n" + TWO).encode()
+    cutter = Cutter()
+    chunks = [chunk for at in range(0, len(data), 50) for chunk in cutter.feed(data[at : at + 50])]
+    chunks += cutter.flush()
+    assert chunks[0].oversize
+    assert "".join(chunk.text for chunk in chunks).encode() == data

@@ -1,0 +1,79 @@
+from fractions import Fraction
+
+import pytest
+from generated import score_with_paths
+from support import humdrum
+
+from humcad.humdrum.errors import InputError
+from humcad.score.score import Score
+
+
+def events(text):
+    """Each event as onset:duration:midi, in crotchets; a rest's pitch is 0."""
+    score = Score.from_text(text)
+    found = zip(score.events.onset, score.events.duration, score.events.midi, strict=True)
+    return " ".join(
+        f"{Fraction(a, score.resolution)}:{Fraction(b, score.resolution)}:{c}" for a, b, c in found
+    )
+
+
+@pytest.mark.parametrize(
+    ("spine", "expected"),
+    [
+        ("0g 00.A 000d", "0:8:67 8:24:57 32:32:62"),
+        ("[4d 8d_ 8d] 4..B-", "0:1:62 1:1/2:62 3/2:1/2:62 2:7/4:58"),
+        ("8qe 4d f16q qg 4c", "0:0:64 0:1:62 1:0:65 1:0:67 1:1:60"),
+        ("4c 16Qd 16Qe 4f", "0:1:60 1:0:62 1:0:64 1:1:65"),
+        ("*tuplet 12cL 12ree 12dJ 3%2e", "0:1/3:60 1/3:1/3:0 2/3:1/3:62 1:8/3:64"),
+        ("2c+e+gg# 4CC##", "0:2:60 0:2:64 0:2:80 2:1:38"),
+        ("*k[f#] 4f 4fn", "0:1:65 1:1:65"),
+        ("*>[A,A,B] *>A 2e =:|! *>B 2c", "0:2:64 2:2:60"),
+        ("11c 13d", "0:4/11:60 4/11:4/13:62"),
+    ],
+)
+def test_time_and_pitch(spine, expected):
+    assert events(humdrum("**kern " + spine)) == expected
+
+
+def test_a_spine_split_twice_and_joined_at_once():
+    text = "**kern\n*^\n*\t*^\n2e\t4c\t2G\n.\t4B\t.\n*v\t*v\t*v\n4d\n*-\n"
+    assert events(text) == "0:2:64 0:1:60 0:2:55 1:1:59 2:1:62"
+
+
+def test_an_uneven_join_follows_the_left_voice_and_warns():
+    text = "**kern\n*^\n2a\t4f\n*v\t*v\n4g\n*-\n"
+    assert events(text) == "0:2:69 0:1:65 2:1:67"
+    assert [warning.line for warning in Score.from_text(text).warnings] == [3]
+
+
+def test_rhythms_that_disagree_name_their_line():
+    with pytest.raises(InputError, match="rhythms disagree") as caught:
+        Score.from_text(humdrum("**kern 2c 4d", "**kern 4e 4f"))
+    assert caught.value.line == 2
+
+
+@pytest.mark.parametrize("token", ["4cd", "1234567890c", "4c####", "4%0c", "4" + "c" * 30])
+def test_impossible_notes_are_refused(token):
+    with pytest.raises(InputError):
+        Score.from_text(humdrum("**kern " + token))
+
+
+def test_durations_past_the_limit_are_refused():
+    with pytest.raises(InputError, match="parts to a crotchet"):
+        Score.from_text(humdrum("**kern 9973c 9967c 9949c 9941c"))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_generated_scores_keep_every_note(seed):
+    text, notes = score_with_paths(seed)
+    score = Score.from_text(text)
+    onset, duration, midi, ticks = (
+        score.events.onset,
+        score.events.duration,
+        score.events.midi,
+        score.resolution,
+    )
+    assert (
+        sorted((Fraction(onset[n], ticks), Fraction(duration[n], ticks), midi[n]) for n in score.notes)
+        == notes
+    )
