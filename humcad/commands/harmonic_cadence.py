@@ -5,32 +5,30 @@ from collections.abc import Callable, Iterator, Sequence
 
 from humcad.analysis.harmony.cadence_notes import arriving_notes, final_degree, phrases
 from humcad.analysis.harmony.cadences import Cadence
-from humcad.analysis.harmony.chords import chords_of, written_chords
+from humcad.analysis.harmony.chords import Chord, written_chords
 from humcad.commands.filter import Filter
+from humcad.commands.harman import chord_finder
 from humcad.commands.main import UsageError
 from humcad.humdrum.edit import Edit
-from humcad.score.keys import Key
-from humcad.score.marking import Tokens, add_sign, colour
+from humcad.score.marking import Tokens, add_sign, colour, remove_phrase_marks
 from humcad.score.score import Score
 
 
 def cadence_finder(
-    method: str | None, model: str | None, key: Key | None = None, threshold: float | None = None
-) -> Callable[[Score], list[Cadence]]:
-    """The analysis that the options choose. It follows a piece's `**harm` where there is one."""
+    method: str | None, model: str | None, threshold: float | None = None
+) -> Callable[[Score, Sequence[Chord]], list[Cadence]]:
+    """The analysis that `--method`, `--model` and `--threshold` choose."""
     if method == "paper":
-        if model:
-            raise UsageError("--method paper uses no model")
-        from humcad.analysis.harmony import cadence_paper, harman_paper
+        if model or threshold is not None:
+            raise UsageError("on several voices, --method paper has no model and no threshold")
+        from humcad.analysis.harmony import cadence_paper
 
-        return lambda score: cadence_paper.find_cadences(
-            score, written_chords(score) or harman_paper.analyse(score, key)
-        )
+        return cadence_paper.find_cadences
     from humcad.analysis.harmony.cadence_finding import find_cadences
     from humcad.analysis.harmony.weights import load_network
 
     net = load_network("cadences", model)
-    return lambda score: find_cadences(score, chords_of(score, key), net, threshold)
+    return lambda score, chords: find_cadences(score, chords, net, threshold)
 
 
 class HarmonicCadence(Filter[list[Cadence]]):
@@ -41,14 +39,17 @@ class HarmonicCadence(Filter[list[Cadence]]):
 
     def __init__(self, options: Namespace) -> None:
         super().__init__(options)
-        self.find_cadences = cadence_finder(options.method, options.model, options.key, options.threshold)
+        self.find_cadences = cadence_finder(options.method, options.model, options.threshold)
 
     def analyse(self, score: Score) -> list[Cadence]:
-        return self.find_cadences(score)
+        chords = written_chords(score) or chord_finder(self.options.method, None)(score, self.options.key)
+        return self.find_cadences(score, chords)
 
     def edit(self, score: Score, result: list[Cadence]) -> Edit:
         tokens: Tokens = {}
-        if self.options.phrases:
+        if self.options.phrases and result:
+            for part in range(len(score.parts)):
+                remove_phrase_marks(score, part, tokens)
             for note, opens, closes in phrases(score, result):
                 add_sign(score, note, tokens, "{" * opens, "}" * closes)
         references = (

@@ -136,7 +136,7 @@ def _describe_voices(frames: Frames) -> list[Array]:
 
 
 def _earlier_and_later(symbols: Array, length: int) -> tuple[Array, Array, Array]:
-    """For the pattern that starts at each frame: its first, previous and next start, else the frame itself."""
+    """For the pattern from each frame on: its first, previous and next start, else the frame itself."""
     padded = np.append(symbols, -1 - np.arange(length))
     pattern = np.zeros(len(symbols), np.int64)
     for place in range(length):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from humcad.analysis.harmony.cadences import Cadence
 from humcad.score.score import Score
-from humcad.score.tokens import PHRASE_END, PHRASE_START, TIED_FROM
+from humcad.score.tokens import TIED_FROM
 
 
 def arriving_notes(score: Score, cadences: Sequence[Cadence]) -> list[int]:
@@ -34,20 +34,15 @@ def final_degree(score: Score, cadence: Cadence) -> str | None:
 
 
 def phrases(score: Score, cadences: Sequence[Cadence]) -> Iterator[tuple[int, bool, bool]]:
-    """(note, opens a phrase, closes one) in the first voice of each part that has no phrase marks yet.
+    """(note, opens a phrase, closes one) in the first voice of each part.
 
     A phrase closes on the part's last note at or before the arrival, and an evaded cadence closes none.
     """
     events = score.events
     ticks = [cadence.tick for cadence in cadences if cadence.type != "EC"]
-    marked = {
-        part
-        for part, flags in zip(events.part, events.flags, strict=True)
-        if flags & (PHRASE_START | PHRASE_END)
-    }
     voices: dict[int, dict[int, int]] = {}
     for note in score.notes if ticks else ():
-        if events.part[note] not in marked and not events.layer[note]:
+        if not events.layer[note]:
             voices.setdefault(events.part[note], {}).setdefault(events.onset[note], note)
     for voice in voices.values():
         phrase_notes: dict[int, list[int]] = {}

@@ -30,15 +30,15 @@ class Chord(NamedTuple):
         return tuple(self.key.tonic + tone for tone in self.numeral.tones) if self.numeral else ()
 
 
-def chords_of(score: Score, key: Key | None = None) -> list[Chord]:
-    """From the rightmost `**harm`, else from the default analysis, which `key` binds."""
+def chords_of(score: Score) -> list[Chord]:
+    """From the rightmost `**harm`, else from the default analysis."""
     chords = written_chords(score)
     if chords or not score.notes:
         return chords
     from humcad.analysis.harmony.learned import analyse
     from humcad.analysis.harmony.weights import load_network
 
-    return analyse(score, load_network("harmony"), key)
+    return analyse(score, load_network("harmony"))
 
 
 def written_chords(score: Score) -> list[Chord]:

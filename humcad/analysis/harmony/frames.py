@@ -23,6 +23,7 @@ SOUNDING, AT_START, STRUCK, STRUCK_LATER, BASS, LOWEST, TOP, LOWEST_OF_BEAT = ra
 TIME_FEATURES = 24
 METER_FEATURES = slice(0, 8)
 FERMATA_FEATURE = 8
+PIECE_FEATURES = slice(-2, None)
 CONTEXT_FEATURES = 9
 SIGNATURE, HINT_MAJOR, HINT_MINOR = 6, 7, 8
 
@@ -151,7 +152,7 @@ def _groups(places: Places) -> Ints:
 
 
 def _steps(notes: Notes) -> tuple[Array, Array, Array, Array]:
-    """For each note: whether a step leads to it, and whether a step down, a tone up or a semitone up follows."""
+    """Whether a step leads to each note, and whether a step down, a tone up or a semitone up follows."""
     ticks = np.sort(np.concatenate((notes.onset, notes.release)))
     ticks = ticks[changes(ticks)]
     begins, stops = np.searchsorted(ticks, notes.onset), np.searchsorted(ticks, notes.release)

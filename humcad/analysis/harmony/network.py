@@ -28,7 +28,7 @@ class Heard(NamedTuple):
 
 
 class Named(NamedTuple):
-    """Logits of `chords` [frame, CHORDS] in the key and of a `change` of chord, and the `state` behind them."""
+    """Logits of `chords` [frame, CHORDS] in the key and of their `change`, and the `state` behind them."""
 
     chords: Tensor
     change: Tensor

@@ -97,17 +97,19 @@ def romantext_numeral(numeral: Numeral, key: Key) -> str:
         text += "ø" if numeral.seventh == -2 else "o"
     elif numeral.quality == "augmented":
         text += "+"
-    if numeral.seventh is not None and numeral.triad[0] > 0 and (root, numeral.seventh) != (1, -2):
-        text += "M" if numeral.seventh == 5 else "d"
+    if numeral.seventh is not None and numeral.triad != DIMINISHED:
+        # The figure means the scale's own seventh, though never a major one over a minor triad.
+        alter = Key(0, "minor" if minor else "major").degree(root + numeral.seventh)[1]
+        if alter > 0 or (alter and numeral.triad[0] > 0):
+            figure += f"[{'#' * alter}{'b' * -alter}7]"
     return f"{text}{figure}/{_degree(target.tonic, key.is_minor, not minor)}" if target else text + figure
 
 
 def _degree(root: int, minor: bool, upper: bool) -> str:
     degree, alter = degree_in_scale(root, minor)
     if minor and degree >= 5:
-        # In minor the case tells the degree: VI and VII are the low ones, vi and vii the high.
-        above_low = alter + (degree == 6)
-        alter = above_low if above_low < 0 or (upper and above_low < 2) else above_low - 1
-        if not upper and above_low == 0:
-            alter = -1
+        # VI and VII are the low degrees and vi and vii the high; one sign to that effect is only a reminder.
+        alter += degree == 6
+        if alter < 0 or (not upper and alter < 2):
+            alter -= 1
     return "#" * alter + "b" * -alter + (ROMAN[degree] if upper else ROMAN[degree].lower())

@@ -10,16 +10,22 @@ from torch.nn import functional
 
 from humcad.analysis.harmony import cadence_network
 from humcad.analysis.harmony.cadence_features import describe
-from humcad.analysis.harmony.cadences import TYPES, Cadence
-from humcad.analysis.harmony.chords import Chord
-from humcad.analysis.harmony.frames import METER_FEATURES, Array, Frames, changes
+from humcad.analysis.harmony.cadence_finding import section_ends
+from humcad.analysis.harmony.cadences import TYPES, Cadence, written_cadences
+from humcad.analysis.harmony.chords import Chord, written_chords
+from humcad.analysis.harmony.frames import METER_FEATURES, Array, Frames, changes, read_frames
 from humcad.analysis.harmony.layers import Tensor
+from humcad.analysis.harmony.learned import analyse_frames
+from humcad.analysis.harmony.weights import load_network
 from humcad.analysis.learned.storage import Arrays
-from humcad.training.harmony.descent import Schedule, descend
-from humcad.training.harmony.excerpts import draw_excerpts, lay_out, steps_for
+from humcad.score.score import Score
+from humcad.training.harmony.descent import Plan, Schedule, descend
+from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, lay_out
+from humcad.training.harmony.roles import Role
 from humcad.training.harmony.torch_layers import TorchLayers
 
-RATE, DECAY, DROPOUT, FEATURE_DROPOUT = 0.008, 0.1, 0.15, 0.1
+SCHEDULE = Schedule(steps=8, rate=0.008, decay=0.1)
+DROPOUT, FEATURE_DROPOUT = 0.15, 0.1
 _NEAR_FRAMES = 4
 
 
@@ -30,6 +36,12 @@ class Example(NamedTuple):
     group: Array
     labels: Array
     weight: float
+
+
+def read_example(score: Score, role: Role) -> Example:
+    frames = read_frames(score)
+    analyses = written_chords(score), analyse_frames(frames, score.end, load_network("harmony"))
+    return make_example(frames, analyses, section_ends(score), written_cadences(score), role.weight)
 
 
 def make_example(
@@ -67,13 +79,12 @@ def _loss(member: int, weights: Mapping[str, Tensor], excerpts: list[tuple[Array
     return 10 * here + near
 
 
-def fit(start: Arrays, examples: Sequence[Example], epochs: float, pace: float, seed: int) -> Arrays:
-    """`pace` scales the learning rate: 1 from scratch, less to adapt a model."""
-    random = np.random.default_rng(seed)
-    torch.manual_seed(seed)
+def fit(start: Arrays, examples: Sequence[Example], plan: Plan) -> Arrays:
+    random = np.random.default_rng(plan.seed)
+    torch.manual_seed(plan.seed)
     lengths, weights = [len(example.group) for example in examples], [example.weight for example in examples]
     batches = draw_excerpts(lengths, weights, random)
-    schedule = Schedule(steps_for(lengths, weights, epochs), RATE * pace, DECAY)
+    schedule = plan.schedule(batches_per_epoch(lengths, weights), SCHEDULE)
 
     def loss(member: int, current: Mapping[str, Tensor]) -> Tensor:
         return _loss(

@@ -9,26 +9,34 @@ from torch.nn import functional
 
 from humcad.analysis.harmony import network
 from humcad.analysis.harmony.cadence_features import chord_at_frames
-from humcad.analysis.harmony.chords import Chord
+from humcad.analysis.harmony.chords import Chord, written_chords
 from humcad.analysis.harmony.classes import FORMS, UNKNOWN, chord_class, key_class, target_class
 from humcad.analysis.harmony.frames import (
     FERMATA_FEATURE,
     HINT_MAJOR,
+    LOWEST,
     METER_FEATURES,
+    NOTE_FEATURES,
+    PIECE_FEATURES,
+    SHAPE_FEATURES,
     SIGNATURE,
-    SOUNDING,
     Array,
     Frames,
     changes,
-    window_sums,
+    read_frames,
 )
 from humcad.analysis.harmony.layers import Tensor
 from humcad.analysis.learned.storage import Arrays
-from humcad.training.harmony.descent import Schedule, descend
-from humcad.training.harmony.excerpts import draw_excerpts, lay_out, steps_for
+from humcad.score.score import Score
+from humcad.training.harmony.credibility import credibility
+from humcad.training.harmony.descent import Plan, Schedule, descend
+from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, lay_out
+from humcad.training.harmony.roles import Role
 from humcad.training.harmony.torch_layers import TorchLayers
 
-RATE, DECAY, DROPOUT = 0.012, 0.04, 0.05
+SCHEDULE = Schedule(steps=8, rate=0.012, decay=0.3)
+DROPOUT = 0.1
+BLUR = 0.15
 
 
 class Example(NamedTuple):
@@ -46,6 +54,10 @@ class Example(NamedTuple):
     weight: float
 
 
+def read_example(score: Score, role: Role) -> Example:
+    return make_example(read_frames(score), written_chords(score), role.style, role.weight)
+
+
 def make_example(frames: Frames, chords: Sequence[Chord], style: int, weight: float) -> Example:
     index = chord_at_frames(frames, chords)
     classes = [
@@ -53,22 +65,27 @@ def make_example(frames: Frames, chords: Sequence[Chord], style: int, weight: fl
         for _, _, _, key, numeral, _ in chords
     ]
     key, chord, target = np.array(classes)[index].T
-    in_chord = np.zeros((len(chords), 12))
-    for row, labelled in zip(in_chord, chords, strict=True):
-        row[[(tone - frames.origin) % 12 for tone in labelled.tones] or slice(None)] = 1
-    sounding = frames.pitches[:, :, SOUNDING]
-    fit = window_sums((sounding * in_chord[index]).sum(1), 12) / (window_sums(sounding.sum(1), 12) + 1e-6)
-    length = frames.worth
-    # Where the labels fit few of the notes for bars on end, they have slipped against the score.
-    worth = length / length.mean() * np.clip((fit - 0.5) / 0.15, 0.02, 1) * (frames.tick >= chords[0].start)
+    worth = frames.worth / frames.worth.mean() * credibility(frames, chords)
     pitches, context = frames.pitches.astype(np.float16), frames.context.astype(np.float16)
     return Example(pitches, frames.times, frames.group, context, key, chord, target, worth, style, weight)
+
+
+def _blur(pitches: Array, times: Array, context: Array, random: np.random.Generator) -> Array:
+    """Hide some of what lets the network learn a passage by heart. Changes `times` and `context` in place."""
+    times[:, PIECE_FEATURES] += random.normal(0, 0.25, times[0, PIECE_FEATURES].shape)
+    context[:, :, :SIGNATURE] *= random.lognormal(0, 0.25, (12, SIGNATURE)) * (
+        random.random(SIGNATURE) > BLUR
+    )
+    seen = (random.random(NOTE_FEATURES) > BLUR) | (np.arange(NOTE_FEATURES) < SHAPE_FEATURES)
+    heard = (random.random((len(pitches), 12, 1)) > BLUR / 3) | (pitches[:, :, LOWEST, None] > 0)
+    blurred: Array = pitches.astype(np.float32) * (heard & seen)
+    return blurred
 
 
 def _excerpt(example: Example, span: slice, random: np.random.Generator) -> tuple[Array, ...]:
     """Part of a piece, at times without what a score may lack: meter, fermatas, signature or key record."""
     group = example.group[span]
-    times, context = example.times[span].copy(), example.context[group[0] : group[-1] + 1].copy()
+    times, context = example.times[span].copy(), example.context[group[0] : group[-1] + 1].astype(np.float32)
     if random.random() < 0.08:
         times[:, METER_FEATURES] = 0
     if random.random() < 0.25:
@@ -80,8 +97,11 @@ def _excerpt(example: Example, span: slice, random: np.random.Generator) -> tupl
     elif not context[:, :, HINT_MAJOR:].any() and random.random() < 0.4:
         home = random.choice([example.key[0], example.key[-1], random.integers(24)], p=[0.6, 0.3, 0.1])
         context[:, home // 2, HINT_MAJOR + home % 2] = 1
+    pitches = example.pitches[span]
+    if BLUR:
+        pitches = _blur(pitches, times, context, random)
     labels = (column[span] for column in (example.key, example.chord, example.target, example.worth))
-    return example.pitches[span], times, changes(group), context, np.full(len(group), example.style), *labels
+    return pitches, times, changes(group), context, np.full(len(group), example.style), *labels
 
 
 def _loss(weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> Tensor:
@@ -113,14 +133,13 @@ def _loss(weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> T
     )
 
 
-def fit(start: Arrays, examples: Sequence[Example], epochs: float, pace: float, seed: int) -> Arrays:
-    """`pace` scales the learning rate: 1 from scratch, less to adapt a model."""
-    random = np.random.default_rng(seed)
-    torch.manual_seed(seed)
+def fit(start: Arrays, examples: Sequence[Example], plan: Plan) -> Arrays:
+    random = np.random.default_rng(plan.seed)
+    torch.manual_seed(plan.seed)
     lengths, weights = [len(example.key) for example in examples], [example.weight for example in examples]
     batches = draw_excerpts(lengths, weights, random)
 
     def loss(current: Mapping[str, Tensor]) -> Tensor:
         return _loss(current, [_excerpt(examples[piece], span, random) for piece, span in next(batches)])
 
-    return descend(start, loss, Schedule(steps_for(lengths, weights, epochs), RATE * pace, DECAY))
+    return descend(start, loss, plan.schedule(batches_per_epoch(lengths, weights), SCHEDULE))

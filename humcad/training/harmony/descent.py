@@ -1,5 +1,6 @@
 """Gradient descent for both networks: Muon for the hidden matrices, AdamW for the rest, then an average."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -15,12 +16,34 @@ _MOMENTUM = 0.93
 _WARM_UP = 0.02
 _COOL_DOWN = 0.7
 _AVERAGED = 0.06
+_ADAPTING_RATE, _ADAPTING_EPOCHS = 0.2, 5
+_FEWEST_FRESH_STEPS, _FEWEST_ADAPTING_STEPS = 200, 40
 
 
 class Schedule(NamedTuple):
     steps: int
     rate: float
     decay: float
+
+
+class Plan(NamedTuple):
+    """What the user chooses. Without `scratch`, a model that is already good is adapted gently."""
+
+    epochs: float | None
+    scratch: bool
+    seed: int
+
+    def schedule(self, steps_per_epoch: float, usual: Schedule) -> Schedule:
+        """`usual` is the schedule from scratch, with its `steps` counted in epochs."""
+        if self.epochs:
+            steps = math.ceil(self.epochs * steps_per_epoch)
+        elif self.scratch:
+            steps = max(round(usual.steps * steps_per_epoch), _FEWEST_FRESH_STEPS)
+        else:
+            steps = max(round(_ADAPTING_EPOCHS * steps_per_epoch), _FEWEST_ADAPTING_STEPS)
+        return Schedule(
+            steps, usual.rate * (1 if self.scratch else _ADAPTING_RATE), usual.decay * self.scratch
+        )
 
 
 def fresh_weights(shapes: Shapes, random: np.random.Generator) -> Arrays:

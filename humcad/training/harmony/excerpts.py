@@ -34,9 +34,8 @@ def draw_excerpts(
                 batch, room = [], size
 
 
-def steps_for(lengths: Sequence[int], weights: Sequence[float], epochs: float) -> int:
-    frames = float(np.dot(lengths, weights))
-    return max(1, round(epochs * frames / min(BATCH_FRAMES, sum(lengths))))
+def batches_per_epoch(lengths: Sequence[int], weights: Sequence[float]) -> float:
+    return float(np.dot(lengths, weights)) / min(BATCH_FRAMES, sum(lengths))
 
 
 def lay_out(opens: Array, sizes: Sequence[int]) -> tuple[Array, Array, Array]:

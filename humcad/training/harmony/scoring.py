@@ -13,7 +13,7 @@ from itertools import pairwise
 from humcad.analysis.harmony.cadences import TYPES, Cadence
 from humcad.analysis.harmony.chords import Chord
 
-MEASURES = ("all", "key", "root", "chord")
+MEASURES = ("numeral", "key", "root", "chord")
 ANY_TYPE = "any"
 
 
@@ -31,7 +31,7 @@ def agreement(found: Sequence[Chord], labelled: Sequence[Chord], resolution: int
         key = ours.key == theirs.key
         rights = {"key": key}
         if ours.numeral and theirs.numeral:
-            rights["all"] = key and ours.label == theirs.label
+            rights["numeral"] = key and ours.label == theirs.label
             rights["root"] = ours.tones[0] == theirs.tones[0]
             rights["chord"] = (
                 ours.tones == theirs.tones[:4] and ours.numeral.inversion == theirs.numeral.inversion
