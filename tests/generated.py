@@ -9,7 +9,7 @@ PITCHES = {"C": 48, "G": 55, "B-": 58, "c": 60, "d": 62, "e": 64, "f#": 66, "g":
 
 
 def score_with_paths(seed):
-    """A score in 2/4 whose spines split, join, swap and begin, and its sorted (onset, duration, midi) notes."""
+    """A score whose spines split, join, swap and begin, and its sorted (onset, duration, midi) notes."""
     chance = random.Random(seed)
     spines = [("kern", 0)]
     for track in range(1, chance.randint(1, 4)):

@@ -15,8 +15,8 @@ def test_every_feature_of_a_trigram():
     assert tokens(pipe(TUNE, "cadfeat"), "cadfeat")[0] == (
         "degree1=5 degree2=1 degree3=3 range=4 contrast=0 leap=1 up1=0 up2=1 up=0 down1=1 down2=0 down=0 "
         "largesmall=1 turn=1 strength1=0.25 strength2=1 strength3=0.25 minstrength=0.25 rest1=0 rest2=0 "
-        "rest3=0 shortlong1=1 shortlong2=0 meter=6/8 rhyme1=0 rhyme2=0 rhyme3=0 stress1=0 stress2=1 stress3=0 "
-        "distance1=0 distance2=1 distance3=2"
+        "rest3=0 shortlong1=1 shortlong2=0 meter=6/8 rhyme1=0 rhyme2=0 rhyme3=0 stress1=0 stress2=1 "
+        "stress3=0 distance1=0 distance2=1 distance3=2"
     )
 
 
