@@ -3,7 +3,8 @@
 usage: rhyme_authors.py SONGS [OPTION...]
 
 SONGS holds authors-features.jsonl and dutch-sung/. The authors read an older encoding of the songs, so only
-the words that both have on the same notes, spelt alike, are compared. Their pairs are the words that they flag
+the words that both have on the same notes, spelt alike, and that their program transcribed, are compared.
+ Their pairs are the words that they flag
 as rhyming and that end alike in their own phonemes.
 """
 
@@ -39,7 +40,10 @@ def authors_words(song):
             sound = re.sub("['-]", "", "".join(song["phoneme"][n] for n in notes))
             ending = (re.search(f"[{FULL}][^{FULL}]*$", sound) or re.search("@[^@]*$|$", sound))[0]
             flagged = song["rhymescontentwords"][note]
-            words.append(Judged(text, [song["wordstress"][n] for n in notes], ending if flagged else None))
+            if sound:
+                words.append(
+                    Judged(text, [song["wordstress"][n] for n in notes], ending if flagged else None)
+                )
             notes = []
     return words
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from humcad.analysis.lyrics.lexicon import Lexicon
-from humcad.analysis.lyrics.sounds import phonemes, rhyme_part, unstressed, with_one_stress
+from humcad.analysis.lyrics.sounds import STRESS, phonemes, rhyme_part, unstressed, with_one_stress
 
 if TYPE_CHECKING:
     from humcad.analysis.lyrics.letters import LetterTrees
@@ -16,6 +16,7 @@ DATA = os.path.join(os.path.dirname(__file__), "data")
 RULES = "rules.txt"
 LEXICON = "words.lexicon"
 TREES = "letters.trees"
+WEIGHTS = "near-rhyme.tsv"
 CACHED_WORDS = 1 << 16
 _LONGEST_WORD = 60
 _SHORTEST_PART = 3
@@ -42,17 +43,20 @@ def language(code: str) -> "Language":
 
 class Language:
     """
-    readings  a word's pronunciations, the likeliest first
-    rhyme     a content word's (rhyme, sound), both free of stress; None for any other word
+    has_weights  whether near rhyme was learned from poems in this language
+    readings     a word's pronunciations, the likeliest first
+    rhyme        a content word's (rhyme, sound), both free of stress; None for any other word
     """
 
     def __init__(self, code: str) -> None:
         self.code = code
         self._sections = read_sections(self.path(RULES))
+        self.has_weights = os.path.exists(self.path(WEIGHTS))
         self.names = self.words("names")
         self.function_words = self.words("function words")
         self.readings: Callable[[str], list[str]] = lru_cache(CACHED_WORDS)(self._readings)
         self.rhyme: Callable[[str], tuple[str, str] | None] = lru_cache(CACHED_WORDS)(self._rhyme)
+        self._spelling = lru_cache(256)(self._respell)
         self._rules: dict[str, list[Rule]] = {}
         self._tables: dict[str, dict[str, list[str]]] = {}
 
@@ -77,25 +81,24 @@ class Language:
 
     def is_function_word(self, text: str) -> bool:
         """Also in an old spelling, or behind an elided word: `ghy`, `qu'il`."""
-        text = self.rewrite("letters", text)
+        text = self.rewrite("letters", text[-_LONGEST_WORD:])
         if text in self.function_words:
             return True
         if self._listed(text):
             return False
-        return any(each in self.function_words for each in (self.spelling(text), self._elision(text)[1]))
+        return any(each in self.function_words for each in (self._spelling(text), self._elision(text)[1]))
+
+    def sound(self, text: str) -> str:
+        """The usual pronunciation, without stress or the differences that rhyme ignores."""
+        return self.rewrite("same sounds", unstressed(self.readings(text)[0]))
 
     def knows(self, text: str) -> bool:
-        return bool(self._listed(self.spelling(self._elision(self.rewrite("letters", text))[1])))
-
-    def spelling(self, text: str) -> str:
-        """The first listed form on the way through the rules for old spellings, else the last form."""
-        return self._spelling(text)
-
-    @cached_property
-    def _spelling(self) -> Callable[[str], str]:
-        return lru_cache(256)(self._respell)
+        """Whether the word is listed in some spelling, or made of listed words."""
+        text = self._spelling(self._elision(self.rewrite("letters", text[-_LONGEST_WORD:]))[1])
+        return bool(self._listed(text) or self._derived(text))
 
     def _respell(self, text: str) -> str:
+        """The first listed form on the way through the old spellings or after a guess, else the last one."""
         if self._listed(text):
             return text
         for pattern, replacement in self.rules("old spellings"):
@@ -140,7 +143,7 @@ class Language:
         text = self.rewrite("letters", text[-_LONGEST_WORD:])
         if listed := self._listed(text):
             return listed
-        text = self.spelling(text)
+        text = self._spelling(text)
         if listed := self._listed(text) or self._listed(text.replace("-", "")):
             return listed
         head, _, rest = text.rpartition("-")
@@ -148,7 +151,7 @@ class Language:
             head, rest = self._elision(text)
         if head and rest:
             return [self.readings(head)[0] + reading for reading in self.readings(rest)]
-        return self._derived(text) or [self._trees.pronounce(text)]
+        return self._derived(text) or [self._guessed(text)]
 
     def _derived(self, text: str) -> list[str]:
         """A listed word with a prefix or a suffix, or two listed words in one."""
@@ -156,19 +159,30 @@ class Language:
             stem = text.removesuffix(suffix)
             if _SHORTEST_PART <= len(stem) < len(text) and (listed := self._listed(stem)):
                 return [self.rewrite("joins", f"{reading}+{sound[0]}").replace("+", "") for reading in listed]
-        prefixes = self._table("prefixes")
-        for cut in range(2, len(text) - _SHORTEST_PART + 1):
+        for prefix, sound in self._table("prefixes").items():
+            rest = text.removeprefix(prefix)
+            if _SHORTEST_PART <= len(rest) < len(text) and (listed := self._listed(rest)):
+                return _joined(sound[0], listed)
+        for cut in range(_SHORTEST_PART + 1, len(text) - _SHORTEST_PART):
             head, rest = text[:cut], text[cut:]
-            if head in prefixes:
-                first = prefixes[head]
-            else:
-                first = self._listed(head) if min(cut, len(rest)) > _SHORTEST_PART else []
-            if first and (listed := self._listed(rest)):
-                return [with_one_stress(phonemes(first[0] + reading)) for reading in listed]
+            is_prefix = head[:-1] in self._table("prefixes")
+            if not is_prefix and (listed := self._listed(rest)) and (first := self._listed(head)):
+                return _joined(first[0], listed)
         return []
+
+    def _guessed(self, text: str) -> str:
+        """The trees read from the end, and may spend the stress before they meet a prefix that takes it."""
+        for prefix, sound in self._table("prefixes").items():
+            if STRESS in sound[0] and text.startswith(prefix) and len(text) > len(prefix) + _SHORTEST_PART:
+                return _joined(sound[0], [self._trees.pronounce(text[len(prefix) :])])[0]
+        return self._trees.pronounce(text)
 
     def _rhyme(self, text: str) -> tuple[str, str] | None:
         if self.is_function_word(text):
             return None
-        sound = self.rewrite("same sounds", unstressed(self.readings(text)[0]))
+        sound = self.sound(text)
         return (rhyme_part(sound), sound) if sound else None
+
+
+def _joined(first: str, seconds: list[str]) -> list[str]:
+    return [with_one_stress(phonemes(first + second)) for second in seconds]

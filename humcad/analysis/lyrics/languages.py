@@ -13,8 +13,9 @@ from humcad.score.verses import Verse
 
 _SAMPLE = 150
 _CLEAR_LEAD = 3
-_LEAST_EVIDENCE = 0.4
-_FOREIGN_COVERAGE = 0.75
+_TELLING_LENGTH = 4
+_LEAST_EVIDENCE = 0.35
+_FOREIGN_ENDINGS = ("a", "i", "o", "u", "ae", "am", "as", "is", "os", "um", "us")
 _NO_TAG = ("und", "unknown", "mul", "none")
 
 
@@ -53,18 +54,18 @@ def detect(texts: list[str]) -> str | None:
         return leader if leader in codes() else None
     if not distinct:
         return None
-    coverage = {code: _coverage(code, distinct) for code in codes()}
-    evidence = {code: coverage[code] + 1.5 * votes[code] / len(distinct) for code in codes()}
-    best = max(evidence, key=evidence.__getitem__)
-    foreign = max((count for name, count in votes.items() if name not in evidence), default=0)
-    if foreign > votes[best] and coverage[best] < _FOREIGN_COVERAGE + (foreign - votes[best]) / len(distinct):
-        return None
-    return best if evidence[best] >= _LEAST_EVIDENCE else None
-
-
-def _coverage(code: str, texts: set[str]) -> float:
-    """The share of letters that stand in known words, since any lexicon has most short words by chance."""
-    return sum(len(text) for text in texts if language(code).knows(text)) / sum(map(len, texts))
+    # Any lexicon has most short words by chance.
+    telling = {text for text in distinct if len(text) >= _TELLING_LENGTH} or distinct
+    coverage = {code: sum(map(language(code).knows, telling)) / len(telling) for code in codes()}
+    best = max(codes(), key=lambda code: coverage[code] + 2 * votes[code] / len(distinct))
+    foreign = max((count for name, count in votes.items() if name not in coverage), default=0)
+    # Frequent words vouch for a dialect or an old spelling that the lexicon hardly knows.
+    lead = (votes[best] - foreign) / len(distinct)
+    endings = [text for text in telling if text.endswith(_FOREIGN_ENDINGS)]
+    # A lexicon's names pass for Italian or Latin words, so they count only where frequent words agree.
+    strange = [text for text in endings if lead < 0 or not language(best).knows(text)]
+    evidence = coverage[best] + 3 * lead - 1.5 * len(strange) / len(telling)
+    return best if evidence >= _LEAST_EVIDENCE else None
 
 
 @cache
@@ -75,5 +76,6 @@ def _frequent_words() -> dict[str, list[str]]:
     owners: dict[str, list[str]] = {}
     for name, words in lists.items():
         for word in words:
-            owners.setdefault(word, []).append(name)
+            if len(word) > 1:
+                owners.setdefault(word, []).append(name)
     return owners

@@ -19,7 +19,7 @@ REACH = 5
 LEAF = 31
 VOWEL_LETTERS = frozenset("aeiouyàáâäæèéêëìíîïòóôöœùúûüÿ")
 
-# The labels of the next three letters, the last label that was not silent, the vowels so far, the stress so far.
+# The labels of the next three letters and of the next sounded one; the vowels and the stress so far.
 History = tuple[int, int, int, int, int, int]
 NO_HISTORY: History = (0, 0, 0, 0, 0, 0)
 

@@ -2,7 +2,7 @@
 
 The rule is that of Van Kranenburg and Karsdorp (2014): two content words rhyme when they sound alike from
 the last vowel that is not a schwa. A repeated word rhymes with itself, but of a repeated run of words only
-the last does.
+the last does. The method NEAR also forgets a rhyme after FURTHEST words, and adds near rhymes (`running`).
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,10 @@ from humcad.analysis.lyrics.language import Language, language
 from humcad.analysis.lyrics.words import Word, last_note_lines, read_words
 from humcad.score.score import Score
 from humcad.score.verses import Verse
+
+NEAR = "near"
+PAPER = "paper"
+FURTHEST = 150
 
 
 class Rhyme(NamedTuple):
@@ -45,24 +49,40 @@ def tokens_of(rhymes: Sequence[Rhyme]) -> dict[int, str]:
     return {rhyme.line: rhyme.name for rhyme in rhymes}
 
 
-def find_rhymes(score: Score, verse: Verse, words: list[Word], tongue: Language) -> list[Rhyme]:
-    classes = exact_classes([word.text for word in words], tongue)
+def find_rhymes(
+    score: Score, verse: Verse, words: list[Word], tongue: Language, method: str = NEAR
+) -> list[Rhyme]:
+    """In the order of the words."""
+    classes = exact_classes([word.text for word in words], tongue, FURTHEST if method == NEAR else len(words))
+    scores: dict[int, float] = {}
+    if method == NEAR and tongue.has_weights:
+        from humcad.analysis.lyrics.running import with_near_rhymes
+
+        classes, scores = with_near_rhymes(score, verse, words, tongue, classes)
     names = {word: class_name(number) for number, members in enumerate(classes) for word in members}
     chosen = sorted(names)
     lines = last_note_lines(score, verse, words, chosen)
-    return [Rhyme(word, line, names[word], 1.0) for word, line in zip(chosen, lines, strict=True)]
+    return [Rhyme(n, line, names[n], scores.get(n, 1.0)) for n, line in zip(chosen, lines, strict=True)]
 
 
-def exact_classes(texts: list[str], tongue: Language) -> list[list[int]]:
+def exact_classes(texts: list[str], tongue: Language, furthest: int = FURTHEST) -> list[list[int]]:
     """The numbers of the words of each class, in order of first appearance."""
-    rhymes = list(map(tongue.rhyme, texts))
-    groups: dict[str, list[int]] = {}
-    for number, rhyme in enumerate(rhymes):
-        if rhyme:
-            groups.setdefault(rhyme[0], []).append(number)
+    content = [(number, rhyme) for number, rhyme in enumerate(map(tongue.rhyme, texts)) if rhyme]
+    groups: list[list[int]] = []
+    latest: dict[str, list[int]] = {}
+    for place, (number, (rhyme, _)) in enumerate(content):
+        group = latest.get(rhyme)
+        if group and number - content[group[-1]][0] <= furthest:
+            group.append(place)
+        else:
+            latest[rhyme] = group = [place]
+            groups.append(group)
 
-    def context(number: int) -> object:
-        following = tongue.readings(texts[number + 1])[0] if number + 1 < len(texts) else None
-        return rhymes[number], following
+    def with_next_word(place: int) -> tuple[tuple[str, str], ...]:
+        return tuple([rhyme for _, rhyme in content[place : place + 2]])
 
-    return [group for group in groups.values() if len(group) > 1 and len(set(map(context, group))) > 1]
+    return [
+        [content[place][0] for place in group]
+        for group in groups
+        if len(group) > 1 and len(set(map(with_next_word, group))) > 1
+    ]

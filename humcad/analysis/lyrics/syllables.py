@@ -24,6 +24,11 @@ def pronounce(word: Word, code: str) -> tuple[Sung, ...]:
     return _pronounce(word.text, word.syllables, code)
 
 
+def transcription(word: Word, code: str) -> str:
+    """The word as it is sung, in the usual notation: `ˈblu.jə`."""
+    return ".".join(STRESS * sung.stressed + sung.phonemes for sung in pronounce(word, code) if sung.phonemes)
+
+
 def sung_by_line(words: list[Word], code: str) -> dict[int, Sung]:
     """What is sung on each line. Words that share a note are parted by a space."""
     found: dict[int, Sung] = {}
@@ -85,7 +90,7 @@ def _stretch(sounds: list[str], written: list[str], code: str) -> list[str]:
 
 def _one_by_one(spoken: list[str], written: list[str], code: str) -> list[str]:
     """Syllables that speech swallows, as in `sou-ve-nir`, are sounded from their own letters."""
-    parts = []
+    parts: list[str] = []
     spare = len(written) - len(spoken)
     rest = iter(spoken)
     for number, part in enumerate(written):

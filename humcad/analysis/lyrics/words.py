@@ -1,7 +1,7 @@
 """Words from the tokens of a lyric spine, and the notes on which they end.
 
 A hyphen on either side of a gap joins two syllables, and a tilde joins them with a compound's own hyphen.
-A space or `_` inside a token parts words that share a note. `|` holds the syllable before, and `%` is silence.
+A space or `_` inside a token parts words that share a note. `|` holds a syllable, and `%` is silence.
 """
 
 import re
@@ -16,7 +16,7 @@ from humcad.score.verses import Verse
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´‐‑", "'''''--")
 _BETWEEN_WORDS = re.compile(r"[\s_‿]+|(?<=[—–])(?=\w)|(?<=--)(?=\w)")
-_NOT_IN_WORDS = re.compile(r"[^\w'-]|\d")
+_NOT_IN_WORDS = re.compile(r"[^\w\u0300-\u036f'-]|\d")
 _SILENCE = "%"
 _MOST_SYLLABLES = 40  # a spine of nothing but hyphens is not one endless word
 _LONGEST_MELISMA_BESIDE_WORDS = 2

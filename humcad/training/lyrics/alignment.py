@@ -33,7 +33,7 @@ def align(entries: Sequence[tuple[str, str]]) -> list[tuple[str, list[str]]]:
     counts = np.zeros((len(letters), len(sounds) + 1, len(sounds) + 1))
     for spelt, spoken in batches:
         if spelt.shape == spoken.shape:
-            np.add.at(counts, (spelt, spoken, 0), 1)
+            np.add.at(counts, (spelt, spoken, np.zeros_like(spoken)), 1)
     counts[:, 0, 0] = counts.sum((1, 2)) * 0.1
     for _ in range(ROUNDS):
         counts[:, :, 0] += 0.01

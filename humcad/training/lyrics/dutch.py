@@ -11,7 +11,7 @@ _VOICED = {"b": "b", "d": "d", "g": "ɣ"}
 
 
 def inflections(entries: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    """Forms that are not listed. Nouns are not told from verbs, so some forms are not words, but all sound right."""
+    """Forms that are not listed. Nouns are not told from verbs, so some of them are not real words."""
     forms: dict[str, list[str]] = {}
     for word, (sounds, *_) in entries.items():
         if len(word) <= LONGEST_BASE and word.isalpha() and "ˈ" in sounds:

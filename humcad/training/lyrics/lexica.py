@@ -4,6 +4,7 @@ import argparse
 import random
 import re
 from collections import Counter
+from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
 
@@ -49,10 +50,12 @@ def add_missing_stress(entries: dict[str, list[str]]) -> None:
     stressed = {word: readings for word, readings in entries.items() if word not in missing}
     trees = Grown(align(examples(stressed, 50_000)), SEED).trees()
     for word in missing:
-        guess = [sound for sound in phonemes(trees.pronounce(word)) if is_vowel(sound)]
-        sounds = phonemes(entries[word][0])
-        for place, guessed in zip((n for n, x in enumerate(sounds) if is_vowel(x)), guess, strict=False):
-            if STRESS in guessed and sounds[place] != "ə":
+        guessed = trees.pronounce(word)
+        guess = [sound for sound in phonemes(guessed) if is_vowel(sound)]
+        # Such a list also gives dialect readings, in no order.
+        sounds = phonemes(get_close_matches(unstressed(guessed), entries[word], 1, 0)[0])
+        for place, vowel in zip((n for n, x in enumerate(sounds) if is_vowel(x)), guess, strict=False):
+            if STRESS in vowel and sounds[place] != "ə":
                 sounds[place] = STRESS + sounds[place]
         entries[word] = [with_one_stress(sounds)]
 
