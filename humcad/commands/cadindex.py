@@ -115,6 +115,8 @@ class Index(Filter[Song]):
         for name, model in models:
             if not model.cadences.tones:
                 raise InputError(f"{name}: the song to compare with has no notes")
+        if not songs:
+            return
         songs = sorted(songs, key=lambda named: named[0])
         tunes = [song.tune for _, song in (*songs, *models) if song.tune]
         search = Search(tunes, self.options.method or METHODS[0], candidates=len(songs))

@@ -1,0 +1,9 @@
+"""The Python API: the filters of the commands, on pieces in memory. It is part of layer 6."""
+
+from humcad.api.pieces import Pieces, read
+from humcad.api.reading import HumcadWarning
+from humcad.api.running import Record
+from humcad.commands.main import UsageError
+from humcad.humdrum.errors import InputError
+
+__all__ = ["HumcadWarning", "InputError", "Pieces", "Record", "UsageError", "read"]

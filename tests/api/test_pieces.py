@@ -1,0 +1,138 @@
+import doctest
+import json
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+from support import EXAMPLES, ROOT, humdrum, run, table
+
+import humcad
+from humcad.api import options
+from humcad.commands.table import format_rows
+
+SONG, CHORALE = EXAMPLES / "songs" / "ferry.krn", EXAMPLES / "chorale.krn"
+BROKEN = "**kern\t**kern\n4c\t4e\n4d\n*-\t*-\n"
+
+
+def as_table(records):
+    return table(format_rows([records[0].keys(), *(record.values() for record in records)]))
+
+
+def test_the_manuals_examples(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(str(ROOT / "man" / "python.md"), module_relative=False)
+    assert attempted and not failed
+    assert "{4c" in (tmp_path / "songs" / "ferry-phrased.krn").read_text()
+
+
+def test_importing_the_package_loads_nothing_else():
+    code = "import humcad, sys; print([name for name in sys.modules if name.startswith('humcad.')])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT).stdout.strip() == b"[]"
+
+
+@pytest.mark.parametrize(
+    "command, keywords, arguments",
+    [
+        ("rhyme", {"scheme": True, "stress": False}, ["--scheme"]),
+        ("trigrams", {"key": "b-", "k": 1}, ["--key", "b-", "-k", 1]),
+        ("cadfeat", {"feature": ["leap", "turn"]}, ["--feature", "leap,turn"]),
+        ("cadence", {"phrases": True}, ["--phrases"]),
+        ("harman", {"cdata": True}, ["--cdata"]),
+        ("texture", {"window": 1.5}, ["--window", 1.5]),
+    ],
+)
+def test_a_method_gives_what_its_command_gives(command, keywords, arguments):
+    done = getattr(humcad.read(SONG, CHORALE), command)(**keywords)
+    assert done.text == run(command, *arguments, SONG, CHORALE).out
+    assert as_table(done.records) == table(run(command, "--table", *arguments, SONG, CHORALE).out)
+    assert json.loads(json.dumps(done.records)) == done.records
+
+
+def test_the_index_and_the_picture_are_the_commands():
+    paths = sorted(SONG.parent.iterdir())
+    songs = humcad.read(SONG.parent)
+    assert as_table(songs.cadindex()) == table(run("cadindex", *paths).out)
+    assert as_table(songs.cadindex(like=humcad.read(SONG))) == table(
+        run("cadindex", "--like", SONG, *paths).out
+    )
+    assert songs[0].cadview().startswith("<svg")
+    assert songs[:2].cadview().count('class="piece"') == 2
+
+
+@pytest.mark.parametrize(
+    "module, kind, typed",
+    [
+        ("rhyme", "Rhymes", options.Rhyme),
+        ("trigrams", "Trigrams", options.Trigrams),
+        ("cadfeat", "Cadfeat", options.Cadfeat),
+        ("cadence", "Cadence", options.Cadence),
+        ("harman", "Harman", options.Harman),
+        ("texture", "Texture", options.Texture),
+        ("cadindex", "Index", options.Cadindex),
+    ],
+)
+def test_every_option_has_a_typed_keyword(module, kind, typed):
+    parser = getattr(import_module("humcad.commands." + module), kind).parser()
+    others = {"files", "table", "romantext", "like"}
+    assert set(vars(parser.parse_args([]))) - others == set(typed.__annotations__)
+
+
+def test_sources_of_every_kind():
+    import music21
+
+    text = humdrum("**kern *M2/4 4c 4d 4e 4f")
+    abc = "X:1\nM:2/4\nL:1/4\nK:C\nCD|EF|\n"
+    stream = music21.converter.parse("tinyNotation: 2/4 c4 d e f")
+    pieces = humcad.read(text, [text.encode(), (abc,)], stream)
+    assert pieces.names == ["1", "2", "3", "4"]
+    found = [[row["trigram"] for row in piece.records] for piece in pieces.trigrams(key="C")]
+    assert found == [["1 2 3", "2 3 4"]] * 4
+    assert humcad.read(pieces.text).names == pieces.names
+    with pytest.raises(TypeError, match="cannot read a int"):
+        humcad.read(3)
+
+
+def test_every_byte_comes_back(tmp_path):
+    data = b"!!!OTL: Caf\xe9\r\n**kern\r\n4c\r\n*-\r\n!!!OTL: Two\r\n**kern\r\n4d\r\n*-"
+    (tmp_path / "in.krn").write_bytes(data)
+    pieces = humcad.read(tmp_path / "in.krn")
+    pieces.write(tmp_path / "out.krn")
+    assert len(pieces) == 2 and (tmp_path / "out.krn").read_bytes() == data
+
+
+def test_an_analysis_leaves_its_input_alone():
+    song = humcad.read(SONG)
+    assert song.texture()[-1].records and not song.records and song.text == SONG.read_text()
+    with pytest.raises(IndexError):
+        song[1]
+
+
+def test_a_bad_piece_raises_or_is_skipped(tmp_path):
+    (tmp_path / "bad.krn").write_text(BROKEN)
+    with pytest.raises(humcad.InputError, match=r"bad\.krn:3: found 1 fields"):
+        humcad.read(SONG, tmp_path)
+    with pytest.warns(humcad.HumcadWarning, match=r"bad\.krn:3"):
+        pieces = humcad.read(SONG, tmp_path, CHORALE, errors="skip")
+    with pytest.warns(humcad.HumcadWarning, match=r"ferry\.krn:2: -k 3"):
+        assert pieces.trigrams(k=3).names == [str(CHORALE)]
+    with pytest.raises(humcad.InputError, match="-k 3"):
+        humcad.read(SONG).trigrams(k=3)
+    with pytest.raises(FileNotFoundError):
+        humcad.read(tmp_path / "missing.krn")
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"k": 0}, {"colour": "red"}, {"help": True}, {"count": 2, "threshold": 0.5}]
+)
+def test_wrong_options_raise_and_do_not_exit(keywords):
+    with pytest.raises(humcad.UsageError):
+        humcad.read(SONG).cadence(**keywords)
+
+
+def test_no_pieces_give_no_records():
+    nothing = humcad.read([])
+    assert (nothing.harman().records, nothing.cadindex(), nothing.text) == ([], [], "")
+    assert humcad.read(SONG).cadindex(like=nothing) == nothing.cadindex(like=nothing) == []
