@@ -1,0 +1,1 @@
+"""From English to a syntax tree: words, then terms, then phrases, then the whole query."""

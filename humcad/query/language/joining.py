@@ -1,0 +1,99 @@
+"""Joining phrases into lists, and sharing out the parts and bars that a list names once."""
+
+from humcad.query.language.meaning import Item
+from humcad.query.tree import (
+    Conditions,
+    Degree,
+    Either,
+    Harmony,
+    Length,
+    Link,
+    Note,
+    Pattern,
+    Pitch,
+    Repeat,
+    Succession,
+    Together,
+    Within,
+)
+
+
+def whole(item: Item) -> Pattern:
+    conditions = item.places + item.times
+    return Within(item.pattern, conditions) if conditions else item.pattern
+
+
+def either(items: list[Item]) -> Item:
+    if not items[1:]:
+        return items[0]
+    items, places, times = _share(items, -1)
+    return Item(Either(tuple(map(whole, items))), places, times, plural=any(item.plural for item in items))
+
+
+def simultaneous(items: list[Item], order: int = 0) -> Item:
+    if not items[1:]:
+        return items[0]
+    kept, _, times = _share(items, -1)
+    items = [each._replace(places=item.places) for each, item in zip(kept, items, strict=True)]
+    return Item(Together(tuple(map(whole, items)), order), (), times)
+
+
+def listed(items: list[Item], joined_by_and: bool) -> Item:
+    """A list is a succession, but "trills and turns" are alternatives and "C and E together" sound at once."""
+    if not items[1:]:
+        return items[0]
+    if any(item.together for item in items):
+        return simultaneous(items)
+    plural = all(item.plural and not isinstance(item.pattern, Succession) for item in items)
+    if (joined_by_and and not all(map(_is_rhythm, items))) or (plural and not all(map(_is_rhythm, items))):
+        return either(items)
+    return chain(items, [Link()] * (len(items) - 1))
+
+
+def chain(items: list[Item], links: list[Link], named_last: int = -1) -> Item:
+    if not items[1:]:
+        return items[0]
+    if any(isinstance(item.pattern, Harmony) for item in items):
+        items = [item._replace(pattern=_as_chords(item.pattern)) for item in items]
+    named = [repr(item.places) for item in items]
+    links = [
+        link._replace(across=bool(items[n].places and items[n + 1].places) and named[n] != named[n + 1])
+        for n, link in enumerate(links)
+    ]
+    items, places, times = _share(items, named_last)
+    return Item(Succession(tuple(map(whole, items)), tuple(links)), places, times)
+
+
+def _share(items: list[Item], at: int) -> tuple[list[Item], Conditions, Conditions]:
+    """The items without the places and times that the last one names for all, and those."""
+    source = items[at]
+    others = [item for item in items if item is not source]
+    places = () if any(item.places for item in others) else source.places
+    times = () if any(item.times for item in others) else source.times
+    bare = source._replace(places=source.places[len(places) :], times=source.times[len(times) :])
+    return [bare if item is source else item for item in items], places, times
+
+
+def _is_rhythm(item: Item) -> bool:
+    pattern = item.pattern
+    while isinstance(pattern, Repeat | Succession):
+        pattern = pattern.item if isinstance(pattern, Repeat) else pattern.items[0]
+    counted = not item.plural or isinstance(item.pattern, Succession)
+    return (
+        counted
+        and isinstance(pattern, Note)
+        and (pattern.rest or any(isinstance(test, Length) for test in pattern.tests))
+    )
+
+
+def _as_chords(pattern: Pattern) -> Pattern:
+    """Beside a chord, "tonic" is a chord too, and so is the G7 of "Dm G7"."""
+    if isinstance(pattern, Succession):
+        return pattern._replace(items=tuple(map(_as_chords, pattern.items)))
+    if isinstance(pattern, Note) and len(pattern.tests) == 1:
+        root = pattern.tests[0]
+        if isinstance(root, Degree) and not root.solfa:
+            return Harmony(root)
+        if isinstance(root, Pitch) and root.octave == 7:
+            return Harmony(root._replace(octave=None), "dominant", True)
+    return pattern

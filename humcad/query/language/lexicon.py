@@ -1,0 +1,126 @@
+"""The vocabulary: phrases and the terminals that they stand for, numbers in words, and near misses."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_IRREGULAR = {"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth"}
+_IRREGULAR |= {"nine": "ninth", "twelve": "twelfth"}
+
+CARDINALS = {word: n for n, word in enumerate(_UNITS.split())}
+CARDINALS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)} | {"hundred": 100}
+ORDINALS = {
+    _IRREGULAR.get(word, word[:-1] + "ieth" if word[-1] == "y" else word + "th"): n
+    for word, n in CARDINALS.items()
+    if n
+}
+
+Entry = tuple[str, str]
+Phrases = dict[tuple[str, ...], Entry]
+LONGEST_PHRASE = 5
+
+
+def ordinal(number: int) -> str:
+    """
+    >>> ordinal(2), ordinal(12), ordinal(21)
+    ('2nd', '12th', '21st')
+    """
+    last = 0 if 10 < number % 100 < 14 else number % 10
+    return f"{number}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(last, 'th') }"
+
+
+def _read(name: str) -> Phrases:
+    phrases: Phrases = {}
+    kind = ""
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+        for line in file.read().splitlines():
+            if line.startswith("["):
+                kind = line[1:-1]
+            elif line and not line.startswith("#"):
+                value, _, listed = line.rpartition(" = ")
+                for phrase in listed.split(", "):
+                    phrases[tuple(phrase.split())] = (kind, value or phrase)
+    return phrases
+
+
+@cache
+def instruments() -> Phrases:
+    return _read("instruments.txt")
+
+
+@cache
+def phrases() -> Phrases:
+    """Each phrase, as its words, with the kind and value of its terminal."""
+    return _read("vocabulary.txt") | instruments()
+
+
+@cache
+def known_words() -> dict[str, None]:
+    """In the vocabulary's order, in which the musical words come after the polite ones."""
+    return dict.fromkeys([*(word for phrase in phrases() for word in phrase), *CARDINALS, *ORDINALS])
+
+
+def fold(text: str) -> str:
+    """Lower case without accents."""
+    if text.isascii():
+        return text.lower()
+    import unicodedata
+
+    return "".join(
+        each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each)
+    )
+
+
+def singular(word: str) -> str:
+    """The known word of which this is the plural, else the word itself."""
+    known = known_words()
+    if word.endswith("s") and word not in known:
+        for stem in (word[:-1], word[:-2] if word.endswith("es") else "", word[:-3] + "y"):
+            if len(stem) > 1 and stem in known:
+                return stem
+    return word
+
+
+def longest_phrase(words: Sequence[str], table: Phrases) -> tuple[int, Entry | None]:
+    """How many of the first words make a phrase, and its entry."""
+    for size in range(min(len(words), LONGEST_PHRASE), 0, -1):
+        if entry := table.get(tuple(words[:size])):
+            return size, entry
+    return 0, None
+
+
+def nearest(word: str, among: Iterable[str]) -> list[tuple[int, str]]:
+    """The words most like this one, each with its distance in slips of the hand, the likeliest first."""
+    word = word[:40]
+    letters = set(word)
+    plausible = [each for each in among if len(each) > 1 and len(letters.symmetric_difference(each)) < 7]
+    ranked = sorted(
+        (_distance(word, each), each[0] != word[0], sorted(each) != sorted(word), -len(each), each)
+        for each in plausible
+    )
+    return [(rank[0], rank[-1]) for rank in ranked[:8]]
+
+
+def is_evident(word: str, distance: int) -> bool:
+    """Whether a word so near a known one can only be a slip."""
+    return distance <= (0 if len(word) < 3 else 1 if len(word) < 7 else 2)
+
+
+def _distance(one: str, other: str) -> int:
+    """Letters added, dropped, changed or swapped."""
+    earlier: list[int] = []
+    above = list(range(len(other) + 1))
+    for i, letter in enumerate(one):
+        row = [i + 1]
+        for j, rival in enumerate(other):
+            cost = min(above[j + 1] + 1, row[j] + 1, above[j] + (letter != rival))
+            if i and j and letter == other[j - 1] and rival == one[i - 1]:
+                cost = min(cost, earlier[j - 1] + 1)
+            row.append(cost)
+        earlier, above = above, row
+    return above[-1]

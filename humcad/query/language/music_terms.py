@@ -1,0 +1,243 @@
+"""Productions for the terms of music: pitches, lengths, intervals, chords and cadences."""
+
+from typing import Any
+
+from humcad.query.language.rewriting import Production as P
+from humcad.query.language.rewriting import Stage
+from humcad.query.language.scanner import Token
+from humcad.query.language.symbols import FIGURES
+from humcad.query.tree import Beyond, Degree, Dynamic, Harmony, Length, Lyric, Mark, Pitch
+
+_SHORT = "ordinal=8|ordinal=16|ordinal=32|ordinal=64|ordinal=128"
+_SEVENTH = "ordinal=7|number=7"
+_COUNTED = "length|dotted|note|rest|times|time|bar|beat|or_more|size|" + _SHORT
+_ACCIDENTALS = {1: "sharp", -1: "flat", 0: "natural", 2: "double sharp", -2: "double flat"}
+WIDEST = 99
+
+
+def first(token: Token, *_: Token | None) -> Any:
+    return token.value
+
+
+def last(*tokens: Token) -> Any:
+    return tokens[-1].value
+
+
+def _accidental(pitch: Token, sign: Token) -> Pitch | None:
+    bare = isinstance(pitch.value, Pitch) and pitch.value.alter is None
+    return pitch.value._replace(alter=sign.value) if bare else None
+
+
+def _octave(pitch: Token, *tokens: Token) -> Pitch | None:
+    fits = isinstance(pitch.value, Pitch) and pitch.value.octave is None and tokens[-1].value < 10
+    return pitch.value._replace(octave=tokens[-1].value) if fits else None
+
+
+def _degree(number: Token, sign: Token | None = None) -> Degree | None:
+    alter = sign.value if sign else None
+    return Degree(number.value, alter) if 0 < number.value < 8 and alter in (None, -1, 0, 1) else None
+
+
+def _dotted(dots: Token, length: Token) -> Length | None:
+    return None if length.value.dots else length.value._replace(dots=dots.value)
+
+
+def _note_value(fraction: Token) -> Length | None:
+    top, bottom = map(int, fraction.value.split("/"))
+    return Length(4 / bottom) if top == 1 and bottom.bit_count() == 1 else None
+
+
+def _written(pitch: Token, how: Token) -> Pitch | None:
+    return pitch.value._replace(written=how.value == "written") if isinstance(pitch.value, Pitch) else None
+
+
+def _figures(*tokens: Token | None) -> tuple[bool, int] | None:
+    digits = "".join(str(each.value) for each in tokens if each and each.kind in ("number", "fraction"))
+    return FIGURES.get(digits.replace("/", ""))
+
+
+def _figured(chord: Harmony, *tokens: Token | None) -> Harmony | None:
+    figures = _figures(*tokens)
+    if not figures or chord.inversion:
+        return None
+    return chord._replace(seventh=figures[0] or bool(chord.seventh), inversion=figures[1])
+
+
+def _seventh_on(root: Token, quality: str | None) -> Harmony:
+    return Harmony(root.value, quality, seventh=True)
+
+
+def _degree_chord(degree: Token, chord: Token) -> Harmony | None:
+    if chord.value not in ("triad", "chord", "harmony", "harmonie", "sonority"):
+        return None
+    return Harmony(degree.value, seventh=False if chord.value == "triad" else None)
+
+
+def _applied(chord: Token, _: Token, __: Token | None, target: Token) -> Harmony | None:
+    harmony = Harmony(chord.value) if chord.kind == "degree" else chord.value
+    degree = target.value if target.kind == "degree" else target.value.root
+    return (
+        harmony._replace(target=degree) if isinstance(harmony.root, Degree) and not harmony.target else None
+    )
+
+
+def _lyric(cue: Token | None, quoted: Token) -> Lyric:
+    if not any(map(str.isalnum, quoted.value)):
+        raise quoted.error("there is no word in {}")
+    return Lyric(quoted.value, bool(cue and cue.value == "syllable"))
+
+
+def _sizes(side: int, size: Token, strict: bool) -> tuple[int, int]:
+    return (size.value + strict, WIDEST) if side > 0 else (1, size.value - strict)
+
+
+def _loud_f(_: Token, pitch: Token) -> Dynamic | None:
+    return Dynamic("f") if pitch.text == "f" else None
+
+
+ATOMS = Stage(
+    P("pitch", "pitch accidental", _accidental),
+    P("pitch", f"pitch number !{_COUNTED}", lambda pitch, n: _octave(pitch, n) if n.text.isdigit() else None),
+    P("pitch", "pitch in size=8 number", _octave),
+    P(
+        "pitch",
+        "pitch in? written",
+        lambda pitch, _, how: _written(pitch, how) if how.text[-1] in "hH" else None,
+    ),
+    P(
+        "pitches",
+        "degree_word accidental|altered? number",
+        lambda _, sign, n: (degree,) if (degree := _degree(n, sign)) else None,
+    ),
+    P(
+        "pitches",
+        "pitches comma|to? number",
+        lambda run, _, n: (*run.value, Degree(n.value)) if _degree(n) else None,
+    ),
+    P("pitch", "accidental|altered? ordinal degree_word", lambda sign, n, _: _degree(n, sign)),
+    P("pitch", "accidental|altered ordinal|number", lambda sign, n: _degree(n, sign)),
+    P("degree", "accidental|altered degree", lambda sign, degree: degree.value._replace(alter=sign.value)),
+    P("length", f"{_SHORT} >note|rest|tuplet", lambda n: Length(4 / n.value)),
+    P("size", "<quality|manner|direction|compound ordinal=8|ordinal=16 !note|rest|tuplet", first),
+    P("length", f"{_SHORT} !bar|beat|leap", lambda n: Length(4 / n.value)),
+    P("length", "fraction >note|rest", _note_value),
+    P("length", "length note", first),
+    P("length", "length with article? dot", lambda length, *_: length.value._replace(dots=1)),
+    P(
+        "mode",
+        "manner quality=minor !ordinal|number|size|interval",
+        lambda manner, _: manner.value + " minor",
+    ),
+    P("lyric", "word quoted", _lyric),
+    P("dynamic", "link=marked|link=dynamic|link=played pitch !length|dotted|pitch", _loud_f),
+    P("test", "manner=harmonic >edge|note|in", lambda word: Mark("harmonic") if word.plural else None),
+)
+
+NOTES = Stage(
+    P("length", "dotted length", _dotted),
+    P("pitch", "written pitch", lambda how, pitch: _written(pitch, how)),
+    P("link", "written", lambda how: how.value if how.value == "written" else None),
+    P("test", "test|extreme mark_word|tone", first),
+    P("dynamic", "dynamic mark_word|passage", first),
+    P("named", "pitch|degree quality|mode !ordinal|size|number", lambda root, mode: (root.value, mode.value)),
+    P("harmony", f"pitch quality {_SEVENTH}", lambda root, quality, _: _seventh_on(root, quality.value)),
+    P(
+        "harmony",
+        f"pitch degree {_SEVENTH}",
+        lambda root, name, _: _seventh_on(root, "dominant") if name.value.number == 5 else None,
+    ),
+    P("harmony", "pitch ordinal=7 >chord", lambda root, _: _seventh_on(root, "dominant")),
+    P("harmony", f"degree {_SEVENTH}", lambda root, _: _seventh_on(root, None)),
+    P("harmony", "degree chord", _degree_chord),
+    P(
+        "harmony",
+        "degree number|fraction to? number?",
+        lambda root, *rest: _figured(Harmony(root.value), *rest),
+    ),
+    P(
+        "numeral",
+        "numeral number|fraction to? number? !" + _COUNTED,
+        lambda chord, *rest: _figured(chord.value, *rest),
+    ),
+    P(
+        "harmony",
+        "number|fraction to? number? chord",
+        lambda *tokens: (
+            _figured(Harmony(), *tokens)
+            if tokens[2] or not tokens[3].plural or tokens[0].kind == "fraction"
+            else None
+        ),
+    ),
+    P(
+        "harmony",
+        "number=6 to? number=4",
+        lambda *tokens: Harmony(seventh=False, inversion=2) if tokens[2].plural else None,
+    ),
+    P("harmony", "ordinal=6 chord", lambda *_: Harmony(seventh=False, inversion=1)),
+    P(
+        "numeral",
+        "chord number !" + _COUNTED,
+        lambda _, n: Harmony(Degree(n.value), None, False, 0) if _degree(n) else None,
+    ),
+    P("inversion", "ordinal inversion_word", lambda n, _: n.value if n.value < 4 else None),
+    P("inversion", "inversion_word number", lambda _, n: n.value if n.value < 4 else None),
+    P("inversion", "inversion_word", lambda _: "some"),
+    P("cadence", "cadence_name|quality=perfect cadence", first),
+    P("cadence", "quality=perfect cadence_name=perfect cadence?", lambda *_: "perfect authentic"),
+    P("cadence", "mode=phrygian cadence", lambda *_: "Phrygian"),
+    P("cadence", "cadence_name", first),
+    P("cadence", "cadence cadence=any", first),
+    P("texture", "texture passage", first),
+    P("texture", "texture texture", lambda one, other: one.value if one.value == other.value else None),
+    P("motion", "motion movement", first),
+    P("shape", "shape movement|passage", first),
+    P("shape", "step movement", lambda *_: "stepwise line"),
+    P("direction", "direction movement", first),
+    P("device", "number to number device=suspension", lambda a, _, b, __: f"{a.value}-{b.value} suspension"),
+    P(
+        "size",
+        "compare article? quality=perfect? ordinal|size",
+        lambda side, _, __, n: _sizes(side.value, n, True),
+    ),
+    P("size", "bound article? ordinal|size", lambda side, _, n: _sizes(side.value, n, False)),
+    P(
+        "size",
+        "ordinal|size or_more",
+        lambda n, side: _sizes(side.value, n, False) if isinstance(n.value, int) else None,
+    ),
+    P("size", "<quality number !" + _COUNTED, first),
+    P("width", "<of|direction|link=by number width=1", lambda n, _: n.value),
+    P("width", "number width=1 >leap|interval", lambda n, _: n.value),
+    P("width", "<direction|quality|manner|link=by|of|article tone", lambda _: 2),
+    P("mode", "width=2 >shape", lambda _: "whole tone"),
+    P("note", "tone", first),
+)
+
+CHORDS = Stage(
+    P("harmony", "degree|numeral|harmony of article? degree|numeral", _applied),
+    P(
+        "harmony",
+        "chord of|on article? degree !ordinal",
+        lambda chord, _, __, degree: _degree_chord(degree, chord),
+    ),
+    P("harmony", "secondary degree", lambda _, degree: Harmony(degree.value, special="secondary")),
+    P("harmony", "secondary harmony", lambda _, chord: chord.value._replace(special="secondary")),
+    P("harmony", "secondary chord", lambda *_: Harmony(special="secondary")),
+    P("cadence", "quality=perfect or|and|comma cadence", lambda _, __, other: "perfect or " + other.value),
+    P("test", "compare article? length", lambda side, _, length: Beyond(length.value, side.value)),
+    P("test", "bound article? length", lambda side, _, length: Beyond(length.value, side.value, True)),
+    P("test", "length or_more", lambda length, side: Beyond(length.value, side.value, True)),
+    P("test", "compare article? pitch", lambda side, _, pitch: beyond(pitch, side.value, False)),
+    P("test", "pitch or_more", lambda pitch, side: beyond(pitch, side.value, True)),
+    P("test", "accidental", lambda sign: Mark(_ACCIDENTALS[sign.value])),
+)
+
+
+def beyond(pitch: Token, side: int, inclusive: bool) -> Beyond:
+    if not isinstance(pitch.value, Pitch) or pitch.value.octave is None:
+        raise pitch.error("{} needs an octave here, as in C4 for middle C")
+    return Beyond(pitch.value, side, inclusive)
+
+
+def bare_lyric(quoted: Token) -> Lyric:
+    return _lyric(None, quoted)

@@ -1,0 +1,1 @@
+"""From a syntax tree to the passages of a score that match it."""

@@ -1,0 +1,227 @@
+"""Chords: by their notes, as they sound, and by name or numeral, as the harmony is labelled."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from humcad.query import tree
+from humcad.query.search.intervals import together_test
+from humcad.query.search.notes import is_degree, is_root, select
+from humcad.query.search.passages import Passage, clipped, merged, sounding
+from humcad.query.search.runs import SEVENTHS, TRIADS
+from humcad.query.search.scope import Scope, Slice
+from humcad.score.keys import Key
+
+if TYPE_CHECKING:
+    from humcad.analysis.harmony.chords import Chord
+
+_SIXTHS = {"Italian sixth": "Lt", "French sixth": "Fr", "German sixth": "Gn"}
+_DOMINANT = 1
+
+
+def find_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:
+    """Pitches with octaves are a chord whatever else sounds; without, some group has to have no others."""
+    if not chord.pitches:
+        return _struck_chords(scope, chord)
+    sheet = scope.sheet
+    onset, ends = sheet.events.onset, sheet.ends
+    wanted = [set(select(sheet, [pitch], scope.notes)) for pitch in chord.pitches]
+    every = set().union(*wanted)
+    lengths = [test for test in chord.tests if isinstance(tree.core(test), tree.Length)]
+    suited = set(select(sheet, lengths, sorted(every)))
+    passes = together_test(scope, chord.tests)
+    pinned = chord.among or all(
+        isinstance(each, tree.Pitch) and each.octave is not None for each in chord.pitches
+    )
+    found = []
+    for each in scope.slices:
+        if any(notes.isdisjoint(each.notes) for notes in wanted):
+            continue
+        for group in [each.notes] if pinned else _groups(scope, each):
+            if (
+                not (pinned or every.issuperset(group))
+                or len(group) < 2
+                or chord.size not in (None, len(group))
+            ):
+                continue
+            chosen: list[int] = []
+            for notes in wanted:
+                free = [n for n in group if n in notes and n not in chosen]
+                chosen += [max(free, key=lambda n: (n in suited, onset[n]))] if free else []
+            end = min((ends[n] for n in chosen), default=0)
+            if (
+                len(chosen) == len(wanted)
+                and max(onset[n] for n in chosen) == each.start
+                and passes(tuple(chosen), end - each.start)
+            ):
+                found.append(
+                    sounding(each.start, end, tuple(chosen))._replace(
+                        notes=tuple(n for n in group if n in every)
+                    )
+                )
+    return found
+
+
+def _groups(scope: Scope, at: Slice) -> list[tuple[int, ...]]:
+    """What sounds in a slice: all of it, and the notes of each instrument, staff and voice."""
+    sheet = scope.sheet
+    groups: dict[object, list[int]] = {}
+    for n in at.notes:
+        part = sheet.events.part[n]
+        for key in (sheet.voices[n], part, str(sheet.staves[part].player)):
+            groups.setdefault(key, []).append(n)
+    return list(dict.fromkeys([at.notes, *map(tuple, groups.values())]))
+
+
+def _struck_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:
+    """Notes that start and end together: two on a staff, or three anywhere."""
+    sheet = scope.sheet
+    events = sheet.events
+    passes = together_test(scope, chord.tests)
+    found = []
+    for start, struck in groupby(scope.notes, events.onset.__getitem__):
+        notes = sorted(struck, key=sheet.ends.__getitem__)
+        for end, alike in groupby(notes, sheet.ends.__getitem__):
+            together = tuple(alike)
+            staves = [
+                tuple(n for n in together if events.part[n] == part) for part in sheet.parts_of(together)
+            ]
+            spread = [together] if not chord.on_one_staff and len(together) >= (chord.size or 3) else []
+            for group in spread + staves:
+                if group[1:] and chord.size in (None, len(group)) and passes(group, end - start):
+                    found.append(sounding(start, end, group))
+    return found
+
+
+def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
+    """Labelled chords, and where the labels are only an analysis, named chords as they sound too."""
+    sheet = scope.sheet
+    chords = sheet.chords if sheet.has_harm else list(_with_inversions(Scope(sheet, sheet.visible)))
+    passes = together_test(scope, harmony.tests)
+    found = []
+    for chord, following in zip(chords, [*chords[1:], None], strict=False):
+        if not _is_harmony(harmony, chord, following):
+            continue
+        for start, end in scope.clip(chord.start, chord.end):
+            notes = tuple(n for n in scope.heard(start, end) if sheet.events.fifths[n] in chord.tones)
+            if scope.is_placed and len({sheet.events.fifths[n] for n in notes}) < len(chord.tones) - 1:
+                continue
+            if not harmony.tests:
+                found.append(Passage(start, end, (), (), notes, start, start))
+                continue
+            for time, struck in groupby(notes, sheet.events.onset.__getitem__):
+                block = tuple(struck)
+                stop = min(sheet.ends[n] for n in block)
+                if block[1:] and time >= start and passes(block, stop - time):
+                    found.append(Passage(time, stop, (), (), block, time, time))
+    if sheet.has_harm or isinstance(harmony.root, tree.Degree) or harmony.special:
+        return found
+    labelled = merged(passage[:2] for passage in found)
+    return found + [
+        each for each in spelt_chords(scope, harmony) if not clipped(each.start, each.end, labelled)
+    ]
+
+
+def spelt_chords(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
+    """The slices whose notes are all of a chord, and nothing else."""
+    sheet = scope.sheet
+    fifths = sheet.events.fifths
+    tables = {None: (TRIADS, SEVENTHS), False: (TRIADS,), True: (SEVENTHS,)}[harmony.seventh]
+    shapes = [tones for table in tables for name, tones in table.items() if harmony.quality in (None, name)]
+    passes = together_test(scope, harmony.tests)
+    found = []
+    for start, end, notes in scope.slices:
+        heard = {fifths[n] for n in notes}
+        for root, shape in ((root, shape) for root in heard for shape in shapes if len(shape) == len(heard)):
+            tones = [root + tone for tone in shape]
+            if heard == set(tones) and (not harmony.root or is_root(harmony.root, root, Key(0, "major"))):
+                inverted = _is_inversion(harmony.inversion, tones.index(fifths[notes[0]]))
+                found += [sounding(start, end, notes)] * (inverted and passes(notes, end - start))
+    return scope.keep(found)
+
+
+def _with_inversions(scope: Scope) -> Iterator["Chord"]:
+    """An analysis may give one label to I and then Ib; a full chord over a new bass starts another."""
+
+    sheet, slices = scope.sheet, scope.slices
+    events = sheet.events
+    for chord in sheet.chords:
+        end = chord.end
+        first, stop = (bisect_left(slices, time, key=lambda each: each.start) for time in (chord.start, end))
+        for start, _, notes in slices[first:stop] if chord.numeral and not chord.numeral.named else ():
+            assert chord.numeral
+            struck = sum(events.onset[n] == start for n in notes)
+            full = {events.fifths[n] for n in notes} == set(chord.tones)
+            # A bass that moves alone under held notes has to last a beat, or it only decorates them.
+            firm = (
+                struck > 2
+                or events.duration[notes[0]] >= sheet.ticks(1, "beat", start)
+                or not sheet.staves[events.part[notes[0]]].hand
+            )
+            if (
+                full
+                and firm
+                and events.onset[notes[0]] == start
+                and events.fifths[notes[0]] != chord.tones[chord.numeral.inversion]
+            ):
+                if start > chord.start:
+                    yield chord._replace(end=start)
+                inversion = chord.tones.index(events.fifths[notes[0]])
+                chord = chord._replace(start=start, numeral=chord.numeral._replace(inversion=inversion))
+        yield chord
+
+
+def _is_inversion(wanted: int | None, inversion: int) -> bool:
+    return wanted in (None, inversion) or (wanted == -1 and inversion > 0)
+
+
+def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None") -> bool:
+    numeral = chord.numeral
+    if not numeral:
+        return False
+    if wanted.special in (*_SIXTHS, "augmented sixth"):
+        return bool(numeral.named) and numeral.named == _SIXTHS.get(wanted.special, numeral.named)
+    has_seventh = numeral.seventh is not None
+    if (
+        numeral.named
+        or wanted.seventh not in (None, has_seventh)
+        or not _is_inversion(wanted.inversion, numeral.inversion)
+    ):
+        return False
+    shape = tuple(tone - numeral.root for tone in numeral.tones)
+    if wanted.quality in ("major third", "minor third"):
+        qualified = (shape[1] > 0) == (wanted.quality == "major third")
+    elif wanted.quality and wanted.seventh and wanted.quality in SEVENTHS:
+        qualified = shape[:4] == SEVENTHS[wanted.quality] or (
+            isinstance(wanted.root, tree.Degree)
+            and wanted.quality == numeral.quality == "diminished"
+            and not chord.key.is_minor
+        )
+    else:
+        qualified = wanted.quality in (None, numeral.quality)
+    if wanted.special == "cadential":
+        qualified = qualified and bool(
+            following and following.numeral and following.numeral.root == _DOMINANT
+        )
+    if wanted.special == "Neapolitan":
+        return qualified and numeral.is_neapolitan
+    if isinstance(wanted.root, tree.Degree):
+        return qualified and _is_on_degree(wanted, wanted.root, chord)
+    applied = wanted.special != "secondary" or bool(numeral.target)
+    return qualified and applied and (not wanted.root or is_root(wanted.root, chord.tones[0], chord.key))
+
+
+def _is_on_degree(wanted: tree.Harmony, degree: tree.Degree, chord: "Chord") -> bool:
+    numeral = chord.numeral
+    assert numeral
+    key = Key(0, chord.key.mode)
+    if wanted.target or wanted.special == "secondary":
+        if not numeral.target or (wanted.target and not is_degree(wanted.target, numeral.target.tonic, key)):
+            return False
+        key = numeral.target
+    elif numeral.target:
+        return False
+    # The dominant is a major chord unless the query says otherwise.
+    usual = wanted.quality or degree.number != 5 or numeral.triad[0] > 0
+    return bool(usual) and is_degree(degree, numeral.root, key)

@@ -1,0 +1,227 @@
+"""Passages from passages: one after another, so many in a row, and at the same time.
+
+Each step keeps one passage for each start, end and pair of end notes, so the work for a query grows
+with its length and not with the number of ways in which it can match.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from operator import itemgetter
+
+from humcad.humdrum.errors import InputError
+from humcad.query.search.passages import Passage, distinct, events_of, joined
+from humcad.query.search.sheet import Sheet
+from humcad.query.tree import Count, Gap, Link
+
+MOST_PASSAGES = 1_000_000
+Followers = Callable[[Passage], Iterable[Passage]]
+
+
+def follow(sheet: Sheet, left: list[Passage], right: list[Passage], link: Link) -> list[Passage]:
+    followers = _followers(sheet, right, link)
+    return _bounded(joined(one, other) for one in left for other in followers(one))
+
+
+def repeat(sheet: Sheet, passages: list[Passage], times: Count, link: Link) -> list[Passage]:
+    if times.whole:
+        runs = _longest_runs(sheet, passages, link)
+        return [run for size, run in runs if times.least <= size <= (times.most or size)]
+    # By doubling, so that a hundred in a row take nine steps.
+    found = passages
+    for digit in bin(times.least)[3:]:
+        found = follow(sheet, found, found, link)
+        if digit == "1":
+            found = follow(sheet, found, passages, link)
+    return found
+
+
+def _longest_runs(sheet: Sheet, passages: list[Passage], link: Link) -> Iterator[tuple[int, Passage]]:
+    followers = _followers(sheet, passages, link)
+    reaching: dict[int, tuple[int, Passage]] = {}
+    for passage in sorted(passages, key=itemgetter(0)):
+        size, run = reaching.pop(id(passage), (1, passage))
+        following = list(followers(passage))
+        for other in following:
+            if reaching.get(id(other), (0,))[0] <= size:
+                reaching[id(other)] = (size + 1, joined(run, other))
+        if not following:
+            yield size, run
+
+
+def _bounded(passages: Iterator[Passage]) -> list[Passage]:
+    found = list(islice(passages, MOST_PASSAGES + 1))
+    if len(found) > MOST_PASSAGES:
+        raise InputError(f"the query matches in more than {MOST_PASSAGES:,} ways; name a part or some bars")
+    return distinct(found)
+
+
+def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
+    """For a passage, those of `passages` that can come next."""
+    if link.gap:
+        return _later(sheet, passages, link, link.gap)
+    starting: dict[int, list[Passage]] = {}
+    leaping: dict[int, list[Passage]] = {}
+    for passage in passages:
+        starting.setdefault(passage.start, []).append(passage)
+        if passage.leaps_in and not link.across:
+            leaping.setdefault(passage.first[0], []).append(passage)
+    heads = sheet.heads if leaping and sheet.notation.joins_ties else {}
+    goes_on = _link_test(sheet, link)
+
+    def followers(one: Passage) -> list[Passage]:
+        found = [
+            other
+            for other in starting.get(one.end, ())
+            if goes_on(one.last, other.first) and (link.across or not (one.leaps_out and other.leaps_in))
+        ]
+        if leaping and len(one.last) == 1:
+            found += leaping.get(heads.get(one.last[0], one.last[0]), ())
+        return found
+
+    return followers
+
+
+def _link_test(sheet: Sheet, link: Link) -> Callable[[tuple[int, ...], tuple[int, ...]], bool]:
+    """Notes follow in one voice, intervals in the same staves, and a chord in one of its staves."""
+    voices, midi = sheet.voices, sheet.events.midi
+    arcs = _slurred_pairs(sheet) if link.slurred else set()
+
+    def goes_on(last: tuple[int, ...], first: tuple[int, ...]) -> bool:
+        if not (last and first):
+            return not (link.tied or link.slurred)
+        one, other = last[0], first[0]
+        if link.tied:
+            return any(sheet.ties.get(each) in first for each in last)
+        if link.direction and (midi[other] - midi[one]) * link.direction <= 0:
+            return False
+        if link.same_pitch and ([midi[n] for n in last] != [midi[n] for n in first] or other in sheet.heads):
+            return False
+        if link.slurred and (voices[one], sheet.events.onset[other]) not in arcs:
+            return False
+        if link.across:
+            return True
+        if len(last) == len(first) == 1:
+            return voices[one] == voices[other]
+        if len(last) == len(first) == 2:
+            return sheet.parts_of(last) == sheet.parts_of(first)
+        return not sheet.parts_of(last).isdisjoint(sheet.parts_of(first))
+
+    return goes_on
+
+
+def _slurred_pairs(sheet: Sheet) -> set[tuple[tuple[int, int], int]]:
+    """The voice and onset of each note that a slur leads into."""
+    from humcad.score.signs import slurs
+
+    onset, voices = sheet.events.onset, sheet.voices
+    return {
+        (voices[n], onset[n])
+        for first, last in slurs(sheet.score)
+        for n in range(first, last + 1)
+        if voices[n] == voices[first] and onset[n] > onset[first]
+    }
+
+
+def _later(sheet: Sheet, passages: list[Passage], link: Link, gap: Gap) -> Followers:
+    """In each staff that can go on, the passages that start nearest to the time asked for."""
+    by_staves: dict[frozenset[int], list[Passage]] = {}
+    for passage in sorted(passages, key=itemgetter(0)):
+        by_staves.setdefault(sheet.parts_of(passage.first), []).append(passage)
+    onsets: dict[tuple[int, int], list[int]] = {}
+    for n in sheet.score.notes if gap.unit == "note" else ():
+        times = onsets.setdefault(sheet.voices[n], [])
+        times += [sheet.events.onset[n]] * (n not in sheet.heads and times[-1:] != [sheet.events.onset[n]])
+
+    def followers(one: Passage) -> Iterator[Passage]:
+        low, best, high = _window(sheet, one, gap, onsets)
+        own = sheet.parts_of(one.last)
+        for staves, others in by_staves.items():
+            if link.across or not (own and staves) or own & staves:
+                first, middle, stop = (
+                    bisect_left(others, time, key=itemgetter(0)) for time in (low, best, high)
+                )
+                near = others[max(first, middle - 1) : min(stop, middle + 1)]
+                if near:
+                    start = min((each.start for each in near), key=lambda time: abs(time - best))
+                    yield from others[
+                        bisect_left(others, start, key=itemgetter(0)) : bisect_left(
+                            others, start + 1, key=itemgetter(0)
+                        )
+                    ]
+
+    return followers
+
+
+def _window(
+    sheet: Sheet, one: Passage, gap: Gap, onsets: dict[tuple[int, int], list[int]]
+) -> tuple[int, int, int]:
+    """The earliest and the best onset for what follows, and the first that is too late."""
+    end = sheet.score.end
+    if gap.amount is None:
+        return one.end, one.end, end
+    if gap.unit == "note":
+        times = onsets.get(sheet.voices[one.last[0]], []) if one.last else []
+        at = bisect_left(times, one.closes + 1) + int(gap.amount) - 1
+        time = times[at] if 0 <= at < len(times) else end
+    else:
+        time = one.closes + sheet.ticks(gap.amount, gap.unit, one.closes)
+    if gap.fit == "within":
+        return one.end, one.end, time + 1
+    if gap.unit == "bar" and gap.fit == "about" and gap.amount == int(gap.amount):
+        here = sheet.bar_index(one.closes)
+        if here + gap.amount >= len(sheet.bars):
+            return end, end, end
+        bar = sheet.bars[here + int(gap.amount)]
+        place = one.closes - sheet.bars[here].start + sheet.bars[here].offset - bar.offset
+        return max(bar.start, one.closes + 1), max(bar.start, min(bar.start + place, bar.end - 1)), bar.end
+    return max(time, one.closes + 1), time, time + 1
+
+
+def together(
+    sheet: Sheet, left: list[Passage], right: list[Passage], order: int, whole: bool = True
+) -> list[Passage]:
+    """The time that two passages share. With `whole`, several notes have to lie within what they are against."""
+    return _bounded(
+        passage
+        for one, other in _overlaps(left, right)
+        if (passage := _at_once(sheet, one, other, order, whole))
+    )
+
+
+def _overlaps(left: list[Passage], right: list[Passage]) -> Iterator[tuple[Passage, Passage]]:
+    active: list[list[Passage]] = [[], []]
+    arrivals = sorted(
+        [(each, 0) for each in left] + [(each, 1) for each in right], key=lambda pair: pair[0].start
+    )
+    for passage, side in arrivals:
+        others = active[1 - side] = [each for each in active[1 - side] if each.end > passage.start]
+        yield from ((other, passage) if side else (passage, other) for other in others)
+        active[side].append(passage)
+
+
+def _at_once(sheet: Sheet, one: Passage, other: Passage, order: int, whole: bool) -> Passage | None:
+    start, end = max(one.start, other.start), min(one.end, other.end)
+    several = [each for each in (one, other) if each.first and each.opens != each.closes]
+    if start >= end or (whole and several and (start, end) not in (one[:2], other[:2])):
+        return None
+    if whole and len(several) == 1 and (start, end) != several[0][:2]:
+        return None
+    if one.first and other.first:
+        voices, midi = sheet.voices, sheet.events.midi
+        if several and {voices[n] for n in one.first} == {voices[n] for n in other.first}:
+            return None
+        if not {*one.first, *one.last}.isdisjoint((*other.first, *other.last)):
+            return None
+        if order and (max(midi[n] for n in one.first) - max(midi[n] for n in other.first)) * order <= 0:
+            return None
+    elif order and (one.first or other.first):
+        # A chord "over" a note has it in the bass.
+        note, chord = (other, one) if order > 0 else (one, other)
+        lowest = min((sheet.events.midi[n] for n in events_of([chord])), default=0)
+        if note.first and sheet.events.midi[note.first[0]] > lowest:
+            return None
+    closes = max([start, *(each.closes for each in several if each.closes < end)])
+    return Passage(
+        start, end, one.first + other.first, one.last + other.last, (one.notes, other.notes), start, closes
+    )

@@ -1,0 +1,266 @@
+"""Figures and devices that have a name: each function finds one in a scope."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise
+
+from humcad.query import tree
+from humcad.query.search.intervals import CONSONANCES
+from humcad.query.search.landmarks import LANDMARKS
+from humcad.query.search.notes import select
+from humcad.query.search.passages import Passage, events_of, joined, sounding
+from humcad.query.search.scope import Scope
+from humcad.score.signs import slurs, written_value
+
+_SUSPENSIONS = {3: "4-3", 6: "7-6", 1: "9-8", 5: "6-5"}
+_SEQUENCE_UNITS = range(3, 17)
+_IMITATED_NOTES = 5
+_LONGEST_WAIT_IN_BARS = 8
+
+
+def find_devices(scope: Scope, device: tree.Device) -> list[Passage]:
+    """A pitch is asked of the device's first note, and a length of all its notes."""
+    name = device.name
+    if name.endswith("suspension"):
+        found = _suspensions(scope, name.removesuffix("suspension").strip())
+    elif name == "pedal":
+        found = _pedals(scope, named=bool(device.tests))
+    else:
+        found = (_DEVICES | LANDMARKS)[name](scope)
+    for test in device.tests:
+        found = _passing(scope, found, test)
+    return list(found)
+
+
+def _passing(scope: Scope, passages: Iterator[Passage], test: tree.Condition) -> Iterator[Passage]:
+    having = set(select(scope.sheet, [test], scope.pool))
+    if isinstance(tree.core(test), tree.Length):
+        return (each for each in passages if having >= events_of([each]))
+    if isinstance(tree.core(test), tree.Pitch | tree.Degree):
+        return (each for each in passages if not having.isdisjoint(each.first or events_of([each])))
+    return (each for each in passages if not having.isdisjoint(events_of([each])))
+
+
+def _alberti_bass(scope: Scope) -> Iterator[Passage]:
+    """Groups of low, high, middle, high in equal notes, below the tune."""
+    sheet = scope.sheet
+    events = sheet.events
+    top = len(sheet.score.parts) - 1
+    for line in scope.timed.lines():
+        groups: list[list[int]] = []
+        for at in range(len(line) - 3 if events.part[line[0]] != top or not top or scope.is_placed else 0):
+            notes = line[at : at + 4]
+            low, high, middle, again = (events.step[n] for n in notes)
+            bar, value = sheet.score.bar_at(events.onset[notes[0]]), events.duration[notes[0]]
+            placed = (events.onset[notes[0]] - bar.start + bar.offset) % (2 * value) == 0
+            if (
+                low < middle < high == again
+                and 2 < high - low < 10
+                and placed
+                and all(events.duration[n] == value for n in notes)
+            ):
+                if groups and groups[-1][-1] == line[at - 1]:
+                    groups[-1] += notes
+                elif not groups or groups[-1][-1] < notes[0]:
+                    groups.append(notes)
+        yield from map(scope.melody, groups)
+
+
+def _pedals(scope: Scope, named: bool) -> Iterator[Passage]:
+    """A pitch held or repeated for a bar or more while others move. Unnamed, it is a bass that clashes."""
+    sheet = scope.sheet
+    events = sheet.events
+    everything = Scope(sheet, sheet.visible)
+    for strand in scope.strands:
+        for midi, run in groupby((chord[-1] for chord in strand), events.midi.__getitem__):
+            notes = list(run)
+            start, end = events.onset[notes[0]], sheet.ends[notes[-1]]
+            if end - start < sheet.ticks(1, "bar", start):
+                continue
+            others = [n for n in everything.struck(start, end) if events.midi[n] != midi]
+            clashes = any(events.fifths[n] - events.fifths[notes[0]] not in CONSONANCES for n in others)
+            is_bass = all(
+                events.midi[n] >= midi - 12 * (events.fifths[n] == events.fifths[notes[0]]) for n in others
+            )
+            long = end - start > sheet.ticks(1, "bar", start)
+            if len({events.onset[n] for n in others}) > 1 and (named or (clashes and is_bass and long)):
+                yield scope.melody(notes)._replace(closes=start)
+
+
+def _suspensions(scope: Scope, figure: str) -> Iterator[Passage]:
+    """A note held or repeated into a dissonance on a stronger beat than its fall by a step."""
+    sheet = scope.sheet
+    events, strength = sheet.events, sheet.score.beat_strength
+    everything = Scope(sheet, sheet.visible)
+    for line in scope.lines(basses=True):
+        for before, note, after in zip([None, *line], line, line[1:], strict=False):
+            if events.step[after] != events.step[note] - 1:
+                continue
+            repeated = before is not None and events.midi[before] == events.midi[note]
+            resolution = events.onset[after]
+            struck = everything.struck(events.onset[note] + (not repeated), resolution)
+            for time in sorted({events.onset[n] for n in struck if sheet.voices[n] != sheet.voices[note]}):
+                found = _figure(everything, note, time)
+                stressed = (strength(time) or 1) > (strength(resolution) or 0) or strength(time) == strength(
+                    resolution
+                ) == 0.5
+                prepared = not _figure(everything, note, time - 1)
+                if stressed and prepared and found and figure in (found, "", found.replace("9-8", "2-1")):
+                    yield scope.melody([note, after])._replace(start=time, opens=time)
+                    break
+
+
+def _figure(everything: Scope, note: int, time: int) -> str | None:
+    """How a note clashes at a time, in the figures of a suspension."""
+    events = everything.sheet.events
+    others = [n for n in everything.heard(time, time + 1) if events.midi[n] != events.midi[note]]
+    if not others:
+        return None
+    bass = min(others, key=events.midi.__getitem__)
+    below_a_second = any((events.step[n] - events.step[note]) % 7 == 1 for n in others)
+    if events.midi[bass] > events.midi[note]:
+        return "2-3" if below_a_second else None
+    figure = _SUSPENSIONS.get((events.step[note] - events.step[bass]) % 7)
+    return figure if figure != "6-5" or below_a_second else None
+
+
+def _dotted(scope: Scope, snap: bool) -> Iterator[Passage]:
+    sheet = scope.sheet
+    duration, onset = sheet.events.duration, sheet.events.onset
+    for strand in scope.strands:
+        for (one, *_), (other, *_) in pairwise(strand):
+            long, short = (other, one) if snap else (one, other)
+            value = written_value(sheet.score, long)
+            if value.dots and duration[long] == duration[short] * (2 ** (value.dots + 1) - 1):
+                weights = [sheet.score.beat_strength(onset[n]) or 0 for n in (one, other)]
+                if not snap or weights[0] > weights[1]:
+                    yield scope.melody([one, other])
+
+
+def _tuplets(scope: Scope) -> Iterator[Passage]:
+    """Each group, which ends where its notes and rests add up to a plain value."""
+    sheet = scope.sheet
+    events = sheet.events
+    open_groups: dict[tuple[int, int], list[int]] = {}
+    for n in scope.pool:
+        if events.duration[n] and written_value(sheet.score, n).tuplet:
+            group = open_groups.setdefault(sheet.voices[n], [])
+            if group and events.onset[n] > sheet.ends[group[-1]]:
+                group.clear()
+            group.append(n)
+            if (sheet.ends[n] - events.onset[group[0]]) * 256 % sheet.score.resolution == 0:
+                yield scope.melody(group)
+                if n + 1 == len(events.line) or (events.line[n + 1], sheet.voices[n + 1]) != (
+                    events.line[n],
+                    sheet.voices[n],
+                ):
+                    group.clear()
+
+
+def _slurs(scope: Scope) -> Iterator[Passage]:
+    sheet = scope.sheet
+    pool = set(scope.pool)
+    for first, last in slurs(sheet.score):
+        if first in pool and last in pool:
+            voices = (sheet.voices[first], sheet.voices[last])
+            yield scope.melody([n for n in range(first, last + 1) if n in pool and sheet.voices[n] in voices])
+
+
+def _ties(scope: Scope) -> Iterator[Passage]:
+    return (scope.sheet.tone(n) for n in scope.notes if n in scope.sheet.tails)
+
+
+def _melismas(scope: Scope) -> Iterator[Passage]:
+    from humcad.query.search.lyrics import melismas
+
+    pool = set(scope.pool)
+    return (scope.melody(notes) for notes in melismas(scope.sheet) if pool.issuperset(notes))
+
+
+def _crossings(scope: Scope) -> Iterator[Passage]:
+    """A staff's note above the top note of the staff over it."""
+    events = scope.sheet.events
+    for start, end, notes in scope.slices:
+        tops = sorted({events.part[n]: n for n in notes}.items())
+        for (_, lower), (_, upper) in pairwise(tops):
+            if events.midi[lower] > events.midi[upper]:
+                yield sounding(start, end, (upper, lower))
+
+
+def _false_relations(scope: Scope) -> Iterator[Passage]:
+    """One letter in two forms in two voices, at once or straight after one another."""
+    sheet = scope.sheet
+    events = sheet.events
+    for note in scope.notes:
+        time = events.onset[note]
+        heard = scope.heard(time - 1, time + 1)
+        for other in heard:
+            if other < note and abs(events.fifths[other] - events.fifths[note]) == 7:
+                own = any(
+                    events.fifths[n] == events.fifths[other]
+                    for n in heard
+                    if sheet.voices[n] == sheet.voices[note]
+                )
+                if not own:
+                    yield joined(sheet.tone(other), sheet.tone(note))
+
+
+def _sequences(scope: Scope) -> Iterator[Passage]:
+    """A figure repeated at once, in the same rhythm, at another pitch. A plain scale is none."""
+    step, duration = scope.sheet.events.step, scope.sheet.events.duration
+    for line in scope.timed.lines():
+        taken: set[int] = set()
+        for unit in _SEQUENCE_UNITS:
+            shifts = [
+                step[b] - step[a] if duration[a] == duration[b] else 0
+                for a, b in zip(line, line[unit:], strict=False)
+            ]
+            at = 0
+            for shift, run in groupby(shifts):
+                size = len(list(run))
+                notes = line[at : at + size + unit]
+                at += size
+                moves = {step[b] - step[a] for a, b in pairwise(notes[:unit])} if size >= unit else set()
+                if (
+                    0 < abs(shift) < 5
+                    and (len(moves) > 1 or moves and abs(shift) != unit and 0 not in moves)
+                    and not taken.issuperset(notes)
+                ):
+                    taken.update(notes)
+                    yield scope.melody(notes)
+
+
+def _imitations(scope: Scope) -> Iterator[Passage]:
+    """A voice that enters with the opening of another's entry, shortly after it."""
+    sheet = scope.sheet
+    events = sheet.events
+    latest: dict[object, Passage] = {}
+    for line in scope.lines():
+        notes = line[:_IMITATED_NOTES]
+        shape = tuple(events.step[b] - events.step[a] for a, b in pairwise(notes))
+        if len(notes) < _IMITATED_NOTES or len(set(shape)) == 1 and not shape[0]:
+            continue
+        key = (shape, *(events.onset[b] - events.onset[a] for a, b in pairwise(notes[1:])))
+        entry, model = scope.melody(notes), latest.get(key)
+        wait = sheet.ticks(_LONGEST_WAIT_IN_BARS, "bar", entry.start)
+        if (
+            model
+            and 0 < entry.start - model.start <= wait
+            and sheet.voices[model.first[0]] != sheet.voices[notes[0]]
+        ):
+            yield joined(model, entry)
+        latest[key] = entry
+
+
+_DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
+    "Alberti bass": _alberti_bass,
+    "dotted rhythm": lambda scope: _dotted(scope, snap=False),
+    "Scotch snap": lambda scope: _dotted(scope, snap=True),
+    "tuplet": _tuplets,
+    "slur": _slurs,
+    "tie": _ties,
+    "melisma": _melismas,
+    "voice crossing": _crossings,
+    "false relation": _false_relations,
+    "melodic sequence": _sequences,
+    "imitation": _imitations,
+}

@@ -1,0 +1,147 @@
+"""Walking the tree: each leaf has a finder, and each branch composes the passages of its children."""
+
+from humcad.query import tree
+from humcad.query.search import composing
+from humcad.query.search.notes import find_notes, select
+from humcad.query.search.passages import Passage, clipped, distinct, merged
+from humcad.query.search.scope import Scope
+from humcad.query.search.sheet import Sheet
+from humcad.query.search.times import is_on_beat, spans_of
+from humcad.score.score import Score
+
+
+def search(score: Score, pattern: tree.Pattern, part: int | None = None) -> list[Passage]:
+    """The matches in order of time, with equal spans made one. `part` keeps to one `**kern` spine."""
+    return Search(Sheet(score)).answer(pattern, part)
+
+
+class Search:
+    """One query's work on one score. What a query asks twice is found once."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.everything = Scope(sheet, sheet.visible)
+        self._scopes: dict[tuple[Scope, str], Scope] = {}
+        self._found: dict[tuple[Scope, str, bool], list[Passage]] = {}
+
+    def answer(self, pattern: tree.Pattern, part: int | None = None) -> list[Passage]:
+        scope = self.everything
+        if part is not None:
+            scope = Scope(self.sheet, [n for n in scope.pool if self.sheet.events.part[n] == part])
+        return distinct(self.find(pattern, scope), fields=2)
+
+    def find(self, pattern: tree.Pattern, scope: Scope, in_line: bool = False) -> list[Passage]:
+        """`in_line` is set where a note is part of a succession, so that it goes on through its ties."""
+        # Nodes of different kinds can be equal as tuples, but not as text.
+        key = (scope, repr(pattern), in_line)
+        if key not in self._found:
+            if isinstance(pattern, tree.Leaf):
+                self._found[key] = scope.keep(self.leaf(pattern, scope, in_line))
+            else:
+                self._found[key] = self.branch(pattern, scope, in_line)
+        return self._found[key]
+
+    def branch(self, pattern: tree.Pattern, scope: Scope, in_line: bool) -> list[Passage]:
+        sheet = self.sheet
+        match pattern:
+            case tree.Within(item, conditions):
+                beats = [each for each in conditions if isinstance(tree.core(each), tree.Beat)]
+                found = self.find(item, self.narrowed(scope, conditions), in_line)
+                return (
+                    [each for each in found if all(is_on_beat(sheet, beat, each.opens) for beat in beats)]
+                    if beats
+                    else found
+                )
+            case tree.Either(items):
+                return distinct(passage for item in items for passage in self.find(item, scope, in_line))
+            case tree.Succession(items, links):
+                joins = not any(link.tied for link in links)
+                found = self.find(items[0], scope, joins)
+                for link, item in zip(links, items[1:], strict=True):
+                    found = composing.follow(sheet, found, self.find(item, scope, joins), link)
+                return found
+            case tree.Repeat(item, times, link):
+                return composing.repeat(sheet, self.find(item, scope, True), times, link)
+            case tree.Together(items, order):
+                found = self.find(items[0], scope)
+                for item in items[1:]:
+                    found = composing.together(sheet, found, self.find(item, scope), order)
+                return found
+            case tree.Lasting(item):
+                return [each for each in self.find(item, scope, True) if self._lasts(pattern, each)]
+            case tree.Nth(item, number):
+                found = self.find(item, scope, in_line)
+                starts = sorted({each.start for each in found})
+                chosen = starts[number:] if number < 0 else starts[number - 1 : number]
+                return [each for each in found if each.start in chosen]
+        raise TypeError(pattern)
+
+    def leaf(self, leaf: tree.Leaf, scope: Scope, in_line: bool) -> list[Passage]:
+        """Each finder is imported when it is needed, since a shell loop pays for every import."""
+        match leaf:
+            case tree.Note():
+                return find_notes(scope, leaf, in_line)
+            case tree.Interval() | tree.Motion():
+                from humcad.query.search.intervals import find_intervals, find_motion
+
+                return (
+                    find_motion(scope, leaf) if isinstance(leaf, tree.Motion) else find_intervals(scope, leaf)
+                )
+            case tree.Chord() | tree.Harmony():
+                from humcad.query.search.chords import find_chords, find_harmonies
+
+                return (
+                    find_chords(scope, leaf) if isinstance(leaf, tree.Chord) else find_harmonies(scope, leaf)
+                )
+            case tree.Run():
+                from humcad.query.search.runs import find_runs
+
+                return find_runs(scope, leaf)
+            case tree.Cadence():
+                from humcad.query.search.cadences import find_cadences
+
+                return find_cadences(scope, leaf)
+            case tree.Words(lyric):
+                from humcad.query.search.lyrics import find_words
+
+                return find_words(scope, lyric)
+            case tree.Device():
+                from humcad.query.search.devices import find_devices
+
+                return find_devices(scope, leaf)
+        from humcad.query.search.textures import find_textures, stretches
+
+        if isinstance(leaf, tree.Texture):
+            return find_textures(scope, leaf)
+        return stretches(scope, merged((self.sheet.events.onset[n], self.sheet.ends[n]) for n in scope.pool))
+
+    def narrowed(self, scope: Scope, conditions: tree.Conditions) -> Scope:
+        key = (scope, repr(conditions))
+        if key not in self._scopes:
+            sheet, pool, spans, sides = self.sheet, scope.pool, scope.spans, scope.sides
+            for condition in conditions:
+                if isinstance(tree.core(condition), tree.Time):
+                    chosen = spans_of(sheet, condition, lambda inner: self.find(inner, self.everything))
+                    spans = (
+                        chosen
+                        if spans is None
+                        else [piece for span in chosen for piece in clipped(*span, spans)]
+                    )
+                elif isinstance(tree.core(condition), tree.Place):
+                    pool = select(sheet, [condition], pool)
+                if isinstance(condition, tree.Between):
+                    sides = (
+                        frozenset(select(sheet, [condition.one], pool)),
+                        frozenset(select(sheet, [condition.other], pool)),
+                    )
+            self._scopes[key] = Scope(sheet, pool, spans, sides)
+        return self._scopes[key]
+
+    def _lasts(self, lasting: tree.Lasting, passage: Passage) -> bool:
+        span = lasting.span
+        excess = passage.end - passage.start - self.sheet.ticks(span.amount or 0, span.unit, passage.start)
+        if lasting.side:
+            return excess * lasting.side >= lasting.strict
+        # A phrase of four bars is that long to the nearest bar.
+        roughly = span.unit == "bar" and passage.opens != passage.closes
+        return 2 * abs(excess) <= (self.sheet.ticks(1, "bar", passage.start) if roughly else 0)

@@ -1,0 +1,222 @@
+"""Intervals between notes in turn and notes together, and the motion of two voices."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import combinations, pairwise
+
+from humcad.query import tree
+from humcad.query.search.notes import select
+from humcad.query.search.passages import Passage
+from humcad.query.search.scope import Scope
+from humcad.query.search.sheet import Sheet
+
+# Where the upper note lies on the line of fifths, from the lower.
+_QUALITIES = {
+    "perfect": range(-1, 2),
+    "major": range(2, 6),
+    "minor": range(-5, -1),
+    "augmented": range(6, 13),
+    "diminished": range(-12, -5),
+}
+CONSONANCES = frozenset((0, 1, -1, 3, -3, 4, -4))
+# A line with a stray chord or an ossia is still a line.
+_CHORDS_IN_A_LINE = 0.1
+PairTest = Callable[[int, int], bool]
+
+
+def width_test(interval: tree.Interval, melodic: bool) -> PairTest:
+    """A test of the steps and semitones from a lower note to a higher."""
+    wraps = interval.compound or (interval.octaves and not melodic)
+
+    def has_width(steps: int, semitones: int) -> bool:
+        sized = not interval.sizes or interval.sizes[0] <= steps + 1 <= interval.sizes[1]
+        return sized and interval.semitones in (None, semitones)
+
+    @cache
+    def fits(steps: int, semitones: int) -> bool:
+        fifths = 7 * semitones - 12 * steps
+        if interval.quality in _QUALITIES and fifths not in _QUALITIES[interval.quality]:
+            return False
+        if interval.quality in ("consonant", "dissonant") and (fifths in CONSONANCES) != (
+            interval.quality == "consonant"
+        ):
+            return False
+        if (interval.leap and steps < 2) or (interval.compound and steps < 8):
+            return False
+        octaves = range(steps // 7 + 1 if wraps and interval.sizes != (1, 1) else 1)
+        return any(has_width(steps - 7 * n, semitones - 12 * n) for n in octaves)
+
+    return fits
+
+
+def _width(sheet: Sheet, one: int, other: int) -> tuple[int, int]:
+    steps, semitones = (
+        sheet.events.step[other] - sheet.events.step[one],
+        sheet.events.midi[other] - sheet.events.midi[one],
+    )
+    return (steps, semitones) if (steps, semitones) >= (0, 0) else (-steps, -semitones)
+
+
+def _ends_test(scope: Scope, interval: tree.Interval) -> PairTest:
+    """What the interval asks of its first (or lower) and its other note."""
+    origins, goals = (
+        set(select(scope.sheet, tests, scope.notes)) if tests else None
+        for tests in (interval.origin, interval.goal)
+    )
+    members = [set(select(scope.sheet, [test], scope.notes)) for test in interval.member]
+
+    def fits(one: int, other: int) -> bool:
+        if (origins is not None and one not in origins) or (goals is not None and other not in goals):
+            return False
+        return all(one in notes or other in notes for notes in members)
+
+    return fits
+
+
+def find_intervals(scope: Scope, interval: tree.Interval) -> list[Passage]:
+    if interval.melodic:
+        return melodic_intervals(scope, interval)
+    found = harmonic_intervals(scope, interval)
+    if interval.melodic is None and not scope.sides:
+        chordal = sum(len(each.notes) > 1 for each in scope.slices)
+        if chordal < _CHORDS_IN_A_LINE * len(scope.slices):
+            return found + melodic_intervals(scope, interval)
+    return found
+
+
+def melodic_intervals(scope: Scope, interval: tree.Interval, basses: bool = True) -> list[Passage]:
+    sheet = scope.sheet
+    step, midi = sheet.events.step, sheet.events.midi
+    fits, ends_fit = width_test(interval, melodic=True), _ends_test(scope, interval)
+    tested = set(select(sheet, interval.tests, scope.notes)) if interval.tests else None
+    found = []
+    for line in scope.lines(basses):
+        for one, other in pairwise(line):
+            steps, semitones = step[other] - step[one], midi[other] - midi[one]
+            if steps < 0 or (not steps and semitones < 0):
+                wanted = interval.direction != 1 and fits(-steps, -semitones)
+            else:
+                wanted = (not interval.direction or (interval.direction > 0 and bool(semitones))) and fits(
+                    steps, semitones
+                )
+            if wanted and ends_fit(one, other) and (tested is None or (one in tested and other in tested)):
+                found.append(Passage(*scope.melody([one, other])[:7], True, True))
+    return found
+
+
+def harmonic_intervals(scope: Scope, interval: tree.Interval) -> list[Passage]:
+    """Each pair of notes for as long as both sound."""
+    sheet = scope.sheet
+    onset, step, midi, ends = sheet.events.onset, sheet.events.step, sheet.events.midi, sheet.ends
+    fits, ends_fit = width_test(interval, melodic=False), _ends_test(scope, interval)
+    passes = together_test(scope, interval.tests)
+    found = []
+    active: list[int] = []
+    now = -1
+    for n in scope.notes:
+        if onset[n] != now:
+            now = onset[n]
+            active = [each for each in active if ends[each] > now]
+        for each in active:
+            steps, semitones = step[n] - step[each], midi[n] - midi[each]
+            if steps < 0 or (not steps and semitones < 0):
+                pair = (n, each) if fits(-steps, -semitones) else None
+            else:
+                pair = (each, n) if fits(steps, semitones) else None
+            if pair and ends_fit(*pair) and scope.spans_sides(*pair):
+                end = min(ends[n], ends[each])
+                if passes(pair, end - now):
+                    found.append(Passage(now, end, pair, pair, pair, now, now))
+        active.append(n)
+    return found
+
+
+def together_test(scope: Scope, tests: tree.Conditions) -> Callable[[tuple[int, ...], int], bool]:
+    """A test of notes that sound together for so many ticks.
+
+    A length is that of all the notes or of the time that they share. Any one of them may have a mark.
+    """
+    if not tests:
+        return lambda notes, ticks: True
+    sheet = scope.sheet
+    chosen = [(test, set(select(sheet, [test], scope.notes))) for test in tests]
+
+    def passes(notes: tuple[int, ...], ticks: int) -> bool:
+        for test, having in chosen:
+            if isinstance(test, tree.Not):
+                holds = having.issuperset(notes)
+            elif isinstance(tree.core(test), tree.Length | tree.Beyond):
+                holds = having.issuperset(notes) or any(
+                    n in having and sheet.events.duration[n] == ticks for n in notes
+                )
+            else:
+                holds = not having.isdisjoint(notes)
+            if not holds:
+                return False
+        return True
+
+    return passes
+
+
+def find_motion(scope: Scope, motion: tree.Motion) -> list[Passage]:
+    """From the pair of notes that two voices leave to the end of the pair that they reach."""
+    sheet, interval = scope.sheet, motion.interval
+    onset, midi, ends = sheet.events.onset, sheet.events.midi, sheet.ends
+    if not interval.quality and interval.sizes == (5, 5):
+        interval = interval._replace(quality="perfect")
+    fits, ends_fit = width_test(interval, melodic=False), _ends_test(scope, interval)
+    passes = together_test(scope, interval.tests)
+    found = []
+    for (a, b), (c, d) in _moves(scope, held=motion.name == "oblique"):
+        if midi[b] > midi[d]:
+            a, b, c, d = c, d, a, b
+        lower, upper = midi[b] - midi[a], midi[d] - midi[c]
+        before, after = _width(sheet, a, c), _width(sheet, b, d)
+        alike = (before[0] - after[0]) % 7 == 0
+        if motion.name == "oblique":
+            moves = bool(lower) != bool(upper)
+        elif motion.name == "contrary":
+            moves = lower * upper < 0
+        else:
+            moves = lower * upper > 0 and alike == (motion.name == "parallel")
+        if motion.name == "parallel":
+            moves = moves and fits(*before)
+        elif motion.name == "hidden" and moves:
+            heard = scope.heard(onset[b], onset[b] + 1)
+            outer = bool(scope.sides) or (midi[b], midi[d]) == (
+                min(midi[n] for n in heard),
+                max(midi[n] for n in heard),
+            )
+            moves = (
+                outer and abs(upper) > 2 and (bool(interval.sizes) or 7 * after[1] - 12 * after[0] in (0, 1))
+            )
+        if (
+            moves
+            and fits(*after)
+            and ends_fit(b, d)
+            and scope.spans_sides(b, d)
+            and interval.direction in (None, 1 if upper > 0 else -1)
+        ):
+            start, arrival, end = max(onset[a], onset[c]), max(onset[b], onset[d]), min(ends[b], ends[d])
+            if passes((b, d), end - arrival):
+                found.append(Passage(start, end, (a, c), (b, d), (a, b, c, d), start, arrival))
+    return found
+
+
+def _moves(scope: Scope, held: bool) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    """Pairs of (from, to) notes that arrive at once. With `held`, a note that goes on sounding is a move too.
+
+    In chords of one size each note is a voice; in others only the top and the bottom are.
+    """
+    onset = scope.sheet.events.onset
+    arrivals: dict[int, list[tuple[int, int]]] = {}
+    for strand in scope.strands:
+        for one, other in pairwise(strand):
+            moves = arrivals.setdefault(onset[other[0]], [])
+            if len(one) == len(other):
+                moves += zip(one, other, strict=True)
+            else:
+                moves += [(one[0], other[0])] + [(one[-1], other[-1])] * bool(one[1:] and other[1:])
+    for time, moves in arrivals.items():
+        still = [(n, n) for n in scope.heard(time, time + 1) if onset[n] < time] if held else []
+        yield from combinations(moves + still, 2)

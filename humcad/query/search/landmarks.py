@@ -1,0 +1,99 @@
+"""Places in a piece's form: its upbeat, its phrases, its ending, and the points where something changes."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+from humcad.query import tree
+from humcad.query.search.passages import Passage, complement, merged
+from humcad.query.search.scope import Scope
+from humcad.query.search.textures import labelled, stretches
+from humcad.query.search.times import signatures
+
+
+def _at(scope: Scope, times: Iterable[int]) -> Iterator[Passage]:
+    """A change is shown on the first notes or rests that come with it."""
+    sheet = scope.sheet
+    onset = sheet.events.onset
+    pool = [n for n in scope.pool if sheet.events.duration[n]]
+    for time in times:
+        at = bisect_left(pool, time, key=onset.__getitem__)
+        if at < len(pool):
+            start = onset[pool[at]]
+            events = tuple(pool[at : bisect_left(pool, start + 1, key=onset.__getitem__)])
+            yield Passage(start, min(sheet.ends[n] for n in events), (), (), events, start, start)
+
+
+def _changes(values: Iterable[tuple[int, object]]) -> list[int]:
+    return [time for (_, before), (time, value) in pairwise(values) if value != before]
+
+
+def _clef_changes(scope: Scope) -> Iterator[Passage]:
+    sheet = scope.sheet
+    for part, staff in enumerate(sheet.staves):
+        own = Scope(sheet, [n for n in scope.pool if sheet.events.part[n] == part])
+        yield from _at(own, (time for line in _changes(staff.clefs) if (time := sheet.score.times[line])))
+
+
+def _barlines(scope: Scope, signs: tuple[str, ...]) -> Iterator[Passage]:
+    """The bars that such a barline ends."""
+    for bar in scope.sheet.score.bars:
+        if any(sign in bar.closing for sign in signs):
+            yield Passage(
+                bar.start, bar.end, (), (), tuple(scope.struck(bar.start, bar.end)), bar.start, bar.start
+            )
+
+
+def _anacrusis(scope: Scope) -> Iterator[Passage]:
+    first = scope.sheet.bars[0]
+    return iter(stretches(scope, [first[:2]] if first.offset else []))
+
+
+def _general_pauses(scope: Scope) -> Iterator[Passage]:
+    sheet = scope.sheet
+    for start, end in complement(merged(each[:2] for each in scope.slices), sheet.score.end):
+        if start and end < sheet.score.end and end - start >= sheet.ticks(1, "beat", start):
+            yield Passage(start, end, (), (), (), start, start)
+
+
+def _phrases(scope: Scope) -> Iterator[Passage]:
+    from humcad.query.search.cadences import find_cadences
+
+    sheet = scope.sheet
+    ends = sorted({each.end for each in find_cadences(Scope(sheet, sheet.visible), tree.Cadence())})
+    for start, end in pairwise([0, *ends]):
+        if notes := scope.struck(start, end):
+            onset = sheet.events.onset
+            yield Passage(onset[notes[0]], end, (), (), tuple(notes), onset[notes[0]], onset[notes[-1]])
+
+
+def _picardy_third(scope: Scope) -> Iterator[Passage]:
+    """A major last chord on the tonic, after music in the minor."""
+    sheet = scope.sheet
+    fifths = sheet.events.fifths
+    for start, end, notes in Scope(sheet, sheet.visible).slices[-1:]:
+        tonic = fifths[notes[0]]
+        before = [fifths[n] - tonic for n in sheet.score.notes if sheet.events.onset[n] < start]
+        if {0, 4} <= {fifths[n] - tonic for n in notes} <= {0, 1, 4} and before.count(-3) > before.count(4):
+            third = min(sheet.events.onset[n] for n in notes if fifths[n] == tonic + 4)
+            yield from stretches(scope, [(min(start, third), end)])
+
+
+LANDMARKS: dict[str, Callable[[Scope], Iterator[Passage]]] = {
+    "anacrusis": _anacrusis,
+    "phrase": _phrases,
+    "Picardy third": _picardy_third,
+    "general pause": _general_pauses,
+    "modulation": lambda scope: _at(scope, _changes(scope.sheet.keys)),
+    "change of key signature": lambda scope: _at(scope, _changes(signatures(scope.sheet))),
+    "change of meter": lambda scope: _at(
+        scope, _changes((bar.start, bar.meter) for bar in scope.sheet.score.bars)
+    ),
+    "change of harmony": lambda scope: _at(
+        scope, _changes((each.start, each.tones) for each in scope.sheet.chords)
+    ),
+    "change of texture": lambda scope: _at(scope, [start for start, _ in labelled(scope, None)[1:]]),
+    "change of clef": _clef_changes,
+    "repeat sign": lambda scope: _barlines(scope, (":|", ":!")),
+    "double bar": lambda scope: _barlines(scope, ("||", "==", "|!")),
+}

@@ -1,0 +1,256 @@
+"""The notes and rests that pass a query's tests and lie in its places."""
+
+from collections.abc import Callable, Iterable
+
+from humcad.query import tree
+from humcad.query.search.passages import Passage, covers, merged
+from humcad.query.search.scope import Scope
+from humcad.query.search.sheet import Sheet, in_force
+from humcad.score.keys import Key
+from humcad.score.pitch import midi_number, to_fifths
+from humcad.score.signs import ORNAMENTS, signs_of, slurs, written_value
+from humcad.score.tokens import GRACE, REST, TIED_FROM, TIED_TO, UNPITCHED
+
+_SIGN_FAMILIES = {
+    "mordent": {"upper mordent", "lower mordent"},
+    "turn": {"turn", "inverted turn"},
+    "ornament": set(ORNAMENTS.values()),
+    "staccato": {"staccato", "staccatissimo"},
+    "articulation": {"staccato", "staccatissimo", "tenuto", "accent"},
+}
+_ALTERS = {"sharp": 1, "flat": -1, "natural": 0, "double sharp": 2, "double flat": -2}
+_LEVELS = {
+    "loud": {"mf", "f", "ff", "fff", "ffff"},
+    "soft": {"mp", "p", "pp", "ppp", "pppp"},
+    "hairpin": {"crescendo", "diminuendo"},
+}
+_C_CLEFS = ("soprano", "mezzo-soprano", "alto", "tenor")
+Predicate = Callable[[int], object]
+
+
+def find_notes(scope: Scope, note: tree.Note, in_line: bool) -> list[Passage]:
+    """The matching notes of one chord make one passage, which the highest of them stands for."""
+    sheet = scope.sheet
+    events, ends, voices = sheet.events, sheet.ends, sheet.voices
+    flags, onset = events.flags, events.onset
+    if any(isinstance(test, tree.Mark) and test.name == "grace" for test in note.tests):
+        pool = scope.timed.graces()
+    else:
+        wanted = REST if note.rest else 0
+        pool = [n for n in scope.timed.pool if flags[n] & (REST | GRACE) == wanted]
+    chosen = select(sheet, note.tests, pool)
+    whole_ties = in_line and sheet.notation.joins_ties and not any(map(_concerns_the_notehead, note.tests))
+    found: dict[tuple[object, ...], Passage] = {}
+    for n in chosen:
+        if whole_ties and flags[n] & (TIED_TO | TIED_FROM):
+            if n in sheet.heads:
+                continue
+            passage = sheet.tone(n)
+        else:
+            one = (n,)
+            passage = Passage(onset[n], ends[n], one, one, one, onset[n], onset[n])
+        key = (events.line[n], passage.end, voices[n])
+        twin = found.setdefault(key, passage)
+        if twin is not passage:
+            top = passage if events.midi[n] > events.midi[twin.first[0]] else twin
+            found[key] = top._replace(notes=(twin.notes, passage.notes))
+    return list(found.values())
+
+
+def _concerns_the_notehead(test: tree.Condition) -> bool:
+    test = tree.core(test)
+    return isinstance(test, tree.Length) or (isinstance(test, tree.Mark) and test.name in ("tied", "fermata"))
+
+
+def select(sheet: Sheet, conditions: Iterable[tree.Condition], pool: list[int]) -> list[int]:
+    """The events of which all the tests and places hold. "Highest" is judged among those that pass the rest."""
+    for condition in sorted(conditions, key=lambda each: isinstance(tree.core(each), tree.Extreme)):
+        match condition:
+            case tree.Not(inner):
+                excluded = set(select(sheet, [inner], pool))
+                pool = [n for n in pool if n not in excluded]
+            case tree.AnyOf(options):
+                pool = sorted({n for option in options for n in select(sheet, [option], pool)})
+            case tree.Between(one, other):
+                pool = select(sheet, [tree.AnyOf((one, other))], pool)
+            case tree.Extreme(name):
+                pool = _extremes(sheet, name, pool)
+            case tree.Pitch():
+                pool = _with_pitch(sheet, condition, pool)
+            case _:
+                pool = list(filter(_predicate(sheet, condition), pool))
+    return pool
+
+
+def _with_pitch(sheet: Sheet, pitch: tree.Pitch, pool: list[int]) -> list[int]:
+    events = sheet.events
+    steps, alters, flags = events.step, events.alter, events.flags
+    written = sheet.notation.written if pitch.written is None else pitch.written
+    if written and any(staff.transpositions for staff in sheet.staves):
+        shifts = [
+            in_force(sheet.staves[part].transpositions, line, (0, 0))
+            for part, line in zip(events.part, events.line, strict=True)
+        ]
+        steps = [step + shift[0] for step, shift in zip(steps, shifts, strict=True)]
+        alters = [
+            midi + shift[1] - midi_number(step, 0)
+            for midi, step, shift in zip(events.midi, steps, shifts, strict=True)
+        ]
+    letter, alter = pitch.letter, pitch.alter or 0
+    found = [
+        n for n in pool if steps[n] % 7 == letter and alters[n] == alter and not flags[n] & (REST | UNPITCHED)
+    ]
+    return found if pitch.octave is None else [n for n in found if steps[n] // 7 == pitch.octave]
+
+
+def is_degree(degree: tree.Degree, fifths: int, key: Key) -> bool:
+    """In a minor key, the sixth and seventh are the key's own both raised and not."""
+    number, alter = key.degree(fifths)
+    if number != degree.number:
+        return False
+    if degree.alter is None:
+        return not alter or (alter == 1 and key.mode == "minor" and number > 5)
+    return alter == 1 if degree.alter > 0 else Key(key.tonic, "major").degree(fifths)[1] == degree.alter
+
+
+def is_root(root: tree.Pitch | tree.Degree, fifths: int, key: Key) -> bool:
+    """Whether a place on the line of fifths is the pitch class or degree named."""
+    if isinstance(root, tree.Degree):
+        return is_degree(root, fifths, key)
+    return fifths == to_fifths(root.letter, root.alter or 0)
+
+
+def _extremes(sheet: Sheet, name: str, pool: list[int]) -> list[int]:
+    by_pitch = name in ("highest", "lowest")
+    if by_pitch:
+        sizes = {n: sheet.events.midi[n] for n in pool if n in sheet.pitched}
+    else:
+        struck = {n: sheet.heads.get(n, n) for n in pool}
+        sizes = {
+            n: sheet.ends[sheet.tails.get(head, head)] - sheet.events.onset[head]
+            for n, head in struck.items()
+        }
+    best = (max if name in ("highest", "longest") else min)(sizes.values(), default=0)
+    return [n for n, size in sizes.items() if size == best]
+
+
+def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
+    score, events = sheet.score, sheet.events
+    match condition:
+        case tree.Length(value, dots, tuplet):
+            if value and not tuplet:
+                ticks = condition.crotchets * score.resolution
+                return lambda n: (
+                    events.duration[n] == ticks
+                    or (not events.duration[n] and written_value(score, n) == condition)
+                )
+            return lambda n: _has_value(condition, *written_value(score, n))
+        case tree.Degree(solfa=solfa):
+            keys = sheet.written_keys if solfa and not sheet.has_harm else sheet.keys
+            return lambda n: (
+                events.midi[n]
+                and is_degree(condition, events.fifths[n], in_force(keys, events.onset[n], keys[0][1]))
+            )
+        case tree.Beyond(tree.Pitch(letter, alter, octave), side, inclusive):
+            midi = midi_number(7 * (octave or 0) + letter, alter or 0)
+            return lambda n: events.midi[n] and (events.midi[n] - midi) * side + inclusive > 0
+        case tree.Beyond(tree.Length() as length, side, inclusive):
+            return lambda n: (events.duration[n] - length.crotchets * score.resolution) * side + inclusive > 0
+        case tree.Mark(name):
+            return _marked(sheet, name)
+        case tree.Lyric():
+            from humcad.query.search.lyrics import notes_sung_to
+
+            return notes_sung_to(sheet, condition).__contains__
+        case tree.Role(name):
+            from humcad.query.search.roles import notes_in_role
+
+            return notes_in_role(sheet, name).__contains__
+    return _placed(sheet, condition)
+
+
+def _has_value(length: tree.Length, value: float, dots: int, tuplet: int) -> bool:
+    in_tuplet = not length.tuplet or (tuplet and tuplet % length.tuplet == 0)
+    return bool(in_tuplet) and length.value in (None, value) and length.dots in (None, dots)
+
+
+def _marked(sheet: Sheet, name: str) -> Predicate:
+    score, events = sheet.score, sheet.events
+    if name in ("tied", "grace"):
+        flag = GRACE if name == "grace" else TIED_TO | TIED_FROM
+        return lambda n: events.flags[n] & flag
+    if name in _ALTERS:
+        return lambda n: events.midi[n] and events.alter[n] == _ALTERS[name]
+    if name == "outside the key signature":
+        return lambda n: (
+            events.midi[n]
+            and not -1
+            <= events.fifths[n] - in_force(sheet.staves[events.part[n]].signatures, events.line[n], 0)
+            <= 5
+        )
+    if name == "whole bar":
+        return lambda n: score.bar_at(events.onset[n])[:2] == (events.onset[n], sheet.ends[n])
+    if name == "slurred":
+        arcs: dict[tuple[int, int], list[tuple[int, int]]] = {}
+        for first, last in slurs(score):
+            for voice in {sheet.voices[first], sheet.voices[last]}:
+                arcs.setdefault(voice, []).append((events.line[first], events.line[last] + 1))
+        arcs = {voice: merged(spans) for voice, spans in arcs.items()}
+        return lambda n: covers(arcs.get(sheet.voices[n], ()), events.line[n], events.line[n])
+    if name in ("pizzicato", "arco"):
+        plucked = [_plucking(sheet, part) for part in range(len(score.parts))]
+        return lambda n: (
+            ("pizzicato" in signs_of(score, n) or in_force(plucked[events.part[n]], events.onset[n], False))
+            == (name == "pizzicato")
+        )
+    names = _SIGN_FAMILIES.get(name, {name})
+    accents = set()
+    if name in ("sforzando", "fortepiano"):
+        accents = {
+            (part, each.start)
+            for part in range(len(score.parts))
+            for each in sheet.dynamics(part)
+            if each.name == name
+        }
+    return lambda n: not names.isdisjoint(signs_of(score, n)) or (events.part[n], events.onset[n]) in accents
+
+
+def _plucking(sheet: Sheet, part: int) -> list[tuple[int, bool]]:
+    from humcad.score.dynamics import read_words
+
+    words = [(time, text.lower()) for time, text in read_words(sheet.score, part)]
+    return sorted((time, "pizz" in text) for time, text in words if "pizz" in text or "arco" in text)
+
+
+def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
+    events, staves = sheet.events, sheet.staves
+    match place:
+        case tree.Part() | tree.Hand():
+            from humcad.query.search.parts import MissingPart, staves_of
+
+            if isinstance(place, tree.Part):
+                parts = set(staves_of(place, staves))
+            elif not (parts := {n for n, staff in enumerate(staves) if staff.hand == place.side}):
+                raise MissingPart(f"{place.side} hand", staves)
+            return lambda n: events.part[n] in parts
+        case tree.Clef(name):
+            clefs = _C_CLEFS if name == "C" else (name,)
+            return lambda n: in_force(staves[events.part[n]].clefs, events.line[n], "") in clefs
+        case tree.Dynamic(name):
+            names = _LEVELS.get(name, {name})
+            spans = [
+                merged(each[:2] for each in sheet.dynamics(part) if each.name in names)
+                for part in range(len(staves))
+            ]
+            return lambda n: covers(spans[events.part[n]], events.onset[n], events.onset[n])
+        case tree.Direction(text):
+            from humcad.score.dynamics import read_words
+
+            marked = {
+                (staff.player, time)
+                for part, staff in enumerate(staves)
+                for time, words in read_words(sheet.score, part)
+                if " " + text.lower() in " " + words.lower()
+            }
+            return lambda n: (staves[events.part[n]].player, events.onset[n]) in marked
+    raise TypeError(place)

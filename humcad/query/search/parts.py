@@ -1,0 +1,168 @@
+"""Which staves a name means: "Horn" finds "E♭ Horn", and "second oboe" the lower of two called "Oboe"."""
+
+import re
+from collections.abc import Sequence
+
+from humcad.humdrum.errors import InputError
+from humcad.query.language.lexicon import CARDINALS, ORDINALS, fold, instruments, longest_phrase, singular
+from humcad.query.language.symbols import ROMAN
+from humcad.query.tree import Part
+from humcad.score.staves import Staff
+
+_CHOIR = ("soprano", "alto", "tenor", "bass")
+_VOICES = frozenset((*_CHOIR, "treble", "mezzo-soprano", "baritone", "voice"))
+_KEYBOARDS = frozenset(("piano", "harpsichord", "organ", "keyboard", "continuo"))
+_FAMILIES = {
+    "strings": {"violin", "viola", "cello", "double bass", "viol"},
+    "woodwind": {
+        "flute",
+        "piccolo",
+        "recorder",
+        "oboe",
+        "cor anglais",
+        "clarinet",
+        "bass clarinet",
+        "bassoon",
+        "contrabassoon",
+        "saxophone",
+    },
+    "brass": {"horn", "trumpet", "cornet", "trombone", "tuba"},
+    "percussion": {"timpani"},
+    "bass": {"double bass"},
+    "double bass": {"bass"},
+    "treble": {"soprano"},
+    "soprano": {"treble"},
+}
+_INITIALS = {name[0]: name for name in _CHOIR}
+_NUMBERS = ROMAN | CARDINALS | ORDINALS | {"primo": 1, "primus": 1, "secondo": 2, "secundus": 2}
+
+
+class MissingPart(InputError):
+    """`name` is what was asked for, and `known` whether it is a name in the vocabulary."""
+
+    def __init__(self, name: str, staves: Sequence[Staff], known: bool = True) -> None:
+        names = [f'"{label}"' for label in dict.fromkeys(map(label_of, reversed(staves))) if label]
+        unnamed = f"its {len(staves)} staves have no names" if staves[1:] else "its one staff has no name"
+        has = f"its parts are {', '.join(names)}" if names else unnamed if staves else "it has no **kern"
+        super().__init__(f'the score has no part "{name}"; {has}')
+        self.known = known
+
+
+def label_of(staff: Staff) -> str:
+    """What to call a staff: its name, else its instrument, with its hand."""
+    name = (
+        staff.name
+        if any(map(str.isalpha, staff.name))
+        else next(iter(_instruments_in([staff.code])), staff.code)
+    )
+    return f"{name} {staff.hand} hand".strip() if staff.hand else name
+
+
+def words_of(name: str) -> list[str]:
+    """A name in one spelling, with digits for its numbers."""
+    spelt = fold(name.replace("♭", "b").replace("♯", "#"))
+    words = re.findall(
+        r"[^\W\d]+#?|\d+",
+        re.sub(r"(?<=\d)(st|nd|rd|th)\b|(?<=\b[a-g])[ -]flat", lambda m: "" if m[1] else "b", spelt),
+    )
+    return [str(_NUMBERS.get(word, singular(word))) for word in words]
+
+
+def staves_of(part: Part, staves: Sequence[Staff]) -> list[int]:
+    """The staves of a part, or MissingPart."""
+    words = words_of(part.text)
+    named = _by_name(words, staves)
+    if part.instrument:
+        found = _numbered(_by_instrument(part.instrument, staves), part.number, staves)
+        if "solo" in words and named:
+            found = named
+    elif named:
+        found = named
+    elif part.number:
+        found = _from_the_top(
+            list(range(len(staves))), part.number, staves if {"staff", "stave"}.isdisjoint(words) else ()
+        )
+    else:
+        kinds = _instruments_in(words) if len(_without_numbers(words)) == 1 else []
+        found = _numbered(_by_instrument(kinds[0], staves), _number_in(words), staves) if kinds else []
+    if not found:
+        raise MissingPart(part.text, staves, bool(part.instrument or part.number))
+    return found
+
+
+def _by_name(words: list[str], staves: Sequence[Staff]) -> list[int]:
+    names = [words_of(staff.name) for staff in staves]
+    return (
+        [n for n, name in enumerate(names) if name == words]
+        or [n for n, staff in enumerate(staves) if words_of(staff.abbreviation) == words]
+        or [n for n, name in enumerate(names) if set(words) <= set(name)]
+        if words
+        else []
+    )
+
+
+def _by_instrument(wanted: str, staves: Sequence[Staff]) -> list[int]:
+    every = list(range(len(staves)))
+    kinds = [set(_instruments_in(words_of(staff.name)) or _instruments_in([staff.code])) for staff in staves]
+    sung = [n for n in every if staves[n].sung or kinds[n] & _VOICES]
+    if wanted == "voice":
+        return [n for n in every if wanted in kinds[n] and staves[n].name] or sung
+    for names in ({wanted}, _FAMILIES.get(wanted, set())):
+        if found := [n for n in every if kinds[n] & names]:
+            return found
+    keyboard = [n for n in every if staves[n].hand or kinds[n] & _KEYBOARDS]
+    others = [n for n in every if n not in keyboard]
+    if wanted in _KEYBOARDS:
+        return keyboard
+    if wanted in _CHOIR and len(staves) == len(_CHOIR) and not any(kind - {"voice"} for kind in kinds):
+        return [len(_CHOIR) - 1 - _CHOIR.index(wanted)]
+    anonymous = not any(kind - _KEYBOARDS - {"voice"} for kind in kinds)
+    return {
+        "top": every[-1:],
+        "treble": every[-1:],
+        "soprano": every[-1:] if anonymous else [],
+        "bottom": every[:1],
+        "bass": every[:1] if every[1:] else [],
+        "inner": every[1:-1],
+        "outer": [every[0], every[-1]] if every[1:] else [],
+        "solo": others if keyboard else [],
+        "accompaniment": keyboard if others and keyboard else every[:-1],
+    }.get(wanted, [])
+
+
+def _numbered(candidates: list[int], number: int | None, staves: Sequence[Staff]) -> list[int]:
+    """Those that bear a number, else the one at that place."""
+    if not number:
+        return candidates
+    numbered = [n for n in candidates if _number_in(words_of(staves[n].name)) == number]
+    return numbered or _from_the_top(candidates, number, staves)
+
+
+def _from_the_top(candidates: list[int], number: int, staves: Sequence[Staff]) -> list[int]:
+    """Counts instruments where `staves` tells several apart, else staves."""
+    players = list(dict.fromkeys(staves[n].player for n in reversed(candidates))) if staves else []
+    if players[1:]:
+        return [n for n in candidates if players[number - 1 : number] == [staves[n].player]]
+    return candidates[::-1][number - 1 : number]
+
+
+def _instruments_in(words: list[str]) -> list[str]:
+    """The instruments that a name has in it. In "alto trombone", the voice only gives the size."""
+    named = _without_numbers(words)
+    if len(named) == 1 and named[0] in _INITIALS:
+        return [_INITIALS[named[0]]]
+    found = []
+    at = 0
+    while at < len(words):
+        size, entry = longest_phrase(words[at:], instruments())
+        found += [entry[1]] if entry else []
+        at += size or 1
+    return [name for name in found if name not in _VOICES and name != "solo"] or found
+
+
+def _without_numbers(words: list[str]) -> list[str]:
+    return [word for word in words if not word.isdecimal()]
+
+
+def _number_in(words: list[str]) -> int | None:
+    return next((int(word[:9]) for word in words if word.isdecimal()), None)

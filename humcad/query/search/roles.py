@@ -1,0 +1,73 @@
+"""What a note does in its line: the kinds of note that lie outside the harmony, and syncopation."""
+
+from humcad.query.search.scope import Scope
+from humcad.query.search.sheet import Sheet
+
+
+def notes_in_role(sheet: Sheet, role: str) -> set[int]:
+    scope = Scope(sheet, sheet.visible)
+    if role in ("syncopation", "held over a barline"):
+        holds = _is_syncopated if role == "syncopation" else _crosses_a_barline
+        struck = (n for n in scope.notes if n not in sheet.heads and holds(sheet, n))
+        return {each for n in struck for each in sheet.tone(n).notes if isinstance(each, int)}
+    if role == "non-chord note":
+        return {n for n in scope.notes if _is_foreign(sheet, n)}
+    return {
+        note
+        for line in scope.lines(basses=True)
+        for before, note, after in zip(line, line[1:], line[2:], strict=False)
+        if role in _figures(sheet, before, note, after) and _is_unessential(sheet, before, note, after)
+    }
+
+
+def _figures(sheet: Sheet, before: int, note: int, after: int) -> tuple[str, ...]:
+    """The roles that a note would have, by how it is reached and left, if it were no chord note."""
+    step, midi, onset = sheet.events.step, sheet.events.midi, sheet.events.onset
+    reached, left = step[note] - step[before], step[after] - step[note]
+    chromatic = abs(midi[note] - midi[before]) == 1 and midi[after] - midi[note] == midi[note] - midi[before]
+    stressed = _weight(sheet, onset[note]) > _weight(sheet, onset[after])
+    if chromatic or (abs(reached) == 1 and left == reached):
+        return "passing note", f"{'' if stressed else 'un'}accented passing note"
+    if abs(reached) == 1 and midi[before] == midi[after]:
+        return "neighbour note", f"{'upper' if reached > 0 else 'lower'} neighbour"
+    if reached and midi[note] == midi[after] and not stressed:
+        return ("anticipation",)
+    if abs(reached) > 1 and abs(left) == 1 and stressed:
+        return ("appoggiatura",)
+    return ("escape note",) if abs(reached) == 1 and left * reached < -1 and not stressed else ()
+
+
+def _is_unessential(sheet: Sheet, before: int, note: int, after: int) -> bool:
+    """By the harmony, but in a bare melody by being lighter and no longer than the note before."""
+    if sheet.has_harm or not sheet.is_melody:
+        return _is_foreign(sheet, note)
+    onset, duration = sheet.events.onset, sheet.events.duration
+    lightest = _weight(sheet, onset[note]) <= min(_weight(sheet, onset[before]), _weight(sheet, onset[after]))
+    return lightest and duration[note] <= duration[before]
+
+
+def _is_foreign(sheet: Sheet, note: int) -> bool:
+    chord = sheet.chord_at(sheet.events.onset[note])
+    return bool(chord and chord.tones and sheet.events.fifths[note] not in chord.tones)
+
+
+def _weight(sheet: Sheet, time: int) -> float:
+    return sheet.score.beat_strength(time) or 0
+
+
+def _is_syncopated(sheet: Sheet, note: int) -> bool:
+    """Whether it is held over a stronger place than the one where it is struck."""
+    start, end = sheet.tone(note)[:2]
+    bar = sheet.score.bar_at(start)
+    if not bar.meter:
+        return False
+    slot = bar.meter.length // len(bar.meter.strengths)
+    following = start + slot - (start - bar.start + bar.offset) % slot
+    return any(
+        _weight(sheet, time) > _weight(sheet, start) for time in range(following, min(end, bar.end + 1), slot)
+    )
+
+
+def _crosses_a_barline(sheet: Sheet, note: int) -> bool:
+    start, end = sheet.tone(note)[:2]
+    return sheet.bar_index(start) != sheet.bar_index(end - 1)

@@ -1,0 +1,85 @@
+"""The stretches of a piece that bars, meters, keys and signatures pick, and the beats of a bar."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from humcad.query import tree
+from humcad.query.search.notes import is_root
+from humcad.query.search.passages import Passage, Span, complement, merged
+from humcad.query.search.sheet import Sheet
+from humcad.score.keys import Key
+from humcad.score.meter import Meter
+
+T = TypeVar("T")
+_BEATS = {"duple": 2, "triple": 3, "quadruple": 4}
+_MODES = {"dorian": "dor", "phrygian": "phr", "lydian": "lyd", "mixolydian": "mix", "locrian": "loc"}
+
+
+def spans_of(sheet: Sheet, time: tree.Condition, find: Callable[[tree.Pattern], list[Passage]]) -> list[Span]:
+    end = sheet.score.end
+    match time:
+        case tree.Not(inner):
+            return complement(spans_of(sheet, inner, find), end)
+        case tree.AnyOf(options):
+            return merged(span for option in options for span in spans_of(sheet, option, find))
+        case tree.Inside(pattern):
+            return merged(passage[:2] for passage in find(pattern))
+        case tree.Bars(((first, last),), True):
+            # An upbeat goes with the first bar.
+            upbeat = bool(sheet.bars[0].offset)
+            return merged(
+                bar[:2] for bar in (sheet.bars[first:] if first < 0 else sheet.bars[: last + upbeat])
+            )
+        case tree.Bars(ranges):
+            return merged(
+                bar[:2] for bar in sheet.bars if any(low <= bar.number <= high for low, high in ranges)
+            )
+        case tree.Meter(name):
+            return merged(bar[:2] for bar in sheet.score.bars if bar.meter and _is_meter(name, bar.meter))
+        case tree.Signature(sharps):
+            return _while(signatures(sheet), sharps.__eq__, end)
+        case tree.InKey():
+            return _while(sheet.keys, lambda key: _is_key(time, key, sheet.home_key), end)
+    raise TypeError(time)
+
+
+def signatures(sheet: Sheet) -> list[tuple[int, int]]:
+    """The (tick, sharps) changes of the lowest staff that has key signatures."""
+    written = next((staff.signatures for staff in sheet.staves if staff.signatures), [])
+    return sorted({0: 0, **{sheet.score.times[line]: sharps for line, sharps in written}}.items())
+
+
+def _while(changes: list[tuple[int, T]], holds: Callable[[T], bool], end: int) -> list[Span]:
+    ends: Iterable[int] = [*(time for time, _ in changes[1:]), end]
+    return merged((start, stop) for (start, value), stop in zip(changes, ends, strict=True) if holds(value))
+
+
+def _is_meter(name: str, meter: Meter) -> bool:
+    beats = meter.length // meter.beat
+    kinds = {meter.name, "compound" if beats < meter.numerator else "simple"}
+    return kinds.union(word for word, count in _BEATS.items() if count == beats).issuperset(name.split())
+
+
+def _is_key(wanted: tree.InKey, key: Key, home: Key) -> bool:
+    if wanted.tonic and not is_root(wanted.tonic, key.tonic, home):
+        return False
+    if wanted.mode in _MODES:
+        return key.mode == _MODES[wanted.mode]
+    return wanted.mode is None or wanted.mode.endswith("minor" if key.is_minor else "major")
+
+
+def is_on_beat(sheet: Sheet, beat: tree.Condition, time: int) -> bool:
+    if isinstance(beat, tree.Not):
+        return not is_on_beat(sheet, beat.condition, time)
+    if isinstance(beat, tree.AnyOf):
+        return any(is_on_beat(sheet, option, time) for option in beat.options)
+    assert isinstance(beat, tree.Beat)
+    bar = sheet.score.bar_at(time)
+    unit = bar.meter.beat if bar.meter else sheet.score.resolution
+    beats = (bar.meter.length if bar.meter else bar.end - bar.start) // unit
+    whole, rest = divmod(time - bar.start + bar.offset, unit)
+    if not isinstance(beat.which, str):
+        return abs(1 + whole + rest / unit - beat.which) < 0.005
+    strong = not whole or (beats > 3 and beats % 2 == 0 and whole == beats // 2)
+    on_it = {"on": True, "last": whole == beats - 1, "strong": strong, "weak": not strong}
+    return bool(rest) if beat.which == "off" else not rest and on_it[beat.which]

@@ -1,0 +1,345 @@
+"""The syntax tree of a query.
+
+A pattern stands for passages. A test holds of single notes, a place picks the notes that are looked at,
+and a time picks stretches of the piece. None in a field means "any". Directions are 1 for rising and
+-1 for falling, letters count from 0 for C, and lengths are in crotchets.
+"""
+
+from typing import NamedTuple
+
+
+class Pitch(NamedTuple):
+    """`alter` is None for a bare letter. `written` says which pitch of a transposing part is meant."""
+
+    letter: int
+    alter: int | None = None
+    octave: int | None = None
+    written: bool | None = None
+
+
+class Degree(NamedTuple):
+    """`alter` is None for the key's own note, 0 for the major scale's, -1 lowered and 1 raised."""
+
+    number: int
+    alter: int | None = None
+    solfa: bool = False
+
+
+class Length(NamedTuple):
+    """A written value before its dots. `tuplet` is 3 for a triplet, 1 for any tuplet and 0 for none."""
+
+    value: float | None
+    dots: int | None = 0
+    tuplet: int = 0
+
+    @property
+    def crotchets(self) -> float:
+        return (self.value or 0) * (2 - 0.5 ** (self.dots or 0))
+
+
+class Mark(NamedTuple):
+    """A sign on a note, such as `staccato`, or a state, such as `slurred`."""
+
+    name: str
+
+
+class Role(NamedTuple):
+    """What a note does in its surroundings, such as `passing note` or `syncopation`."""
+
+    name: str
+
+
+class Lyric(NamedTuple):
+    text: str
+    syllable: bool = False
+
+
+class Beyond(NamedTuple):
+    """Higher or longer (`side` 1), or lower or shorter (-1), than a limit."""
+
+    limit: Pitch | Length
+    side: int
+    inclusive: bool = False
+
+
+class Extreme(NamedTuple):
+    name: str
+
+
+class Dynamic(NamedTuple):
+    """A level such as `mf`, or `loud`, `soft`, `crescendo` or `diminuendo`."""
+
+    name: str
+
+
+class Direction(NamedTuple):
+    """A word printed over the music, such as dolce."""
+
+    text: str
+
+
+class Part(NamedTuple):
+    """`instrument` is the vocabulary's name for what was typed, if it has one."""
+
+    text: str
+    instrument: str | None = None
+    number: int | None = None
+
+
+class Hand(NamedTuple):
+    side: str
+
+
+class Clef(NamedTuple):
+    name: str
+
+
+class Between(NamedTuple):
+    one: "Condition"
+    other: "Condition"
+
+
+class Bars(NamedTuple):
+    """Inclusive ranges of written numbers, or with `counted`, of full bars from 1 or back from -1."""
+
+    ranges: tuple[tuple[int, int], ...]
+    counted: bool = False
+
+
+class Meter(NamedTuple):
+    name: str
+
+
+class InKey(NamedTuple):
+    """The tonic is a pitch, or a degree of the home key."""
+
+    tonic: Pitch | Degree | None
+    mode: str | None
+
+
+class Signature(NamedTuple):
+    sharps: int
+
+
+class Inside(NamedTuple):
+    pattern: "Pattern"
+
+
+class Beat(NamedTuple):
+    """A beat's number, or `last`, `on`, `off`, `strong` or `weak`."""
+
+    which: float | str
+
+
+class AnyOf(NamedTuple):
+    options: tuple["Condition", ...]
+
+
+class Not(NamedTuple):
+    condition: "Condition"
+
+
+Test = Pitch | Degree | Length | Mark | Role | Lyric | Beyond | Extreme
+Place = Part | Hand | Clef | Between | Dynamic | Direction
+Time = Bars | Meter | InKey | Signature | Inside
+Condition = Test | Place | Time | Beat | AnyOf | Not
+Conditions = tuple[Condition, ...]
+
+
+class Note(NamedTuple):
+    tests: Conditions = ()
+    rest: bool = False
+
+
+class Interval(NamedTuple):
+    """Two notes, together or in turn. `melodic` is None where the query does not say.
+
+    sizes     the least and the greatest number: (3, 3) is a third
+    octaves   whether its compounds count too; with `compound`, they alone do
+    tests     hold of both notes; `origin` of the first or lower, `goal` of the other, `member` of either
+    """
+
+    sizes: tuple[int, int] | None = None
+    quality: str | None = None
+    semitones: int | None = None
+    melodic: bool | None = None
+    direction: int | None = None
+    leap: bool = False
+    octaves: bool = False
+    compound: bool = False
+    tests: Conditions = ()
+    origin: Conditions = ()
+    goal: Conditions = ()
+    member: Conditions = ()
+
+
+class Motion(NamedTuple):
+    """Two voices that move at once: `parallel`, `hidden`, `similar`, `contrary` or `oblique`."""
+
+    name: str
+    interval: Interval = Interval()
+
+
+class Chord(NamedTuple):
+    """Notes that sound together. With `among`, other notes may sound as well."""
+
+    pitches: Conditions = ()
+    size: int | None = None
+    tests: Conditions = ()
+    among: bool = False
+    on_one_staff: bool = False
+
+
+class Harmony(NamedTuple):
+    """A chord by its root or its degree.
+
+    quality   `major`, `minor`, `diminished` or `augmented`; with a seventh also `dominant` or
+              `half-diminished`; from the case of a numeral, `major third` or `minor third`
+    inversion 0 for root position; -1 for any other
+    special   `Neapolitan`, an augmented sixth, or `secondary` for any applied chord
+    target    the degree to which it is applied
+    """
+
+    root: Pitch | Degree | None = None
+    quality: str | None = None
+    seventh: bool | None = None
+    inversion: int | None = None
+    special: str | None = None
+    target: Degree | None = None
+    tests: Conditions = ()
+
+
+class Cadence(NamedTuple):
+    """`name` may join several with " or ". `goal` is the note on which it ends."""
+
+    name: str | None = None
+    goal: Pitch | Degree | None = None
+    tests: Conditions = ()
+
+
+class Texture(NamedTuple):
+    name: str | None
+    voices: int | None = None
+
+
+class Count(NamedTuple):
+    """With `whole`, a run is taken at its full length, which has to lie between the bounds."""
+
+    least: int
+    most: int | None
+    whole: bool = False
+
+
+class Run(NamedTuple):
+    """Notes in turn that make a `scale`, an `arpeggio`, a `broken chord` or a `melody`."""
+
+    shape: str
+    root: Pitch | Degree | None = None
+    mode: str | None = None
+    direction: int | None = None
+    size: Count | None = None
+    octaves: int | None = None
+    tests: Conditions = ()
+    origin: Conditions = ()
+    goal: Conditions = ()
+
+
+class Words(NamedTuple):
+    lyric: Lyric
+
+
+class Device(NamedTuple):
+    """Something with a name of its own, such as `Alberti bass` or `modulation`."""
+
+    name: str
+    tests: Conditions = ()
+
+
+class Stretch(NamedTuple):
+    """All the music that the conditions around it pick: "bars 3 to 5", "a forte passage"."""
+
+    name: str = "passage"
+
+
+class Gap(NamedTuple):
+    """From the onset of one thing to that of the next, in `bar`, `beat`, `crotchet` or `note` units.
+
+    `fit` is `about`, `exactly` or `within`. An amount of None is any time later.
+    """
+
+    amount: float | None
+    unit: str = "crotchet"
+    fit: str = "about"
+
+
+class Link(NamedTuple):
+    """How one item leads to the next. `across` lets it go on in another voice."""
+
+    gap: Gap | None = None
+    across: bool = False
+    tied: bool = False
+    slurred: bool = False
+    direction: int | None = None
+    same_pitch: bool = False
+
+
+class Succession(NamedTuple):
+    items: tuple["Pattern", ...]
+    links: tuple[Link, ...]
+
+
+class Repeat(NamedTuple):
+    item: "Pattern"
+    times: Count
+    link: Link = Link()
+
+
+class Together(NamedTuple):
+    """`order` is 1 where the first item lies above the others, and -1 where below."""
+
+    items: tuple["Pattern", ...]
+    order: int = 0
+
+
+class Either(NamedTuple):
+    items: tuple["Pattern", ...]
+
+
+class Within(NamedTuple):
+    item: "Pattern"
+    conditions: Conditions
+
+
+class Lasting(NamedTuple):
+    """`side` is 1 for at least the span, -1 for at most, and 0 for exactly; `strict` leaves that out."""
+
+    item: "Pattern"
+    span: Gap
+    side: int = 0
+    strict: bool = False
+
+
+class Nth(NamedTuple):
+    """One of the matches, from 1, or back from -1."""
+
+    item: "Pattern"
+    number: int
+
+
+Leaf = Note | Interval | Motion | Chord | Harmony | Cadence | Texture | Run | Words | Device | Stretch
+Pattern = Leaf | Succession | Repeat | Together | Either | Within | Lasting | Nth
+
+
+class Query(NamedTuple):
+    """`counts` is set by "how many". `corrections` are the (typed, read) pairs of mended typos."""
+
+    pattern: Pattern
+    counts: bool = False
+    corrections: tuple[tuple[str, str], ...] = ()
+
+
+def core(condition: Condition) -> Condition:
+    """A condition of the kind that this one negates or offers a choice of."""
+    if isinstance(condition, Not):
+        return core(condition.condition)
+    return core(condition.options[0]) if isinstance(condition, AnyOf) else condition
