@@ -22,7 +22,7 @@ def parser() -> ArgumentParser:
         "rhyme song.krn | cadence | cadview > song.svg",
     )
     parser.add_argument("--html", action="store_true", help="write the page even for one piece")
-    parser.add_argument("--width", type=_width, default=1000, metavar="N", help="in pixels (default 1000)")
+    parser.add_argument("--width", type=_width, default=1050, metavar="N", help="in pixels (default 1050)")
     add_shared(parser, "files")
     return parser
 
@@ -46,7 +46,7 @@ def run(argv: Sequence[str]) -> int:
             say("cadview", "there is no piece to draw")
         return FAILURE
     with Engraver() as engraver:
-        if options.html or len(options.files) > 1 or len(pieces) > 1:
+        if options.html or len(pieces) > 1 or sources.status:
             from humcad.rendering.page import Page
 
             page = Page()

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from music21 import chord, clef, duration, key, note, pitch, stream, tie
 
+from humcad.humdrum.errors import InputError
 from humcad.score.keys import MODES, Key
 from humcad.score.pitch import LETTERS, pitch_class_name
 
 _TIES = {(False, True): "start", (True, True): "continue", (True, False): "stop"}
 _MODE_NAMES = ("major", "minor", "ionian", "dorian", "phrygian", "lydian", "mixolydian", "aeolian", "locrian")
 _MIDDLE_C = 28
+_MOST_MEASURES = 100_000
 
 
 class Head(NamedTuple):
@@ -44,6 +46,12 @@ def new_note(heads: Sequence[Head], length: Fraction, drum: bool = False) -> not
         if head.tied_from or head.tied_to:
             notes[-1].tie = tie.Tie(_TIES[head.tied_from, head.tied_to])
     return notes[0] if len(notes) == 1 else chord.Chord(notes)
+
+
+def check_size(measures: int) -> None:
+    """A few bytes can ask for any number of empty bars."""
+    if measures > _MOST_MEASURES:
+        raise InputError(f"the staves have more than {_MOST_MEASURES:,} bars in all")
 
 
 def new_key(named: Key) -> key.Key:

@@ -18,6 +18,7 @@ from humcad.importing import musicxml
 from humcad.importing.records import write_sheet
 from humcad.importing.sheet import Losses
 from humcad.importing.staves import read_sheet
+from humcad.score.score import Score
 
 MOST_BYTES = musicxml.MOST_BYTES
 
@@ -68,7 +69,7 @@ def from_music21(music: stream.Stream[Any]) -> Converted:
 
 
 def _in_measures(music: stream.Stream[Any]) -> stream.Score:
-    parts = list(music.getElementsByClass(stream.Part))
+    parts: list[stream.Stream[Any]] = list(music.getElementsByClass(stream.Part))
     barlines = [
         [part.elementOffset(one) for one in part.getElementsByClass(stream.Measure)] for part in parts
     ]
@@ -99,7 +100,13 @@ def _convert(read: Callable[[Losses], stream.Score]) -> Converted:
     losses = Losses()
     with _music21_errors():
         score = read(losses)
+    if not score.parts:
+        raise InputError("the score has no parts")
     text = write_sheet(read_sheet(score, losses))
+    try:
+        Score.from_text(text)
+    except InputError as error:
+        raise InputError(f"it cannot be written as **kern: {error.cause}") from None
     return Converted(text, [f"not written: {name} ({count})" for name, count in losses.items()])
 
 

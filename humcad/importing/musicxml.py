@@ -1,35 +1,62 @@
-"""MusicXML and MXL: parsed safely, put into a form that music21 reads without loss, and read."""
+"""MusicXML and MXL, parsed safely and read with music21."""
 
 import io
+import re
 import zipfile
 import zlib
-from collections import Counter, defaultdict
-from fractions import Fraction
-from xml.etree.ElementTree import Element, ParseError, SubElement
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
-from music21 import stream
-from music21.musicxml.xmlToM21 import MusicXMLImporter
+from music21 import expressions, spanner, stream
+from music21.musicxml.xmlToM21 import MusicXMLImporter, PartParser
 
 from humcad.humdrum.errors import InputError
+from humcad.importing.repairs import repair
 from humcad.importing.sheet import Losses
 
 MOST_BYTES = 128 << 20
-_TYPES = "maxima long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th"
-_LENGTHS = {name: Fraction(32, 2**place) for place, name in enumerate(_TYPES.split())}
-_UNWRITTEN = {
-    "harmony": "chord symbol",
-    "figured-bass": "bass figure",
-    "pedal": "pedal mark",
-    "octave-shift": "octave line (its pitches are right)",
-    "bracket": "bracket line",
-    "dashes": None,
-    "print": None,
-    "staff-details": None,
-    "measure-style": None,
+# Numbers far past these would exhaust the machine.
+_NUMBERS = {
+    tag: re.compile(pattern)
+    for tags, pattern in {
+        "duration": r"\d{1,9}(\.\d{0,20})?",
+        "divisions": r"[1-9]\d{0,8}(\.\d{0,20})?",
+        "octave display-octave octave-change clef-octave-change": r"[+-]?\d",
+        "alter": r"[+-]?[0-3]?(\.\d*)?",
+        "fifths diatonic chromatic staves staff": r"[+-]?\d{0,2}(\.\d*)?",
+        "beats beat-type actual-notes normal-notes": r"(\d{1,3}( *\+ *\d{1,3}){0,15})?",
+        "ending": r"(?!.*\d{3}).{0,60}",
+    }.items()
+    for tag in tags.split()
 }
-# Added to a voice's number, so that it comes after the staff's own voices.
-_GUEST_VOICE = 100
+
+
+class _PartParser(PartParser):
+    """music21's own looks through all earlier measures and slurs at each new one, in quadratic time."""
+
+    def parseMeasures(self) -> None:
+        self.finished: list[spanner.Spanner] = []
+        super().parseMeasures()  # type: ignore[no-untyped-call]
+        for span in self.finished:
+            self.spannerBundle.append(span)
+
+    def xmlMeasureToMeasure(self, mxMeasure: Element) -> stream.Measure:
+        self.stream.isSorted = False
+        measure = super().xmlMeasureToMeasure(mxMeasure)
+        for span in list(self.spannerBundle):
+            span.completeStatus |= isinstance(span, expressions.ArpeggioMarkSpanner)
+            if span.completeStatus:
+                self.finished.append(span)
+                self.spannerBundle.remove(span)
+        return measure
+
+
+class _Importer(MusicXMLImporter):
+    def xmlPartToPart(self, mxPart: Element, mxScorePart: Element) -> stream.Part | None:
+        parser = _PartParser(mxPart, mxScorePart, self)
+        parser.parse()
+        return parser.stream if parser.appendToScoreAfterParse else None
 
 
 def read_mxl(data: bytes, losses: Losses) -> stream.Score:
@@ -58,7 +85,7 @@ def _unpack(archive: zipfile.ZipFile, name: str) -> bytes:
 
 def _parse(data: bytes) -> Element:
     try:
-        root: Element = ElementTree.fromstring(data)
+        root: Element = ElementTree.fromstring(data.lstrip(b" \t\r\n"))
     except DefusedXmlException:
         raise InputError("the XML declares entities, which are never loaded") from None
     except (ParseError, LookupError, ValueError) as error:
@@ -68,171 +95,22 @@ def _parse(data: bytes) -> Element:
 
 def read_musicxml(data: bytes, losses: Losses) -> stream.Score:
     root = _parse(data)
-    if root.tag == "score-timewise":
-        _make_partwise(root)
-    elif root.tag != "score-partwise":
+    if root.tag not in ("score-partwise", "score-timewise"):
         raise InputError(f"not a MusicXML score: the XML starts with <{root.tag}>")
-    listed = {part.get("id") for part in root.iterfind("part-list/score-part")}
-    for part in root.findall("part"):
-        if part.get("id") not in listed and part.get("id"):
-            SubElement(_child(root, "part-list"), "score-part", id=part.get("id", ""))
-        _drop_unwritten(part, losses)
-        _hairpins_as_dynamics(part)
-        _free_dynamics(part)
-        _state_transposition(part)
-        _renumber_guest_voices(part)
-        divisions = Fraction(1)
-        for measure in part.iterfind("measure"):
-            _part_uneven_chords(measure)
-            divisions = _make_exact(measure, divisions)
-    importer = MusicXMLImporter()
-    importer.xmlRootToScore(root, importer.stream)
+    importer: Any = _Importer()  # type: ignore[no-untyped-call]
+    try:
+        _check_numbers(root)
+        repair(root, losses)
+        importer.xmlRootToScore(root, importer.stream)
+    except (ValueError, ArithmeticError, LookupError, AttributeError, TypeError) as error:
+        # music21 takes the schema on trust.
+        raise InputError(f"the MusicXML breaks its schema: {str(error)[:200]}") from None
     return importer.stream
 
 
-def _child(parent: Element, tag: str) -> Element:
-    found = parent.find(tag)
-    return SubElement(parent, tag) if found is None else found
-
-
-def _make_partwise(root: Element) -> None:
-    parts: dict[str, Element] = {}
-    for measure in root.findall("measure"):
-        root.remove(measure)
-        for part in measure.iterfind("part"):
-            name = part.get("id", "")
-            if name not in parts:
-                parts[name] = SubElement(root, "part", id=name)
-            SubElement(parts[name], "measure", measure.attrib).extend(part)
-
-
-def _drop_unwritten(part: Element, losses: Losses) -> None:
-    """What **kern will not hold is counted, and kept from slowing or stopping music21."""
-    for parent in [part, *part.iter("measure"), *part.iter("direction-type"), *part.iter("attributes")]:
-        for child in [child for child in parent if child.tag in _UNWRITTEN]:
-            parent.remove(child)
-            if (name := _UNWRITTEN[child.tag]) and child.get("type") not in ("stop", "continue"):
-                losses[name] += 1
-    # Given this flag, music21 stretches the first rest of the bar, whichever that is.
-    for rest in part.iter("rest"):
-        rest.attrib.pop("measure", None)
-    for note in part.iter("note"):
-        if note.find("tie") is None:
-            note.extend(Element("tie", type=tied.get("type", "")) for tied in note.findall("notations/tied"))
-
-
-def _hairpins_as_dynamics(part: Element) -> None:
-    """music21 keeps the time of a dynamic, but hangs a hairpin on the notes around it."""
-    ends: dict[str, str] = {}
-    for holder in part.iter("direction-type"):
-        for wedge in holder.findall("wedge"):
-            holder.remove(wedge)
-            number, kind = wedge.get("number", "1"), wedge.get("type")
-            if kind in ("crescendo", "diminuendo"):
-                sign, ends[number] = "<[" if kind == "crescendo" else ">]"
-            elif kind == "stop" and number in ends:
-                sign = ends.pop(number)
-            else:
-                continue
-            SubElement(SubElement(holder, "dynamics"), sign)
-
-
-def _free_dynamics(part: Element) -> None:
-    """music21 reads a dynamic from its tag alone, and only where it stands between the notes."""
-    for other in part.iter("other-dynamics"):
-        other.tag = other.text or ""
-    for measure in part.iterfind("measure/note/notations/dynamics/../../.."):
-        children: list[Element] = []
-        place = 0
-        for child in measure:
-            place = len(children) if child.find("chord") is None else place
-            children.append(child)
-            for dynamics in child.findall("notations/dynamics"):
-                children.insert(place, Element("direction"))
-                SubElement(children[place], "direction-type").append(dynamics)
-        measure[:] = children
-
-
-def _state_transposition(part: Element) -> None:
-    """Unless it is told that there is none, music21 guesses a transposition from the MIDI program."""
-    first = part.find("measure")
-    if first is not None and first.find("attributes/transpose") is None:
-        unison = SubElement(_child(first, "attributes"), "transpose")
-        SubElement(unison, "diatonic").text = SubElement(unison, "chromatic").text = "0"
-
-
-def _renumber_guest_voices(part: Element) -> None:
-    """A voice that crosses to another staff must not displace the voices there."""
-    staves: dict[str, Counter[str]] = defaultdict(Counter)
-    for note in part.iter("note"):
-        staves[note.findtext("voice", "")][note.findtext("staff", "1")] += 1
-    homes = {voice: counts.most_common(1)[0][0] for voice, counts in staves.items()}
-    for note in part.iter("note"):
-        voice = note.findtext("voice", "")
-        if voice.isdigit() and note.findtext("staff", "1") != homes[voice]:
-            _child(note, "voice").text = str(int(voice) + _GUEST_VOICE)
-
-
-def _part_uneven_chords(measure: Element) -> None:
-    """music21 gives a chord one length and one staff, so a note that differs gets a voice of its own."""
-    children: list[Element] = []
-    head, place = measure, 0
-    for child in measure:
-        sign = child.find("chord")
-        if sign is None:
-            if child.tag == "note":
-                head, place = child, len(children)
-        elif head is measure:
-            child.remove(sign)
-            head, place = child, len(children)
-        elif (length := child.findtext("duration")) and length != head.findtext("duration"):
-            child.remove(sign)
-            voice = head.findtext("voice", "")
-            _child(child, "voice").text = str((int(voice) if voice.isdigit() else 0) + 2 * _GUEST_VOICE)
-            _child(head, "voice").text = voice or "1"
-            backup = Element("backup")
-            SubElement(backup, "duration").text = length
-            children[place:place] = [child, backup]
-            continue
-        children.append(child)
-    measure[:] = children
-
-
-def _make_exact(measure: Element, divisions: Fraction) -> Fraction:
-    """Undo the rounding of tuplets to whole divisions, and return the divisions in force afterwards."""
-    if measure.find("note/time-modification") is None:
-        return Fraction(measure.findtext("attributes/divisions") or divisions)
-    rounded = exact = Fraction(0)
-    known = {rounded: exact}
-    for child in measure:
-        if child.tag == "attributes":
-            divisions = Fraction(child.findtext("divisions") or divisions)
-        duration = child.find("duration")
-        if duration is None or not duration.text or child.find("grace") is not None:
-            continue
-        given = length = Fraction(duration.text)
-        if child.tag == "note":
-            written = _written_length(child) * divisions
-            if written and abs(written - given) < min(2, written / 4):
-                length = written
-        else:
-            side = -1 if child.tag == "backup" else 1
-            target = rounded + side * given
-            near = min(known, key=lambda place: abs(place - target))
-            slack = abs(rounded - exact)
-            length = side * ((known[near] if abs(near - target) <= slack else target) - exact)
-            given *= side
-        if length != abs(given):
-            duration.text = repr(float(length))
-        if child.find("chord") is None:
-            rounded += given
-            exact += -length if child.tag == "backup" else length
-            known.setdefault(rounded, exact)
-    return divisions
-
-
-def _written_length(note: Element) -> Fraction:
-    length = _LENGTHS.get(note.findtext("type", "").strip(), Fraction(0))
-    normal = int(note.findtext("time-modification/normal-notes") or 1)
-    actual = int(note.findtext("time-modification/actual-notes") or 1)
-    return length * (2 - Fraction(1, 2 ** len(note.findall("dot")))) * normal / (actual or 1)
+def _check_numbers(root: Element) -> None:
+    for measure in root.iter("measure"):
+        for element in measure.iter():
+            text = element.get("number", "") if element.tag == "ending" else element.text or ""
+            if element.tag in _NUMBERS and not _NUMBERS[element.tag].fullmatch(text.strip()):
+                raise InputError(f"measure {measure.get('number')}: <{element.tag}> cannot be {text[:20]!r}")

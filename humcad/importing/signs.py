@@ -81,7 +81,7 @@ def token(element: note.GeneralNote, length: Fraction, context: Context, spans: 
     """A note, chord or rest. `spans` has the slur and glissando signs that start or end on it."""
     duration = element.duration
     if length:
-        value = recip(length, duration.dots if duration.linked else 0)
+        value = recip(length, 0 if duration.expressionIsInferred or not duration.linked else duration.dots)
     else:
         value = recip(_grace_length(element)) + ("q" if getattr(duration, "slash", True) else "qq")
     hidden = "yy" if element.hasStyleInformation and element.style.hideObjectOnPrint else ""

@@ -25,6 +25,7 @@ from humcad.importing import signs
 from humcad.importing.barlines import read_bar, read_endings
 from humcad.importing.sheet import Bar, Cell, Event, Losses, Sheet, Staff, VerseKey
 from humcad.importing.voices import Placed, bar_length, filled, layers, read_voices
+from humcad.score.keys import Key
 from humcad.score.pitch import to_fifths
 
 _REFERENCES = {"composer": "COM", "lyricist": "LYR", "arranger": "LAR", "copyright": "YEC"}
@@ -141,7 +142,7 @@ class _StaffReader:
         self.sounding = part.atSoundingPitch is True or (sounding and part.atSoundingPitch is not False)
         self.context = signs.Context()
         self.in_force: dict[str, object] = {"transposition": "*ITrd0c0"}
-        self.keys: list[tuple[Cell, Fraction, signs.Key]] = []
+        self.keys: list[tuple[Cell, Fraction, Key]] = []
         self.last_notes: list[tuple[tuple[int, Fraction], int, int]] = []
 
     def read(self, bars: list[Bar], measures: list[stream.Measure], voices: list[Voices]) -> None:

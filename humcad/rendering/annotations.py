@@ -99,7 +99,8 @@ def read_annotations(score: Score) -> Annotations:
     for track, tokens in _spines(score, "cadence"):
         _add_cadences(score, track, tokens, found)
     for _, tokens in _spines(score, "texture"):
-        found.add("adata", top, _labels(tokens, TEXTURE, "italic"), "texture")
+        words = {line: token.replace("-", " ") for line, token in tokens.items()}
+        found.add("adata", top, _labels(words, TEXTURE, "italic"), "texture")
     for _, tokens in _spines(score, "camerata"):
         found.add("adata", top, _labels(_add_passages(tokens, found), MATCH, "bold"), "match")
     for track, tokens in _spines(score, "cadfeat"):

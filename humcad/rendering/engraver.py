@@ -9,7 +9,7 @@ from pathlib import Path
 from humcad.humdrum.errors import InputError
 
 PROCESS = Path(__file__).with_name("engraver_process.py")
-# CPU seconds, some twenty times what a piece needs.
+# CPU seconds, some ten times what a piece needs.
 BASE_SECONDS = 15.0
 SECONDS_PER_BYTE = 0.0005
 
@@ -19,14 +19,16 @@ _OPTIONS = {
     "footer": "none",
     "pageHeight": 10_000,
     "adjustPageHeight": True,
-    "breaksNoWidow": True,
     "pageMarginTop": 40,
     "pageMarginBottom": 20,
     "spacingSystem": 8,
     "spacingStaff": 10,
     "lyricWordSpace": 1.6,
     "lyricTopMinMargin": 3.0,
-    "harmDist": 2.0,
+    "lyricHeightFactor": 1.15,
+    "harmDist": 3.0,
+    "topMarginHarm": 1.3,
+    "bottomMarginHarm": 1.3,
     "minLastJustification": 0.6,
     "systemDivider": "none",
     "svgFormatRaw": True,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 from humcad.rendering.annotations import CADENCE, Annotations, Label, Run
-from humcad.rendering.source import Source, xml_safe
+from humcad.rendering.source import Source, unmeasured, xml_safe
 
 TEXT_SIZE = 405
 _BAND = {"fill": "#ffb300", "fill-opacity": "0.28", "stroke-width": "0", "rx": "60"}
@@ -54,9 +54,9 @@ def mark(pages: list[Element], source: Source, notes: Annotations) -> None:
                 "verse" if row.name == "vdata" else "harm", source.label_place(line, row_number)
             ]:
                 _write_label(group, label)
-    for (line, track), (colour, name) in notes.syllables.items():
+    for (line, track), (colour, rhyme_class) in notes.syllables.items():
         for group in groups["verse", source.syllable_place(line, track)]:
-            _colour_syllable(group, colour, name)
+            _colour_syllable(group, colour, rhyme_class)
     for place in {source.event_place(event) for event in notes.coloured}:
         for group in groups["note", place]:
             for piece in group:
@@ -65,6 +65,10 @@ def mark(pages: list[Element], source: Source, notes: Annotations) -> None:
     for place, tip in {source.event_place(event): tip for event, tip in notes.tips.items()}.items():
         for group in groups["note", place]:
             SubElement(group, "title").text = xml_safe(tip)
+    for event in unmeasured(source.score):
+        for kind in ("note", "chord"):
+            for group in groups[kind, source.event_place(event)]:
+                group[:] = [piece for piece in group if piece.get("class") != "stem"]
     _shade(systems, sorted(spots), notes.passages)
 
 

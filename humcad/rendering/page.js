@@ -1,11 +1,12 @@
 "use strict";
-const COLUMNS = ["piece", "title", "phrases", "cadences", "matches", "key", "meter", "notes", "composer"];
+// Each column's least width, in ems.
+const COLUMNS = { piece: 10, title: 12, matches: 6, phrases: 6, cadences: 9, key: 4, meter: 5, notes: 5, composer: 8 };
 const one = (selector) => document.querySelector(selector);
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 const pieces = [...document.querySelectorAll("script.piece")].map((node) => JSON.parse(node.textContent));
-const columns = COLUMNS.filter((name) => pieces.some((piece) => (piece.cells[name] ?? "") !== ""));
+const columns = Object.keys(COLUMNS).filter((name) => pieces.some((piece) => (piece.cells[name] ?? "") !== ""));
 let ordered = pieces;
 let current = null;
 
@@ -21,7 +22,6 @@ function addRow(piece, index) {
     cell.title = value;
     // The end of a path tells pieces apart.
     cell.textContent = name === "piece" ? value.split("/").pop() : value;
-    cell.classList.toggle("number", typeof value === "number");
   }
 }
 
@@ -79,6 +79,10 @@ function step(event) {
 }
 
 const openLinked = () => open(pieces[Number(location.hash.slice(1)) - 1] ?? pieces[0]);
+const widths = columns.map((name) => COLUMNS[name]);
+const tracks = widths.map((width) => (width > 6 ? `minmax(${width}em, ${width}fr)` : `${width}em`));
+one("table").style.setProperty("--columns", tracks.join(" "));
+one("table").style.setProperty("--least", widths.reduce((sum, width) => sum + width) + "em");
 columns.forEach(addHeading);
 pieces.forEach(addRow);
 search();

@@ -1,4 +1,4 @@
-"""Many pictures as one HTML page. Each is written as it comes, compressed, and is unpacked when it is opened."""
+"""Many pictures as one HTML page. Each is written compressed, and unpacked when it is opened."""
 
 import base64
 import json
@@ -43,7 +43,8 @@ class Page:
     def closing(self) -> str:
         script = (_FOLDER / "page.js").read_text("utf-8")
         shared = definitions(self._glyphs, self._fonts)
-        return f'<svg id="glyphs" aria-hidden="true">{shared}</svg>\n<script>\n{script}</script>\n</body>\n</html>\n'
+        glyphs = f'<svg id="glyphs" aria-hidden="true">{shared}</svg>'
+        return f"{glyphs}\n<script>\n{script}</script>\n</body>\n</html>\n"
 
 
 def _cells(score: Score) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""A piece as one picture: its heading, then verovio's pages one under another, with nothing but shapes and text."""
+"""A piece as one picture: its heading, then verovio's pages one under another."""
 
 import re
 import textwrap
@@ -9,7 +9,7 @@ from humcad.humdrum.errors import InputError
 from humcad.rendering.annotations import DETAIL, Label, Run, read_annotations
 from humcad.rendering.engraver import Engraver
 from humcad.rendering.marks import add_runs, mark
-from humcad.rendering.source import Source, xml_safe
+from humcad.rendering.source import NOT_A_TAG, Source, xml_safe
 from humcad.score.score import Score
 from humcad.score.text import decode
 
@@ -23,7 +23,9 @@ _STYLED = dict.fromkeys(("ending", "fing", "reh", "tempo"), "bold") | dict.fromk
     ("dir", "dynam", "mNum"), "italic"
 )
 _SHAPES = frozenset(("g", "path", "use", "text", "tspan", "rect", "ellipse", "polygon", "polyline", "title"))
+_SVG = "http://www.w3.org/2000/svg"
 _MARGIN = 500
+_LETTER_WIDTH = 200
 _TITLE_SIZE, _SMALL_SIZE = 520, 300
 
 
@@ -40,7 +42,7 @@ class Picture(NamedTuple):
         """On white, so that it reads on a dark page too."""
         size = f'width="{self.width // UNITS_PER_PIXEL}" height="{self.height // UNITS_PER_PIXEL}"'
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {self.width} {self.height}" '
+            f'<svg xmlns="{_SVG}" {size} viewBox="0 0 {self.width} {self.height}" '
             f'color="black" font-family="Times New Roman, Times, Liberation Serif, serif">{shared}'
             f'<rect width="100%" height="100%" fill="white" stroke-width="0"/>{self.body}</svg>'
         )
@@ -61,7 +63,7 @@ def draw(score: Score, engraver: Engraver, pixels: int) -> Picture:
     width = pixels * UNITS_PER_PIXEL
     try:
         pages = [
-            fromstring(xml_safe(page.replace(' xmlns="http://www.w3.org/2000/svg"', "", 1)))
+            fromstring(xml_safe(page.replace(f' xmlns="{_SVG}"', "", 1).replace(NOT_A_TAG, "&lt;")))
             for page in engraver.pages(source.text, width // 10)
         ]
     except ParseError:
@@ -87,10 +89,12 @@ def draw(score: Score, engraver: Engraver, pixels: int) -> Picture:
 
 
 def _right_edge(sheet: Element) -> int:
-    """A bar that is too full for the page runs past it."""
+    """A bar that is too full for the page runs past it, and so does a long text near the end of a system."""
     staves = (group.find("path") for group in sheet.iter("g") if group.get("class") == "staff")
     ends = (int(line.get("d", "").split()[2][1:]) for line in staves if line is not None)
-    return max(ends, default=0) + 2 * _MARGIN
+    texts = (text for text in sheet.iter("text") if "text-anchor" not in text.attrib)
+    text_ends = (int(text.get("x", 0)) + _LETTER_WIDTH * len("".join(text.itertext())) for text in texts)
+    return max(max(ends, default=0) + 2 * _MARGIN, max(text_ends, default=0) + _MARGIN)
 
 
 def _shapes(parent: Element) -> list[Element]:
@@ -127,11 +131,11 @@ def _add_heading(root: Element, score: Score, legend: dict[str, Label], width: i
             add_runs(SubElement(root, "text", x=str(_MARGIN), y=str(bottom)), [Run(line, style)], size)
     x = width
     for meaning, label in legend.items():
-        needed = int(0.5 * _SMALL_SIZE * (len(meaning) + sum(len(run.text) for run in label.runs) + 4))
+        needed = int(0.5 * _SMALL_SIZE * (len(meaning) + sum(len(run.text) for run in label.runs) + 5))
         if x + needed > width - _MARGIN:
             x, bottom = _MARGIN, bottom + _SMALL_SIZE * 3 // 2
         text = SubElement(root, "text", x=str(x), y=str(bottom), fill=label.colour)
-        add_runs(text, [*label.runs, Run(" " + meaning)], _SMALL_SIZE)
+        add_runs(text, [*label.runs, Run(f" ({meaning})")], _SMALL_SIZE)
         text[-1].set("fill", DETAIL)
         x += needed
     return bottom

@@ -11,14 +11,18 @@ from itertools import accumulate, groupby
 from humcad.humdrum.edit import Edit, Spine, write
 from humcad.humdrum.piece import DATA, GLOBAL, Piece
 from humcad.rendering.annotations import CADENCE, DETAIL, SPINES, Annotations, Label, tracks_named
+from humcad.score.marking import add_sign
 from humcad.score.score import Score
 from humcad.score.text import decode
+from humcad.score.tokens import GRACE, UNMEASURED
 
 _DRAWN_COMMENTS = ("!!LO:", "!!!RDF", "!!!OMD", "!!!system-decoration", "!!!LO-style")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Verovio breaks systems only at barlines. These many notes fit a system: with a meter, and without.
 _MOST_IN_BAR, _MOST_IN_FREE_BAR = 64, 12
 _STRETCH = 6
+# Stands in for "<" in lyrics, which verovio would read as the start of <i>.
+NOT_A_TAG = "\u02c2"
 
 
 def xml_safe(text: str) -> str:
@@ -93,6 +97,9 @@ def _clean_lines(score: Score, notes: Annotations) -> Iterator[str]:
         for line, text in zip(verse.lines, verse.texts, strict=True)
     }
     layouts = {line: block.layout for block in piece.blocks for line in range(block.start, block.stop)}
+    changed = dict(notes.tokens)
+    for event in unmeasured(score):
+        add_sign(score, event, changed, before="4")
     last = piece.blocks[-1].stop - 1
     for line, row in enumerate(piece.rows):
         if piece.kinds[line] == GLOBAL:
@@ -101,14 +108,27 @@ def _clean_lines(score: Score, notes: Annotations) -> Iterator[str]:
             continue
         fields = []
         for column, (token, (track, _)) in enumerate(zip(row, layouts[line], strict=True)):
-            if track in hidden:
+            if notes.rows and token[0] == "*" and _misplaces_labels(score, line, token):
+                token = "*"
+            elif track in hidden:
                 token = "**hidden" if token.startswith("**") else "." if piece.kinds[line] == DATA else token
-            fields.append(
-                sung.get((line, track)) or notes.tokens.get((line, column)) or _unicode(token) or "."
-            )
+            fields.append(sung.get((line, track)) or changed.get((line, column)) or _unicode(token) or ".")
         yield "\t".join(fields)
     if set(piece.rows[last]) != {"*-"}:
         yield "\t".join(["*-"] * len(piece.blocks[-1].layout))
+
+
+def _misplaces_labels(score: Score, line: int, record: str) -> bool:
+    """Verovio counts a label's place in beats, and loses the beat under a mensuration sign or *M3/3%2."""
+    if record.startswith("*met("):
+        meter = score.bar_at(score.times[line]).meter
+        return (record, meter and meter.name) not in (("*met(c)", "4/4"), ("*met(c|)", "2/2"))
+    return re.fullmatch(r"\*M\d+/\d+\D.*", record) is not None
+
+
+def unmeasured(score: Score) -> list[int]:
+    """Notes with no value. Verovio gives them no time, so they go as crotchets and lose their stems."""
+    return [n for n, flags in enumerate(score.events.flags) if flags & UNMEASURED and not flags & GRACE]
 
 
 def _unicode(text: str) -> str:
@@ -119,9 +139,11 @@ def _unicode(text: str) -> str:
 
 def _syllable(text: str, rhyme_class: str) -> str:
     """With room at its end for its rhyme class. Signs for a melisma or silence are not words."""
-    text = " ".join(xml_safe(text).replace("|", "").split())
+    # At a plain space verovio draws a tie between the words, and leaves it too little room.
+    text = "\xa0".join(xml_safe(text).replace("|", "").split())
     if not text.strip("%_-"):
         return "."
+    text = text.replace("<", NOT_A_TAG)
     word = text.rstrip("_-")
     guard = "\xa0" * (word[0] in "*=!.")
     return guard + word + "n" * len(rhyme_class) + text[len(word) :]

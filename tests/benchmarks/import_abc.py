@@ -41,7 +41,9 @@ def struck(text):
     events = score.events
     notes = [n for n in score.notes if not events.flags[n] & TIED_FROM]
     start = min((events.onset[n] for n in notes), default=0)
-    return sorted((Fraction(events.onset[n] - start, score.resolution), events.midi[n], events.fifths[n]) for n in notes)
+    return sorted(
+        (Fraction(events.onset[n] - start, score.resolution), events.midi[n], events.fifths[n]) for n in notes
+    )
 
 
 def played(path):

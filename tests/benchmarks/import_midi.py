@@ -74,7 +74,9 @@ def main(count, paths):
                 )
                 total[name] += (ours & theirs).total()
     for way, total in totals.items():
-        shares = (f"{name} {total[name] / total['notes']:.3f}" for name in ("kept", "onset", "length", "spelling"))
+        shares = (
+            f"{name} {total[name] / total['notes']:.3f}" for name in ("kept", "onset", "length", "spelling")
+        )
         print(way, total["notes"], "notes:", *shares)
 
 

@@ -80,8 +80,8 @@ def read_clef(value: str) -> clef.Clef | None:
         return None
     if match[1] == "perc":
         return clef.PercussionClef()
-    sign, line = _CLEFS[match[1].lower()]
-    return clef.clefFromString(sign + (match[2] or line), octaveShift=int(match[3] or 0) // 8)
+    usual = _CLEFS[match[1].lower()]
+    return clef.clefFromString(usual[0] + (match[2] or usual[1]), octaveShift=int(match[3] or 0) // 8)
 
 
 def read_meter(value: str) -> meter.TimeSignature | None:

@@ -10,7 +10,7 @@ from humcad.humdrum.errors import InputError
 from humcad.importing.abc import fields
 from humcad.importing.abc.decorations import SHORTHAND, direction
 from humcad.importing.abc.voice import Item, Voice
-from humcad.importing.building import Head
+from humcad.importing.building import Head, check_size
 from humcad.importing.sheet import Losses
 from humcad.score.pitch import LETTERS
 
@@ -56,7 +56,7 @@ class Music:
         self.decorations: list[str] = []
         self.chord: list[tuple[Head, Fraction]] | None = None
         self.grace = ""
-        self.group = 0
+        self.group = self.bars_of_rest = 0
         self.tuplets: list[tuple[Fraction, int]] = []
         self.stretch = Fraction(1)
         self.newest: Item | None = None
@@ -145,6 +145,8 @@ class Music:
     def _bars_rest(self, match: re.Match[str]) -> None:
         units = (self.voice.bar_length or Fraction(4)) / (self.voice.unit or Fraction(1, 2))
         self._close()
+        self.bars_of_rest += int(match[2] or 1)
+        check_size(self.bars_of_rest)
         for number in range(int(match[2] or 1)):
             if number:
                 self.voice.barline("|")

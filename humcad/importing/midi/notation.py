@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from music21 import base, clef, layout, metadata, meter, note, stream, tempo
 
-from humcad.importing.building import Head, beam, fitting_clef, new_key, new_note
+from humcad.importing.building import Head, beam, check_size, fitting_clef, new_key, new_note
 from humcad.importing.midi.events import Performance, Track, read_performance
 from humcad.importing.midi.rhythm import Grid, Timed, quantise
 from humcad.importing.midi.spelling import likely_key, spell
@@ -126,6 +126,7 @@ def _bars(performance: Performance, notes: list[Timed]) -> list[_Bar]:
         stop = min([now + Fraction(4 * time[0], time[1]), *(change for change, _ in changes[-1:])])
         if stop > first:
             bars.append(_Bar(now, max(now, Fraction(int(first * 2), 2)), stop, time))
+            check_size(len(bars) * len(performance.tracks))
         now = stop
     # Notation programs give an upbeat a short meter of its own.
     if len(bars) > 2 and bars[1].meter == bars[2].meter:

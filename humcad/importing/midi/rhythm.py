@@ -53,7 +53,7 @@ class Grid:
     def end(self, start: Fraction, tick: int) -> Fraction:
         """The simplest time at which a note could be meant to end. Players lift early, rarely late."""
         stop = tick / self.resolution
-        beat = int(max(stop - 0.01, start))
+        beat = int(max(stop - 0.01, float(start)))
         division = self.divisions.get(beat, 1)
         finest = division if division & (division - 1) else max(division, 4)
         for parts in (1, 2, 3, 4, 6, 8, 12, 16, finest):

@@ -1,0 +1,137 @@
+import io
+import random
+
+import mido
+import pytest
+
+from humcad.humdrum.errors import InputError
+from humcad.humdrum.piece import Piece
+from humcad.importing.convert import to_kern
+
+
+def midi(*tracks, settings=(), channel=0):
+    """A track is (start, length, pitch) notes in crotchets, and a setting is (time, type, values)."""
+    file = mido.MidiFile(ticks_per_beat=480)
+    timed = [[(time, mido.MetaMessage(kind, **values)) for time, kind, values in settings]]
+    for notes in tracks:
+        ends = [(start + length, 0, pitch) for start, length, pitch in notes]
+        events = ends + [(start, 64, pitch) for start, _, pitch in notes]
+        timed.append(
+            [
+                (at, mido.Message("note_on", note=pitch, velocity=force, channel=channel))
+                for at, force, pitch in events
+            ]
+        )
+    for events in timed:
+        track, now = file.add_track(), 0
+        for time, message in sorted(events, key=lambda event: event[0]):
+            track.append(message.copy(time=round(time * 480) - now))
+            now = round(time * 480)
+    data = io.BytesIO()
+    file.save(file=data)
+    return data.getvalue()
+
+
+def tune(*notes, held=0.95, start=0):
+    """Notes (length, pitch) one after another; a pitch of None is a rest."""
+    played = []
+    for length, pitch in notes:
+        played += [(start, length * held, pitch)] if pitch else []
+        start += length
+    return played
+
+
+def spines(data, name="kern", kind="d"):
+    piece = Piece(to_kern(data, "")[0].text)
+    return [
+        " ".join(token.replace(" ", "+") for _, token in piece.tokens(track, kind))
+        for track in piece.tracks(name)
+    ]
+
+
+def meter(time, beats):
+    return (time, "time_signature", {"numerator": beats, "denominator": 4})
+
+
+RHYTHM = [(1.5, 60), (0.5, 62), *[(1 / 3, 64)] * 3, (0.75, 65), (0.25, 67), (1, None), (2, 67), (1, 60)]
+WRITTEN = ["4.c 8d 12eL 12e 12eJ 8.fL 16gJ 4r 2g 4c"]
+
+
+@pytest.mark.parametrize("held", [1, 0.95, 0.9])
+def test_notated_rhythm_comes_back(held):
+    assert spines(midi(tune(*RHYTHM, held=held))) == WRITTEN
+
+
+def test_played_rhythm_comes_back():
+    chance = random.Random(1)
+    played = [
+        (abs(start + chance.uniform(-0.03, 0.03)), length, pitch) for start, length, pitch in tune(*RHYTHM)
+    ]
+    assert spines(midi(played)) == WRITTEN
+
+
+@pytest.mark.parametrize(
+    ("pitches", "key", "written"),
+    [
+        ((62, 65, 69, 70, 69, 61, 62, 62), "*k[b-] *d:", "4d 4f 4a 4b- 4a 4c# 4d 4d"),
+        ((64, 66, 68, 69, 71, 63, 64, 64), "*k[f#c#g#d#] *E:", "4e 4f# 4g# 4a 4b 4d# 4e 4e"),
+        ((63, 65, 67, 68, 70, 62, 63, 63), "*k[b-e-a-] *E-:", "4e- 4f 4g 4a- 4b- 4d 4e- 4e-"),
+    ],
+)
+def test_spelling_follows_the_notes_whatever_the_default_signature_says(pitches, key, written):
+    data = midi(tune(*((1, pitch) for pitch in pitches)), settings=[(0, "key_signature", {"key": "C"})])
+    assert spines(data) == [written]
+    assert key in spines(data, kind="*")[0]
+
+
+def test_a_signature_chooses_between_sharps_and_flats():
+    notes = tune((1, 66), (1, 70), (1, 73), (1, 66))
+    assert spines(midi(notes, settings=[(0, "key_signature", {"key": "Gb"})])) == ["4g- 4b- 4dd- 4g-"]
+
+
+def test_upbeats_and_ties_over_the_barline():
+    notes = [(1, 67), (2, 72), (2, 76), (2, 72)]
+    late = midi(tune(*notes, start=2), settings=[meter(0, 3)])
+    short = midi(tune(*notes), settings=[meter(0, 1), meter(1, 3)])
+    for data in (late, short):
+        assert spines(data) == ["4g 2cc [4ee 4ee] 2cc"]
+        assert spines(data, kind="=") == ["=1 =2 =="]
+
+
+def test_chords_voices_and_two_hands():
+    notes = [(0, 4, 48), (0, 2, 76), (0, 2, 79), (2, 2, 77), (0, 4, 64)]
+    assert spines(midi(notes)) == ["1C", "2ee+2gg 1e 2ff"]
+
+
+def test_lyrics():
+    words = [
+        (time, "lyrics", {"text": text}) for time, text in enumerate(["lan", "tern ", "light ", "low\r"])
+    ]
+    assert spines(midi(tune(*[(1, 60)] * 4), settings=words), "text") == ["lan- -tern light low"]
+
+
+def test_drums_have_no_pitch():
+    data = midi(tune((2, 36), (2, 38)), channel=9)
+    assert "*clefX" in spines(data, kind="*")[0]
+    assert [token[:2] for token in spines(data)[0].split()] == ["2R", "2R"]
+
+
+def test_any_notes_are_all_kept():
+    chance = random.Random(2)
+    for _ in range(10):
+        notes = [(chance.uniform(0, 12), chance.uniform(0.01, 3), pitch) for pitch in range(40, 80)]
+        heads = " ".join(spines(midi(notes))).replace("+", " ").split()
+        assert sum(not set(head) & set("r_]") for head in heads) == len(notes)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (midi(tune((1, 60)))[:-5], "cut short"),
+        (midi([(200_000, 1, 60)]), "lasts more than"),
+        (b"MThd" + bytes(10), "MIDI"),
+    ],
+)
+def test_bad_input_names_its_cause(data, cause):
+    with pytest.raises(InputError, match=cause):
+        to_kern(data, "")
