@@ -61,7 +61,7 @@ def without_spines(text, *names):
     spines = []
     for line in text.splitlines(True):
         record = line.rstrip("\r\n")
-        if record.startswith("!!") or not record:
+        if record.lstrip("\ufeff").startswith("!!") or not record:
             kept.append(line)
             continue
         row = record.split("\t")

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from humcad.commands.runner import _segment_line
 from humcad.commands.sources import FOREIGN_SUFFIXES, Entry
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
@@ -73,7 +72,7 @@ def read_items(sources: Source, errors: Errors) -> Iterator[Item]:
                 refuse(path or "<input>", warning, "skip", chunk.line)
             if entry.score.piece.blocks:
                 count += 1
-                yield Item(entry.name, chunk.text, _segment_line(entry) if len(singles) > 1 else "")
+                yield Item(entry.name, chunk.text, entry.segment_line if len(singles) > 1 else "")
 
 
 def _singles(source: Source) -> Iterator["Path | bytes | Stream[Any]"]:

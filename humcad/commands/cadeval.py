@@ -15,7 +15,7 @@ def parser() -> ArgumentParser:
     add("--model", metavar="FILE", help="score this model, or go on from it")
     add("--folds", type=positive, metavar="N", help="cross-validate: train and score N times")
     add("--fold", type=positive, metavar="N", help="score fold N only")
-    add("--paper-tables", type=_tables, metavar="1,2,3", help="run these experiments of the cadence paper")
+    add("--paper-tables", type=_tables, metavar="N", help="run the cadence paper's tables: 1,2,3")
     add("--gold", metavar="XML", help="score C@merata answer files against these")
     add_learning_options(found)
     return found

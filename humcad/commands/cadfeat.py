@@ -5,13 +5,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from humcad.analysis.phrases.features import GROUPS, NAMES, Table, features_of, format_tokens, format_value
+from humcad.analysis.phrases.features import GROUPS, NAMES, Table, features_of, format_tokens
 from humcad.analysis.phrases.sung import sung_verses
 from humcad.analysis.phrases.trigrams import read_items, trigram_tokens
 from humcad.commands.filter import Filter
 from humcad.commands.options import add_shared
 from humcad.commands.runner import run_filter
-from humcad.commands.table import Notation
 from humcad.humdrum.edit import Edit
 from humcad.humdrum.errors import InputError
 from humcad.score.melody import Melody
@@ -74,7 +73,7 @@ class Cadfeat(Filter[Described]):
     def rows(self, score: Score, result: Described) -> Iterator[Sequence[object]]:
         melody, notes, table = result
         for note, *values in zip(notes, *table.values(), strict=True):
-            cells = (None if value is None else Notation(format_value(value)) for value in values)
+            cells = (int(value) if isinstance(value, bool) else value for value in values)
             yield *score.position(melody.onset[note]), *cells
 
 

@@ -9,7 +9,7 @@ from humcad.analysis.catalogue.form import find_form
 from humcad.commands.filter import Filter, chosen_melody
 from humcad.commands.main import FAILURE, UsageError, output
 from humcad.commands.options import add_shared, new_parser, positive
-from humcad.commands.sources import Entry, Sources
+from humcad.commands.sources import Sources
 from humcad.commands.table import format_rows
 from humcad.humdrum.errors import InputError
 from humcad.score.melody import Melody
@@ -148,16 +148,5 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _read(tool: Index, sources: Sources) -> Named:
-    return [named for batch in sources.batches() for named in _analyse(tool, batch, sources)]
-
-
-def _analyse(tool: Index, batch: list[Entry], sources: Sources) -> Named:
-    entries = [entry for entry in batch if entry.score]
-    try:
-        songs = tool.analyse_all([entry.score for entry in entries if entry.score])
-    except Exception as error:
-        if len(entries) > 1:
-            return [named for entry in entries for named in _analyse(tool, [entry], sources)]
-        sources.fail(entries[0], error)
-        return []
-    return [(entry.name, song) for entry, song in zip(entries, songs, strict=True)]
+    done = (sources.attempt(lambda _, scores: tool.analyse_all(scores), batch) for batch in sources.batches())
+    return [(entry.name, song) for songs in done for entry, song in songs.items()]

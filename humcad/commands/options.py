@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class _Formatter(argparse.RawDescriptionHelpFormatter):
     def __init__(self, prog: str) -> None:
         # A fixed width spares every start the import of shutil.
-        super().__init__(prog, max_help_position=21, width=80)
+        super().__init__(prog, max_help_position=22, width=80)
 
 
 def new_parser(

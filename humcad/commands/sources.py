@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from humcad.commands.main import FAILURE, describe, say
 from humcad.humdrum import limits
@@ -13,6 +14,8 @@ from humcad.score.score import Score
 from humcad.training.progress import progress
 
 FOREIGN_SUFFIXES = (".xml", ".musicxml", ".mxl", ".abc", ".mid", ".midi")
+
+Result = TypeVar("Result")
 
 
 class Entry:
@@ -31,6 +34,14 @@ class Entry:
         if not found or before.rstrip(BYTE_ORDER_MARK)[-1:] not in "\r\n":
             return None
         return after.partition("\n")[0].partition("\r")[0].partition(":")[2].strip()
+
+    @property
+    def segment_line(self) -> str:
+        """The line that would give it a name in a stream; empty if it has one."""
+        if self.segment is not None:
+            return ""
+        newline = "\r\n" if self.chunk.text.endswith("\r\n") else "\n"
+        return f"{SEGMENT} {' '.join(self.name.splitlines())}{newline}"
 
     @property
     def name(self) -> str:
@@ -69,6 +80,21 @@ class Sources:
     def scores(self) -> Iterator[tuple[Entry, Score]]:
         """The pieces that can be read."""
         return ((entry, entry.score) for batch in self.batches() for entry in batch if entry.score)
+
+    def attempt(
+        self, work: Callable[[list[Entry], list[Score]], list[Result]], batch: list[Entry]
+    ) -> dict[Entry, Result]:
+        """The work's result for each piece of a batch on which it succeeds."""
+        entries = [entry for entry in batch if entry.score]
+        try:
+            scores = [entry.score for entry in entries if entry.score]
+            return dict(zip(entries, work(entries, scores) if entries else (), strict=True))
+        except Exception as error:
+            if len(entries) == 1:
+                self.fail(entries[0], error)
+                return {}
+        # One by one, to find the piece at fault.
+        return {entry: result for one in entries for entry, result in self.attempt(work, [one]).items()}
 
     def fail(self, entry: Entry, error: Exception) -> None:
         self.warn(entry, error)

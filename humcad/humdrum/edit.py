@@ -52,8 +52,9 @@ def write(piece: Piece, edit: Edit) -> str:
             _overwrite(piece, spine, lines, ends, new_rows)
     for number, block in enumerate(piece.blocks):
         # From right to left, so that one insertion does not move the next.
-        for spine, column, places in sorted(added, key=lambda entry: entry[2][number])[::-1]:
-            _insert(lines, column, block, places[number])
+        leftward = sorted(added, key=lambda entry: entry[2][number])[::-1]
+        for count, (spine, column, places) in enumerate(leftward):
+            _insert(lines, column, block, places[number], is_first=not count)
             for line in range(block.start, block.stop) if new_rows else ():
                 if line in new_rows:
                     new_rows[line].insert(places[number], spine.records.get(line, "*"))
@@ -106,9 +107,9 @@ def _places(piece: Piece, after: int | None) -> list[int]:
     return places
 
 
-def _insert(lines: list[str], column: list[str], block: Block, place: int) -> None:
+def _insert(lines: list[str], column: list[str], block: Block, place: int, is_first: bool) -> None:
     start, stop = block.start, block.stop
-    if place == len(block.layout):
+    if place == len(block.layout) and is_first:
         pairs = zip(lines[start:stop], column[start:stop], strict=True)
         lines[start:stop] = [f"{line}\t{token}" if token else line for line, token in pairs]
         return

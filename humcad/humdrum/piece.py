@@ -5,6 +5,7 @@ spine with all its sub-spines, numbered from 0 in order of appearance. Lines cou
 """
 
 import re
+from itertools import compress
 from typing import NamedTuple
 
 from humcad.humdrum import limits
@@ -124,20 +125,21 @@ class Piece:
         """The tracks with one of these names, from left to right."""
         return [track for track in self.order if self.names[track] in names]
 
-    def tokens(self, track: int, kind: str = DATA) -> list[tuple[int, str]]:
+    def tokens(self, track: int, kind: str = DATA, leftmost: bool = False) -> list[tuple[int, str]]:
         """A track's non-null (line, token) pairs in records of one kind; "*" gives its interpretations."""
         null = "." if kind == DATA else kind
         rows, kinds = self.rows, self.kinds
         found: list[tuple[int, str]] = []
         for start, stop, layout, _ in self.blocks:
             columns = [column for column, strand in enumerate(layout) if strand.track == track]
-            found += [
-                (line, token)
-                for line in range(start, stop)
-                if kinds[line] == kind
-                for column in columns
-                if (token := rows[line][column]) != null
-            ]
+            lines = compress(range(start, stop), map(kind.__eq__, kinds[start:stop]))
+            if len(columns) == 1 or (columns and leftmost):
+                column = columns[0]
+                found += [(line, token) for line in lines if (token := rows[line][column]) != null]
+            elif columns:
+                found += [
+                    (line, token) for line in lines for n in columns if (token := rows[line][n]) != null
+                ]
         return found
 
     def reference(self, key: str) -> str | None:

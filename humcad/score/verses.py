@@ -30,7 +30,8 @@ class Verse(NamedTuple):
 
 
 def read_verse(piece: Piece, track: int, part: int | None) -> Verse:
-    tokens = piece.tokens(track)
+    # Of strophes in sub-spines, the first is read.
+    tokens = piece.tokens(track, leftmost=True)
     language = None
     plines = []
     for line, record in piece.tokens(track, "*"):

@@ -109,10 +109,11 @@ def test_humlib_reads_the_output_and_its_own_is_read(tool):
 def damage(chance, text):
     signs = ["\t", "\n", " ", ".", "*^", "*v", "*x", "*+", "*-", "=", "!", "**harm", "%", "0", "[", "]", "q"]
     signs += ["*M0/0", "*M3/0", "*d:", "-", "#", "r", "{", "}", ";", "\udcff", "&#0;", "~", "/", "\0", "99"]
+    first = text.index("\n", text.index("**kern")) + 1
     for _ in range(chance.randint(1, 3)):
-        at = chance.randrange(text.index("\n", text.index("**kern")) + 1, text.rindex("\n*-"))
+        at = chance.randrange(first, len(text))
         text = text[:at] + chance.choice(signs) + text[at + chance.randint(0, 2) :]
-    return text
+    return text + "\n"
 
 
 @every_filter

@@ -13,6 +13,13 @@ def test_a_new_spine_copies_barlines_and_sections_only():
     )
 
 
+def test_several_new_spines_keep_their_order():
+    edit = Edit([Spine("a", {1: "1"}), Spine("b", {1: "2"}), Spine("c", {1: "3"}, after=0)])
+    assert write(Piece(humdrum("**x 0", "**y 0")), edit) == humdrum(
+        "**x 0", "**c 3", "**y 0", "**a 1", "**b 2"
+    )
+
+
 def test_a_new_record_goes_above_layout_comments():
     piece = Piece(humdrum("**kern 4c !LO:N:vis=2 4d"))
     assert write(piece, Edit([Spine("new", {3: "I"}, records={3: "*G:"})])) == humdrum(

@@ -51,3 +51,8 @@ def test_an_absent_key_is_estimated():
 @pytest.mark.parametrize("token", ["müde", "mu\u0308de", "m&uuml;de", "m\\u3de", "m\udcfcde"])
 def test_every_spelling_of_an_accent_reads_alike(token):
     assert decode_syllables([token]) == ["müde"]
+
+
+def test_of_strophes_in_sub_spines_the_first_is_read():
+    text = "**kern\t**text\n*\t*^\n4c\tmo-\twa-\n4d\t-len\t-ter\n*\t*v\t*v\n4e\tzo\n*-\t*-\n"
+    assert Score.from_text(text).verses[0].texts == ["mo-", "-len", "zo"]

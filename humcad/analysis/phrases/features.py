@@ -122,12 +122,12 @@ def format_tokens(table: Table) -> list[str]:
     """
     columns = []
     for name, values in table.items():
-        written = {value: f"{name}={format_value(value)}" for value in set(values)}
+        written = {value: f"{name}={_format_value(value)}" for value in set(values)}
         columns.append(map(written.__getitem__, values))
     return list(map(" ".join, zip(*columns, strict=True)))
 
 
-def format_value(value: Value) -> str:
+def _format_value(value: Value) -> str:
     if isinstance(value, float):
         return f"{value:g}"
     return "none" if value is None else value if isinstance(value, str) else str(int(value))

@@ -1,0 +1,64 @@
+"""Whether humcad reads every note of a corpus as humlib does, and writes every byte back.
+
+python tests/benchmarks/reading.py FOLDER...
+
+humlib's `recip` gives the length of every data line. Its `semitones` fails on spine paths, so it is given
+each distinct note of the corpus in one spine.
+"""
+
+import re
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+sys.path[:0] = [str(Path(__file__).resolve().parents[n]) for n in (1, 2)]
+
+from humlib import humlib, humlib_each  # noqa: E402
+from support import run, without_spines  # noqa: E402
+
+from humcad.humdrum.piece import DATA  # noqa: E402
+from humcad.score.score import Score  # noqa: E402
+from humcad.score.tokens import read_value  # noqa: E402
+
+SEGMENT = "(?m)^!!!!SEGMENT.*\n"
+
+
+def data_records(text):
+    return [line.split("\t") for line in text.splitlines() if line and line[0] not in "!*="]
+
+
+def wrong_time(score, lengths):
+    lines = [line for line, kind in enumerate(score.piece.kinds) if kind == DATA]
+    time = Fraction(0)
+    for line, (*_, record) in zip(lines, data_records(lengths), strict=True):
+        if Fraction(score.times[line], score.resolution) != time:
+            return f"onset of line {line + 1}"
+        time += Fraction(*read_value(record)) if record[0].isdigit() and "q" not in record else 0
+    return "total length" if Fraction(score.end, score.resolution) != time else None
+
+
+def main():
+    paths = sorted(path for folder in sys.argv[1:] for path in Path(folder).rglob("*.krn"))
+    pitches = {}
+    differing = 0
+    for start in range(0, len(paths), 100):
+        some = paths[start : start + 100]
+        texts = [path.read_bytes().decode("utf-8", "surrogateescape") for path in some]
+        pieces = re.split(SEGMENT, run("trigrams", *some, some[0]).out)[1:-1]
+        plain = [re.sub("(?m)^!!!.*", "!!", text.encode("ascii", "replace").decode()) for text in texts]
+        for path, text, piece, lengths in zip(
+            some, texts, pieces, humlib_each(plain, "recip -c -a"), strict=True
+        ):
+            score = Score.from_text(text)
+            pitches |= {re.sub(r"[]_[]", "", score.events.text[n]): score.events.midi[n] for n in score.notes}
+            kept = without_spines(piece, "trigram").rstrip("\n") == re.sub(SEGMENT, "", text).rstrip("\n")
+            if found := wrong_time(score, lengths) if kept else "bytes":
+                differing += 1
+                print(f"{path}: {found}", flush=True)
+    theirs = data_records(humlib("\n".join(["**kern", *pitches, "*-\n"]), "semitones -m"))
+    wrong = [record for record, midi in zip(theirs, pitches.values(), strict=True) if record[1] != str(midi)]
+    print(f"{differing} of {len(paths)} files differ, and {len(wrong)} of {len(pitches)} notes", *wrong[:20])
+
+
+if __name__ == "__main__":
+    main()
