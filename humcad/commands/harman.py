@@ -14,11 +14,13 @@ from humcad.score.keys import Key
 from humcad.score.score import Score
 
 
-def chord_finder(method: str | None, model: str | None) -> Callable[[Score, Key | None], list[Chord]]:
+def chord_finder(
+    method: str | None, model: str | None, six_fours: bool = False
+) -> Callable[[Score, Key | None], list[Chord]]:
     """The analysis that `--method` and `--model` choose."""
     if method == "paper":
-        if model:
-            raise UsageError("--method paper uses no model")
+        if model or six_fours:
+            raise UsageError("--method paper uses no model, and has no --six-fours")
         from humcad.analysis.harmony import harman_paper
 
         return harman_paper.analyse
@@ -26,7 +28,7 @@ def chord_finder(method: str | None, model: str | None) -> Callable[[Score, Key 
     from humcad.analysis.harmony.weights import load_network
 
     net = load_network("harmony", model)
-    return lambda score, key: analyse(score, net, key)
+    return lambda score, key: analyse(score, net, key, six_fours)
 
 
 class Harman(Filter[list[Chord]]):
@@ -39,7 +41,7 @@ class Harman(Filter[list[Chord]]):
         super().__init__(options)
         if options.romantext and options.table:
             raise UsageError("give --romantext or --table, not both")
-        self.find_chords = chord_finder(options.method, options.model)
+        self.find_chords = chord_finder(options.method, options.model, options.six_fours)
 
     @classmethod
     def add_options(cls, parser: ArgumentParser) -> None:
@@ -50,6 +52,9 @@ class Harman(Filter[list[Chord]]):
             help="learned (the default), or paper: templates in one key",
         )
         add_shared(parser, "--model", "--key")
+        parser.add_argument(
+            "--six-fours", action="store_true", help="write every cadential 6/4 as Ic, never as V"
+        )
         parser.add_argument("--romantext", action="store_true", help="write RomanText instead of Humdrum")
 
     def analyse(self, score: Score) -> list[Chord]:

@@ -13,7 +13,7 @@ from humcad.analysis.harmony.frames import FERMATA_FEATURE, TOP, Array, Frames, 
 from humcad.analysis.harmony.layers import Layers, softmax
 from humcad.score.score import Score
 
-THRESHOLD = 0.4
+THRESHOLD = 0.35
 _BETWEEN_FERMATAS = 0.98
 _LONGEST_ARRIVAL = 2
 _FAINTEST = 0.02

@@ -1,5 +1,6 @@
 """A piece's chords: an analyst's where it has `**harm`, else the default analysis."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 from humcad.analysis.harmony.numerals import Numeral, read_numeral, spell
@@ -66,13 +67,13 @@ def written_chords(score: Score) -> list[Chord]:
             if chords[-1].line == line:
                 continue
             chords.pop()
-        if not chords or (chords[-1].key, chords[-1].numeral) != (key, chord.numeral):
-            chords.append(chord)
+        chords.append(chord)
     return run_on(chords, score.end)
 
 
 def run_on(chords: list[Chord], end: int) -> list[Chord]:
-    """Each chord lasting until the next begins, and the last until `end`."""
+    """Without repetitions, each chord lasting until the next begins, and the last until `end`."""
+    chords = [next(run) for _, run in groupby(chords, lambda chord: (chord.key, chord.numeral))]
     ends = [chord.start for chord in chords[1:]] + [end]
     return [chord._replace(end=end) for chord, end in zip(chords, ends, strict=False)]
 

@@ -73,8 +73,6 @@ def analyse(score: Score, key: Key | None = None) -> list[Chord]:
     following = None
     for run in reversed(runs):
         following = _numeral(run, matches[run.counts][1], following)
-        if chords and chords[-1].numeral == following:
-            chords.pop()
         chords.append(Chord(run.start, score.end, run.line, key, following))
     return run_on(chords[::-1], score.end)
 

@@ -10,6 +10,7 @@ from humcad.analysis.harmony.classes import key_class
 from humcad.analysis.harmony.decoding import numeral_of, spell_keys, steadiest_path
 from humcad.analysis.harmony.frames import HINT_MAJOR, Array, Frames, changes, read_frames
 from humcad.analysis.harmony.layers import Layers, softmax
+from humcad.analysis.harmony.six_fours import is_chordal, with_cadential_six_fours
 from humcad.score.keys import Key
 from humcad.score.score import Score
 
@@ -26,12 +27,25 @@ class Tolls(NamedTuple):
 TOLLS = Tolls()
 
 
-def analyse(score: Score, net: Layers, key: Key | None = None) -> list[Chord]:
-    """The chords of a score; all in `key` where one is given."""
-    return analyse_frames(read_frames(score), score.end, net, key) if score.notes else []
+def analyse(score: Score, net: Layers, key: Key | None = None, six_fours: bool = False) -> list[Chord]:
+    """The chords of a score; all in `key` where one is given.
+
+    The analysts that the network learned from often count a cadential six-four as V, and so does the
+    network. It is told apart afterwards in chordal writing, and with `six_fours` everywhere.
+    """
+    return analyse_frames(read_frames(score), score.end, net, key, six_fours) if score.notes else []
 
 
-def analyse_frames(frames: Frames, end: int, net: Layers, bound: Key | None = None) -> list[Chord]:
+def analyse_frames(
+    frames: Frames, end: int, net: Layers, key: Key | None = None, six_fours: bool = False
+) -> list[Chord]:
+    chords = run_on(_decode(frames, net, key), end)
+    if six_fours or is_chordal(frames):
+        chords = with_cadential_six_fours(frames, chords)
+    return run_on(chords, end)
+
+
+def _decode(frames: Frames, net: Layers, bound: Key | None) -> list[Chord]:
     count = len(frames.tick)
     style = np.zeros(count, int)
     context = frames.context
@@ -63,10 +77,10 @@ def analyse_frames(frames: Frames, end: int, net: Layers, bound: Key | None = No
         firsts.tolist(), targets.argmax(1).tolist(), targets.max(1).tolist(), strict=True
     ):
         start, numeral = int(frames.tick[first]), numeral_of(int(chord[first]), target)
-        if chords and (chords[-1].key, chords[-1].numeral) == (keys[first], numeral):
-            continue
-        chords.append(Chord(start, end, int(frames.line[first]), keys[first], numeral, round(confidence, 2)))
-    return run_on(chords, end)
+        chords.append(
+            Chord(start, start, int(frames.line[first]), keys[first], numeral, round(confidence, 2))
+        )
+    return chords
 
 
 def _key_tolls(heard: network.Heard) -> Array:

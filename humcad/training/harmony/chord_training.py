@@ -10,7 +10,7 @@ from torch.nn import functional
 from humcad.analysis.harmony import network
 from humcad.analysis.harmony.cadence_features import chord_at_frames
 from humcad.analysis.harmony.chords import Chord, written_chords
-from humcad.analysis.harmony.classes import FORMS, UNKNOWN, chord_class, key_class, target_class
+from humcad.analysis.harmony.classes import CHORDS, FORMS, KEYS, UNKNOWN, chord_class, key_class, target_class
 from humcad.analysis.harmony.frames import (
     FERMATA_FEATURE,
     HINT_MAJOR,
@@ -26,6 +26,7 @@ from humcad.analysis.harmony.frames import (
     read_frames,
 )
 from humcad.analysis.harmony.layers import Tensor
+from humcad.analysis.harmony.numerals import DIMINISHED, MAJOR
 from humcad.analysis.learned.storage import Arrays
 from humcad.score.score import Score
 from humcad.training.harmony.credibility import credibility
@@ -34,7 +35,7 @@ from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, l
 from humcad.training.harmony.roles import Role
 from humcad.training.harmony.torch_layers import TorchLayers
 
-SCHEDULE = Schedule(steps=8, rate=0.012, decay=0.3)
+SCHEDULE = Schedule(steps=48, rate=0.01, decay=0.25)
 DROPOUT = 0.1
 BLUR = 0.15
 
@@ -97,15 +98,32 @@ def _excerpt(example: Example, span: slice, random: np.random.Generator) -> tupl
     elif not context[:, :, HINT_MAJOR:].any() and random.random() < 0.4:
         home = random.choice([example.key[0], example.key[-1], random.integers(24)], p=[0.6, 0.3, 0.1])
         context[:, home // 2, HINT_MAJOR + home % 2] = 1
-    pitches = example.pitches[span]
-    if BLUR:
-        pitches = _blur(pitches, times, context, random)
-    labels = (column[span] for column in (example.key, example.chord, example.target, example.worth))
-    return pitches, times, changes(group), context, np.full(len(group), example.style), *labels
+    key, chord, target = example.key[span], example.chord[span], example.target[span]
+    named_in = key
+    if random.random() < 0.06:
+        named_in = np.full_like(key, example.key[0])
+        chord, target = _in_other_key(key, chord, target, named_in)
+    pitches = _blur(example.pitches[span], times, context, random)
+    style = np.full(len(group), example.style)
+    return pitches, times, changes(group), context, style, key, named_in, chord, target, example.worth[span]
+
+
+def _in_other_key(key: Array, chord: Array, target: Array, bound: Array) -> tuple[Array, Array]:
+    """The labels as `harman --key` should give them: other keys' dominants become applied chords."""
+    shift = key // 2 - bound // 2
+    root, form = np.divmod(chord, len(FORMS))
+    triad = np.array([(shape.triad == MAJOR) + 2 * (shape.triad == DIMINISHED) for shape in FORMS])[form]
+    dominant = ((root == 1) & (triad == 1)) | ((root == 5) & (triad == 2))
+    local = np.where(target > 0, target - 1, key % 2)
+    applied_to = (local + 2 * shift) % KEYS
+    applied = ((target > 0) | dominant) & (applied_to > 1)
+    return np.where(chord == UNKNOWN, chord, (chord + shift * len(FORMS)) % CHORDS), applied * (
+        1 + applied_to
+    )
 
 
 def _loss(weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> Tensor:
-    pitches, times, opens, context, style, key, chord, target, worth = map(
+    pitches, times, opens, context, style, true_key, key, chord, target, worth = map(
         np.concatenate, zip(*excerpts, strict=True)
     )
     group, source, excerpt = lay_out(opens, [len(excerpt[3]) for excerpt in excerpts])
@@ -115,7 +133,7 @@ def _loss(weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> T
     named = network.name_chords(net, heard, when, key, style)
     known = chord != UNKNOWN
     chord = np.maximum(chord, 0)
-    sounded = (chord + key // 2 * len(FORMS)) % (12 * len(FORMS))
+    sounded = (chord + key // 2 * len(FORMS)) % CHORDS
 
     def miss(logits: Tensor, classes: Array, counts: Array, smoothing: float = 0) -> Tensor:
         losses = functional.cross_entropy(
@@ -125,7 +143,7 @@ def _loss(weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> T
 
     change = torch.from_numpy(changes(sounded)).float()
     return (
-        miss(heard.keys, key, worth, 0.01)
+        miss(heard.keys, true_key, worth, 0.01)
         + 0.4 * miss(heard.chords.reshape(len(key), -1), sounded, worth * known)
         + 0.8 * miss(named.chords, chord, worth * known)
         + 0.5 * miss(network.name_targets(net, named.state, key, chord), target, worth * known)
