@@ -63,6 +63,8 @@ class Texture(Spine, total=False):
 
 
 class Camerata(Spine, total=False):
+    count: bool
+    k: int
     mark: bool
 
 

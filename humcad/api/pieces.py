@@ -109,6 +109,12 @@ class Pieces:
 
         return self._filter(Texture, options)
 
+    def camerata(self, query: str, **options: Unpack[keywords.Camerata]) -> "Pieces":
+        """Add `**camerata`: the passages that match a query in English."""
+        from humcad.commands.camerata import Camerata
+
+        return self._filter(Camerata, options, query)
+
     def cadindex(self, like: "Pieces | None" = None, **options: Unpack[keywords.Cadindex]) -> list[Record]:
         """The catalogue of these songs, or their ranking by likeness to each of the songs in `like`."""
         from humcad.commands.cadindex import Index

@@ -41,6 +41,7 @@ def test_importing_the_package_loads_nothing_else():
         ("cadfeat", {"feature": ["leap", "turn"]}, ["--feature", "leap,turn"]),
         ("cadence", {"phrases": True}, ["--phrases"]),
         ("harman", {"cdata": True}, ["--cdata"]),
+        ("camerata", {"query": "crotchet G", "k": 1}, ["crotchet G", "-k", 1]),
         ("texture", {"window": 1.5}, ["--window", 1.5]),
     ],
 )
@@ -71,12 +72,13 @@ def test_the_index_and_the_picture_are_the_commands():
         ("cadence", "Cadence", options.Cadence),
         ("harman", "Harman", options.Harman),
         ("texture", "Texture", options.Texture),
+        ("camerata", "Camerata", options.Camerata),
         ("cadindex", "Index", options.Cadindex),
     ],
 )
 def test_every_option_has_a_typed_keyword(module, kind, typed):
     parser = getattr(import_module("humcad.commands." + module), kind).parser()
-    others = {"files", "table", "romantext", "like"}
+    others = {"files", "table", "romantext", "like", "query", "list", "explain", "questions", "no_habits"}
     assert set(vars(parser.parse_args([]))) - others == set(typed.__annotations__)
 
 
@@ -130,6 +132,11 @@ def test_a_bad_piece_raises_or_is_skipped(tmp_path):
 def test_wrong_options_raise_and_do_not_exit(keywords):
     with pytest.raises(humcad.UsageError):
         humcad.read(SONG).cadence(**keywords)
+
+
+def test_a_query_that_is_not_understood():
+    with pytest.raises(humcad.UsageError):
+        humcad.read(SONG).camerata("--followed by")
 
 
 def test_no_pieces_give_no_records():
