@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, cast
 
 from humcad.commands.sources import FOREIGN_SUFFIXES, Entry
 from humcad.humdrum import limits
@@ -15,11 +15,16 @@ from humcad.humdrum.stream import Chunk, cut
 from humcad.score.score import Score
 
 if TYPE_CHECKING:
-    from music21.stream import Stream
-
     from humcad.importing.convert import Converted
 
-Source: TypeAlias = "str | bytes | os.PathLike[str] | Stream[Any] | Iterable[Source]"
+
+class Music21Stream(Protocol):
+    """A music21 stream, named without importing music21."""
+
+    isStream: bool
+
+
+Source: TypeAlias = "str | bytes | os.PathLike[str] | Music21Stream | Iterable[Source]"
 Errors = Literal["raise", "skip"]
 
 _HUMDRUM_SUFFIXES = (".krn", ".hmd")
@@ -75,7 +80,7 @@ def read_items(sources: Source, errors: Errors) -> Iterator[Item]:
                 yield Item(entry.name, chunk.text, entry.segment_line if len(singles) > 1 else "")
 
 
-def _singles(source: Source) -> Iterator["Path | bytes | Stream[Any]"]:
+def _singles(source: Source) -> Iterator["Path | bytes | Music21Stream"]:
     """Files, texts and scores, one by one. A string of one line is a path."""
     # A music21 score can only have been made if music21 is loaded already.
     streams = sys.modules.get("music21.stream")
@@ -104,11 +109,11 @@ def _files(path: Path) -> list[Path]:
     return found
 
 
-def _chunks(source: "Path | bytes | Stream[Any]", path: str | None) -> list[Chunk]:
+def _chunks(source: "Path | bytes | Music21Stream", path: str | None) -> list[Chunk]:
     if not isinstance(source, Path | bytes):
         from humcad.importing.convert import from_music21
 
-        return _converted([from_music21(source)], path)
+        return _converted([from_music21(cast(Any, source))], path)
     data = source.read_bytes() if isinstance(source, Path) else source
     if (
         path.lower().endswith(FOREIGN_SUFFIXES)

@@ -9,6 +9,7 @@ from humcad.score.score import Score
 REPERTOIRES = {
     "Bach chorales": ("songs/chorales", "", "homophonic"),
     "Josquin": ("scores/josquin-sample", "", "contrapuntal"),
+    "Monteverdi madrigals": ("harmony/augmentednet-training", "monteverdi", "contrapuntal"),
     "Bach and Frescobaldi, imitative": (
         "harmony/dcml",
         "bach_en.*(Gigue|Allemande|Prelude)|Canzon_|Recercar",

@@ -77,17 +77,19 @@ def _change_costs(score: Score, frames: list[Frame], window: float | None) -> li
 def _doubts(score: Score, evidence: list[Evidence]) -> Evidence:
     """What the piece as a whole says against each texture, for beats that can be heard two ways.
 
-    Passing notes make no counterpoint of a chorale, nor a walking bass of a minuet. A choir is seldom a
-    tune with accompaniment, and one singer with instruments usually is.
+    Passing notes make no counterpoint of a chorale, nor a walking bass of a minuet, and a waltz is no hymn
+    where its tune has crotchets. A choir is seldom a tune with accompaniment, and one singer usually is.
     """
+    several = [beat for beat in evidence if beat is not _SINGLE_BEAT] or evidence
     _, chordal, accompanied, contrapuntal = (
-        sum(column) / len(evidence) for column in zip(*evidence, strict=True)
+        sum(column) / len(several) for column in zip(*several, strict=True)
     )
     sung = singers(score) if len(score.parts) > 1 else 0
     forces = 2 if 2 * sung > len(score.parts) else -1 if sung == 1 else 0
     lean = max(-1, min(contrapuntal - accompanied, 1)) + forces
     chordal_lean = min(2 * (chordal - contrapuntal) + 1, 2)
-    return 0.0, 0.0, _DOUBT * max(lean, 0), _DOUBT * max(-lean, chordal_lean, 0)
+    against_chords = max(0, min(accompanied - chordal, 1))
+    return 0.0, _DOUBT * against_chords, _DOUBT * max(lean, 0), _DOUBT * max(-lean, chordal_lean, 0)
 
 
 def read_frames(score: Score, hop: float | None = None) -> list[Frame]:

@@ -33,7 +33,9 @@ OSTINATO = 1 << 19  # the lower notes return to recent ones twice running, as ro
 HOP = 1 << 20  # the lower notes leap between a bass and a chord
 EXCHANGE = 1 << 21  # the top and a lower voice take turns to move by step
 UNANSWERED = 1 << 22  # the top keeps moving alone, and no lower voice does
-BROKEN_BEAT = 1 << 23  # the beat does not open with a tutti; set where the beats are known
+SPLIT = 1 << 23  # some lower voices are struck while others hold
+STAGGERED = 1 << 24  # the held notes end at different times
+BROKEN_BEAT = 1 << 25  # the beat does not open with a tutti; set where the beats are known
 
 _LOWEST = 48  # keeps the bits of the deepest notes positive
 _OCTAVES = sum(1 << 12 * octave for octave in range(20))
@@ -46,11 +48,11 @@ def read_onsets(score: Score) -> tuple[list[int], list[int]]:
     found = [0]
     lines = _Lines()
     thickness = late = 0
-    for time, struck, held in _attacks(score):
+    for time, struck, held, staggered in _attacks(score):
         sounding = struck | held
         count = sounding.bit_count()
         top = lines.find_top(sounding, may_rest=not held and count < thickness)
-        traits = lines.move(struck, held, top) | _is_single(sounding) * SINGLE
+        traits = lines.move(struck, held, top) | _is_single(sounding) * SINGLE | staggered * STAGGERED
         if not held and count > 1 and top:
             traits |= TUTTI | (count > 2) * FULL_TUTTI
             if found[-1] & TUTTI and 2 * abs(count - thickness) <= max(count, thickness) and not traits & HOP:
@@ -135,6 +137,8 @@ class _Lines:
             traits = AFTERBEAT
         else:
             traits = LOWER_STEP if stepped else LOWER_LEAP
+        if held:
+            traits |= SPLIT
         returned = lower in self.lowers[:-1]
         if lower == last:
             traits |= REPEAT
@@ -163,23 +167,25 @@ def _steady(traits: int) -> int:
     return traits | STEADY_TUTTI | (BLOCK_CHORD if traits & FULL_TUTTI else 0)
 
 
-def _attacks(score: Score) -> Iterator[tuple[int, int, int]]:
-    """Each time at which a note is struck, with the pitches struck and the pitches held."""
+def _attacks(score: Score) -> Iterator[tuple[int, int, int, bool]]:
+    """Each time at which a note is struck, the pitches struck and held, and whether the held end apart."""
     events = score.events
     onset, duration, midi, flags = events.onset, events.duration, events.midi, events.flags
     ends: dict[int, int] = {}  # the pitches that stop at each tick
     now = struck = held = 0
+    staggered = False
     for note in score.notes:
         time = onset[note]
         if time != now:
             if struck:
-                yield now, struck, held & ~struck
+                yield now, struck, held & ~struck, staggered
             now, struck, held = time, 0, 0
             for end in list(ends):
                 if end <= time:
                     del ends[end]
                 else:
                     held |= ends[end]
+            staggered = len(ends) > 1
         pitch = 1 << midi[note] + _LOWEST
         if flags[note] & TIED_FROM and note != score.notes[0]:
             held |= pitch
@@ -188,4 +194,4 @@ def _attacks(score: Score) -> Iterator[tuple[int, int, int]]:
         end = time + duration[note]
         ends[end] = ends.get(end, 0) | pitch
     if struck:
-        yield now, struck, held & ~struck
+        yield now, struck, held & ~struck, staggered

@@ -23,18 +23,18 @@ def singers(score: Score) -> int:
 
 
 def counterpoint_label(score: Score) -> str:
-    """With neither lyrics nor names, a piece counts as sung if each part keeps to a voice's compass."""
+    """With neither lyrics nor names, a piece counts as sung if each line keeps to a voice's compass."""
     if singers(score):
         return POLYPHONIC
     if _names(score):
         return CONTRAPUNTAL
     events = score.events
-    pitches: dict[int, set[int]] = {}
+    pitches: dict[tuple[int, int], set[int]] = {}
     for note in score.notes:
-        pitches.setdefault(events.part[note], set()).add(events.midi[note])
+        pitches.setdefault((events.part[note], events.layer[note]), set()).add(events.midi[note])
     return (
         POLYPHONIC
-        if all(max(part) - min(part) <= _WIDEST_VOICE for part in pitches.values())
+        if all(max(line) - min(line) <= _WIDEST_VOICE for line in pitches.values())
         else CONTRAPUNTAL
     )
 
