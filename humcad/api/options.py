@@ -48,6 +48,7 @@ class Cadence(Spine, total=False):
 
 class Harman(Spine, total=False):
     method: Literal["learned", "paper"]
+    six_fours: bool
     model: File
     key: str
 
