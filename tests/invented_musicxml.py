@@ -47,4 +47,5 @@ def score(*parts, names=None, heading="", listed=""):
         for n, name in enumerate(names)
     )
     bodies = "".join(f"<part id='P{n}'>{body}</part>" for n, body in enumerate(parts))
-    return f"<score-partwise>{heading}<part-list>{''.join(entries)}</part-list>{bodies}</score-partwise>".encode()
+    listing = f"<part-list>{''.join(entries)}</part-list>"
+    return f"<score-partwise>{heading}{listing}{bodies}</score-partwise>".encode()

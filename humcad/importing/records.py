@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from humcad.importing.barlines import barline_token, sections
 from humcad.importing.sheet import Cell, Sheet, Staff, VerseKey
@@ -132,9 +132,19 @@ class _Writer:
         return found
 
 
+def _braces(sheet: Sheet) -> list[str]:
+    """The record that tells Verovio which staves of an ensemble are one keyboard's."""
+    numbered = groupby(enumerate(sheet.staves, 1), key=lambda pair: pair[1].part)
+    parts = [",".join(f"s{number}" for number, _ in staves) for _, staves in numbered]
+    if len(parts) in (1, len(sheet.staves)):
+        return []
+    return ["!!!system-decoration: " + ",".join(f"{{({part})}}" if "," in part else part for part in parts)]
+
+
 def write_sheet(sheet: Sheet) -> str:
     writer = _Writer(sheet)
     writer.lines += [f"!!!{code}: {value}" for code, value in sheet.references]
+    writer.lines += _braces(sheet)
     writer.heading()
     bars = sheet.bars
     labels, lists = sections(bars)

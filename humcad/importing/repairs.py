@@ -21,11 +21,13 @@ _UNWRITTEN = {
 }
 # Added to a voice's number, so that it comes after the staff's own voices.
 _GUEST_VOICE = 100
+_TITLE_POINTS = 16
 
 
 def repair(root: Element, losses: Losses) -> None:
     if root.tag == "score-timewise":
         _make_partwise(root)
+    _title_from_credits(root)
     listed = {part.get("id") for part in root.iterfind("part-list/score-part")}
     for part in root.findall("part"):
         if part.get("id") not in listed and part.get("id"):
@@ -57,6 +59,21 @@ def _make_partwise(root: Element) -> None:
             if name not in parts:
                 parts[name] = SubElement(root, "part", id=name)
             SubElement(parts[name], "measure", measure.attrib).extend(part)
+
+
+def _title_from_credits(root: Element) -> None:
+    """Many files have their title only as the largest text on the first page."""
+    if (root.findtext("work/work-title", "") + root.findtext("movement-title", "")).strip():
+        return
+    credits = [credit for credit in root.iterfind("credit") if credit.get("page", "1") == "1"]
+    sizes = {
+        words.text: float(words.attrib["font-size"])
+        for credit in credits
+        for words in credit.iterfind("credit-words")
+        if words.text and words.get("font-size", "").replace(".", "", 1).isdigit()
+    }
+    if sizes and max(sizes.values()) >= _TITLE_POINTS:
+        _child(root, "movement-title").text = max(sizes, key=sizes.__getitem__)
 
 
 def _drop_unwritten(part: Element, losses: Losses) -> None:

@@ -59,12 +59,13 @@ class Context(NamedTuple):
 def recip(length: Fraction, dots: int = 0) -> str:
     """A length in crotchets as **kern writes it; `dots` settles a choice.
 
-    >>> [recip(Fraction(n)) for n in ("3/2", "1/3", "8", "8/3", "5")], recip(Fraction(1, 2), 1)
-    (['4.', '12', '0', '3%2', '4%5'], '12.')
+    >>> [recip(Fraction(n)) for n in ("3/2", "1/3", "8", "8/3", "5/2")], recip(Fraction(1, 2), 1)
+    (['4.', '12', '0', '3%2', '8%5'], '12.')
     """
     for count in (dots, *range(_MOST_DOTS + 1)):
         share = 4 / length * (2 - Fraction(1, 2**count))
-        if share.denominator == 1:
+        # 5/8 of a semibreve is a triple-dotted triplet minim only to a computer.
+        if share.denominator == 1 and (count in (0, 1, dots) or share.numerator.bit_count() == 1):
             return f"{share}{'.' * count}"
         if share.numerator == 1 and share.denominator in (2, 4, 8):
             return "0" * (share.denominator.bit_length() - 1) + "." * count

@@ -30,7 +30,7 @@ from humcad.score.pitch import to_fifths
 
 _REFERENCES = {"composer": "COM", "lyricist": "LYR", "arranger": "LAR", "copyright": "YEC"}
 _GRADUAL = re.compile(r"\b(?:(cresc)|decresc|dim(?:in|\b))", re.IGNORECASE)
-_DYNAMIC = re.compile(r"p+|f+|m[pf]|[sr]?f+z?p*|n|[<>\[\]]")
+_DYNAMIC = re.compile(r"p+|f+|m[pf]|[sr]?f+z?p*")
 # Private-use characters are glyphs of an editor's font. These are known: SMuFL's and early MuseScore's.
 _FONT_ACCIDENTALS = str.maketrans("\ue260\ue262\ue10d\ue10c", "♭♯♭♯")
 # Editors nudge a dynamic sideways; this near to a note, it belongs to the note.
@@ -219,7 +219,7 @@ class _StaffReader:
             if (mark.number or mark.numberSounding) and (speed := mark.getQuarterBPM()):
                 self._change(cell, within, "tempo", f"*MM{round(speed, 2):g}")
         elif isinstance(mark, dynamics.Dynamic):
-            if _DYNAMIC.fullmatch(mark.value or ""):
+            if mark.value in ("<", "[", ">", "]") or _DYNAMIC.fullmatch(mark.value or ""):
                 self._add_dynamic(index, time, mark.value)
             else:
                 self._add_words(index, within, mark.value or "", True)
@@ -241,6 +241,9 @@ class _StaffReader:
         self.top.cells[index].dynamics.setdefault(time, []).append(sign)
 
     def _add_words(self, index: int, time: Fraction, text: str, below: bool) -> None:
+        if _DYNAMIC.fullmatch(text.strip()):
+            self._add_dynamic(index, time, text.strip())
+            return
         if gradual := _GRADUAL.search(text):
             self._add_dynamic(index, time, "<" if gradual[1] else ">")
             if len(text.split()) == 1:

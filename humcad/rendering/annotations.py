@@ -14,7 +14,7 @@ from humcad.score.text import decode
 from humcad.score.tokens import GRACE, PHRASE_END, PHRASE_START, REST
 from humcad.score.verses import Verse
 
-CADENCE, HARMONY, TEXTURE, MATCH, DETAIL = "#c62828", "#1a4f9c", "#1b6e3c", "#a85a00", "#555555"
+CADENCE, HARMONY, TEXTURE, MATCH, DETAIL = "#c62828", "#1a4f9c", "#1b6e3c", "#6a3fa0", "#555555"
 RHYMES = ("#0072b2", "#d55e00", "#00875f", "#a8328f", "#8a6d00", "#5b3fc4", "#008392", "#7a4b2a")
 SPINES = "cadence", "harm", "texture", "camerata", "trigram", "cadfeat", "rhyme", "scheme", "IPA", "stress"
 _CADENCE_NAMES = {

@@ -11,7 +11,7 @@ from humcad.rendering.annotations import CADENCE, Annotations, Label, Run
 from humcad.rendering.source import Source, unmeasured, xml_safe
 
 TEXT_SIZE = 405
-_BAND = {"fill": "#ffb300", "fill-opacity": "0.28", "stroke-width": "0", "rx": "60"}
+_BAND = {"fill": "#7e57c2", "fill-opacity": "0.18", "stroke-width": "0", "rx": "60"}
 _NOTE_WIDTH, _BAND_MARGIN = 230, 110
 _ID = re.compile(r"(note|rest|mrest|verse|harm|chord)-(L(\d+)F\d+)")
 

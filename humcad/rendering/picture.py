@@ -9,7 +9,7 @@ from humcad.humdrum.errors import InputError
 from humcad.rendering.annotations import DETAIL, Label, Run, read_annotations
 from humcad.rendering.engraver import Engraver
 from humcad.rendering.marks import add_runs, mark
-from humcad.rendering.source import NOT_A_TAG, Source, xml_safe
+from humcad.rendering.source import NOT_A_TAG, Source, wide_letters, xml_safe
 from humcad.score.score import Score
 from humcad.score.text import decode
 
@@ -126,7 +126,8 @@ def _add_heading(root: Element, score: Score, legend: dict[str, Label], width: i
     room = width - 2 * _MARGIN
     composer = decode(score.piece.reference("COM") or "")
     for words, style, size in ((score.title, "bold", _TITLE_SIZE), (composer, "italic", _SMALL_SIZE + 60)):
-        for line in textwrap.wrap(words, int(room / (0.6 * size)), max_lines=4, placeholder=" …"):
+        letters = int(room / (size if wide_letters(words) else 0.6 * size))
+        for line in textwrap.wrap(words, letters, max_lines=4, placeholder=" …"):
             bottom += size * 5 // 4
             add_runs(SubElement(root, "text", x=str(_MARGIN), y=str(bottom)), [Run(line, style)], size)
     x = width

@@ -7,6 +7,7 @@ the picture gets the text afterwards.
 import re
 from collections.abc import Iterator
 from itertools import accumulate, groupby
+from unicodedata import east_asian_width
 
 from humcad.humdrum.edit import Edit, Spine, write
 from humcad.humdrum.piece import DATA, GLOBAL, Piece
@@ -27,6 +28,11 @@ NOT_A_TAG = "\u02c2"
 
 def xml_safe(text: str) -> str:
     return _NOT_IN_XML.sub("", text)
+
+
+def wide_letters(text: str) -> int:
+    """Chinese, Japanese and Korean letters take twice the room that verovio gives them."""
+    return 0 if text.isascii() else sum(east_asian_width(letter) in "WF" for letter in text)
 
 
 class Source:
@@ -146,13 +152,13 @@ def _syllable(text: str, rhyme_class: str) -> str:
     text = text.replace("<", NOT_A_TAG)
     word = text.rstrip("_-")
     guard = "\xa0" * (word[0] in "*=!.")
-    return guard + word + "n" * len(rhyme_class) + text[len(word) :]
+    return guard + word + "\xa0" * wide_letters(word) + "n" * len(rhyme_class) + text[len(word) :]
 
 
 def _styles(score: Score, notes: Annotations) -> list[str]:
     # Red brackets are the phrases that the cadences make; grey ones are the piece's own.
     styles = [f'!!!RDF**kern: {{ = phrase, brack, color="{CADENCE if notes.tokens else DETAIL}"']
-    # Barlines that join the staves would strike through the words.
+    # Left to group the staves itself, verovio draws barlines through the words.
     if any(verse.part for verse in score.verses) and not score.piece.reference("system-decoration"):
         styles.append("!!!system-decoration: [*]")
     return styles

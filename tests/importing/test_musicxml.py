@@ -78,6 +78,7 @@ def test_staves_voices_and_clefs_of_a_keyboard():
     text = convert(score(part(HALF, HALF, HALF), piano(), names=[" E\ue260 Horn\n", "Piano"]))
     assert '*part2\t*part2\t*part1\n*staff3\t*staff2\t*staff1\n*I"Piano\t*I"Piano\t*I"E♭ Horn\n' in text
     assert "4C\t2c\t2c\n*clefG2\t*\t*\n4g\t.\t.\n" in text
+    assert "!!!system-decoration: s1,{(s2,s3)}\n" in text
     # The voice that crosses down comes after the lower staff's own.
     assert "2CC\t4ryy\t2c\t4A\t8ryy\t2c\n" in text
     assert humlib_agrees([text]) == [True]
@@ -120,12 +121,7 @@ def test_overlapping_notes_of_one_voice():
 
 
 def test_dynamics_and_hairpins():
-    first = (
-        direction("<dynamics><p/></dynamics>")
-        + note("C4")
-        + direction("<wedge type='crescendo'/>")
-        + note("D4")
-    )
+    first = direction("<words>p</words>") + note("C4") + direction("<wedge type='crescendo'/>") + note("D4")
     second = (
         note("E4", 12, notations("<dynamics><sfz/></dynamics>"))
         + direction("<words>dim.</words>")
@@ -158,6 +154,13 @@ def test_repeats_and_endings_unfold_in_humlib():
 def test_major_is_believed_only_if_the_ending_agrees(last, named):
     key = "<key><fifths>1</fifths><mode>major</mode></key>"
     assert ("*G:" in convert(score(part(note(last, 24), attributes=key)))) is named
+
+
+def test_a_title_that_is_only_printed():
+    credits = "".join(
+        f"<credit><credit-words font-size='{size}'>{size} pt</credit-words></credit>" for size in (9, 24)
+    )
+    assert convert(score(part(HALF), heading=credits)).startswith("!!!OTL: 24 pt\n")
 
 
 def test_what_is_left_out_is_counted():
