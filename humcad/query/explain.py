@@ -78,14 +78,14 @@ def _leaf(leaf: tree.Leaf) -> str:
         case tree.Texture(name, voices):
             return _join(name or "any", "texture", voices and f"in {voices} voices")
         case tree.Run():
-            size, octaves = (
+            extent, octaves = (
                 leaf.size and f"of {_count(leaf.size)} notes",
                 leaf.octaves and f"over {leaf.octaves} octave(s)",
             )
             name = _join(
                 _DIRECTIONS[leaf.direction], leaf.mode, leaf.shape, leaf.root and f"of {describe(leaf.root)}"
             )
-            return _with(_join(name, size, octaves, _ends(leaf.origin, leaf.goal)), leaf.tests)
+            return _with(_join(name, extent, octaves, _ends(leaf.origin, leaf.goal)), leaf.tests)
         case tree.Words(lyric):
             return f'the {"syllable" if lyric.syllable else "words"} "{lyric.text}"'
         case tree.Device(name, tests):

@@ -102,7 +102,7 @@ def _loosened(node: Any) -> Any:
             return node._replace(shape="broken chord")
         case tree.Interval(melodic=None):
             return node._replace(melodic=True)
-        case tree.Length(value, dots, 0) if value:
+        case tree.Length(value, _, 0) if value:
             return tree.AnyOf((node, node._replace(tuplet=1)))
         case tree.Note(tests, True) if repr(tree.Length(4.0)) in repr(tests):
             return tree.Either((node, tree.Note((tree.Mark("whole bar"),), True)))
@@ -121,7 +121,25 @@ def _loosened(node: Any) -> Any:
     return node
 
 
+def _pitch_name(pattern: tree.Pattern) -> tree.Pitch | None:
+    tests = pattern.tests if isinstance(pattern, tree.Note) else ()
+    return next((test for test in tests if isinstance(test, tree.Pitch) and test.octave is None), None)
+
+
 class _Habitual(Search):
+    def branch(self, pattern: tree.Pattern, scope: Scope, in_line: bool) -> list[Passage]:
+        """A pitch name twice running is in one octave."""
+        if isinstance(pattern, tree.Succession):
+            names = list(map(_pitch_name, pattern.items))
+            links = [
+                link._replace(same_pitch=True) if name and name == following and link == tree.Link() else link
+                for link, name, following in zip(pattern.links, names, names[1:], strict=False)
+            ]
+            pattern = pattern._replace(links=tuple(links))
+        elif isinstance(pattern, tree.Repeat) and _pitch_name(pattern.item):
+            pattern = pattern._replace(link=pattern.link._replace(same_pitch=True))
+        return super().branch(pattern, scope, in_line)
+
     def leaf(self, leaf: tree.Leaf, scope: Scope, in_line: bool) -> list[Passage]:
         match leaf:
             case tree.Interval(melodic=True):

@@ -1,4 +1,4 @@
-"""The C@merata task's way to write a passage: bars as numbered, and offsets in units of a crotchet's divisions."""
+"""The C@merata task's way to write a passage: bars as numbered, and offsets in divisions of a crotchet."""
 
 from math import gcd
 from typing import NamedTuple

@@ -63,6 +63,8 @@ class Beyond(NamedTuple):
 
 
 class Extreme(NamedTuple):
+    """What is judged among all the notes that pass the other tests: `highest`, `in every part`."""
+
     name: str
 
 

@@ -85,7 +85,7 @@ def _value(top: int, bottom: int) -> Value:
 
 
 def slurs(score: Score) -> list[tuple[int, int]]:
-    """The first and last event of each slur. One that ends in another voice of its staff is followed there."""
+    """The first and last event of each slur. It may end in another voice of its staff."""
     events = score.events
     found = []
     opened: dict[int, list[int]] = {}

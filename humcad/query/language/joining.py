@@ -20,7 +20,8 @@ from humcad.query.tree import (
 
 def whole(item: Item) -> Pattern:
     conditions = item.places + item.times
-    return Within(item.pattern, conditions) if conditions else item.pattern
+    pattern = Together((item.pattern, item.pattern)) if item.together else item.pattern
+    return Within(pattern, conditions) if conditions else pattern
 
 
 def either(items: list[Item]) -> Item:
@@ -34,12 +35,14 @@ def simultaneous(items: list[Item], order: int = 0) -> Item:
     if not items[1:]:
         return items[0]
     kept, _, times = _share(items, -1)
-    items = [each._replace(places=item.places) for each, item in zip(kept, items, strict=True)]
+    items = [
+        each._replace(places=item.places, together=False) for each, item in zip(kept, items, strict=True)
+    ]
     return Item(Together(tuple(map(whole, items)), order), (), times)
 
 
 def listed(items: list[Item], joined_by_and: bool) -> Item:
-    """A list is a succession, but "trills and turns" are alternatives and "C and E together" sound at once."""
+    """A list is a succession, but "trills and turns" are alternatives, and "together" means at once."""
     if not items[1:]:
         return items[0]
     if any(item.together for item in items):

@@ -37,7 +37,7 @@ def ordinal(number: int) -> str:
 def _read(name: str) -> Phrases:
     phrases: Phrases = {}
     kind = ""
-    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+    with open(os.path.join(os.path.dirname(__file__), "words", name), encoding="utf-8") as file:
         for line in file.read().splitlines():
             if line.startswith("["):
                 kind = line[1:-1]
@@ -56,13 +56,12 @@ def instruments() -> Phrases:
 @cache
 def phrases() -> Phrases:
     """Each phrase, as its words, with the kind and value of its terminal."""
-    return _read("vocabulary.txt") | instruments()
+    return _read("grammar.txt") | _read("music.txt") | _read("settings.txt") | instruments()
 
 
 @cache
-def known_words() -> dict[str, None]:
-    """In the vocabulary's order, in which the musical words come after the polite ones."""
-    return dict.fromkeys([*(word for phrase in phrases() for word in phrase), *CARDINALS, *ORDINALS])
+def known_words() -> frozenset[str]:
+    return frozenset([*(word for phrase in phrases() for word in phrase), *CARDINALS, *ORDINALS])
 
 
 def fold(text: str) -> str:
@@ -80,7 +79,12 @@ def singular(word: str) -> str:
     """The known word of which this is the plural, else the word itself."""
     known = known_words()
     if word.endswith("s") and word not in known:
-        for stem in (word[:-1], word[:-2] if word.endswith("es") else "", word[:-3] + "y"):
+        for stem in (
+            word[:-2] if word.endswith("sses") else "",
+            word[:-1],
+            word[:-2] if word.endswith("es") else "",
+            word[:-3] + "y",
+        ):
             if len(stem) > 1 and stem in known:
                 return stem
     return word
@@ -100,7 +104,7 @@ def nearest(word: str, among: Iterable[str]) -> list[tuple[int, str]]:
     letters = set(word)
     plausible = [each for each in among if len(each) > 1 and len(letters.symmetric_difference(each)) < 7]
     ranked = sorted(
-        (_distance(word, each), each[0] != word[0], sorted(each) != sorted(word), -len(each), each)
+        (_distance(word, each), each[0] != word[0], -len(each), sorted(each) != sorted(word), each)
         for each in plausible
     )
     return [(rank[0], rank[-1]) for rank in ranked[:8]]

@@ -2,14 +2,15 @@
 
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from humcad.query.language.phrase import INTERVALS, SETTINGS, Term
+from humcad.query.language.phrase import CONDITIONS, INTERVALS, SETTINGS, Term
+from humcad.query.language.sonorities import read_chord, read_interval, read_two_notes
+from humcad.query.language.terms import NOUNS, Terms
 from humcad.query.tree import (
     AnyOf,
     Cadence,
     Chord,
-    Condition,
     Conditions,
     Count,
     Degree,
@@ -17,16 +18,13 @@ from humcad.query.tree import (
     Either,
     Harmony,
     InKey,
-    Interval,
     Lasting,
-    Length,
     Link,
     Mark,
     Motion,
     Note,
     Nth,
     Pattern,
-    Pitch,
     Repeat,
     Run,
     Stretch,
@@ -37,8 +35,6 @@ from humcad.query.tree import (
 )
 
 _MOST_READINGS = 64
-_CHOICES_OF_CONDITION = SETTINGS | {"pitch", "length", "test", "lyric"}
-_NOUNS = {Mark("slur"): "slurred", Mark("tie"): "tied"}
 
 
 class Item(NamedTuple):
@@ -49,51 +45,6 @@ class Item(NamedTuple):
     times: Conditions = ()
     plural: bool = False
     together: bool = False
-
-
-class Terms:
-    """The terms that are still unused."""
-
-    def __init__(self, terms: list[Term]) -> None:
-        self.left = terms
-        self.all = terms.copy()
-
-    def has(self, *slots: str) -> bool:
-        return any(term.slot in slots for term in self.left)
-
-    def take_all(self, slot: str, *glues: str) -> tuple[Any, ...]:
-        taken = [term for term in self.left if term.slot == slot and (not glues or term.glue in glues)]
-        self.left = [term for term in self.left if not any(term is each for each in taken)]
-        return tuple(term.values[0] for term in taken)
-
-    def peek(self, slot: str) -> Any:
-        return next((term.values[0] for term in self.left if term.slot == slot), None)
-
-    def take(self, slot: str) -> Any:
-        for at, term in enumerate(self.left):
-            if term.slot == slot:
-                return self.left.pop(at).values[0]
-        return None
-
-    def tests(self) -> Conditions:
-        """What is asked of each note, apart from its pitch."""
-        length, dots, tuplet = self.take("length"), self.take("dotted"), self.take("tuplet")
-        lengths: list[Condition] = []
-        for each in (
-            length.options
-            if isinstance(length, AnyOf)
-            else [length] * bool(length or dots is not None or tuplet)
-        ):
-            base = each if isinstance(each, Length) else Length(None, None)
-            lengths.append(base._replace(dots=base.dots if dots is None else dots, tuplet=tuplet or 0))
-        marks = [
-            Mark(_NOUNS[test]) if isinstance(test, Mark) and test in _NOUNS else test
-            for test in self.take_all("test")
-        ]
-        return (*([AnyOf(tuple(lengths))] if lengths[1:] else lengths), *marks, *self.take_all("lyric"))
-
-    def refuse(self, slot: str, cause: str) -> Exception:
-        return next(term for term in self.all if term.slot == slot).token.error(cause)
 
 
 def interpret(terms: list[Term]) -> Item:
@@ -110,7 +61,7 @@ def interpret(terms: list[Term]) -> Item:
 def _spread(term: Term) -> list[Term]:
     if term.slot == "pitches":
         return [term._replace(slot="pitch", values=(degree,)) for degree in term.values[0]]
-    if term.slot in _CHOICES_OF_CONDITION and term.values[1:]:
+    if term.slot in CONDITIONS and term.values[1:]:
         return [term._replace(values=(AnyOf(term.values),))]
     return [term]
 
@@ -151,22 +102,23 @@ def _thing(terms: Terms) -> Pattern:
         return Device(name, terms.take_all("pitch") + terms.tests())
     if terms.has("cadence"):
         return _cadence(terms)
-    if terms.has("texture") or terms.peek("passage") == "texture" or terms.has("voices"):
+    in_unison = terms.peek("size") == 1 and terms.peek("passage") not in (None, "place", "moment")
+    if in_unison or terms.has("texture") or terms.peek("passage") == "texture" or terms.has("voices"):
         return _texture(terms)
     if terms.has("shape"):
         return _run(terms)
     if terms.has("motion"):
         name = terms.take("motion")
         terms.take_all("consecutive")
-        return Motion(name, _interval(terms, octaves=True))
+        return Motion(name, read_interval(terms, octaves=True))
     if terms.has("harmony", "chord", "named", "inversion") or terms.peek("quality") == "half-diminished":
-        return _chord(terms)
+        return read_chord(terms)
     pitches = [term for term in terms.left if term.slot == "pitch"]
     aimed = any(term.glue in ("to", "from") for term in pitches)
     if terms.peek("manner") == "melodic" and terms.has("melody"):
         terms.take("manner")
     if terms.has(*INTERVALS) or (terms.has("direction") and aimed):
-        return _two_notes(terms)
+        return read_two_notes(terms)
     return _notes(terms)
 
 
@@ -177,10 +129,7 @@ def _repeated(pattern: Pattern, terms: Terms) -> Pattern:
     link = Link(same_pitch=bool(restated) and isinstance(pattern, Note) and not pattern.rest)
     if isinstance(pattern, Note) and not pattern.rest:
         link = link._replace(direction=terms.take("direction"))
-    if restated and again and again.most and again.most < 3:
-        # "Repeated once" and "repeated twice" count the repetitions, "repeated four times" the notes.
-        again = again._replace(least=again.least + 1, most=again.most + 1)
-    elif not (count or again) and (in_a_row or restated or link.direction):
+    if not (count or again) and (in_a_row or restated or link.direction):
         count = Count(2, None, True)
     for times in (count, again):
         if times and times != Count(1, 1):
@@ -191,7 +140,7 @@ def _repeated(pattern: Pattern, terms: Terms) -> Pattern:
 def _notes(terms: Terms) -> Pattern:
     slots = {term.slot for term in terms.left} - SETTINGS - {"span", "nth"}
     sign = terms.peek("test")
-    if slots == {"test"} and isinstance(sign, Mark) and sign in _NOUNS:
+    if slots == {"test"} and isinstance(sign, Mark) and sign in NOUNS:
         return Device(terms.take("test").name)
     if slots == {"tuplet"}:
         return Device("tuplet", terms.tests())
@@ -229,6 +178,13 @@ def _notes(terms: Terms) -> Pattern:
             tuple(Harmony(pitch, tests=tests) for pitch in pitches), (Link(),) * (len(pitches) - 1)
         )
     melody = terms.take("melody")
+    spelt_out = [
+        term
+        for term in terms.all
+        if term.slot in ("length", "pitch") and not (term.glue or term.token.plural)
+    ]
+    if terms.all[0].slot == "melody" and spelt_out and not terms.has("count", "notes"):
+        melody = None  # it only introduces a list, as in "the rhythm crotchet, quaver"
     if melody == "phrase" and not (
         pitches or tests or origin or goal or terms.has("notes", "count", "direction")
     ):
@@ -308,126 +264,3 @@ def _texture(terms: Terms) -> Pattern:
         return Texture("unison", voices)
     terms.take("melody")
     return Texture(terms.take("texture"), voices)
-
-
-def _chord(terms: Terms) -> Pattern:
-    word, harmony = terms.take("chord"), terms.take("harmony")
-    named, quality, inversion = terms.take("named"), terms.take("quality"), terms.take("inversion")
-    seventh = (terms.peek("size") == 7 and bool(terms.take("size"))) or quality == "half-diminished"
-    terms.take_all("note")
-    size = terms.take("notes")
-    tests = terms.tests()
-    pitches = [term for term in terms.left if term.slot == "pitch"]
-    listed = len(pitches) > 1 or any(term.glue in ("with", "containing") for term in pitches)
-    if not (harmony or named or quality or seventh or inversion is not None) and (
-        listed or not (pitches or word == "triad")
-    ):
-        notes = int(word) if word.isdigit() else size.least if size else None
-        among = any(term.glue in ("with", "containing") for term in pitches)
-        return Chord(terms.take_all("pitch"), notes, tests, among, on_one_staff=word.isdigit())
-    if size:
-        raise terms.refuse("notes", "{} does not go with a chord that has a name")
-    harmony = harmony or Harmony()
-    if named and harmony.root:
-        raise terms.refuse("named", "{} names a second chord")
-    root, mode = named or (None, None)
-    if not listed and not root and not isinstance(terms.peek("pitch"), AnyOf):
-        if not harmony.root:
-            root = terms.take("pitch")
-        elif harmony.seventh and harmony.root == Degree(5) and terms.has("pitch"):
-            root, mode = terms.take("pitch"), "dominant"
-    if isinstance(root, Pitch) and root.octave is not None:
-        if root.octave != 7:
-            raise terms.refuse(
-                "pitch" if not named else "named", "{} has an octave, and the root of a chord has none"
-            )
-        root, mode, seventh = root._replace(octave=None), mode or "dominant", True
-    quality = mode or quality or harmony.quality
-    if quality in ("perfect", "dissonant", "consonant") or (mode and " " in mode):
-        raise terms.refuse("quality" if not mode else "named", "{} is no kind of chord")
-    return harmony._replace(
-        root=root or harmony.root,
-        quality=quality,
-        seventh=True
-        if seventh
-        else False
-        if word == "triad" or (quality and not harmony.root and not harmony.seventh and not harmony.special)
-        else harmony.seventh,
-        inversion={None: harmony.inversion, "any": None, "some": -1, "0": 0}.get(inversion, inversion),
-        tests=tests,
-    )
-
-
-def _two_notes(terms: Terms) -> Pattern:
-    bare = not terms.has("manner", "interval", "direction", "leap", "length", "pitch", "compound")
-    parallel = terms.has("consecutive") and not terms.has("count", "direction", "leap", "manner")
-    if parallel and terms.peek("size") in (1, 5, 8):
-        terms.take_all("consecutive")
-        return Motion("parallel", _interval(terms, octaves=True))
-    interval = _interval(terms)
-    if bare and (interval.sizes, interval.quality) == ((7, 7), "diminished"):
-        return Either((interval, Harmony(None, "diminished", True)))
-    if bare and (interval.sizes, interval.quality) == ((6, 6), "augmented"):
-        return Either((interval, Harmony(special="augmented sixth")))
-    return interval
-
-
-def _interval(terms: Terms, octaves: bool = False) -> Interval:
-    interval = terms.take("short_interval") or Interval()
-    size, semitones, word = terms.take("size"), terms.take("width"), terms.take("interval")
-    leap, step, direction, manner = (
-        terms.take("leap"),
-        terms.take("step"),
-        terms.take("direction"),
-        terms.take("manner"),
-    )
-    quality = (
-        terms.take("quality") or interval.quality or (word if word in ("dissonant", "consonant") else None)
-    )
-    sizes = (size, size) if isinstance(size, int) else size or interval.sizes or ((2, 2) if step else None)
-    if sizes and sizes[0] == sizes[1]:
-        perfect = sizes[0] % 7 in (1, 4, 5)
-        if not sizes[0] or quality in (("major", "minor") if perfect else ("perfect",)):
-            raise terms.refuse(
-                "size" if size is not None else "step" if step else "short_interval",
-                f"there is no {quality or 'such'} interval as {{}}"
-                if not quality
-                else f"{{}} cannot be {quality}",
-            )
-        if sizes[0] % 7 == 1:
-            quality = quality or "perfect"
-    if quality in ("dominant", "half-diminished"):
-        raise terms.refuse("quality", "{} is a kind of chord, not of interval")
-    if manner == "harmonic" and (leap or step or direction):
-        raise terms.refuse("manner", "a {} interval does not rise, fall or leap")
-    moves = bool(leap or step or direction or semitones in (1, 2))
-    together = terms.take_all("together")
-    terms.take_all("note")
-    terms.take("melody")
-    origin, goal = terms.take_all("pitch", "from", "above"), terms.take_all("pitch", "to", "ending", "below")
-    if any(term.glue in ("above", "below") for term in terms.all) and not direction and manner != "melodic":
-        manner = "harmonic"
-    member = terms.take_all("pitch")
-    leads = (
-        next(term.slot for term in terms.all if term.slot in INTERVALS | {"pitch", "direction"}) == "pitch"
-    )
-    if member[2:]:
-        raise terms.refuse("pitch", "an interval has two notes, and more follow {}")
-    if member[1:] and moves:
-        origin, goal, member = member[:1], member[1:], ()
-    elif member and not origin and (goal or (leads and moves)):
-        origin, member = member, ()
-    return Interval(
-        sizes,
-        quality,
-        semitones,
-        manner == "melodic" if manner else False if together else True if moves else None,
-        direction,
-        bool(leap),
-        octaves or semitones == 6,
-        bool(terms.take("compound")),
-        terms.tests(),
-        origin,
-        goal,
-        member,
-    )

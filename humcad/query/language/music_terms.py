@@ -6,7 +6,19 @@ from humcad.query.language.rewriting import Production as P
 from humcad.query.language.rewriting import Stage
 from humcad.query.language.scanner import Token
 from humcad.query.language.symbols import FIGURES
-from humcad.query.tree import Beyond, Degree, Dynamic, Harmony, Length, Lyric, Mark, Pitch
+from humcad.query.tree import (
+    AnyOf,
+    Beyond,
+    Degree,
+    Dynamic,
+    Extreme,
+    Harmony,
+    Length,
+    Lyric,
+    Mark,
+    Not,
+    Pitch,
+)
 
 _SHORT = "ordinal=8|ordinal=16|ordinal=32|ordinal=64|ordinal=128"
 _SEVENTH = "ordinal=7|number=7"
@@ -61,6 +73,28 @@ def _figured(chord: Harmony, *tokens: Token | None) -> Harmony | None:
     if not figures or chord.inversion:
         return None
     return chord._replace(seventh=figures[0] or bool(chord.seventh), inversion=figures[1])
+
+
+def _numeral(number: Token) -> Harmony | None:
+    return Harmony(Degree(number.value), None, False, 0) if _degree(number) else None
+
+
+def _cadence_of(approach: Token, _: Token | None, arrival: Token, __: Token) -> str | None:
+    degrees = (approach.value.root.number, arrival.value.root.number)
+    return (
+        "half" if degrees[1] == 5 else {(5, 1): "perfect", (4, 1): "plagal", (5, 6): "deceptive"}.get(degrees)
+    )
+
+
+def _either_cadence(one: Token, _: Token, other: Token) -> str | None:
+    return f"{one.text.lower()} or {other.value}" if one.text.lower() in ("perfect", "half") else None
+
+
+def _range(_: Token, one: Token, __: Token, other: Token) -> Not:
+    low, high = sorted(
+        (beyond(one, -1, False).limit, beyond(other, 1, False).limit), key=lambda pitch: (pitch[2], pitch[0])
+    )
+    return Not(AnyOf((Beyond(low, -1), Beyond(high, 1))))
 
 
 def _seventh_on(root: Token, quality: str | None) -> Harmony:
@@ -119,6 +153,13 @@ ATOMS = Stage(
     P("degree", "accidental|altered degree", lambda sign, degree: degree.value._replace(alter=sign.value)),
     P("length", f"{_SHORT} >note|rest|tuplet", lambda n: Length(4 / n.value)),
     P("size", "<quality|manner|direction|compound ordinal=8|ordinal=16 !note|rest|tuplet", first),
+    P("size", "<interval|leap|direction<of<article ordinal=8|ordinal=16 !note|rest|tuplet", first),
+    P("extreme", "register >pitch|degree", lambda word: Extreme(word.value)),
+    P(
+        "extreme",
+        "position=top|position=bottom >pitch",
+        lambda word: Extreme({"top": "highest", "bottom": "lowest"}[word.value]),
+    ),
     P("length", f"{_SHORT} !bar|beat|leap", lambda n: Length(4 / n.value)),
     P("length", "fraction >note|rest", _note_value),
     P("length", "length note", first),
@@ -150,6 +191,11 @@ NOTES = Stage(
     P("harmony", f"degree {_SEVENTH}", lambda root, _: _seventh_on(root, None)),
     P("harmony", "degree chord", _degree_chord),
     P(
+        "numeral",
+        "number chord=chord",
+        lambda n, chord: None if chord.plural or n.text == "6" or n.value == 7 else _numeral(n),
+    ),
+    P(
         "harmony",
         "degree number|fraction to? number?",
         lambda root, *rest: _figured(Harmony(root.value), *rest),
@@ -173,11 +219,12 @@ NOTES = Stage(
         "number=6 to? number=4",
         lambda *tokens: Harmony(seventh=False, inversion=2) if tokens[2].plural else None,
     ),
+    P("shape", "<direction chord=triad", lambda _: "arpeggio"),
     P("harmony", "ordinal=6 chord", lambda *_: Harmony(seventh=False, inversion=1)),
     P(
         "numeral",
         "chord number !" + _COUNTED,
-        lambda _, n: Harmony(Degree(n.value), None, False, 0) if _degree(n) else None,
+        lambda _, n: _numeral(n),
     ),
     P("inversion", "ordinal inversion_word", lambda n, _: n.value if n.value < 4 else None),
     P("inversion", "inversion_word number", lambda _, n: n.value if n.value < 4 else None),
@@ -223,7 +270,9 @@ CHORDS = Stage(
     P("harmony", "secondary degree", lambda _, degree: Harmony(degree.value, special="secondary")),
     P("harmony", "secondary harmony", lambda _, chord: chord.value._replace(special="secondary")),
     P("harmony", "secondary chord", lambda *_: Harmony(special="secondary")),
-    P("cadence", "quality=perfect or|and|comma cadence", lambda _, __, other: "perfect or " + other.value),
+    P("cadence", "quality=perfect|length or|and|comma cadence", _either_cadence),
+    P("cadence", "numeral to? numeral cadence=any", _cadence_of),
+    P("test", "between pitch and pitch", _range),
     P("test", "compare article? length", lambda side, _, length: Beyond(length.value, side.value)),
     P("test", "bound article? length", lambda side, _, length: Beyond(length.value, side.value, True)),
     P("test", "length or_more", lambda length, side: Beyond(length.value, side.value, True)),

@@ -11,12 +11,12 @@
 A part or a range of bars that ends a list holds for all of it, unless an earlier item names its own.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from humcad.query.language import music_terms, setting_terms
 from humcad.query.language.errors import DEEPEST_NESTING, LONGEST_QUERY, QueryError
 from humcad.query.language.joining import chain, either, listed, simultaneous, whole
-from humcad.query.language.lexicon import fold, is_evident, known_words, nearest
+from humcad.query.language.lexicon import fold, is_evident, known_words, nearest, phrases, singular
 from humcad.query.language.meaning import Item, interpret
 from humcad.query.language.phrase import SETTINGS, TERMS, Cursor, PhraseReader, term_value
 from humcad.query.language.scanner import Token, scan
@@ -38,7 +38,15 @@ class UnknownWord(QueryError):
     """`likely` are the known words of which it is evidently a slip."""
 
     def __init__(self, token: Token, suggestion: str | None = None) -> None:
-        word = fold(token.text)
+        word = singular(fold(token.text))
+        self.token = token
+        self.likely: list[str] = []
+        if word in known_words():
+            phrase = min((each for each in phrases() if word in each), key=len)
+            super().__init__(
+                f'"{token.text}" means nothing by itself', token.start, token.end, " ".join(phrase)
+            )
+            return
         near = nearest(word, known_words())
         halves = [(word[:n], word[n:]) for n in range(2, min(len(word), 30) - 1)]
         split = [
@@ -48,7 +56,6 @@ class UnknownWord(QueryError):
         ]
         stems = nearest(word[:-1], known_words()) if word.endswith("s") and len(word) > 4 else []
         ranked = sorted(near + [(distance, stem + "s") for distance, stem in stems], key=lambda pair: pair[0])
-        self.token = token
         self.likely = [each for distance, each in ranked if is_evident(word, distance)][:_RIVALS] + split[:1]
         best = suggestion or next(iter(self.likely + [each for _, each in ranked]), None)
         super().__init__(f'"{token.text[:40]}" is not a word that I know', token.start, token.end, best)
@@ -218,14 +225,9 @@ class _Parser:
 
     def choice(self) -> Item:
         items = [self.atom()]
-        while not self._parts_chains() and self._take_joint("or"):
+        while not self.cursor.is_between_chains() and self._take_joint("or"):
             items.append(self.atom())
         return either(items)
-
-    def _parts_chains(self) -> bool:
-        """Whether a "then" stands on both sides of the "or" that comes next."""
-        tokens, at = self.cursor.tokens, self.cursor.at
-        return _has_link(tokens[:at][::-1], "close", "open") and _has_link(tokens[at:], "open", "close")
 
     def atom(self) -> Item:
         cursor = self.cursor
@@ -281,14 +283,3 @@ class _Parser:
         found = cursor.sees(kind, ahead)
         cursor.at += found * (ahead + 1)
         return found
-
-
-def _has_link(tokens: Sequence[Token], inwards: str, outwards: str) -> bool:
-    depth = 0
-    for token in tokens:
-        depth += (token.kind == inwards) - (token.kind == outwards)
-        if depth < 0:
-            return False
-        if not depth and token.kind in ("then", "after", "to"):
-            return True
-    return False

@@ -13,51 +13,27 @@ from humcad.query.language.rewriting import fits
 from humcad.query.language.scanner import Token
 from humcad.query.tree import AnyOf, Inside, Not, Pattern
 
+
+def _slots(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 _SLOTS = {"player": "place", "bars": "when", "degree": "pitch", "extreme": "test", "ordinal": "size"}
 _SLOTS |= {"numeral": "harmony", "last": "nth", "opening": "nth"}
-SETTINGS = frozenset(("place", "dynamic", "when", "tonality", "beats"))
-INTERVALS = frozenset(("size", "width", "interval", "short_interval", "leap", "step", "manner", "compound"))
-_HEADS = INTERVALS | {
-    "chord",
-    "harmony",
-    "named",
-    "cadence",
-    "texture",
-    "shape",
-    "melody",
-    "device",
-    "motion",
-}
-_MANY = SETTINGS | {"test", "note", "passage", "consecutive", "together", "progression", "solfa_word"}
-_SINGLE = _HEADS | {
-    "pitch",
-    "pitches",
-    "length",
-    "dotted",
-    "tuplet",
-    "rest",
-    "lyric",
-    "quality",
-    "mode",
-    "direction",
-}
-_SINGLE |= {"inversion", "count", "again", "notes", "octaves", "voices", "span", "nth", "repeated", "bar"}
-TERMS = _MANY | _SINGLE
-_CONDITIONS = ("pitch", "length", "test", "lyric", "place", "dynamic", "when", "tonality")
-_CHOICES = ("quality", "direction", "size", "inversion", "cadence", "manner", "mode")
+SETTINGS = _slots("place dynamic when tonality beats")
+INTERVALS = _slots("size width interval short_interval leap step manner compound")
+_HEADS = INTERVALS | _slots("chord harmony named cadence texture shape melody device motion")
+# A phrase has at most one of each of these, but for a list of pitches.
+_SINGLE = _HEADS | _slots("pitch pitches length dotted tuplet rest lyric quality mode direction inversion")
+_SINGLE |= _slots("count again notes octaves voices span nth repeated bar")
+TERMS = _SINGLE | SETTINGS | _slots("test note passage consecutive together progression solfa_word")
+CONDITIONS = SETTINGS | _slots("pitch length test lyric")
+_CHOICES = _slots("quality direction size inversion cadence manner mode")
+_AFTER_IN = SETTINGS | _slots("length dotted tuplet inversion motion voices octaves solfa_word")
 _PREPOSITIONS = "in|on|of|with|at|from|ending|during|within|lasting"
 _GLUE = _PREPOSITIONS + "|article|link|either|not|mark_word|immediately"
-_AFTER_IN = SETTINGS | {
-    "length",
-    "dotted",
-    "tuplet",
-    "inversion",
-    "motion",
-    "voices",
-    "octaves",
-    "solfa_word",
-}
-_RANKED = "pitch|degree|length|dotted|note|rest|chord|cadence|test|numeral|harmony|named|quality|ordinal|size|device"
+# Before these, "second" or "third" picks one of them, and is no interval.
+_RANKED = "pitch|degree|length|dotted|note|rest|chord|cadence|test|numeral|harmony|named|device"
 
 
 class Term(NamedTuple):
@@ -92,6 +68,11 @@ class Cursor:
         while self.sees(_GLUE, ahead):
             ahead += 1
         return ahead
+
+    def is_between_chains(self) -> bool:
+        """Whether a "then" stands both before and after this place, within the same brackets."""
+        before, after = self.tokens[: self.at][::-1], self.tokens[self.at :]
+        return _has_link(before, "close", "open") and _has_link(after, "open", "close")
 
     def slot(self, ahead: int = 0) -> str:
         """The slot that the token would fill in a phrase."""
@@ -154,7 +135,7 @@ class PhraseReader:
         cursor.at += ahead + 1
         value = term_value(slot, token)
         if negation:
-            if slot not in (*_CONDITIONS, "beats"):
+            if slot not in CONDITIONS:
                 raise negation.error(f'{{}} cannot go with "{token.text}"')
             slot, value = slot if slot in SETTINGS else "test", Not(value)
         self.terms.append(Term(slot, (value,), token, kind))
@@ -163,9 +144,15 @@ class PhraseReader:
     def _is_setting(self, slot: str, glue: str) -> bool:
         """Whether what follows is a pattern during which this one happens: "a trill in a cadence"."""
         filled = self._filled
+        if slot == "place" and glue == "during":
+            return bool(filled)
         if slot in SETTINGS or not filled or (filled == {"voices"} and slot == "size"):
             return False
-        if glue in ("during", "within", "at") or (glue == "in" and slot not in _AFTER_IN):
+        if (
+            glue in ("during", "within", "at")
+            or (glue == "in" and slot not in _AFTER_IN)
+            or (glue, slot) == ("on", "nth")
+        ):
             return True
         over_chords = slot in ("harmony", "named", "cadence", "device")
         return glue == "on" and over_chords and bool(filled & {"pitch", "note"}) and not filled & _HEADS
@@ -190,6 +177,8 @@ class PhraseReader:
         if slot == "pitch":
             if glue in ("to", "from", "ending", "containing"):
                 return False
+            if not glue and previous.slot == "harmony" and previous.values[0].root:
+                return True
             return "rest" in filled or ("pitch" in filled and previous.slot != "pitch")
         if slot in ("length", "dotted") and "pitch" in filled and self.cursor.sees("rest", ahead + 1):
             return True
@@ -199,7 +188,7 @@ class PhraseReader:
             leads = self.terms[0].slot not in ("pitch", "length") or "test" not in filled
             return leads and self.cursor.slot(ahead + 1) in filled - {"test"}
         if slot == "count" and not glue:
-            return bool(filled - {"consecutive", "nth", "melody", "repeated"})
+            return bool(filled - {"consecutive", "nth", "melody", "repeated", "test", "direction"})
         if slot in ("direction", "quality", "manner") and not words and "size" in filled:
             return self.cursor.slot(ahead + 1) in ("size", "quality")
         return slot in _SINGLE and slot in filled
@@ -212,7 +201,17 @@ class PhraseReader:
         previous, joint = self.terms[-1], 1 + (cursor.sees("comma") and cursor.sees("or|and", 1))
         ahead = cursor.past_glue(joint)
         token, slot, beyond_it = cursor.peek(ahead), cursor.slot(ahead), cursor.slot(ahead + 1)
-        if not token or slot != previous.slot or slot not in (*_CONDITIONS, *_CHOICES, "beats"):
+        if (
+            token
+            and isinstance(previous.values[0], Not)
+            and cursor.slot(ahead) in ("pitch", "length", "test")
+        ):
+            cursor.at += ahead + 1
+            self.terms.append(Term("test", (Not(token.value),), token))
+            return True
+        if not token or slot != previous.slot or slot not in CONDITIONS | _CHOICES:
+            return False
+        if slot not in SETTINGS and cursor.sees("or", joint - 1) and cursor.is_between_chains():
             return False
         if any(cursor.sees("not", n) for n in range(ahead)) or beyond_it in (self._filled - {slot}) & _SINGLE:
             return False
@@ -220,8 +219,15 @@ class PhraseReader:
             return False
         offers = cursor.sees("or", joint - 1) or (cursor.sees("comma") and cursor.sees("or", ahead + 1))
         if not offers:
-            if slot == "test" and not (token.plural or previous.token.plural) and beyond_it != "test":
-                cursor.at += joint
+            describes = bool(self._filled - {"test"}) or beyond_it in (
+                "note",
+                "length",
+                "dotted",
+                "pitch",
+                "chord",
+            )
+            if slot == "test" and not (token.plural or previous.token.plural) and describes:
+                cursor.at += ahead
                 return True
             alike = type(token.value) is type(previous.values[0])
             listed = slot in ("quality", "direction", "manner") or (
@@ -250,8 +256,10 @@ class PhraseReader:
                 cursor.slot(ahead + 1) in ("length", "dotted")
                 and not cursor.tokens[cursor.at + ahead + 1].plural
             )
-            listing = bool(filled & (_HEADS | {"length"})) or any(
-                term.slot == "together" for term in self.terms
+            listing = (
+                sum(term.slot == "pitch" for term in self.terms) > 1
+                or bool(filled & (_HEADS | {"length"}))
+                or any(term.slot == "together" for term in self.terms)
             )
             goes_on = (listing or not cursor.sees("and", joint - 1)) and not (
                 own_length and "chord" not in filled
@@ -263,7 +271,11 @@ class PhraseReader:
         qualifies = slot in SETTINGS | {"inversion", "span", "again"} or (
             slot in TERMS and ahead > joint and cursor.sees("in|with|not|link", joint)
         )
-        adjectives = filled <= {"test", "direction", "count"} and not self.terms[-1].token.plural
+        adjectives = (
+            filled <= {"test", "direction", "count"}
+            and not cursor.sees("and", joint - 1)
+            and not self.terms[-1].token.plural
+        )
         if cursor.sees("and") and not (qualifies and ahead > joint):
             return False
         if qualifies or (adjectives and slot in TERMS):
@@ -296,10 +308,7 @@ class PhraseReader:
             filled == {"test"}
             and not isinstance(self.terms[-1].values[0], Inside)
             and slot in ("pitch", "length", "note", "rest", "chord", "count", "test")
-        ):
-            cursor.at += ahead
-            return True
-        elif slot == "octaves":
+        ) or slot == "octaves":
             cursor.at += ahead
             return True
         else:
@@ -314,3 +323,14 @@ def term_value(slot: str, token: Token) -> Any:
     if slot == "beats":
         return AnyOf(token.value) if token.value[1:] else token.value[0]
     return token.value
+
+
+def _has_link(tokens: list[Token], inwards: str, outwards: str) -> bool:
+    depth = 0
+    for token in tokens:
+        depth += (token.kind == inwards) - (token.kind == outwards)
+        if depth < 0:
+            return False
+        if not depth and token.kind in ("then", "after", "to"):
+            return True
+    return False

@@ -4,8 +4,9 @@ A production's right-hand side is a list of elements:
 
     kind          a token of that kind           a|b    either
     kind=value    with that value (_ for space)  a?     optional
-    >a  !a        next is, or is not, a          <a     what came before is a
+    >a  !a        next is, or is not, a          <a<b   before it came a, then b
 
+Beside the kinds of token, `edge` is either end of the query, and `plural` any plural.
 The action gets one argument for each element that can take a token, and gives the term's value, or
 None to decline. The longest match wins, then the one written first.
 """
@@ -52,13 +53,18 @@ class Stage:
 
 
 def fits(token: Token | None, element: str) -> bool:
-    """Whether a token is one of an element's alternatives. The kind `edge` is either end of the query."""
+    """Whether a token is one of an element's alternatives."""
     for alternative in element.split("|"):
         kind, _, value = alternative.partition("=")
         if token is None:
             if kind == "edge":
                 return True
-        elif token.kind == kind and (not value or str(token.value) == value.replace("_", " ")):
+        elif (
+            kind == "plural"
+            and token.plural
+            or token.kind == kind
+            and (not value or str(token.value) == value.replace("_", " "))
+        ):
             return True
     return False
 
@@ -77,7 +83,8 @@ def _match(pattern: str, tokens: list[Token], at: int) -> tuple[int, list[Token 
     for element in pattern.split():
         token = tokens[at] if at < len(tokens) else None
         if element[0] == "<":
-            holds = fits(tokens[at - 1] if at else None, element[1:])
+            behind = enumerate(reversed(element[1:].split("<")), 1)
+            holds = all(fits(tokens[at - back] if at >= back else None, each) for back, each in behind)
         elif element[0] in ">!":
             holds = fits(token, element[1:]) == (element[0] == ">")
         else:

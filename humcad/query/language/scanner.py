@@ -162,8 +162,10 @@ def _terminal(words: list[Token], at: int, query: str) -> tuple[int, Token]:
     ]
     size, entry = longest_phrase([_spelling(words[n]) for n in places], phrases())
     symbol = read_symbol(first.value, first.text) if first.kind == "word" else None
-    # "As" and "Am" are notation, "as" and "am" are words.
-    notation = size == 1 and symbol and first.text in ("As", "A's", "A’s", "a's", "Gn", "Gn.")
+    # "As" are notes, and "Vc" is a chord before it is a cello.
+    notation = (
+        size == 1 and symbol and (first.text in ("As", "A's", "A’s", "a's") or first.value in ("va", "vc"))
+    )
     if entry and not notation:
         last = words[places[size - 1]]
         plural = any(words[n].plural for n in places[:size])

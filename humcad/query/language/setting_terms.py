@@ -1,5 +1,6 @@
 """Productions for where and when: parts, clefs, bars, beats, meters, keys, distances and counts."""
 
+from humcad.query.language.errors import HIGHEST_COUNT
 from humcad.query.language.music_terms import bare_lyric, first, last
 from humcad.query.language.rewriting import Production as P
 from humcad.query.language.rewriting import Stage
@@ -23,7 +24,6 @@ from humcad.query.tree import (
     Pitch,
     Signature,
 )
-from humcad.query.language.errors import HIGHEST_COUNT
 from humcad.score.pitch import to_fifths
 
 LAST_BAR = 10**9
@@ -55,6 +55,11 @@ def _named(*tokens: Token | None) -> Part:
     if name.kind == "numeral" and name.text.lower() in ROMAN:
         return Part(name.text, None, ROMAN[name.text.lower()])
     return Part(name.value if name.kind == "quoted" else name.text)
+
+
+def _pitched(part: Token, _: Token, pitch: Token) -> Part | None:
+    """ "Horn in F" is a part, where "violin in F" is a part and a key."""
+    return Part(_typed(part, _, pitch)) if part.value.instrument in ("horn", "clarinet", "trumpet") else None
 
 
 def _clef(voice: Token, _: Token) -> Clef | None:
@@ -171,12 +176,15 @@ PLAYERS = Stage(
     P("place", "instrument clef", _clef),
     P("place", "clef", lambda clef: None if clef.value == "clef" else Clef(clef.value)),
     P("place", "hand part|staff?", _hand),
+    P("place", "between hand=both", lambda *_: Between(Hand("right"), Hand("left"))),
+    P("notes", "number part >chord", lambda number, _: count(number)),
     P("player", "instrument=solo instrument", lambda solo, word: Part(_typed(solo, word), word.value)),
     P("player", "ordinal instrument", lambda n, word: Part(_typed(n, word), word.value, n.value)),
     P("player", "instrument", lambda word: Part(word.text, word.value)),
     P("player", "player part|staff", first),
     P("player", "player numeral", _numbered),
-    P("player", "player number !bar|beat|times|time|length|note|rest", _numbered),
+    P("player", "player number !plural|bar|beat|times", _numbered),
+    P("player", "player in pitch !quality|mode|length|dotted", _pitched),
     P("player", "position|extreme part|staff", _position),
     P("player", f"<article position >{_PHRASE_END}", lambda word: Part(word.text, word.value)),
     P("player", "part|staff number|numeral", _numbered),
@@ -185,17 +193,18 @@ PLAYERS = Stage(
     P("player", "part|staff quoted", lambda _, name: Part(name.value)),
     P("player", "quoted part|staff", lambda name, _: Part(name.value)),
     P("player", "in article=the melody=melody|melody=tune", lambda _, __, word: Part(word.text, "top")),
+    P(
+        "player",
+        "<article=the melody=melody|melody=tune >link|direction|leap",
+        lambda word: Part(word.text, "top"),
+    ),
     P("player", "in article=the pitch instrument", lambda _, __, *name: Part(_typed(*name))),
     P("player", "in article? quoted|unknown", _named),
     P("player", "in article? pitch|numeral part|staff", _named),
     P(
         "player",
         f"in article=the pitch|numeral >{_PHRASE_END}",
-        lambda *tokens: (
-            _named(*tokens)
-            if tokens[2].text.isalpha() and len(tokens[2].text) == 1 or tokens[2].text.lower() in ROMAN
-            else None
-        ),
+        lambda *tokens: _named(*tokens) if tokens[2].text.isalpha() else None,
     ),
     P(
         "player",
@@ -280,7 +289,7 @@ PLAYERS = Stage(
     P("span", f"lasting bound|compare|exactly? {_AMOUNT} {_UNIT} beat?", lambda _, *rest: _span(*rest)),
     P("span", f"bound|compare|exactly? {_AMOUNT} {_UNIT} beat? long", _span),
     P("span", f"bound|compare {_AMOUNT} bar|beat", _span),
-    P("span", f"bound|compare number|decimal length beat", _span),
+    P("span", "bound|compare number|decimal length beat", _span),
     P("span", f"{_AMOUNT} bar|beat or_more", lambda amount, unit, side: _span(side, amount, unit)),
     P("span", f"<of|on=for {_AMOUNT} bar|beat !number", lambda *tokens: _span(None, *tokens)),
     P("span", "number|decimal length beat", lambda *tokens: _span(None, *tokens)),

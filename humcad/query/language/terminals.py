@@ -62,7 +62,21 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
     for at, token in enumerate(tokens):
         if token.kind == "article" and token.value == "a" and _is_pitch(tokens, at, query):
             tokens[at] = token._replace(kind="pitch", value=_A)
-    return _with_case([token for token in tokens if token.kind != "filler"])
+    return _with_case(_without_asides([token for token in tokens if token.kind != "filler"]))
+
+
+def _without_asides(tokens: list[Token]) -> list[Token]:
+    """The brackets of "C (in the alto)" group nothing."""
+    dropped = set()
+    opened = []
+    for at, token in enumerate(tokens):
+        if token.kind == "open":
+            opened.append(at)
+        elif token.kind == "close" and opened:
+            start = opened.pop()
+            if start and not fits(tokens[start - 1], _LEADS_TO_A_NOUN + "|open"):
+                dropped |= {start, at}
+    return [token for at, token in enumerate(tokens) if at not in dropped]
 
 
 def _typed(token: Token) -> Token:
@@ -79,7 +93,10 @@ def _without_dashes(tokens: list[Token], query: str) -> list[Token]:
         before = kept[-1] if kept else None
         if token.kind != "dash":
             kept.append(token)
-        elif fits(before, "number") and fits(following, "number|bar|short_interval"):
+        elif fits(before, "number") and (
+            fits(following, "number|short_interval")
+            or (following and following.kind == "bar" and query[following.end :].lstrip(" .")[:1].isdigit())
+        ):
             kept.append(token._replace(kind="to"))
         elif (
             before

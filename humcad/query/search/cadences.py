@@ -25,7 +25,6 @@ _TYPES = {
     "evaded": ("EC",),
 }
 _FLAT_SIXTH = -4
-_LONGEST_APPROACH_IN_BARS = 2
 
 
 def find_cadences(scope: Scope, wanted: tree.Cadence) -> list[Passage]:
@@ -66,7 +65,7 @@ def cadence_at(scope: Scope, arrival: int, on_dominant: bool) -> Passage:
     at = bisect_left(chords, arrival, key=lambda chord: chord.start) - 1
     while on_dominant and at > 0 and _prolongs(chords[at - 1], chords[at]):
         at -= 1
-    earliest = sheet.bars[max(sheet.bar_index(arrival - 1) - _LONGEST_APPROACH_IN_BARS + 1, 0)].start
+    earliest = sheet.bars[sheet.bar_index(max(arrival - 1, 0))].start
     start = max(chords[at].start, earliest) if at >= 0 else arrival
     flags = sheet.events.flags
     pauses = [sheet.ends[n] for n in scope.struck(start, arrival) if flags[n] & FERMATA]

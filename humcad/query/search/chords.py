@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from humcad.query import tree
 from humcad.query.search.intervals import together_test
 from humcad.query.search.notes import is_degree, is_root, select
-from humcad.query.search.passages import Passage, clipped, merged, sounding
+from humcad.query.search.passages import Passage, clipped, merged, outermost, sounding
 from humcad.query.search.runs import SEVENTHS, TRIADS
 from humcad.query.search.scope import Scope, Slice
 from humcad.score.keys import Key
@@ -48,7 +48,7 @@ def find_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:
             chosen: list[int] = []
             for notes in wanted:
                 free = [n for n in group if n in notes and n not in chosen]
-                chosen += [max(free, key=lambda n: (n in suited, onset[n]))] if free else []
+                chosen += [max(free, key=lambda n: (n in suited, onset[n], ends[n]))] if free else []
             end = min((ends[n] for n in chosen), default=0)
             if (
                 len(chosen) == len(wanted)
@@ -60,7 +60,7 @@ def find_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:
                         notes=tuple(n for n in group if n in every)
                     )
                 )
-    return found
+    return outermost(found)
 
 
 def _groups(scope: Scope, at: Slice) -> list[tuple[int, ...]]:
@@ -117,7 +117,10 @@ def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
                     found.append(Passage(time, stop, (), (), block, time, time))
     if sheet.has_harm or isinstance(harmony.root, tree.Degree) or harmony.special:
         return found
-    labelled = merged(passage[:2] for passage in found)
+    any_position = harmony._replace(inversion=None)
+    labelled = merged(chord[:2] for chord in chords if _is_harmony(any_position, chord, None))
+    if harmony.tests:
+        labelled = merged(passage[:2] for passage in found)
     return found + [
         each for each in spelt_chords(scope, harmony) if not clipped(each.start, each.end, labelled)
     ]

@@ -85,6 +85,7 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
 def _link_test(sheet: Sheet, link: Link) -> Callable[[tuple[int, ...], tuple[int, ...]], bool]:
     """Notes follow in one voice, intervals in the same staves, and a chord in one of its staves."""
     voices, midi = sheet.voices, sheet.events.midi
+    held = sheet.heads if link.same_pitch and sheet.notation.joins_ties else {}
     arcs = _slurred_pairs(sheet) if link.slurred else set()
 
     def goes_on(last: tuple[int, ...], first: tuple[int, ...]) -> bool:
@@ -95,7 +96,7 @@ def _link_test(sheet: Sheet, link: Link) -> Callable[[tuple[int, ...], tuple[int
             return any(sheet.ties.get(each) in first for each in last)
         if link.direction and (midi[other] - midi[one]) * link.direction <= 0:
             return False
-        if link.same_pitch and ([midi[n] for n in last] != [midi[n] for n in first] or other in sheet.heads):
+        if link.same_pitch and ([midi[n] for n in last] != [midi[n] for n in first] or other in held):
             return False
         if link.slurred and (voices[one], sheet.events.onset[other]) not in arcs:
             return False
@@ -181,7 +182,7 @@ def _window(
 def together(
     sheet: Sheet, left: list[Passage], right: list[Passage], order: int, whole: bool = True
 ) -> list[Passage]:
-    """The time that two passages share. With `whole`, several notes have to lie within what they are against."""
+    """The time that two passages share. With `whole`, a run of notes has to lie within the other."""
     return _bounded(
         passage
         for one, other in _overlaps(left, right)

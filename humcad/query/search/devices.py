@@ -7,7 +7,7 @@ from humcad.query import tree
 from humcad.query.search.intervals import CONSONANCES
 from humcad.query.search.landmarks import LANDMARKS
 from humcad.query.search.notes import select
-from humcad.query.search.passages import Passage, events_of, joined, sounding
+from humcad.query.search.passages import Passage, events_of, joined, outermost, sounding
 from humcad.query.search.scope import Scope
 from humcad.score.signs import slurs, written_value
 
@@ -205,28 +205,23 @@ def _false_relations(scope: Scope) -> Iterator[Passage]:
 
 
 def _sequences(scope: Scope) -> Iterator[Passage]:
-    """A figure repeated at once, in the same rhythm, at another pitch. A plain scale is none."""
+    """A figure repeated at once, in the same rhythm, up to a fifth away. A plain scale is none."""
     step, duration = scope.sheet.events.step, scope.sheet.events.duration
     for line in scope.timed.lines():
-        taken: set[int] = set()
+        found = []
         for unit in _SEQUENCE_UNITS:
-            shifts = [
-                step[b] - step[a] if duration[a] == duration[b] else 0
-                for a, b in zip(line, line[unit:], strict=False)
-            ]
+            pairs = zip(line, line[unit:], strict=False)
             at = 0
-            for shift, run in groupby(shifts):
+            for shift, run in groupby(
+                step[b] - step[a] if duration[a] == duration[b] else 0 for a, b in pairs
+            ):
                 size = len(list(run))
-                notes = line[at : at + size + unit]
+                if size >= unit and 0 < abs(shift) < 5:
+                    notes = line[at : at + size + unit]
+                    moves = {step[b] - step[a] for a, b in pairwise(notes)}
+                    found += [scope.melody(notes)] * (len(moves - {0}) > 1)
                 at += size
-                moves = {step[b] - step[a] for a, b in pairwise(notes[:unit])} if size >= unit else set()
-                if (
-                    0 < abs(shift) < 5
-                    and (len(moves) > 1 or moves and abs(shift) != unit and 0 not in moves)
-                    and not taken.issuperset(notes)
-                ):
-                    taken.update(notes)
-                    yield scope.melody(notes)
+        yield from outermost(found)
 
 
 def _imitations(scope: Scope) -> Iterator[Passage]:

@@ -1,5 +1,6 @@
 """The notes and rests that pass a query's tests and lie in its places."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 from humcad.query import tree
@@ -63,7 +64,7 @@ def _concerns_the_notehead(test: tree.Condition) -> bool:
 
 
 def select(sheet: Sheet, conditions: Iterable[tree.Condition], pool: list[int]) -> list[int]:
-    """The events of which all the tests and places hold. "Highest" is judged among those that pass the rest."""
+    """The events that pass all the tests and places. "Highest" is judged among those that pass the rest."""
     for condition in sorted(conditions, key=lambda each: isinstance(tree.core(each), tree.Extreme)):
         match condition:
             case tree.Not(inner):
@@ -121,8 +122,10 @@ def is_root(root: tree.Pitch | tree.Degree, fifths: int, key: Key) -> bool:
 
 
 def _extremes(sheet: Sheet, name: str, pool: list[int]) -> list[int]:
-    by_pitch = name in ("highest", "lowest")
-    if by_pitch:
+    if name == "in every part":
+        parts = Counter(time for time, _ in {(sheet.events.onset[n], sheet.events.part[n]) for n in pool})
+        return [n for n in pool if parts[sheet.events.onset[n]] == len(sheet.score.parts)]
+    if name in ("highest", "lowest"):
         sizes = {n: sheet.events.midi[n] for n in pool if n in sheet.pitched}
     else:
         struck = {n: sheet.heads.get(n, n) for n in pool}
@@ -137,12 +140,12 @@ def _extremes(sheet: Sheet, name: str, pool: list[int]) -> list[int]:
 def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
     score, events = sheet.score, sheet.events
     match condition:
-        case tree.Length(value, dots, tuplet):
+        case tree.Length(value, _, tuplet):
             if value and not tuplet:
                 ticks = condition.crotchets * score.resolution
                 return lambda n: (
                     events.duration[n] == ticks
-                    or (not events.duration[n] and written_value(score, n) == condition)
+                    or (not events.duration[n] and _has_value(condition, *written_value(score, n)))
                 )
             return lambda n: _has_value(condition, *written_value(score, n))
         case tree.Degree(solfa=solfa):

@@ -65,7 +65,7 @@ def words_of(name: str) -> list[str]:
         r"[^\W\d]+#?|\d+",
         re.sub(r"(?<=\d)(st|nd|rd|th)\b|(?<=\b[a-g])[ -]flat", lambda m: "" if m[1] else "b", spelt),
     )
-    return [str(_NUMBERS.get(word, singular(word))) for word in words]
+    return [str(_NUMBERS.get(word, singular(word))) for word in words if word != "in"]
 
 
 def staves_of(part: Part, staves: Sequence[Staff]) -> list[int]:

@@ -53,6 +53,15 @@ def distinct(passages: Iterable[Passage], fields: int = 4) -> list[Passage]:
     return sorted(kept.values(), key=itemgetter(0, 1))
 
 
+def outermost(passages: Iterable[Passage]) -> list[Passage]:
+    """Those that lie within no longer one."""
+    kept: list[Passage] = []
+    for passage in sorted(passages, key=lambda each: (each.start, -each.end)):
+        if not kept or passage.end > kept[-1].end or passage[:2] == kept[-1][:2]:
+            kept.append(passage)
+    return kept
+
+
 def events_of(passages: Iterable[Passage]) -> set[int]:
     events: set[int] = set()
     seen = set()

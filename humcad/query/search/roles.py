@@ -2,6 +2,7 @@
 
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
+from humcad.score.signs import written_value
 
 
 def notes_in_role(sheet: Sheet, role: str) -> set[int]:
@@ -59,7 +60,7 @@ def _is_syncopated(sheet: Sheet, note: int) -> bool:
     """Whether it is held over a stronger place than the one where it is struck."""
     start, end = sheet.tone(note)[:2]
     bar = sheet.score.bar_at(start)
-    if not bar.meter:
+    if not bar.meter or written_value(sheet.score, note).tuplet:
         return False
     slot = bar.meter.length // len(bar.meter.strengths)
     following = start + slot - (start - bar.start + bar.offset) % slot

@@ -24,8 +24,13 @@ _SCALES = {
     "locrian": range(-6, 1),
     "pentatonic": range(5),
 }
-TRIADS = {"major": (0, 4, 1), "minor": (0, -3, 1), "diminished": (0, -3, -6), "augmented": (0, 4, 8)}
-SEVENTHS = {
+TRIADS: dict[str, tuple[int, ...]] = {
+    "major": (0, 4, 1),
+    "minor": (0, -3, 1),
+    "diminished": (0, -3, -6),
+    "augmented": (0, 4, 8),
+}
+SEVENTHS: dict[str, tuple[int, ...]] = {
     "dominant": (0, 4, 1, -2),
     "major": (0, 4, 1, 5),
     "minor": (0, -3, 1, -2),

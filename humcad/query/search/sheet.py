@@ -163,8 +163,21 @@ class Sheet:
 
     @cached_property
     def written_keys(self) -> list[tuple[int, Key]]:
-        """The (tick, key) changes of the key records, else the one estimated key."""
-        return _changes(self.score.written_keys() or [(0, self.score.estimated_key)])
+        """The (tick, key) changes of the key records, else the one likeliest key."""
+        return _changes(self.score.written_keys() or [(0, self._likely_key())])
+
+    def _likely_key(self) -> Key:
+        """The key of the signature on whose tonic the bass ends, else the estimate if it suits, or begins."""
+        estimate = self.score.estimated_key
+        sharps = next((staff.signatures[0][1] for staff in self.staves if staff.signatures), None)
+        if sharps is None or not self.score.notes:
+            return estimate
+        events, notes = self.events, self.score.notes
+        last = min(notes, key=lambda n: (-self.ends[n], events.midi[n]))
+        first = min(notes, key=lambda n: (events.onset[n], events.midi[n]))
+        keys = {sharps: Key(sharps, "major"), sharps + 3: Key(sharps + 3, "minor")}
+        tonics = (events.fifths[last], estimate.tonic, events.fifths[first])
+        return next((keys[tonic] for tonic in tonics if tonic in keys), estimate)
 
     @cached_property
     def keys(self) -> list[tuple[int, Key]]:

@@ -1,4 +1,4 @@
-"""Textures: as labelled, or read off the notes where the query names parts, a number of voices or a unison."""
+"""Textures: as labelled, or read off the notes where the query names parts, voices or a unison."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -25,7 +25,7 @@ def stretches(scope: Scope, spans: list[Span]) -> list[Passage]:
 
 def texture_spans(scope: Scope, texture: tree.Texture) -> list[Span]:
     sheet = scope.sheet
-    onset, midi, fifths = sheet.events.onset, sheet.events.midi, sheet.events.fifths
+    onset, fifths = sheet.events.onset, sheet.events.fifths
     name, voices = texture
 
     def counted(at: Slice) -> bool:
@@ -33,7 +33,7 @@ def texture_spans(scope: Scope, texture: tree.Texture) -> list[Span]:
 
     def in_unison(at: Slice) -> bool:
         if voices:
-            return max(Counter(midi[n] for n in at.notes).values()) >= voices
+            return max(Counter(fifths[n] for n in at.notes).values()) >= voices
         return len({sheet.voices[n] for n in at.notes}) > 1 and len({fifths[n] for n in at.notes}) == 1
 
     def in_step(at: Slice) -> bool:
