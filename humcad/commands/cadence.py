@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 from humcad.commands.filter import Filter
@@ -94,4 +95,6 @@ class Cadence(Filter[Found]):
 
 
 def run(argv: Sequence[str]) -> int:
+    # Both readings need it, and in a pipe this is time that would be spent waiting for input.
+    import_module("numpy")
     return run_filter(Cadence, argv)

@@ -37,7 +37,8 @@ def main(command: str) -> NoReturn:
         status = USAGE
     except Exception as error:
         say(command, describe(error))
-    sys.exit(status)
+    # Taking numpy and the scores apart, object by object, would add a tenth to a short run.
+    os._exit(status)
 
 
 def describe(error: Exception) -> str:

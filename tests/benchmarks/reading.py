@@ -46,6 +46,8 @@ def main():
         texts = [path.read_bytes().decode("utf-8", "surrogateescape") for path in some]
         pieces = re.split(SEGMENT, run("trigrams", *some, some[0]).out)[1:-1]
         plain = [re.sub("(?m)^!!!.*", "!!", text.encode("ascii", "replace").decode()) for text in texts]
+        # humlib gives groupetto notes time, and then finds the bar too long.
+        plain = [text.replace("Q", "q") for text in plain]
         for path, text, piece, lengths in zip(
             some, texts, pieces, humlib_each(plain, "recip -c -a"), strict=True
         ):
