@@ -90,9 +90,14 @@ def main():
             count.update(syllables=len(a.stresses), agreed=sum(map(bool.__eq__, a.stresses, b.stresses)))
             count.update(flags=bool(a.rhyme) + bool(b.rhyme), same_flags=bool(a.rhyme and b.rhyme))
         gold, found = pairs(theirs), pairs(ours)
+        gold_two, found_two = (
+            {(i, j) for i, j in each if ours[i].text != ours[j].text} for each in (gold, found)
+        )
+        count.update(two=len(gold_two) + len(found_two), same_two=len(gold_two & found_two))
         count.update(pairs=len(gold) + len(found), same_pairs=len(gold & found))
     print(f"stress: {count['agreed'] / count['syllables']:.3f} of {count['syllables']} syllables")
     print(f"rhyming pairs: F1 {2 * count['same_pairs'] / count['pairs']:.3f}")
+    print(f"pairs of two different words: F1 {2 * count['same_two'] / count['two']:.3f}")
     print(f"rhyming words: F1 {2 * count['same_flags'] / count['flags']:.3f}")
 
 

@@ -57,6 +57,7 @@ class Language:
         self.readings: Callable[[str], list[str]] = lru_cache(CACHED_WORDS)(self._readings)
         self.rhyme: Callable[[str], tuple[str, str] | None] = lru_cache(CACHED_WORDS)(self._rhyme)
         self._spelling = lru_cache(256)(self._respell)
+        self._listed = lru_cache(256)(self._look_up)
         self._rules: dict[str, list[Rule]] = {}
         self._tables: dict[str, dict[str, list[str]]] = {}
 
@@ -82,11 +83,7 @@ class Language:
     def is_function_word(self, text: str) -> bool:
         """Also in an old spelling, or behind an elided word: `ghy`, `qu'il`."""
         text = self.rewrite("letters", text[-_LONGEST_WORD:])
-        if text in self.function_words:
-            return True
-        if self._listed(text):
-            return False
-        return any(each in self.function_words for each in (self._spelling(text), self._elision(text)[1]))
+        return self._elision(text)[1] in self.function_words or self._spelling(text) in self.function_words
 
     def sound(self, text: str) -> str:
         """The usual pronunciation, without stress or the differences that rhyme ignores."""
@@ -127,17 +124,14 @@ class Language:
     def _lines(self, section: str) -> list[list[str]]:
         return [line.split() for line in self._sections.get(section, "").splitlines() if line.strip()]
 
-    def _listed(self, text: str) -> list[str]:
+    def _look_up(self, text: str) -> list[str]:
         return self._table("pronunciations").get(text) or self._lexicon.find(text)
 
     def _elision(self, text: str) -> tuple[str, str]:
         """An elided word in front, such as `l'`, and the rest."""
         head, apostrophe, rest = text.partition("'")
-        return (
-            (head + apostrophe, rest)
-            if rest and head + apostrophe in self._table("pronunciations")
-            else ("", text)
-        )
+        is_elided = rest and head + apostrophe in self._table("pronunciations")
+        return (head + apostrophe, rest) if is_elided else ("", text)
 
     def _readings(self, text: str) -> list[str]:
         text = self.rewrite("letters", text[-_LONGEST_WORD:])
@@ -158,23 +152,27 @@ class Language:
         for suffix, sound in self._table("suffixes").items():
             stem = text.removesuffix(suffix)
             if _SHORTEST_PART <= len(stem) < len(text) and (listed := self._listed(stem)):
-                return [self.rewrite("joins", f"{reading}+{sound[0]}").replace("+", "") for reading in listed]
+                return [self._joined(reading, sound)[0] for reading in listed]
         for prefix, sound in self._table("prefixes").items():
             rest = text.removeprefix(prefix)
             if _SHORTEST_PART <= len(rest) < len(text) and (listed := self._listed(rest)):
-                return _joined(sound[0], listed)
+                return self._joined(sound[0], listed)
         for cut in range(_SHORTEST_PART + 1, len(text) - _SHORTEST_PART):
             head, rest = text[:cut], text[cut:]
             is_prefix = head[:-1] in self._table("prefixes")
             if not is_prefix and (listed := self._listed(rest)) and (first := self._listed(head)):
-                return _joined(first[0], listed)
+                return self._joined(first[0], listed)
         return []
+
+    def _joined(self, first: str, seconds: list[str]) -> list[str]:
+        joined = (self.rewrite("joins", f"{first}+{second}").replace("+", "") for second in seconds)
+        return [with_one_stress(phonemes(sounds)) for sounds in joined]
 
     def _guessed(self, text: str) -> str:
         """The trees read from the end, and may spend the stress before they meet a prefix that takes it."""
         for prefix, sound in self._table("prefixes").items():
             if STRESS in sound[0] and text.startswith(prefix) and len(text) > len(prefix) + _SHORTEST_PART:
-                return _joined(sound[0], [self._trees.pronounce(text[len(prefix) :])])[0]
+                return self._joined(sound[0], [self._trees.pronounce(text[len(prefix) :])])[0]
         return self._trees.pronounce(text)
 
     def _rhyme(self, text: str) -> tuple[str, str] | None:
@@ -182,7 +180,3 @@ class Language:
             return None
         sound = self.sound(text)
         return (rhyme_part(sound), sound) if sound else None
-
-
-def _joined(first: str, seconds: list[str]) -> list[str]:
-    return [with_one_stress(phonemes(first + second)) for second in seconds]

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 
 from humcad.analysis.lyrics.language import DATA, codes, language, read_sections
 from humcad.analysis.lyrics.words import Word, read_words
@@ -12,8 +12,10 @@ from humcad.score.text import decode
 from humcad.score.verses import Verse
 
 _SAMPLE = 150
+_FEW_WORDS = 8
 _CLEAR_LEAD = 3
 _TELLING_LENGTH = 4
+_LOOKED_UP = 16
 _LEAST_EVIDENCE = 0.35
 _FOREIGN_ENDINGS = ("a", "i", "o", "u", "ae", "am", "as", "is", "os", "um", "us")
 _NO_TAG = ("und", "unknown", "mul", "none")
@@ -41,7 +43,13 @@ def language_of(
     # A record that lists several languages does not say which one this verse is in.
     if tag and tag.lower() not in _NO_TAG and not any(sign in tag for sign in ",;/+&"):
         return code_of(tag)
-    return detect([word.text for word in (read_words(verse) if words is None else words)[:_SAMPLE]])
+    texts = [word.text for word in (read_words(verse) if words is None else words)[:_SAMPLE]]
+    code = detect(texts)
+    if code is None and len(set(texts)) < _FEW_WORDS and len(score.verses) > 1:
+        # A scrap of refrain is in the language of the verses round it.
+        sung = chain.from_iterable(map(read_words, score.verses))
+        return detect([word.text for word in islice(sung, _SAMPLE)])
+    return code
 
 
 def detect(texts: list[str]) -> str | None:
@@ -55,7 +63,8 @@ def detect(texts: list[str]) -> str | None:
     if not distinct:
         return None
     # Any lexicon has most short words by chance.
-    telling = {text for text in distinct if len(text) >= _TELLING_LENGTH} or distinct
+    long = [text for text in dict.fromkeys(texts) if len(text) >= _TELLING_LENGTH]
+    telling = long[:_LOOKED_UP] or distinct
     coverage = {code: sum(map(language(code).knows, telling)) / len(telling) for code in codes()}
     best = max(codes(), key=lambda code: coverage[code] + 2 * votes[code] / len(distinct))
     foreign = max((count for name, count in votes.items() if name not in coverage), default=0)

@@ -4,9 +4,9 @@ The word is read from its end, where the rhyme is. Besides five letters to eithe
 letters on its right have just become, and so keeps a word to one main stress.
 
 The file has three lines of UTF-8 (the alphabet, the labels, each tree's root), padded to a multiple of four
-bytes, and then one little-endian 32-bit number a node. A leaf is `label << 5 | LEAF`. A question is
-`jump << 15 | threshold << 5 | feature`: the next node follows if the feature is at most the threshold, else
-it lies `jump` nodes further on.
+bytes, and then one little-endian 32-bit number a node. A leaf is `label << 6 | LEAF`. A question is
+`jump << 16 | value << 6 | feature`, with or without EQUALS. If the feature is at most the value, or with
+EQUALS equals it, the next node follows; else it lies `jump` nodes further on.
 """
 
 import unicodedata
@@ -17,6 +17,7 @@ from humcad.analysis.lyrics.sounds import STRESS, is_vowel, phonemes, with_one_s
 
 REACH = 5
 LEAF = 31
+EQUALS = 32
 VOWEL_LETTERS = frozenset("aeiouyàáâäæèéêëìíîïòóôöœùúûüÿ")
 
 # The labels of the next three letters and of the next sounded one; the vowels and the stress so far.
@@ -79,8 +80,10 @@ class LetterTrees:
             place = self._roots[features[REACH]]
             node = nodes[place]
             while (feature := node & 31) != LEAF:
-                place += 1 if features[feature] <= node >> 5 & 1023 else node >> 15
+                value = node >> 6 & 1023
+                holds = features[feature] == value if node & EQUALS else features[feature] <= value
+                place += 1 if holds else node >> 16
                 node = nodes[place]
-            history = window.after(history, node >> 5)
-            sounds = window.labels[node >> 5] + sounds
+            history = window.after(history, node >> 6)
+            sounds = window.labels[node >> 6] + sounds
         return sounds if sounds.count(STRESS) == 1 else with_one_stress(phonemes(sounds))

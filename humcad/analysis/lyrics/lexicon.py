@@ -25,8 +25,9 @@ class Lexicon:
         """The word's pronunciations, the usual one first; none for a word that is not listed."""
         key = word.encode("utf-8", "replace")
         start = self._start + BLOCK * max(bisect_right(self._first_words, key) - 1, 0)
-        place = self._data.find(b"\n%b\t" % key, start, start + BLOCK + len(key) + 2)
+        # A copy of the block is searched several times faster than the mapping itself.
+        place = self._data[start : start + BLOCK + len(key) + 2].find(b"\n%b\t" % key)
         if place < 0:
             return []
-        place += len(key) + 2
+        place += start + len(key) + 2
         return self._data[place : self._data.find(b"\n", place)].decode().split(" ")

@@ -78,11 +78,9 @@ def exact_classes(texts: list[str], tongue: Language, furthest: int = FURTHEST) 
             latest[rhyme] = group = [place]
             groups.append(group)
 
-    def with_next_word(place: int) -> tuple[tuple[str, str], ...]:
-        return tuple([rhyme for _, rhyme in content[place : place + 2]])
-
+    sounds = [sound for _, (_, sound) in content] + [""]
     return [
         [content[place][0] for place in group]
         for group in groups
-        if len(group) > 1 and len(set(map(with_next_word, group))) > 1
+        if len(group) > 1 and len({(sounds[place], sounds[place + 1]) for place in group}) > 1
     ]

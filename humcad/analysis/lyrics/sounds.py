@@ -14,9 +14,7 @@ MARKS = STRESS + SECONDARY
 VOWELS = frozenset("aeiouyæøœɐɑɒɔəɚɛɜɝɪʊʌʏ")
 SCHWAS = frozenset("əɐɚ")
 _PHONEME = re.compile("[ˈˌ]?.[ː\u0303]*(?:.\u032f)?")
-_LIQUIDS = frozenset("lrʁɹ")
-_GLIDES = frozenset("jwɥʋ")
-_OBSTRUENTS = frozenset("pbtdkɡfvxɣθʃ")
+_CLUSTER = re.compile("[pbkɡfvxɣʃ]l|[pbtdkɡfvxɣθʃ][rʁɹj]|[tdkszʃ]ʋ|.[wɥ]")
 
 
 def phonemes(pronunciation: str) -> list[str]:
@@ -82,8 +80,6 @@ def _onset_length(consonants: list[str]) -> int:
     """How many of the consonants between two vowels open the second syllable."""
     if not consonants or consonants[-1] == "ŋ":
         return 0
-    length = 1
-    if len(consonants) > 1 and consonants[-2] in _OBSTRUENTS:
-        length += consonants[-1] in _LIQUIDS | _GLIDES and consonants[-2:] not in (["t", "l"], ["d", "l"])
+    length = 2 if _CLUSTER.fullmatch("".join(consonants[-2:])) else 1
     rest = consonants[:-length]
     return length + (len(rest) > 1 and rest[-1] in "sʃ" and consonants[-length] in "ptkx")

@@ -1,6 +1,7 @@
 """Words from the tokens of a lyric spine, and the notes on which they end.
 
 A hyphen on either side of a gap joins two syllables, and a tilde joins them with a compound's own hyphen.
+So does a hyphen before the gap alone (`dis-`, `moi`), in a verse whose other words have one on both sides.
 A space or `_` inside a token parts words that share a note. `|` holds a syllable, and `%` is silence.
 """
 
@@ -56,6 +57,7 @@ def read_words(verse: Verse) -> list[Word]:
     # This loop is the hot path, and tuple.__new__ takes half the time of Word().
     new = tuple.__new__
     is_open = hyphen = False
+    marks_both_sides = "\t-" in "\t".join(verse.texts)
     for line, syllables in zip(verse.lines, map(_read_token, verse.texts), strict=True):
         for text, written, alone, continues, goes_on, hyphen_before, hyphen_after in syllables:
             if not text:
@@ -64,7 +66,7 @@ def read_words(verse: Verse) -> list[Word]:
                 continue
             if (is_open or continues) and words and len(words[-1][3]) < _MOST_SYLLABLES:
                 before, written_before, parts, lines = words[-1]
-                if hyphen or hyphen_before:
+                if hyphen or hyphen_before or (marks_both_sides and not continues):
                     text, written = "-" + text, "-" + written
                 words[-1] = new(
                     Word, (before + text, written_before + written, parts + alone, (*lines, line))

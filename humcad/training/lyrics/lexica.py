@@ -16,7 +16,7 @@ from humcad.training.lyrics.sources import READERS
 from humcad.training.lyrics.trees import Grown, save_lexicon
 
 SEED = 2014
-MOST_EXAMPLES = 220_000
+MOST_EXAMPLES = 200_000
 MOST_WORDS = 400_000  # the shortest are kept; the trees do well on long, regular inflections
 _RAREST_PHONEME = 40
 _WORD = re.compile(r"'?[^\W\d_]+(?:['-][^\W\d_]+)*'?")

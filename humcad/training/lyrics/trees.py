@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.pipeline import FeatureUnion
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
-from humcad.analysis.lyrics.letters import LEAF, NO_HISTORY, REACH, VOWEL_LETTERS, LetterTrees, Window
+from humcad.analysis.lyrics.letters import EQUALS, LEAF, NO_HISTORY, REACH, VOWEL_LETTERS, LetterTrees, Window
 from humcad.analysis.lyrics.lexicon import BLOCK
 from humcad.analysis.lyrics.sounds import is_vowel, unstressed
 
@@ -34,9 +36,8 @@ class Grown:
         roots = []
         for code in range(1, len(alphabet) + 1):
             own = features[:, REACH] == code
-            tree = DecisionTreeClassifier(criterion="entropy", random_state=seed)
             roots.append(len(nodes))
-            nodes += _flatten(tree.fit(features[own], targets[own]))
+            nodes += _grow(features[own], targets[own], seed)
         self.header = [alphabet, "\t".join(names), " ".join(map(str, roots))]
         self.data = np.array(nodes, "<u4").tobytes()
 
@@ -62,7 +63,12 @@ def _examples(aligned: Aligned, window: Window) -> tuple[Any, Any]:
     return np.array(features, np.int16).reshape(len(targets), -1), np.array(targets)
 
 
-def _flatten(classifier: DecisionTreeClassifier) -> list[int]:
+def _grow(features: Any, targets: Any, seed: int) -> list[int]:
+    """One letter's nodes. A question asks whether a feature is at most some value, or equals it."""
+    encoder = OneHotEncoder(dtype=np.float32)
+    columns = FeatureUnion([("values", "passthrough"), ("equalities", encoder)]).fit_transform(features)
+    equalities = [(n, int(value)) for n, values in enumerate(encoder.categories_) for value in values]
+    classifier = DecisionTreeClassifier(criterion="entropy", random_state=seed).fit(columns, targets)
     tree = classifier.tree_
     labels = classifier.classes_[tree.value[:, 0].argmax(1)].tolist()
     left, right, feature, threshold = (
@@ -71,11 +77,14 @@ def _flatten(classifier: DecisionTreeClassifier) -> list[int]:
 
     def nodes(at: int) -> list[int]:
         if left[at] < 0:
-            return [labels[at] << 5 | LEAF]
+            return [labels[at] << 6 | LEAF]
         low, high = nodes(left[at]), nodes(right[at])
         if low == high:
             return low
-        return [(len(low) + 1) << 15 | int(threshold[at]) << 5 | feature[at], *low, *high]
+        if feature[at] < features.shape[1]:
+            return [(len(low) + 1) << 16 | int(threshold[at]) << 6 | feature[at], *low, *high]
+        asked, value = equalities[feature[at] - features.shape[1]]
+        return [(len(high) + 1) << 16 | value << 6 | EQUALS | asked, *high, *low]
 
     return nodes(0)
 
