@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 
-from humcad.analysis.harmony.cadence_notes import arriving_notes, final_degree, phrases
+from humcad.analysis.harmony.cadence_notes import arriving_notes, final_degree, phrased_parts, phrases
 from humcad.analysis.harmony.cadences import Cadence
 from humcad.analysis.harmony.chords import Chord, written_chords
 from humcad.commands.filter import Filter
@@ -43,14 +43,20 @@ class HarmonicCadence(Filter[list[Cadence]]):
 
     def analyse(self, score: Score) -> list[Cadence]:
         chords = written_chords(score) or chord_finder(self.options.method, None)(score, self.options.key)
+        if self.options.phrases and self._parts_to_keep(score):
+            self.notice("a part keeps the { } that it has; --replace overwrites them")
         return self.find_cadences(score, chords)
+
+    def _parts_to_keep(self, score: Score) -> set[int]:
+        return set() if self.options.replace else phrased_parts(score)
 
     def edit(self, score: Score, result: list[Cadence]) -> Edit:
         tokens: Tokens = {}
         if self.options.phrases and result:
-            for part in range(len(score.parts)):
+            kept = self._parts_to_keep(score)
+            for part in set(range(len(score.parts))) - kept:
                 remove_phrase_marks(score, part, tokens)
-            for note, opens, closes in phrases(score, result):
+            for note, opens, closes in phrases(score, result, kept):
                 add_sign(score, note, tokens, "{" * opens, "}" * closes)
         references = (
             colour(score, arriving_notes(score, result), "cadence", tokens) if self.options.mark else []

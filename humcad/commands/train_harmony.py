@@ -12,15 +12,17 @@ from humcad.commands.main import UsageError, say
 from humcad.commands.sources import Sources
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
-from humcad.training.folds import read_groups
-from humcad.training.harmony.roles import Role, piece_id, read_roles
+from humcad.training.folds import piece_id, read_groups
+from humcad.training.harmony.roles import Role, read_roles
 
 
 def train(options: Namespace) -> int:
     if options.method:
         raise UsageError(f"the paper's method for {options.task} has nothing to learn")
     if not find_spec("torch"):
-        raise InputError(f"--task {options.task} needs PyTorch: pip install 'humcad[train]'")
+        raise InputError(
+            f"--task {options.task} needs PyTorch: in humcad's folder, run pip install '.[train]'"
+        )
     from humcad.training.harmony.descent import Plan, fresh_weights
 
     read_groups(options.groups)  # refuses a table without its header

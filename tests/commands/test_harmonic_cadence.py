@@ -72,7 +72,12 @@ def test_phrases_and_marks():
     assert tokens(out, "cadence") == ["HC", "PAC", "DC", "PAC"]
     assert [token for token in tokens(out, "kern") if "}" in token] == ["4a;}@", "4dd;}@", "4g;}@", "2.g;}@"]
     assert out.count("{") == 16
-    assert pipe(out, "cadence --phrases").count("{") == 16
+
+
+def test_a_parts_own_phrases_stay_unless_replaced():
+    own = CHORALE.replace("4d\t4g\n=1", "4d\t{4g\n=1").replace("2.g;", "2.g;}")
+    assert pipe(own, "cadence --phrases").count("{") == 3 * 4 + 1
+    assert pipe(own, "cadence --phrases --replace") == pipe(CHORALE, "cadence --phrases")
 
 
 def test_edge_pieces():

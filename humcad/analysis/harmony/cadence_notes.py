@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from humcad.analysis.harmony.cadences import Cadence
 from humcad.score.score import Score
-from humcad.score.tokens import TIED_FROM
+from humcad.score.tokens import PHRASE_END, PHRASE_START, TIED_FROM
 
 
 def arriving_notes(score: Score, cadences: Sequence[Cadence]) -> list[int]:
@@ -33,8 +33,17 @@ def final_degree(score: Score, cadence: Cadence) -> str | None:
     return None if top is None else cadence.chords[-1].key.degree_name(events.fifths[top])
 
 
-def phrases(score: Score, cadences: Sequence[Cadence]) -> Iterator[tuple[int, bool, bool]]:
-    """(note, opens a phrase, closes one) in the first voice of each part.
+def phrased_parts(score: Score) -> set[int]:
+    events = score.events
+    return {
+        part
+        for part, flags in zip(events.part, events.flags, strict=True)
+        if flags & (PHRASE_START | PHRASE_END)
+    }
+
+
+def phrases(score: Score, cadences: Sequence[Cadence], kept: set[int]) -> Iterator[tuple[int, bool, bool]]:
+    """(note, opens a phrase, closes one) in the first voice of each part that is not `kept`.
 
     A phrase closes on the part's last note at or before the arrival, and an evaded cadence closes none.
     """
@@ -42,7 +51,7 @@ def phrases(score: Score, cadences: Sequence[Cadence]) -> Iterator[tuple[int, bo
     ticks = [cadence.tick for cadence in cadences if cadence.type != "EC"]
     voices: dict[int, dict[int, int]] = {}
     for note in score.notes if ticks else ():
-        if not events.layer[note]:
+        if not events.layer[note] and events.part[note] not in kept:
             voices.setdefault(events.part[note], {}).setdefault(events.onset[note], note)
     for voice in voices.values():
         phrase_notes: dict[int, list[int]] = {}

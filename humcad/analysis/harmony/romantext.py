@@ -13,6 +13,7 @@ from humcad.score.text import decode
 _FIGURES = {False: ("", "6", "64"), True: ("7", "65", "43", "42")}
 _AUGMENTED_SIXTHS = {"Lt": "It6", "Fr": "Fr43", "Gn": "Ger65"}
 _FREE_METER = "4/4"
+_LONGEST_BAR = 64
 
 
 def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
@@ -65,13 +66,15 @@ def _measures(score: Score) -> Iterator[tuple[int, str, int, int, int]]:
 
 def _time_signature(bar: Bar, crotchet: int) -> tuple[str, int, int]:
     meter = bar.meter
+    if meter and bar.closing and meter.length < bar.end - bar.start <= _LONGEST_BAR * crotchet:
+        meter = None  # a cadenza gets a meter of its own, so that later bars keep their numbers
     if meter:
         unit = meter.name.partition("/")[2]
         if unit in ("1", "2", "4", "8", "16", "32", "64"):
             # music21 hears 3/8 as one beat.
             beat = meter.length if meter.numerator == 3 and int(unit) >= 8 else meter.beat
             return f"{meter.numerator}/{unit}", meter.length, beat
-    if not meter and not bar.line and bar.end - bar.start > 8 * crotchet:
+    if not meter and bar.end - bar.start > (_LONGEST_BAR if bar.closing else 8) * crotchet:
         return _FREE_METER, 4 * crotchet, crotchet
     crotchets = -(-(meter.length if meter else bar.end - bar.start) // crotchet) or 1
     compound = crotchets % 3 == 0 and crotchets > 3

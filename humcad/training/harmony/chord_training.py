@@ -35,7 +35,7 @@ from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, l
 from humcad.training.harmony.roles import Role
 from humcad.training.harmony.torch_layers import TorchLayers
 
-SCHEDULE = Schedule(steps=48, rate=0.01, decay=0.25)
+SCHEDULE = Schedule(steps=28, rate=0.01, decay=0.25)
 DROPOUT = 0.1
 BLUR = 0.15
 

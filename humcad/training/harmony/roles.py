@@ -1,11 +1,11 @@
 """How much each training piece counts, and in whose conventions it is labelled."""
 
 import csv
-import os
 from typing import NamedTuple
 
 from humcad.analysis.harmony.network import STYLES
 from humcad.humdrum.errors import InputError
+from humcad.training.folds import piece_id
 
 MOST_WEIGHT = 100
 
@@ -15,10 +15,6 @@ class Role(NamedTuple):
 
     weight: float = 1.0
     style: int = 0
-
-
-def piece_id(name: str) -> str:
-    return os.path.basename(name).removesuffix(".krn")
 
 
 def read_roles(path: str | None) -> dict[str, Role]:
