@@ -46,7 +46,8 @@ def _convert(path: str, among_others: bool, quiet: bool) -> bool:
         return False
     complete = True
     for number, convert in enumerate(pieces if among_others else _with_bar(pieces, "piece"), 1):
-        suffix = f"#{number}" * (len(pieces) > 1)
+        # As the filters name the pieces of a file, so that their tables join.
+        suffix = f"#{number}" * (number > 1)
         try:
             text, losses = convert()
         except Exception as error:

@@ -36,7 +36,7 @@ def repair(root: Element, losses: Losses) -> None:
         _hairpins_as_dynamics(part)
         _free_dynamics(part)
         _state_transposition(part)
-        _repair_notes(part)
+        _repair_notes(part, losses)
         _number_verses(part)
         _renumber_guest_voices(part)
         divisions = Fraction(1)
@@ -85,11 +85,15 @@ def _drop_unwritten(part: Element, losses: Losses) -> None:
                 losses[name] += 1
 
 
-def _repair_notes(part: Element) -> None:
+def _repair_notes(part: Element, losses: Losses) -> None:
     # Given this flag, music21 stretches the first rest of the bar, whichever that is.
     for rest in part.iter("rest"):
         rest.attrib.pop("measure", None)
     for note in part.iter("note"):
+        # <pitch> says what sounds, but without an <alter> music21 goes by the printed accidental.
+        if note.find("pitch/alter") is None and note.findtext("accidental", "natural") != "natural":
+            note[:] = [child for child in note if child.tag != "accidental"]
+            losses["accidental that does not alter its pitch"] += 1
         if note.find("tie") is None:
             note.extend(Element("tie", type=tied.get("type", "")) for tied in note.findall("notations/tied"))
     # A slur that starts where another of its number stops would be taken for the old one.

@@ -11,14 +11,14 @@ def test_a_bad_tune_or_file_does_not_stop_the_others(tmp_path):
     (tmp_path / "my tunes.abc").write_text('X:1\nK:C\n"G"C\n\nX:2\nK:?\nD\n\nX:3\nK:C\nE\n')
     out, err, status = run("tokern", "absent.mid", "my tunes.abc", cwd=tmp_path)
     assert [line for line in out.splitlines() if line.startswith(("!!!!", "8"))] == [
-        "!!!!SEGMENT: my tunes.abc#1",
+        "!!!!SEGMENT: my tunes.abc",
         "8c",
         "!!!!SEGMENT: my tunes.abc#3",
         "8e",
     ]
     assert err.splitlines() == [
         "tokern: absent.mid: No such file or directory",
-        "tokern: my tunes.abc#1: not written: chord symbol (1)",
+        "tokern: my tunes.abc: not written: chord symbol (1)",
         "tokern: my tunes.abc:6: K:? is not a key",
     ]
     assert status == 1

@@ -53,6 +53,7 @@ def test_notes(body, expected):
         ("F# minor", "*k[f#c#g#] *f#:", "4f# 4b"),
         ("Bb clef=bass", "*clefF4 *k[b-e-] *B-:", "4f 4b-"),
         ("D =c _b", "*k[f#b-]", "4f# 4b-"),
+        ("Dmix=f", "*k[]", "4f 4b"),
         ("none", "*k[]", "4f 4b"),
         ("Bm treble-8", "*clefGv2 *k[f#c#] *b:", "4F# 4B"),
     ],

@@ -163,6 +163,11 @@ def test_a_title_that_is_only_printed():
     assert convert(score(part(HALF), heading=credits)).startswith("!!!OTL: 24 pt\n")
 
 
+def test_the_pitch_counts_where_the_printed_accidental_disagrees():
+    data = score(part(note("B4", 24, "<accidental>sharp</accidental>"))).replace(b"<alter>0</alter>", b"")
+    assert spine(convert(data)) == "2b"
+
+
 def test_what_is_left_out_is_counted():
     harmony = "<harmony><root><root-step>C</root-step></root><kind>major</kind></harmony>"
     fingered = note("C4", 12, notations("<technical><fingering>1</fingering></technical>"))

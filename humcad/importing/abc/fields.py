@@ -25,7 +25,7 @@ _CLEF = re.compile(
     r"(?:clef *= *|(?<![\w=])(?=[a-z]{4}))"
     r"(treble|bass|alto|tenor|baritone|soprano|mezzo|perc|[GFC])([1-5]?)([+-]8)?"
 )
-_SETTING = re.compile(r'(\w+) *= *("[^"]*"|\S+)')
+_SETTING = re.compile(r'\b(clef|middle|m|transpose|octave|stafflines|name|nm) *= *("[^"]*"|\S+)')
 _SYLLABLE = re.compile(r"((?:\\.|[^\s_*|\\-])+)(-?)|([_*|-])")
 
 
@@ -58,7 +58,7 @@ def settings(value: str) -> dict[str, str]:
 
 def read_signature(value: str) -> Signature | None:
     """None where a K: field only changes the clef."""
-    value = _SETTING.sub("", _CLEF.sub("", re.sub(r"(?<=\s)=(?=[A-Ga-g])", " \0", value))).strip()
+    value = _SETTING.sub("", _CLEF.sub("", value)).strip()
     if not value:
         return None
     if value.lower().startswith(("none", "hp")):
@@ -69,8 +69,8 @@ def read_signature(value: str) -> Signature | None:
     tonic = to_fifths(LETTERS.index(match[1].upper()), (match[2] in ("#", "♯")) - (match[2] in ("b", "♭")))
     named = Key(tonic, _MODES[(match[3] or "").lower()[:3]])
     alters = usual_alters(0 if "exp" in value else tonic - MODES[named.mode])
-    for sign, letter in re.findall(r"(\^\^|__|[\^_=\0])([A-Ga-g])", value[match.end() :]):
-        alters[LETTERS.index(letter.upper())] = ACCIDENTALS.get(sign, 0)
+    for sign, letter in re.findall(r"(\^\^|__|[\^_=])([A-Ga-g])", value[match.end() :]):
+        alters[LETTERS.index(letter.upper())] = ACCIDENTALS[sign]
     return Signature(named, {letter: alter for letter, alter in alters.items() if alter})
 
 
