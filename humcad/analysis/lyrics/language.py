@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from humcad.analysis.lyrics.lexicon import Lexicon
-from humcad.analysis.lyrics.sounds import STRESS, phonemes, rhyme_part, unstressed, with_one_stress
+from humcad.analysis.lyrics.sounds import STRESS, is_vowel, phonemes, rhyme_part, unstressed, with_one_stress
 
 if TYPE_CHECKING:
     from humcad.analysis.lyrics.letters import LetterTrees
@@ -92,7 +92,7 @@ class Language:
     def knows(self, text: str) -> bool:
         """Whether the word is listed in some spelling, or made of listed words."""
         text = self._spelling(self._elision(self.rewrite("letters", text[-_LONGEST_WORD:]))[1])
-        return bool(self._listed(text) or self._derived(text))
+        return bool(self._listed(text) or self._shortened(text) or self._derived(text))
 
     def _respell(self, text: str) -> str:
         """The first listed form on the way through the old spellings or after a guess, else the last one."""
@@ -145,7 +145,16 @@ class Language:
             head, rest = self._elision(text)
         if head and rest:
             return [self.readings(head)[0] + reading for reading in self.readings(rest)]
-        return self._derived(text) or [self._guessed(text)]
+        return self._shortened(text) or self._derived(text) or [self._guessed(text)]
+
+    def _shortened(self, text: str) -> list[str]:
+        """A listed word that verse has shortened by its last schwa: `ziehn`, `Aug'`."""
+        for pattern, replacement in self.rules("shortenings"):
+            for reading in self._listed(pattern.sub(replacement, text, 1)):
+                before, schwa, after = reading.rpartition("ə")
+                if schwa and not any(map(is_vowel, phonemes(after))):
+                    return self._joined(before, [after])
+        return []
 
     def _derived(self, text: str) -> list[str]:
         """A listed word with a prefix or a suffix, or two listed words in one."""
