@@ -78,7 +78,7 @@ def _spellings(pattern: tree.Pattern, sharps: int) -> Iterator[tree.Pattern]:
 
 
 def _rewritten(node: Any, rewrite: Callable[[Any], Any]) -> Any:
-    if not isinstance(node, tuple):
+    if not isinstance(node, tuple) or isinstance(node, tree.Beyond | tree.Words):
         return node
     children = [_rewritten(child, rewrite) for child in node]
     return rewrite(type(node)(*children)) if hasattr(node, "_fields") else tuple(children)
@@ -96,7 +96,7 @@ def _loosened(node: Any) -> Any:
             return node._replace(links=tuple(link._replace(across=True) for link in links))
         case tree.Chord():
             return node._replace(among=True)
-        case tree.Run(shape="melody", size=tree.Count() as size):
+        case tree.Run(shape="melody", size=tree.Count() as size, origin=(), goal=()):
             return tree.Repeat(tree.Note(node.tests), size, tree.Link(direction=node.direction))
         case tree.Run(shape="arpeggio", direction=None):
             return node._replace(shape="broken chord")
@@ -108,8 +108,6 @@ def _loosened(node: Any) -> Any:
             return tree.Either((node, tree.Note((tree.Mark("whole bar"),), True)))
         case tree.Lyric():
             return tree.AnyOf((node, node._replace(syllable=True)))
-        case tree.Words(tree.AnyOf(options)):
-            return tree.Either(tuple(tree.Words(each) for each in options if isinstance(each, tree.Lyric)))
         case tree.Mark("accent" | "sforzando" | "strong accent"):
             return tree.AnyOf((tree.Mark("accent"), tree.Mark("sforzando")))
         case tree.InKey(tree.Pitch(letter, alter), "major" | "minor" as mode):
@@ -127,7 +125,7 @@ def _pitch_name(pattern: tree.Pattern) -> tree.Pitch | None:
 
 
 class _Habitual(Search):
-    def branch(self, pattern: tree.Pattern, scope: Scope, in_line: bool) -> list[Passage]:
+    def branch(self, pattern: tree.Pattern, scope: Scope, composed: bool) -> list[Passage]:
         """A pitch name twice running is in one octave."""
         if isinstance(pattern, tree.Succession):
             names = list(map(_pitch_name, pattern.items))
@@ -138,14 +136,16 @@ class _Habitual(Search):
             pattern = pattern._replace(links=tuple(links))
         elif isinstance(pattern, tree.Repeat) and _pitch_name(pattern.item):
             pattern = pattern._replace(link=pattern.link._replace(same_pitch=True))
-        return super().branch(pattern, scope, in_line)
+        return super().branch(pattern, scope, composed)
 
-    def leaf(self, leaf: tree.Leaf, scope: Scope, in_line: bool) -> list[Passage]:
+    def leaf(self, leaf: tree.Leaf, scope: Scope, composed: bool) -> list[Passage]:
         match leaf:
             case tree.Interval(melodic=True):
                 # A leap rises, and of a chord only the top note moves.
                 rising = leaf._replace(direction=leaf.direction or 1) if leaf.leap and leaf.sizes else leaf
                 return melodic_intervals(scope, rising, basses=False)
+            case tree.Interval(melodic=None) if not any(each.notes[1:] for each in scope.slices):
+                return melodic_intervals(scope, leaf)
             case tree.Interval():
                 return self._harmonic(scope, leaf)
             case tree.Harmony(root=tree.Degree(), seventh=False, target=None, special=None):
@@ -156,7 +156,7 @@ class _Habitual(Search):
                 return self._final_cadence(scope, leaf)
             case tree.Texture(name, None) if name != "unison":
                 return self._whole_bars(scope, leaf)
-        return super().leaf(leaf, scope, in_line)
+        return super().leaf(leaf, scope, composed)
 
     def _harmonic(self, scope: Scope, interval: tree.Interval) -> list[Passage]:
         """None lies between a soloist and a keyboard, and in an ensemble both notes start together."""
@@ -232,15 +232,15 @@ class _Habitual(Search):
 
 
 class _Loose(Search):
-    def branch(self, pattern: tree.Pattern, scope: Scope, in_line: bool) -> list[Passage]:
+    def branch(self, pattern: tree.Pattern, scope: Scope, composed: bool) -> list[Passage]:
         match pattern:
             case tree.Together((one, other), order):
                 return composing.together(
-                    self.sheet, self.find(one, scope), self.find(other, scope), order, whole=False
+                    self.sheet, self.find(one, scope, True), self.find(other, scope, True), order, whole=False
                 )
             case tree.Lasting(tree.Run(shape="melody"), span, 0):
                 return scope.keep(list(self._melodies_lasting(scope, span)))
-        return super().branch(pattern, scope, in_line)
+        return super().branch(pattern, scope, composed)
 
     def _melodies_lasting(self, scope: Scope, span: tree.Gap) -> Iterator[Passage]:
         sheet = self.sheet

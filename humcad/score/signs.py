@@ -37,6 +37,7 @@ CHORD_SIGNS = {
     ":": "arpeggiated",
     "H": "glissando",
 }
+_MOST_OPEN_SLURS = 8  # earlier ones were never closed
 
 
 class Value(NamedTuple):
@@ -95,10 +96,11 @@ def slurs(score: Score) -> list[tuple[int, int]]:
         waiting = opened.setdefault(events.part[event], [])
         counts = Counter(text)
         for _ in range(counts[")"]):
-            earlier = [each for each in waiting[-8:] if events.line[each] < events.line[event]]
+            earlier = [each for each in waiting if events.line[each] < events.line[event]]
             own = [each for each in earlier if events.layer[each] == events.layer[event]]
             if earlier:
                 found.append(((own or earlier)[-1], event))
-                del waiting[len(waiting) - 1 - waiting[::-1].index(found[-1][0])]
+                waiting.remove(found[-1][0])
         waiting += [event] * counts["("]
+        del waiting[:-_MOST_OPEN_SLURS]
     return sorted(found)

@@ -56,7 +56,7 @@ def instruments() -> Phrases:
 @cache
 def phrases() -> Phrases:
     """Each phrase, as its words, with the kind and value of its terminal."""
-    return _read("grammar.txt") | _read("music.txt") | _read("settings.txt") | instruments()
+    return instruments() | _read("grammar.txt") | _read("music.txt") | _read("settings.txt")
 
 
 @cache

@@ -165,10 +165,12 @@ def _notes(terms: Terms) -> Pattern:
     in_passage = (
         terms.peek("passage") in ("passage", "section", "stretch") and terms.all[-1].slot == "passage"
     )
-    origin, goal = terms.take_all("pitch", "from"), terms.take_all("pitch", "ending")
+    origin, goal = terms.one_note("from"), terms.one_note("ending")
     pitches, tests, rest = terms.take_all("pitch"), terms.tests(), terms.take("rest")
-    if rest:
+    if rest and not (origin or goal):
         return Note((*pitches, *tests, *([Mark("whole bar")] if rest == "bar" else [])), rest=True)
+    if rest:
+        raise terms.refuse("rest", "a {} does not start or end with a note")
     if terms.has("together") and not (origin or goal) and (pitches[1:] or terms.has("count")):
         terms.take_all("together")
         count = terms.take("count")
@@ -189,6 +191,8 @@ def _notes(terms: Terms) -> Pattern:
         pitches or tests or origin or goal or terms.has("notes", "count", "direction")
     ):
         return Device("phrase")
+    if origin and not (melody or goal or pitches or tests or terms.has("notes", "count", "direction")):
+        return Note(origin)  # as in "from C to G"
     if not pitches[1:] and (melody or terms.has("notes") or origin or goal):
         if melody == "sequence" and not (tests or pitches or terms.has("notes", "count", "direction")):
             return Device("melodic sequence")
@@ -199,13 +203,13 @@ def _notes(terms: Terms) -> Pattern:
             goal,
             whole=melody not in (None, "sequence", "pattern", "rhythm"),
         )
-    pitches = (*origin, *pitches, *goal)
     if pitches[1:]:
         size = terms.peek("notes") or terms.peek("count")
         if size and size.least == len(pitches):
             terms.take("notes") or terms.take("count")
         link = Link(direction=terms.take("direction"))
-        return Succession(tuple(Note((pitch, *tests)) for pitch in pitches), (link,) * (len(pitches) - 1))
+        notes = [Note(each) for each in (origin, *((pitch, *tests) for pitch in pitches), goal) if each]
+        return Succession(tuple(notes), (link,) * (len(notes) - 1))
     note = Note((*pitches, *tests))
     return Repeat(note, Count(2, None, True)) if in_passage and not terms.has("count", "direction") else note
 
@@ -216,12 +220,15 @@ def _melody(terms: Terms, tests: Conditions, origin: Conditions, goal: Condition
     if not (origin or goal) and (tests or direction or not whole):
         link = Link(direction=direction, same_pitch=bool(terms.take("repeated")))
         return Repeat(Note(tests), size or Count(3 if direction else 2, None, True), link)
+    if size and not (size.whole or whole) and size.least > 1:
+        notes = (Note(origin + tests), *[Note(tests)] * (size.least - 2), Note(goal + tests))
+        return Succession(notes, (Link(direction=direction),) * (size.least - 1))
     return Run("melody", direction=direction, size=size, tests=tests, origin=origin, goal=goal)
 
 
 def _run(terms: Terms) -> Pattern:
     shape = terms.take("shape")
-    origin, goal = terms.take_all("pitch", "from"), terms.take_all("pitch", "to", "ending")
+    origin, goal = terms.one_note("from"), terms.one_note("to", "ending")
     root, mode = terms.take("named") or (None, terms.take("mode") or terms.take("quality"))
     if isinstance(terms.peek("tonality"), InKey) and not root and terms.peek("tonality").tonic:
         root, key_mode = terms.take("tonality")

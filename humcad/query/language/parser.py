@@ -58,7 +58,7 @@ class UnknownWord(QueryError):
         ranked = sorted(near + [(distance, stem + "s") for distance, stem in stems], key=lambda pair: pair[0])
         self.likely = [each for distance, each in ranked if is_evident(word, distance)][:_RIVALS] + split[:1]
         best = suggestion or next(iter(self.likely + [each for _, each in ranked]), None)
-        super().__init__(f'"{token.text[:40]}" is not a word that I know', token.start, token.end, best)
+        super().__init__(f'unknown word "{token.text[:40]}"', token.start, token.end, best)
 
 
 def parse(text: str, mend: bool = False, names: Collection[str] = ()) -> Query:
@@ -78,7 +78,7 @@ def parse(text: str, mend: bool = False, names: Collection[str] = ()) -> Query:
 
 
 def _mended(text: str, error: UnknownWord, names: Collection[str], typos: int) -> Query | None:
-    """The query with the first likely word that makes sense of it."""
+    """The query with the first likely word that makes sense of it, or that leaves only other typos."""
     for word in error.likely if typos else ():
         attempt = text[: error.start] + word + text[error.end :]
         query: Query | None
@@ -88,8 +88,7 @@ def _mended(text: str, error: UnknownWord, names: Collection[str], typos: int) -
             query = _mended(attempt, another, names, typos - 1)
         except QueryError:
             continue
-        if query:
-            return query._replace(corrections=((error.token.text, word), *query.corrections))
+        return query and query._replace(corrections=((error.token.text, word), *query.corrections))
     return None
 
 

@@ -30,6 +30,7 @@ TERMS = _SINGLE | SETTINGS | _slots("test note passage consecutive together prog
 CONDITIONS = SETTINGS | _slots("pitch length test lyric")
 _CHOICES = _slots("quality direction size inversion cadence manner mode")
 _AFTER_IN = SETTINGS | _slots("length dotted tuplet inversion motion voices octaves solfa_word")
+_ENDS = ("from", "to", "ending")
 _PREPOSITIONS = "in|on|of|with|at|from|ending|during|within|lasting"
 _GLUE = _PREPOSITIONS + "|article|link|either|not|mark_word|immediately"
 # Before these, "second" or "third" picks one of them, and is no interval.
@@ -120,11 +121,14 @@ class PhraseReader:
         negation = next((word for word in words if word.kind == "not"), None)
         if cursor.sees("to", ahead) and self._filled & (INTERVALS | {"direction", "shape"}):
             ahead, kind = cursor.past_glue(ahead + 1), "to"
-            if cursor.slot(ahead) != "pitch":
+            if cursor.slot(ahead) not in ("pitch", "length"):
                 return False
         slot, token = cursor.slot(ahead), cursor.peek(ahead)
         if not token or slot not in TERMS:
             return False
+        if not ahead and self.terms and {slot, self.terms[-1].slot} == {"pitch", "length"}:
+            # In "starting on a minim C", the preposition holds for both words.
+            kind = self.terms[-1].glue if self.terms[-1].glue in _ENDS else ""
         if self.terms and self._is_setting(slot, kind):
             cursor.at += ahead
             inside = Inside(self.inner())
@@ -174,9 +178,9 @@ class PhraseReader:
             and previous.slot not in ("direction", "leap")
         ):
             return True
+        if (glue in _ENDS and slot in ("pitch", "length")) or (glue, slot) == ("containing", "pitch"):
+            return False
         if slot == "pitch":
-            if glue in ("to", "from", "ending", "containing"):
-                return False
             if not glue and previous.slot == "harmony" and previous.values[0].root:
                 return True
             return "rest" in filled or ("pitch" in filled and previous.slot != "pitch")

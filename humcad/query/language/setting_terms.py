@@ -28,6 +28,7 @@ from humcad.score.pitch import to_fifths
 
 LAST_BAR = 10**9
 _CLEFS = ("treble", "bass", "alto", "tenor", "soprano", "mezzo-soprano", "baritone")
+_SIZES = "|".join("instrument=" + voice for voice in _CLEFS)
 _PHRASE_END = "edge|close|comma|then|after|against|in|on|of|at|during|with|or|and|from|to|not|link|between"
 _COUNTED = (
     "length|dotted|note|rest|times|time|bar|beat|or_more|test|pitch|tuplet|consecutive|repeated|direction"
@@ -179,6 +180,11 @@ PLAYERS = Stage(
     P("place", "between hand=both", lambda *_: Between(Hand("right"), Hand("left"))),
     P("notes", "number part >chord", lambda number, _: count(number)),
     P("player", "instrument=solo instrument", lambda solo, word: Part(_typed(solo, word), word.value)),
+    P(
+        "player",
+        f"{_SIZES} instrument",
+        lambda *words: None if words[1].value in (*_CLEFS, "voice") else Part(_typed(*words)),
+    ),
     P("player", "ordinal instrument", lambda n, word: Part(_typed(n, word), word.value, n.value)),
     P("player", "instrument", lambda word: Part(word.text, word.value)),
     P("player", "player part|staff", first),

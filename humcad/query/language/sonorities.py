@@ -39,7 +39,7 @@ def read_chord(terms: Terms) -> Pattern:
     if not listed and not root and not isinstance(terms.peek("pitch"), AnyOf):
         if not harmony.root:
             root = terms.take("pitch")
-        elif harmony.seventh and harmony.root == Degree(5) and terms.has("pitch"):
+        elif harmony.seventh and harmony.root == Degree(5) and isinstance(terms.peek("pitch"), Pitch):
             root, mode = terms.take("pitch"), "dominant"
     if isinstance(root, Pitch) and root.octave is not None:
         if root.octave != 7:
@@ -101,6 +101,8 @@ def read_interval(terms: Terms, octaves: bool = False) -> Interval:
             )
         if sizes[0] % 7 == 1:
             quality = quality or "perfect"
+    if step and sizes != (2, 2):
+        raise terms.refuse("step", "a {} is a second")
     if quality in ("dominant", "half-diminished"):
         raise terms.refuse("quality", "{} is a kind of chord, not of interval")
     if manner == "harmonic" and (leap or step or direction):
@@ -108,7 +110,7 @@ def read_interval(terms: Terms, octaves: bool = False) -> Interval:
     moves = bool(terms.take("melody") or leap or step or direction or semitones in (1, 2))
     together = terms.take_all("together")
     terms.take_all("note")
-    origin, goal = terms.take_all("pitch", "from", "above"), terms.take_all("pitch", "to", "ending", "below")
+    origin, goal = terms.one_note("from", "above"), terms.one_note("to", "ending", "below")
     if any(term.glue in ("above", "below") for term in terms.all) and not direction and manner != "melodic":
         manner = "harmonic"
     member = terms.take_all("pitch")

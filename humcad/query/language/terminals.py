@@ -62,7 +62,12 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
     for at, token in enumerate(tokens):
         if token.kind == "article" and token.value == "a" and _is_pitch(tokens, at, query):
             tokens[at] = token._replace(kind="pitch", value=_A)
-    return _with_case(_without_asides([token for token in tokens if token.kind != "filler"]))
+    tokens = [token for token in tokens if token.kind != "filler"]
+    pairs = zip(tokens, [*tokens[1:], None], strict=False)
+    tokens = [
+        token for token, following in pairs if token.kind != "comma" or not fits(following, "comma|edge")
+    ]
+    return _with_case(_without_asides(tokens))
 
 
 def _without_asides(tokens: list[Token]) -> list[Token]:

@@ -39,8 +39,17 @@ class Terms:
                 return self.left.pop(at).values[0]
         return None
 
+    def one_note(self, *glues: str) -> Conditions:
+        """What follows "starting on" or the like, and so describes a single note."""
+        return (
+            self.take_all("pitch", *glues) + self.take_all("length", *glues) + self.take_all("test", *glues)
+        )
+
     def tests(self) -> Conditions:
         """What is asked of each note, apart from its pitch."""
+        for term in self.left:
+            if term.glue in ("from", "ending") and term.slot in ("length", "test"):
+                raise term.token.error("only a melody, scale, arpeggio or interval can start or end with {}")
         length, dots, tuplet = self.take("length"), self.take("dotted"), self.take("tuplet")
         lengths: list[Condition] = []
         for each in (
@@ -57,4 +66,4 @@ class Terms:
         return (*([AnyOf(tuple(lengths))] if lengths[1:] else lengths), *marks, *self.take_all("lyric"))
 
     def refuse(self, slot: str, cause: str) -> Exception:
-        return next(term for term in self.all if term.slot == slot).token.error(cause)
+        return next((term for term in self.all if term.slot == slot), self.all[-1]).token.error(cause)

@@ -30,57 +30,60 @@ class Search:
             scope = Scope(self.sheet, [n for n in scope.pool if self.sheet.events.part[n] == part])
         return distinct(self.find(pattern, scope), fields=2)
 
-    def find(self, pattern: tree.Pattern, scope: Scope, in_line: bool = False) -> list[Passage]:
-        """`in_line` is set where a note is part of a succession, so that it goes on through its ties."""
+    def find(self, pattern: tree.Pattern, scope: Scope, composed: bool = False) -> list[Passage]:
+        """`composed` is set where passages will be joined to others; a note then goes on through its ties."""
         # Nodes of different kinds can be equal as tuples, but not as text.
-        key = (scope, repr(pattern), in_line)
+        key = (scope, repr(pattern), composed)
         if key not in self._found:
             if isinstance(pattern, tree.Leaf):
-                self._found[key] = scope.keep(self.leaf(pattern, scope, in_line))
+                self._found[key] = scope.keep(self.leaf(pattern, scope, composed))
             else:
-                self._found[key] = self.branch(pattern, scope, in_line)
+                self._found[key] = self.branch(pattern, scope, composed)
         return self._found[key]
 
-    def branch(self, pattern: tree.Pattern, scope: Scope, in_line: bool) -> list[Passage]:
+    def branch(self, pattern: tree.Pattern, scope: Scope, composed: bool) -> list[Passage]:
         sheet = self.sheet
         match pattern:
             case tree.Within(item, conditions):
                 beats = [each for each in conditions if isinstance(tree.core(each), tree.Beat)]
-                found = self.find(item, self.narrowed(scope, conditions), in_line)
+                found = self.find(item, self.narrowed(scope, conditions), composed)
                 return (
                     [each for each in found if all(is_on_beat(sheet, beat, each.opens) for beat in beats)]
                     if beats
                     else found
                 )
             case tree.Either(items):
-                return distinct(passage for item in items for passage in self.find(item, scope, in_line))
+                return distinct(passage for item in items for passage in self.find(item, scope, composed))
             case tree.Succession(items, links):
                 joins = not any(link.tied for link in links)
                 found = self.find(items[0], scope, joins)
+                if not composed:
+                    # Nothing will come before these, so those that differ only in their first notes are one.
+                    found = [each._replace(first=()) for each in found]
                 for link, item in zip(links, items[1:], strict=True):
                     found = composing.follow(sheet, found, self.find(item, scope, joins), link)
                 return found
             case tree.Repeat(item, times, link):
                 return composing.repeat(sheet, self.find(item, scope, True), times, link)
             case tree.Together(items, order):
-                found = self.find(items[0], scope)
+                found = self.find(items[0], scope, True)
                 for item in items[1:]:
-                    found = composing.together(sheet, found, self.find(item, scope), order)
+                    found = composing.together(sheet, found, self.find(item, scope, True), order)
                 return found
             case tree.Lasting(item):
                 return [each for each in self.find(item, scope, True) if self._lasts(pattern, each)]
             case tree.Nth(item, number):
-                found = self.find(item, scope, in_line)
+                found = self.find(item, scope, composed)
                 starts = sorted({each.start for each in found})
                 chosen = starts[number:] if number < 0 else starts[number - 1 : number]
                 return [each for each in found if each.start in chosen]
         raise TypeError(pattern)
 
-    def leaf(self, leaf: tree.Leaf, scope: Scope, in_line: bool) -> list[Passage]:
+    def leaf(self, leaf: tree.Leaf, scope: Scope, composed: bool) -> list[Passage]:
         """Each finder is imported when it is needed, since a shell loop pays for every import."""
         match leaf:
             case tree.Note():
-                return find_notes(scope, leaf, in_line)
+                return find_notes(scope, leaf, composed)
             case tree.Interval() | tree.Motion():
                 from humcad.query.search.intervals import find_intervals, find_motion
 

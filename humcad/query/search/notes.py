@@ -29,7 +29,7 @@ _C_CLEFS = ("soprano", "mezzo-soprano", "alto", "tenor")
 Predicate = Callable[[int], object]
 
 
-def find_notes(scope: Scope, note: tree.Note, in_line: bool) -> list[Passage]:
+def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
     """The matching notes of one chord make one passage, which the highest of them stands for."""
     sheet = scope.sheet
     events, ends, voices = sheet.events, sheet.ends, sheet.voices
@@ -40,7 +40,7 @@ def find_notes(scope: Scope, note: tree.Note, in_line: bool) -> list[Passage]:
         wanted = REST if note.rest else 0
         pool = [n for n in scope.timed.pool if flags[n] & (REST | GRACE) == wanted]
     chosen = select(sheet, note.tests, pool)
-    whole_ties = in_line and sheet.notation.joins_ties and not any(map(_concerns_the_notehead, note.tests))
+    whole_ties = composed and sheet.notation.joins_ties and not any(map(_concerns_the_notehead, note.tests))
     found: dict[tuple[object, ...], Passage] = {}
     for n in chosen:
         if whole_ties and flags[n] & (TIED_TO | TIED_FROM):

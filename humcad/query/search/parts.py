@@ -107,9 +107,12 @@ def _by_instrument(wanted: str, staves: Sequence[Staff]) -> list[int]:
     sung = [n for n in every if staves[n].sung or kinds[n] & _VOICES]
     if wanted == "voice":
         return [n for n in every if wanted in kinds[n] and staves[n].name] or sung
-    for names in ({wanted}, _FAMILIES.get(wanted, set())):
-        if found := [n for n in every if kinds[n] & names]:
-            return found
+    if found := (
+        [n for n in every if wanted in kinds[n]]
+        or [n for n in every if kinds[n] & _FAMILIES.get(wanted, set())]
+        or _by_name([wanted], staves)
+    ):
+        return found
     keyboard = [n for n in every if staves[n].hand or kinds[n] & _KEYBOARDS]
     others = [n for n in every if n not in keyboard]
     if wanted in _KEYBOARDS:
