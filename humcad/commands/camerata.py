@@ -82,7 +82,7 @@ class Camerata(Filter[Found]):
         try:
             passages = Search(sheet).answer(self.query.pattern, chosen_part(score, self.options.k))
         except InputError as error:
-            self.stranger |= isinstance(error, MissingPart) and not error.known
+            self.stranger |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
         self.searched = True
         return Found(sheet, passages)

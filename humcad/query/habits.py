@@ -106,6 +106,8 @@ def _loosened(node: Any) -> Any:
             return tree.AnyOf((node, node._replace(tuplet=1)))
         case tree.Note(tests, True) if repr(tree.Length(4.0)) in repr(tests):
             return tree.Either((node, tree.Note((tree.Mark("whole bar"),), True)))
+        case tree.Role("appoggiatura"):
+            return tree.Mark("grace")
         case tree.Lyric():
             return tree.AnyOf((node, node._replace(syllable=True)))
         case tree.Mark("accent" | "sforzando" | "strong accent"):

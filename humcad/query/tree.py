@@ -81,11 +81,12 @@ class Direction(NamedTuple):
 
 
 class Part(NamedTuple):
-    """`instrument` is the vocabulary's name for what was typed, if it has one."""
+    """`instrument` is the vocabulary's name for it. `guessed` marks an unknown word taken for a name."""
 
     text: str
     instrument: str | None = None
     number: int | None = None
+    guessed: bool = False
 
 
 class Hand(NamedTuple):
@@ -283,6 +284,7 @@ class Link(NamedTuple):
     slurred: bool = False
     direction: int | None = None
     same_pitch: bool = False
+    restruck: bool = False
 
 
 class Succession(NamedTuple):

@@ -74,6 +74,9 @@ trills and mordents | a trill and a mordent
 in the part violin 2: note: G
 G in the second violin | G (in Violino II) | G in violins 2 | G played by the 2nd violins | Violin 2 G
 
+(in the part violin 1 or in the part violin 2): note: G
+G in violins 1 and 2 | G in the Violins I & II | G in the first and second violins
+
 in the part tenor: one after another: note: C note: D
 C then D in the tenor voice | in the tenor, find C then D
 

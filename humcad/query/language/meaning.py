@@ -35,6 +35,7 @@ from humcad.query.tree import (
 )
 
 _MOST_READINGS = 64
+_REPEATED = Link(same_pitch=True, restruck=True)
 
 
 class Item(NamedTuple):
@@ -126,7 +127,8 @@ def _repeated(pattern: Pattern, terms: Terms) -> Pattern:
     count, again = terms.take("count"), terms.take("again")
     in_a_row = terms.take_all("consecutive")
     restated = terms.take("repeated")
-    link = Link(same_pitch=bool(restated) and isinstance(pattern, Note) and not pattern.rest)
+    pitched = isinstance(pattern, Chord) or (isinstance(pattern, Note) and not pattern.rest)
+    link = _REPEATED if restated and pitched else Link()
     if isinstance(pattern, Note) and not pattern.rest:
         link = link._replace(direction=terms.take("direction"))
     if not (count or again) and (in_a_row or restated or link.direction):
@@ -218,7 +220,7 @@ def _melody(terms: Terms, tests: Conditions, origin: Conditions, goal: Condition
     size: Count | None = terms.take("notes") or terms.take("count")
     direction = terms.take("direction")
     if not (origin or goal) and (tests or direction or not whole):
-        link = Link(direction=direction, same_pitch=bool(terms.take("repeated")))
+        link = (_REPEATED if terms.take("repeated") else Link())._replace(direction=direction)
         return Repeat(Note(tests), size or Count(3 if direction else 2, None, True), link)
     if size and not (size.whole or whole) and size.least > 1:
         notes = (Note(origin + tests), *[Note(tests)] * (size.least - 2), Note(goal + tests))

@@ -35,8 +35,8 @@ def last(*tokens: Token) -> Any:
     return tokens[-1].value
 
 
-def _accidental(pitch: Token, sign: Token) -> Pitch | None:
-    bare = isinstance(pitch.value, Pitch) and pitch.value.alter is None
+def _accidental(pitch: Token, sign: Token) -> Pitch | Degree | None:
+    bare = pitch.value.alter is None and (isinstance(pitch.value, Pitch) or abs(sign.value) < 2)
     return pitch.value._replace(alter=sign.value) if bare else None
 
 
@@ -132,6 +132,11 @@ def _loud_f(_: Token, pitch: Token) -> Dynamic | None:
 ATOMS = Stage(
     P("pitch", "pitch accidental", _accidental),
     P("pitch", f"pitch number !{_COUNTED}", lambda pitch, n: _octave(pitch, n) if n.text.isdigit() else None),
+    P(
+        "pitch",
+        "pitch number >length|dotted",
+        lambda pitch, n: _octave(pitch, n) if pitch.value.alter and n.text.isdigit() else None,
+    ),
     P("pitch", "pitch in size=8 number", _octave),
     P(
         "pitch",

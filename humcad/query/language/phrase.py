@@ -256,6 +256,12 @@ class PhraseReader:
         ahead = cursor.past_glue(joint)
         slot, filled = cursor.slot(ahead), self._filled
         if slot == "pitch" and self.terms[-1].slot == "pitch":
+            if cursor.sees("pitch", -2) and any(
+                term.slot == "chord" and term.token.plural for term in self.terms
+            ):
+                raise cursor.tokens[cursor.at + ahead].error(
+                    'put "chord" before {}, where the next chord starts'
+                )
             own_length = (
                 cursor.slot(ahead + 1) in ("length", "dotted")
                 and not cursor.tokens[cursor.at + ahead + 1].plural

@@ -49,13 +49,24 @@ def _numbered(part: Token, number: Token) -> Part | None:
     return known._replace(text=_typed(*sorted((part, number), key=lambda each: each.start)), number=value)
 
 
+def _desks(instrument: Token, *numbers: Token) -> AnyOf:
+    return AnyOf(
+        tuple(Part(_typed(number, instrument), instrument.value, number.value) for number in numbers)
+    )
+
+
+def _two_of(part: Token, _: Token, number: Token) -> AnyOf | None:
+    other = _numbered(part._replace(value=part.value._replace(number=None)), number)
+    return AnyOf((part.value, other)) if other and part.value.number else None
+
+
 def _named(*tokens: Token | None) -> Part:
     """The part whose name stands after "in the"."""
     name = tokens[2]
     assert name
     if name.kind == "numeral" and name.text.lower() in ROMAN:
         return Part(name.text, None, ROMAN[name.text.lower()])
-    return Part(name.value if name.kind == "quoted" else name.text)
+    return Part(name.value if name.kind == "quoted" else name.text, guessed=name.kind == "unknown")
 
 
 def _pitched(part: Token, _: Token, pitch: Token) -> Part | None:
@@ -188,6 +199,13 @@ PLAYERS = Stage(
     P("player", "ordinal instrument", lambda n, word: Part(_typed(n, word), word.value, n.value)),
     P("player", "instrument", lambda word: Part(word.text, word.value)),
     P("player", "player part|staff", first),
+    P("place", f"player and|or number|numeral >{_PHRASE_END}", _two_of),
+    P(
+        "place",
+        "ordinal and|or ordinal instrument part?",
+        lambda one, _, other, word, __: _desks(word, one, other),
+    ),
+    P("player", "player instrument=solo", lambda part, solo: part.value._replace(text=_typed(part, solo))),
     P("player", "player numeral", _numbered),
     P("player", "player number !plural|bar|beat|times", _numbered),
     P("player", "player in pitch !quality|mode|length|dotted", _pitched),
@@ -215,7 +233,7 @@ PLAYERS = Stage(
     P(
         "player",
         "player unknown",
-        lambda part, word: None if part.value.instrument else Part(f"{part.value.text} {word.text}"),
+        lambda part, word: Part(f"{part.value.text} {word.text}", guessed=True),
     ),
     P("voices", "number part", first),
     P("bars", "bar number", lambda _, n: Bars(((n.value, n.value),))),

@@ -108,7 +108,7 @@ def read_interval(terms: Terms, octaves: bool = False) -> Interval:
     if manner == "harmonic" and (leap or step or direction):
         raise terms.refuse("manner", "a {} interval does not rise, fall or leap")
     moves = bool(terms.take("melody") or leap or step or direction or semitones in (1, 2))
-    together = terms.take_all("together")
+    together = not manner and terms.take_all("together")
     terms.take_all("note")
     origin, goal = terms.one_note("from", "above"), terms.one_note("to", "ending", "below")
     if any(term.glue in ("above", "below") for term in terms.all) and not direction and manner != "melodic":

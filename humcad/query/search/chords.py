@@ -64,14 +64,15 @@ def find_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:
 
 
 def _groups(scope: Scope, at: Slice) -> list[tuple[int, ...]]:
-    """What sounds in a slice: all of it, and the notes of each instrument, staff and voice."""
+    """What sounds in a slice, and what was struck together: in all and by instrument, staff and voice."""
     sheet = scope.sheet
     groups: dict[object, list[int]] = {}
     for n in at.notes:
         part = sheet.events.part[n]
-        for key in (sheet.voices[n], part, str(sheet.staves[part].player)):
-            groups.setdefault(key, []).append(n)
-    return list(dict.fromkeys([at.notes, *map(tuple, groups.values())]))
+        for owner in (None, sheet.voices[n], part, str(sheet.staves[part].player)):
+            groups.setdefault((owner, None), []).append(n)
+            groups.setdefault((owner, sheet.events.onset[n]), []).append(n)
+    return list(dict.fromkeys(map(tuple, groups.values())))
 
 
 def _struck_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:

@@ -85,7 +85,7 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
 def _link_test(sheet: Sheet, link: Link) -> Callable[[tuple[int, ...], tuple[int, ...]], bool]:
     """Notes follow in one voice, intervals in the same staves, and a chord in one of its staves."""
     voices, midi = sheet.voices, sheet.events.midi
-    held = sheet.heads if link.same_pitch and sheet.notation.joins_ties else {}
+    held = sheet.heads if link.restruck else {}
     arcs = _slurred_pairs(sheet) if link.slurred else set()
 
     def goes_on(last: tuple[int, ...], first: tuple[int, ...]) -> bool:

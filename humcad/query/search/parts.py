@@ -38,14 +38,14 @@ _NUMBERS = ROMAN | CARDINALS | ORDINALS | {"primo": 1, "primus": 1, "secondo": 2
 
 
 class MissingPart(InputError):
-    """`name` is what was asked for, and `known` whether it is a name in the vocabulary."""
+    """`guessed` says that the name was an unknown word, and so may be no name at all."""
 
-    def __init__(self, name: str, staves: Sequence[Staff], known: bool = True) -> None:
+    def __init__(self, name: str, staves: Sequence[Staff], guessed: bool = False) -> None:
         names = [f'"{label}"' for label in dict.fromkeys(map(label_of, reversed(staves))) if label]
         unnamed = f"its {len(staves)} staves have no names" if staves[1:] else "its one staff has no name"
         has = f"its parts are {', '.join(names)}" if names else unnamed if staves else "it has no **kern"
         super().__init__(f'the score has no part "{name}"; {has}')
-        self.known = known
+        self.guessed = guessed
 
 
 def label_of(staff: Staff) -> str:
@@ -86,7 +86,7 @@ def staves_of(part: Part, staves: Sequence[Staff]) -> list[int]:
         kinds = _instruments_in(words) if len(_without_numbers(words)) == 1 else []
         found = _numbered(_by_instrument(kinds[0], staves), _number_in(words), staves) if kinds else []
     if not found:
-        raise MissingPart(part.text, staves, bool(part.instrument or part.number))
+        raise MissingPart(part.text, staves, part.guessed)
     return found
 
 

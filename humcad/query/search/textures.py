@@ -40,7 +40,7 @@ def texture_spans(scope: Scope, texture: tree.Texture) -> list[Span]:
         return len(at.notes) > 1 and all(onset[n] == at.start for n in at.notes) and counted(at)
 
     if name == "unison":
-        return _while(scope, in_unison)
+        return _while(scope, in_unison, 1 if voices else _FEWEST_CHORDS)
     if name == "homorhythmic" or (name == "homophonic" and scope.is_placed):
         return _while(scope, in_step, _FEWEST_CHORDS)
     if name == "monophonic" and scope.is_placed:
