@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from humcad.commands.labelled import add_learning_options, check_learning_options
 from humcad.commands.main import UsageError
-from humcad.commands.options import new_parser, positive
+from humcad.commands.options import new_parser, numbers, positive
 
 
 def parser() -> ArgumentParser:
@@ -14,15 +14,11 @@ def parser() -> ArgumentParser:
     add = found.add_argument
     add("--model", metavar="FILE", help="score this model, or go on from it")
     add("--folds", type=positive, metavar="N", help="cross-validate: train and score N times")
-    add("--fold", type=positive, metavar="N", help="score fold N only")
-    add("--paper-tables", type=_tables, metavar="N", help="run the cadence paper's tables: 1,2,3")
+    add("--fold", type=numbers, default=[], metavar="N,N", help="score these folds only")
+    add("--paper-tables", type=numbers, metavar="N", help="run the cadence paper's tables: 1,2,3")
     add("--gold", metavar="XML", help="score C@merata answer files against these")
     add_learning_options(found)
     return found
-
-
-def _tables(text: str) -> list[int]:
-    return [("1", "2", "3").index(number) + 1 for number in text.split(",")]
 
 
 def run(argv: Sequence[str]) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from humcad.commands.labelled import add_learning_options, check_learning_options, read_labelled, read_recipe
 from humcad.commands.main import UsageError, say
-from humcad.commands.options import new_parser, positive
+from humcad.commands.options import new_parser, numbers, positive
 from humcad.humdrum.errors import InputError
 from humcad.training.folds import FOLDS
 
@@ -19,7 +19,7 @@ def parser() -> ArgumentParser:
     add("-o", dest="output", required=True, metavar="MODEL", help="the model file to write")
     add("--model", metavar="FILE", help="go on from this model")
     add_learning_options(found)
-    add("--hold-out", type=positive, metavar="N", help=f"leave out fold N of {FOLDS}, for cadeval --fold")
+    add("--hold-out", type=numbers, default=[], metavar="N,N", help=f"leave out these of {FOLDS} folds")
     add("--leaves", type=positive, metavar="N", help="prune the paper's trees to N leaves")
     return found
 
@@ -29,7 +29,7 @@ def run(argv: Sequence[str]) -> int:
     check_learning_options(options)
     if options.leaves and (not options.method or options.leaves < 2):
         raise UsageError("--leaves is for --method paper, and at least 2")
-    if options.hold_out and (options.hold_out > FOLDS or options.task != "phrases"):
+    if options.hold_out and (max(options.hold_out) > FOLDS or options.task != "phrases"):
         raise UsageError(f"--hold-out is for --task phrases, and at most {FOLDS}")
     _check_output(options.output)
     if options.task == "phrases":
@@ -56,10 +56,12 @@ def _train_phrases(options: Namespace) -> int:
     from humcad.training.phrases.models import train
 
     recipe = read_recipe(options)._replace(leaves=options.leaves)
-    examples, folds, status = read_labelled("cadtrain", options, FOLDS)
-    examples = [example for example, fold in zip(examples, folds, strict=True) if fold != options.hold_out]
-    if not examples:
-        raise InputError(f"every melody is in fold {options.hold_out}")
+    examples, folds, status = read_labelled("cadtrain", options, FOLDS, lower_voices=True)
+    examples = [
+        example for example, fold in zip(examples, folds, strict=True) if fold not in options.hold_out
+    ]
+    if not any(example.share for example in examples):
+        raise InputError("every melody is held out, or has no weight")
     save(options.output, train(examples, recipe).stored(), compress=bool(options.method))
     phrases = sum(len(example.ends) for example in examples)
     say("cadtrain", f"wrote {options.output} (melodies: {len(examples):,}, phrases: {phrases:,})")

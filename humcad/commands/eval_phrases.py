@@ -21,14 +21,16 @@ from humcad.training.progress import progress
 
 def evaluate(options: Namespace) -> int:
     count = options.folds or FOLDS
-    if count < 2 or (options.fold or 0) > count:
+    if count < 2 or max(options.fold, default=0) > count:
         raise UsageError("--folds is at least 2, and --fold at most the number of folds")
+    if max(options.paper_tables or [0]) > 3:
+        raise UsageError("the paper has tables 1, 2 and 3")
     if options.paper_tables and (options.model or options.scratch or options.epochs):
         raise UsageError("--paper-tables grows its own forests, without --model, --scratch or --epochs")
     examples, folds, status = read_labelled("cadeval", options, count)
-    tests = [np.equal(folds, fold) for fold in ([options.fold] if options.fold else sorted(set(folds)))]
-    if not tests[0].any():
-        raise InputError(f"no melody is in fold {options.fold}")
+    tests = [np.equal(folds, fold) for fold in sorted(set(folds)) if fold in options.fold or not options.fold]
+    if not tests:
+        raise InputError("no melody is in the folds named")
     if (options.folds or options.paper_tables) and tests[0].all():
         raise InputError("every melody is in one fold, so none is left to learn from")
     if options.paper_tables:

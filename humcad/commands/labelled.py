@@ -1,7 +1,6 @@
 """What cadtrain and cadeval share: their options, and reading melodies whose phrase ends are known."""
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from humcad.commands.filter import chosen_melody
@@ -9,10 +8,13 @@ from humcad.commands.main import UsageError, say
 from humcad.commands.options import add_shared, positive
 from humcad.commands.sources import Sources
 from humcad.humdrum.errors import InputError
+from humcad.score.melody import is_melody, read_melody
 
 if TYPE_CHECKING:
     from humcad.training.phrases.examples import Example
     from humcad.training.phrases.models import Recipe
+
+LOWER_VOICE_SHARE = 0.1
 
 
 class Labelled(NamedTuple):
@@ -49,14 +51,13 @@ def check_learning_options(options: Namespace) -> None:
         raise UsageError("-k, --labels and --lang are for --task phrases")
 
 
-def read_labelled(command: str, options: Namespace, folds: int) -> Labelled:
-    """A file that is named several times is read once, and counts so many times."""
-    from humcad.training.folds import fold_of, group_of, read_groups
+def read_labelled(command: str, options: Namespace, folds: int, lower_voices: bool = False) -> Labelled:
+    """With `lower_voices`, the other labelled voices of a piece count too, for less than its tune."""
+    from humcad.training.folds import fold_of, group_of, piece_id, read_groups, read_weights
     from humcad.training.phrases.examples import read_example
 
-    groups = read_groups(options.groups)
-    shares = Counter(options.files)
-    sources = Sources(command, list(shares))
+    groups, weights = read_groups(options.groups), read_weights(options.groups)
+    sources = Sources(command, options.files)
     examples, names = [], []
     unlabelled = []
     for entry, score in sources.scores():
@@ -65,10 +66,15 @@ def read_labelled(command: str, options: Namespace, folds: int) -> Labelled:
         except InputError as error:
             sources.fail(entry, error)
             continue
-        if example := read_example(melody, options.labels, options.lang, shares[entry.path] or 1):
-            examples.append(example)
-            names.append(entry.name)
-        else:
+        weight = weights.get(piece_id(entry.name), 1)
+        voices = [(melody, weight)]
+        if lower_voices and not options.k and not is_melody(score):
+            others = (part for part in range(len(score.parts)) if part != melody.part)
+            voices += [(read_melody(score, part), weight * LOWER_VOICE_SHARE) for part in others]
+        found = [read_example(voice, options.labels, options.lang, share) for voice, share in voices]
+        examples += filter(None, found)
+        names += [entry.name for example in found if example]
+        if not any(found):
             unlabelled.append(entry.name)
     if not examples:
         raise InputError(f"no melody has {options.labels or '{ }, *pline or fermatas'} to show its phrases")

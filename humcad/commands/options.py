@@ -43,6 +43,10 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def numbers(text: str) -> list[int]:
+    return list(dict.fromkeys(map(positive, text.split(","))))
+
+
 def probability(text: str) -> float:
     number = float(text)
     if not 0 <= number <= 1:

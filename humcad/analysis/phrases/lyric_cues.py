@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from humcad.analysis.lyrics.language import language
+from humcad.analysis.lyrics.languages import function_words
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse
@@ -102,7 +102,7 @@ class _Notes(dict[int, int]):
 
 @lru_cache(maxsize=1 << 16)
 def _traits(text: str, written: str, code: str | None) -> tuple[int, ...]:
-    function_word = 0 if code is None else 1 + language(code).is_function_word(text)
+    function_word = 0 if code is None else 1 + (text in function_words(code))
     letters = text.replace("'", "")
     vowel = _LAST_FULL_VOWEL.search(letters[-12:]) if function_word < 2 else None
     trailing = "".join(re.findall(r"\W+$", written[-8:]))

@@ -17,15 +17,17 @@ LABELS: dict[str, Callable[[Melody], list[int]]] = {
 
 
 class Example(NamedTuple):
-    """`share` is how many times the melody counts in training."""
+    """`share` is how often an epoch of training shows the melody."""
 
     melody: Melody
     verses: list[SungVerse]
     ends: list[int]
-    share: int
+    share: float
 
 
-def read_example(melody: Melody, labels: str | None, language: str | None, share: int = 1) -> Example | None:
+def read_example(
+    melody: Melody, labels: str | None, language: str | None, share: float = 1
+) -> Example | None:
     """From the labels named, else the first kind that the melody has. Its last note always ends a phrase."""
     for kind in [labels] if labels else LABELS:
         if ends := LABELS[kind](melody):

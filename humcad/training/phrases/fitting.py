@@ -1,9 +1,10 @@
 """Training the phrase network, from random weights or from those of another model."""
 
-from collections.abc import Callable
+import copy
 
 import numpy as np
 
+from humcad.analysis.learned.lstm import Floats
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.network import Network, Weights, prepare, shapes
 from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
@@ -17,9 +18,12 @@ SIZES = {"stages": 2, "width": 64, "hidden": 64, "message": 6}
 NOTES_A_STEP = 3000
 RATE = 0.008
 TUNING_RATE = 0.003
-DROPOUT = 0.12
+DROPOUT = 0.22
+CATEGORY_DROPOUT = 0.1
+# Without dropout the network is too sure of itself; this factor on its log-odds calibrates it.
+CAUTION = 0.85
 # A word has weights of its own once it is sung in so many songs.
-LEAST_SONGS = 25
+LEAST_SONGS = 50
 
 
 def new_network(readings: Readings, random: np.random.Generator) -> Network:
@@ -50,12 +54,11 @@ def fit(
     epochs: int,
     seed: int,
     start: Network | None = None,
-    watch: Callable[[int, int, float, Network], None] | None = None,
 ) -> Network:
-    """`labels` has 1 for each note that ends a phrase, and `shares` how often an epoch shows each melody."""
+    """`labels` has each note's chance to end a phrase, and `shares` how often an epoch shows each melody."""
     random = np.random.default_rng(seed)
-    network = start._replace(weights=Weights(*map(np.copy, start.weights))) if start else None
-    network = network or new_network(readings, random)
+    network = copy.deepcopy(start) if start else new_network(readings, random)
+    network.weights.deciding[:] /= CAUTION
     windows = windows_of(readings)
     share = (shares / np.bincount(readings.melody, minlength=len(shares)).clip(1))[readings.melody]
     steps = [step for _ in range(epochs) for step in _epoch(windows, share[windows.reading], random)]
@@ -66,15 +69,21 @@ def fit(
         hidden = at_random(songs, labels[note], random)
         inputs = prepare(*hide(notes, lyrics, songs, hidden), lengths, network.vocabulary)
         inputs.word[hidden.vocabulary] = 0
+        _thin_out(inputs.one_hot, random)
         importance = np.full(len(note), 1 / NOTES_A_STEP, np.float32)
-        loss, found = gradients(
+        _, found = gradients(
             network.weights, inputs, labels[note].astype(np.float32), importance, Dropout(DROPOUT, random)
         )
         warming, cooling = min((number + 1) / 40, 1), 1 - number / len(steps)
         optimiser.step(found, (TUNING_RATE if start else RATE) * warming * cooling)
-        if watch:
-            watch(number, len(steps), loss, network)
+    network.weights.deciding[:] *= CAUTION
     return network
+
+
+def _thin_out(one_hot: Floats, random: np.random.Generator) -> None:
+    """Each kind of evidence goes missing now and then, so that songs cannot be learned by heart."""
+    kept = random.random((64, one_hot.shape[1])) >= CATEGORY_DROPOUT
+    one_hot *= (kept / (1 - CATEGORY_DROPOUT)).astype(np.float32)[random.integers(64, size=len(one_hot))]
 
 
 def _epoch(windows: Windows, share: Column, random: np.random.Generator) -> list[Column]:

@@ -31,14 +31,14 @@ def at_random(songs: Songs, labels: Column, random: np.random.Generator) -> Hidd
     def some(share: float) -> Column:
         return (random.random(len(songs.lengths)) < share)[songs.song]
 
-    bare, foreign, unbarred = some(0.5), some(0.06), some(0.015)
+    bare, foreign, unbarred = some(0.4), some(0.06), some(0.015)
     # Where a user has corrected **rhyme, only the rhymes that end lines are left.
-    corrected = some(0.05) & (labels == 0)
+    corrected = some(0.08) & (labels < 0.5)
     return Hidden(
-        lyrics=some(0.4),
-        capitals=bare | some(0.15),
-        punctuation=bare | some(0.1),
-        vocabulary=foreign | some(0.15) | (random.random(len(labels)) < 0.1),
+        lyrics=some(0.5),
+        capitals=bare | some(0.1),
+        punctuation=bare | some(0.06),
+        vocabulary=foreign | some(0.15) | (random.random(len(labels)) < 0.2),
         language=foreign,
         rhyme=foreign | corrected,
         fermatas=some(0.75),

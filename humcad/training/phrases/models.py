@@ -7,7 +7,7 @@ import numpy as np
 
 from humcad.analysis.phrases.detect import Model
 from humcad.analysis.phrases.network import Network
-from humcad.analysis.phrases.readings import read
+from humcad.analysis.phrases.readings import probabilities, read
 from humcad.training.phrases.examples import Example, labels_of
 from humcad.training.phrases.fitting import fit
 
@@ -33,4 +33,10 @@ def train(examples: Sequence[Example], recipe: Recipe) -> Model:
     readings = read([example.melody for example in examples], [example.verses for example in examples])
     shares = np.array([example.share for example in examples])
     epochs = recipe.epochs or (TUNING_EPOCHS if recipe.start else EPOCHS)
-    return fit(readings, labels_of(examples), shares, epochs, recipe.seed, recipe.start)
+    labels = labels_of(examples)
+    if not recipe.start:
+        # People disagree on how finely to divide a song. A first, brief training has not yet learned their
+        # single choices by heart, so its opinion makes the labels more consistent.
+        first = fit(readings, labels, shares, max(epochs // 3, 1), recipe.seed + 1)
+        labels = (labels + probabilities(first, readings)) / 2
+    return fit(readings, labels, shares, epochs, recipe.seed, recipe.start)

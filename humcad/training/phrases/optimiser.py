@@ -9,7 +9,7 @@ from humcad.analysis.learned.lstm import Floats
 from humcad.analysis.phrases.network import Weights
 
 _ORTHOGONAL = ("reading", "mixing")
-_DECAY = 0.1
+_DECAY = 0.2
 
 
 class Optimiser:

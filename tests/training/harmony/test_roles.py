@@ -6,7 +6,7 @@ from humcad.training.harmony.roles import Role, read_roles
 
 def test_weights_and_styles_are_optional(tmp_path):
     (tmp_path / "t").write_text("id\tgroup\tWeight\tstyle\nscores/a.krn\tx\t0.5\t1\nb\tx\n")
-    assert read_roles(tmp_path / "t") == {"a": Role(0.5, 1), "b": Role(1, 0)}
+    assert read_roles(tmp_path / "t") == {"a": Role(0.5, 1)}
 
 
 @pytest.mark.parametrize("cells", ["nan\t0", "-1\t0", "1\t9", "much\t0"])
