@@ -42,6 +42,12 @@ def _branch(pattern: tree.Pattern) -> tuple[str, list[tree.Pattern | str]]:
             return "at the same time" + {0: "", 1: ", the first on top", -1: ", the first below"}[order], [
                 *items
             ]
+        case tree.Without(item, neighbour, link, before):
+            return "only some", [
+                item,
+                _join("(not", "preceded by" if before else "followed by", _link(link)) + ")",
+                neighbour,
+            ]
         case tree.Either(items):
             return "any of", [*items]
         case tree.Within(item, conditions):
@@ -49,8 +55,8 @@ def _branch(pattern: tree.Pattern) -> tuple[str, list[tree.Pattern | str]]:
         case tree.Lasting(item, span, side, strict):
             bound = ("exactly", "more than", "less than") if strict else ("exactly", "at least", "at most")
             return f"lasting {bound[side]} {_amount(span)}", [item]
-        case tree.Nth(item, number):
-            return f"only the {'last' if number < 0 else ordinal(number)}", [item]
+        case tree.Nth(item, number, per_bar):
+            return f"only the {'last' if number < 0 else ordinal(number)}{' in each bar' * per_bar}", [item]
     raise TypeError(pattern)
 
 
@@ -199,6 +205,8 @@ def _setting(condition: tree.Condition) -> str:
             return f"in a key signature of {abs(sharps)} {'flat' if sharps < 0 else 'sharp'}(s)"
         case tree.Inside(pattern):
             return "during [" + " ".join(line.strip() for line in _lines(pattern)) + "]"
+        case tree.Edge(bars, is_end):
+            return f"{'ending' if is_end else 'starting'} {describe(bars)}"
         case tree.Beat(which):
             named = {"on": "on a beat", "off": "off the beat", "last": "on the last beat"}
             return named.get(which, f"on a {which} beat") if isinstance(which, str) else f"on beat {which:g}"
@@ -213,7 +221,7 @@ def _link(link: tree.Link) -> str:
         else _join(gap.fit != "about" and gap.fit, _amount(gap), "later")
     )
     notes = (
-        link.across and "in another part",
+        link.across and "in any voice",
         link.tied and "tied",
         link.slurred and "slurred",
         link.same_pitch and "on one pitch",

@@ -134,6 +134,13 @@ class Beat(NamedTuple):
     which: float | str
 
 
+class Edge(NamedTuple):
+    """The bars in which a passage starts, or with `is_end`, ends."""
+
+    bars: Bars
+    is_end: bool = False
+
+
 class AnyOf(NamedTuple):
     options: tuple["Condition", ...]
 
@@ -145,7 +152,7 @@ class Not(NamedTuple):
 Test = Pitch | Degree | Length | Mark | Role | Lyric | Beyond | Extreme
 Place = Part | Hand | Clef | Between | Dynamic | Direction
 Time = Bars | Meter | InKey | Signature | Inside
-Condition = Test | Place | Time | Beat | AnyOf | Not
+Condition = Test | Place | Time | Beat | Edge | AnyOf | Not
 Conditions = tuple[Condition, ...]
 
 
@@ -298,6 +305,15 @@ class Repeat(NamedTuple):
     link: Link = Link()
 
 
+class Without(NamedTuple):
+    """The matches of `item` that `neighbour` does not follow, or with `before`, precede."""
+
+    item: "Pattern"
+    neighbour: "Pattern"
+    link: Link
+    before: bool
+
+
 class Together(NamedTuple):
     """`order` is 1 where the first item lies above the others, and -1 where below."""
 
@@ -328,10 +344,11 @@ class Nth(NamedTuple):
 
     item: "Pattern"
     number: int
+    per_bar: bool = False
 
 
 Leaf = Note | Interval | Motion | Chord | Harmony | Cadence | Texture | Run | Words | Device | Stretch
-Pattern = Leaf | Succession | Repeat | Together | Either | Within | Lasting | Nth
+Pattern = Leaf | Succession | Repeat | Without | Together | Either | Within | Lasting | Nth
 
 
 class Query(NamedTuple):

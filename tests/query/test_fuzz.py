@@ -1,6 +1,7 @@
 """No query and no piece ends in anything but an answer or a message."""
 
 import random
+from contextlib import suppress
 
 import pytest
 from support import EXAMPLES, humdrum
@@ -108,6 +109,16 @@ def test_every_term_on_an_edge_piece(name):
     for (kind, _), text in named.items():
         if kind in ("device", "role", "texture", "cadence", "extreme", "shape", "special", "mark", "motion"):
             check(sheet, text, parse(text).pattern)
+
+
+def test_a_negation_is_never_lost():
+    negations = {" ".join(words) for words, (kind, _) in phrases().items() if kind == "not"}
+    chance = random.Random(2)
+    for text, pattern in understood(seed=2, tries=1500):
+        words = text.split()
+        words.insert(chance.randrange(len(words)), chance.choice(sorted(negations)))
+        with suppress(QueryError):
+            assert repr(parse(" ".join(words)).pattern) != repr(pattern), words
 
 
 def test_a_query_past_the_limit_is_refused():

@@ -201,7 +201,7 @@ def test_a_refusal_points_at_the_word(text, culprit, suggestion):
 def test_no_word_is_ignored(text):
     words = text.split()
     for at in range(len(words) + 1):
-        for stranger in ("purple", "cadence"):
+        for stranger in ("purple", "cadence", "not"):
             longer = " ".join([*words[:at], stranger, *words[at:]])
             try:
                 assert stranger in reading(longer)

@@ -36,6 +36,7 @@ def test_order_matters():
 
 def test_a_rest_or_another_voice_breaks_a_line():
     assert found(humdrum("**kern 4c 4r 4d", "**kern 4e 4d 4e"), "C then D") == []
+    assert found(humdrum("**kern 4c 4r 4d", "**kern 4e 4d 4e"), "C then D in any voice") == [(0, 2)]
 
 
 def test_a_tied_note_is_one_note_in_a_line_and_two_on_the_page():
@@ -46,6 +47,20 @@ def test_a_tied_note_is_one_note_in_a_line_and_two_on_the_page():
     )
     assert found(text, "crotchet D") == [(1, 2), (2, 3)]
     assert found(text, "crotchet tied to a crotchet") == found(text, "note lasting two beats") == [(1, 3)]
+
+
+def test_not_followed_by():
+    text = line("=1 4c 4d 4c 4e =2 4d 4r 2c")
+    assert found(text, "C that is not followed by D") == [(2, 3), (6, 8)]
+    assert found(text, "D not preceded by C") == [(4, 5)]
+    assert found(text, "E not followed by D in bar 1") == []
+
+
+def test_places_in_a_bar():
+    text = line("=1 4c 4d 4c 4e =2 4d 4r 2c")
+    assert found(text, "last note of each bar") == [(3, 4), (6, 8)]
+    assert found(text, "falling second starting in bar 1") == [(1, 3), (3, 5)]
+    assert found(text, "falling second ending in bar 2") == [(3, 5)]
 
 
 def test_a_leap_goes_either_way():

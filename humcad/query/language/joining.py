@@ -9,12 +9,14 @@ from humcad.query.tree import (
     Length,
     Link,
     Note,
+    Part,
     Pattern,
     Pitch,
     Repeat,
     Succession,
     Together,
     Within,
+    Without,
 )
 
 
@@ -60,11 +62,22 @@ def chain(items: list[Item], links: list[Link], named_last: int = -1) -> Item:
         items = [item._replace(pattern=_as_chords(item.pattern)) for item in items]
     named = [repr(item.places) for item in items]
     links = [
-        link._replace(across=bool(items[n].places and items[n + 1].places) and named[n] != named[n + 1])
+        link._replace(
+            across=_is_anywhere(items[n + 1])
+            or (bool(items[n].places and items[n + 1].places) and named[n] != named[n + 1])
+        )
         for n, link in enumerate(links)
     ]
     items, places, times = _share(items, named_last)
     return Item(Succession(tuple(map(whole, items)), tuple(links)), places, times)
+
+
+def without(subject: Item, neighbour: Item, link: Link, before: bool) -> Item:
+    """ "Not followed by", which shares out parts and bars as "followed by" does."""
+    both = chain([neighbour, subject] if before else [subject, neighbour], [link], 0 if before else -1)
+    assert isinstance(both.pattern, Succession)
+    items = both.pattern.items[::-1] if before else both.pattern.items
+    return both._replace(pattern=Without(items[0], items[1], both.pattern.links[0], before))
 
 
 def _share(items: list[Item], at: int) -> tuple[list[Item], Conditions, Conditions]:
@@ -75,6 +88,10 @@ def _share(items: list[Item], at: int) -> tuple[list[Item], Conditions, Conditio
     times = () if any(item.times for item in others) else source.times
     bare = source._replace(places=source.places[len(places) :], times=source.times[len(times) :])
     return [bare if item is source else item for item in items], places, times
+
+
+def _is_anywhere(item: Item) -> bool:
+    return any(isinstance(place, Part) and place.instrument == "any" for place in item.places)
 
 
 def _is_rhythm(item: Item) -> bool:

@@ -77,12 +77,14 @@ def _item(terms: Terms) -> Item:
     if beats := terms.take_all("beats"):
         pattern = Within(pattern, beats)
     if number := terms.take("nth"):
-        pattern = Nth(pattern, number)
+        pattern = Nth(pattern, number, per_bar=bool(terms.take_all("bar", "of", "in")))
     if dynamics := terms.take_all("dynamic"):
         pattern = Within(pattern, dynamics)
     places, times = terms.take_all("place"), terms.take_all("when") + terms.take_all("tonality")
     together = bool(terms.take_all("together"))
-    for framing in ("passage", "bar", "progression", "solfa_word"):
+    if terms.all[0].slot == "bar":
+        terms.take("bar")  # as in "bars with a trill"
+    for framing in ("passage", "progression", "solfa_word"):
         terms.take_all(framing)
     if terms.left:
         others = [

@@ -72,7 +72,9 @@ def _figured(chord: Harmony, *tokens: Token | None) -> Harmony | None:
     figures = _figures(*tokens)
     if not figures or chord.inversion:
         return None
-    return chord._replace(seventh=figures[0] or bool(chord.seventh), inversion=figures[1])
+    # "A 7 chord" is one in any position, though V7 is not.
+    inversion = figures[1] if chord.root or figures != FIGURES["7"] else None
+    return chord._replace(seventh=figures[0] or bool(chord.seventh), inversion=inversion)
 
 
 def _numeral(number: Token) -> Harmony | None:
@@ -137,6 +139,7 @@ ATOMS = Stage(
         "pitch number >length|dotted",
         lambda pitch, n: _octave(pitch, n) if pitch.value.alter and n.text.isdigit() else None,
     ),
+    P("pitch", "accidental pitch", lambda sign, pitch: None if sign.plural else _accidental(pitch, sign)),
     P("pitch", "pitch in size=8 number", _octave),
     P(
         "pitch",
@@ -221,8 +224,10 @@ NOTES = Stage(
     ),
     P(
         "harmony",
-        "number=6 to? number=4",
-        lambda *tokens: Harmony(seventh=False, inversion=2) if tokens[2].plural else None,
+        "number=6 to? number=4 !time",
+        lambda *tokens: (
+            None if tokens[0].text.isdigit() and not tokens[2].plural else Harmony(seventh=False, inversion=2)
+        ),
     ),
     P("shape", "<direction chord=triad", lambda _: "arpeggio"),
     P("harmony", "ordinal=6 chord", lambda *_: Harmony(seventh=False, inversion=1)),

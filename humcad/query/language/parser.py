@@ -2,7 +2,7 @@
 
     query     := frame* setting* options
     options   := chain ("or" chain)*                      where both sides are chains
-    chain     := together (("then" | "after") gap? together gap?)*
+    chain     := together ("not"? ("then" | "after") gap? together gap?)*
     together  := series (("against" | "with" | "above") series)*
     series    := choice (("," | "and")? choice)*
     choice    := atom ("or" atom)*
@@ -15,7 +15,7 @@ from collections.abc import Collection
 
 from humcad.query.language import music_terms, setting_terms
 from humcad.query.language.errors import DEEPEST_NESTING, LONGEST_QUERY, QueryError
-from humcad.query.language.joining import chain, either, listed, simultaneous, whole
+from humcad.query.language.joining import chain, either, listed, simultaneous, whole, without
 from humcad.query.language.lexicon import fold, is_evident, known_words, nearest, phrases, singular
 from humcad.query.language.meaning import Item, interpret
 from humcad.query.language.phrase import SETTINGS, TERMS, Cursor, PhraseReader, term_value
@@ -126,7 +126,7 @@ class _Parser:
                 counts |= token.value == "count"
                 cursor.at += ahead + 1
             elif token and cursor.slot(ahead) in SETTINGS and self._is_fronted(ahead):
-                fronted.append(self._setting(ahead))
+                fronted.append(self._setting())
             else:
                 break
         if not cursor.tokens:
@@ -165,7 +165,8 @@ class _Parser:
             cursor.take("comma")
             cursor.take("and")
             gap = self._gap()
-            cursor.at += cursor.past_glue()
+            ahead, negation = cursor.past_negation()
+            cursor.at += ahead
             word = cursor.take("then|after|to|tied|slurred") or (gap and cursor.peek(-1))
             if not word:
                 cursor.at = start
@@ -178,6 +179,10 @@ class _Parser:
             gap = gap or self._gap(last=True)
             kind = word.value if word.kind == "then" else word.kind
             link = Link(gap, tied=kind == "tied", slurred=kind == "slurred")
+            if negation:
+                subject = chain(items, links, named_last=0 if turned else -1)
+                items, links, turned = [without(subject, item, link, backwards)], [], None
+                continue
             items.insert(0 if backwards else len(items), item)
             links.insert(0 if backwards else len(links), link)
             turned = backwards
@@ -231,7 +236,7 @@ class _Parser:
     def atom(self) -> Item:
         cursor = self.cursor
         ahead = cursor.past_glue()
-        if cursor.sees("open", ahead) and not any(cursor.sees("not", n) for n in range(ahead)):
+        if cursor.sees("open", ahead):
             cursor.at += ahead + 1
             opening = cursor.tokens[cursor.at - 1]
             self._descend(opening)
@@ -241,8 +246,8 @@ class _Parser:
                 raise (cursor.peek() or opening).error(
                     "expected a closing bracket" if cursor.peek() else "{} is not closed"
                 )
-            while cursor.slot(ahead := cursor.past_glue()) in SETTINGS:
-                item = Item(whole(item), (self._setting(ahead),))
+            while cursor.slot(cursor.past_negation()[0]) in SETTINGS:
+                item = Item(whole(item), (self._setting(),))
             return item
         terms = PhraseReader(cursor, self._inner).read()
         if not terms:
@@ -254,11 +259,10 @@ class _Parser:
             )
         return interpret(terms)
 
-    def _setting(self, ahead: int) -> Condition:
-        """The condition that stands after so many words of glue."""
+    def _setting(self) -> Condition:
         cursor = self.cursor
+        ahead, negated = cursor.past_negation()
         condition: Condition = term_value(cursor.slot(ahead), cursor.tokens[cursor.at + ahead])
-        negated = any(cursor.sees("not", n) for n in range(ahead))
         cursor.at += ahead + 1
         return Not(condition) if negated else condition
 

@@ -32,7 +32,7 @@ _CHOICES = _slots("quality direction size inversion cadence manner mode")
 _AFTER_IN = SETTINGS | _slots("length dotted tuplet inversion motion voices octaves solfa_word")
 _ENDS = ("from", "to", "ending")
 _PREPOSITIONS = "in|on|of|with|at|from|ending|during|within|lasting"
-_GLUE = _PREPOSITIONS + "|article|link|either|not|mark_word|immediately"
+_GLUE = _PREPOSITIONS + "|article|link|either|mark_word|immediately"
 # Before these, "second" or "third" picks one of them, and is no interval.
 _RANKED = "pitch|degree|length|dotted|note|rest|chord|cadence|test|numeral|harmony|named|device"
 
@@ -69,6 +69,11 @@ class Cursor:
         while self.sees(_GLUE, ahead):
             ahead += 1
         return ahead
+
+    def past_negation(self) -> tuple[int, Token | None]:
+        """As `past_glue`, but past a "not" as well, which the caller has to heed."""
+        ahead = self.past_glue()
+        return (self.past_glue(ahead + 1), self.peek(ahead)) if self.sees("not", ahead) else (ahead, None)
 
     def is_between_chains(self) -> bool:
         """Whether a "then" stands both before and after this place, within the same brackets."""
@@ -114,11 +119,10 @@ class PhraseReader:
 
     def _term(self) -> bool:
         cursor = self.cursor
-        ahead = cursor.past_glue()
+        ahead, negation = cursor.past_negation()
         words = cursor.tokens[cursor.at : cursor.at + ahead]
         glue = next((word for word in reversed(words) if fits(word, _PREPOSITIONS)), None)
         kind = "containing" if glue and glue.value == "containing" else glue.kind if glue else ""
-        negation = next((word for word in words if word.kind == "not"), None)
         if cursor.sees("to", ahead) and self._filled & (INTERVALS | {"direction", "shape"}):
             ahead, kind = cursor.past_glue(ahead + 1), "to"
             if cursor.slot(ahead) not in ("pitch", "length"):
@@ -217,7 +221,7 @@ class PhraseReader:
             return False
         if slot not in SETTINGS and cursor.sees("or", joint - 1) and cursor.is_between_chains():
             return False
-        if any(cursor.sees("not", n) for n in range(ahead)) or beyond_it in (self._filled - {slot}) & _SINGLE:
+        if beyond_it in (self._filled - {slot}) & _SINGLE:
             return False
         if slot in SETTINGS and beyond_it in _SINGLE and self._filled:
             return False
@@ -255,6 +259,9 @@ class PhraseReader:
             return False
         ahead = cursor.past_glue(joint)
         slot, filled = cursor.slot(ahead), self._filled
+        if slot == "not":
+            cursor.at += joint
+            return True
         if slot == "pitch" and self.terms[-1].slot == "pitch":
             if cursor.sees("pitch", -2) and any(
                 term.slot == "chord" and term.token.plural for term in self.terms
@@ -279,7 +286,7 @@ class PhraseReader:
                 cursor.at += ahead
             return goes_on
         qualifies = slot in SETTINGS | {"inversion", "span", "again"} or (
-            slot in TERMS and ahead > joint and cursor.sees("in|with|not|link", joint)
+            slot in TERMS and ahead > joint and cursor.sees("in|with|link", joint)
         )
         adjectives = (
             filled <= {"test", "direction", "count"}

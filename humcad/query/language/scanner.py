@@ -27,7 +27,7 @@ _SIGNS |= dict.fromkeys(("->", "-->", "=>", "→", ">"), "to") | {"(": "open", "
 _SIGNS |= {"&": "and", "+": "and"}
 _UNSPOKEN = frozenset((".", "?", "!", ":", "'", "’", "..."))
 _SPELLINGS = str.maketrans({"♯": "#", "𝄪": "##", "𝄫": "♭♭", "'": "", "’": ""})
-_NUMBER = re.compile(r"([0-9]{1,9})(st|nd|rd|th)?(s)?")
+_NUMBER = re.compile(r"#?([0-9]{1,9})(st|nd|rd|th)?(s)?")
 _GLUED = re.compile(r"([^\W\d]+)([0-9]+)|([0-9]+(?:st|nd|rd|th)?)([^\W\d]+)|(.+)(/)(.+)")
 _SHORT_VALUES = (32, 64, 128)
 

@@ -16,6 +16,7 @@ from humcad.query.tree import (
     Degree,
     Direction,
     Dynamic,
+    Edge,
     Gap,
     Hand,
     InKey,
@@ -121,6 +122,11 @@ def _onwards(bars: Token, skip: int = 0) -> Bars | None:
 
 def _until(bars: Token, skip: int = 0) -> Bars | None:
     return None if bars.value.counted else Bars(((0, bars.value.ranges[0][0] - skip),))
+
+
+def _refuse_fraction(_: Token, length: Token) -> None:
+    if length.text.lower() in ("half", "quarter"):
+        raise length.error("a {} of something cannot be searched for; name its beats or bars")
 
 
 def _at_an_end(side: Token, number: Token | None, _: Token) -> Bars:
@@ -235,6 +241,7 @@ PLAYERS = Stage(
         "player unknown",
         lambda part, word: Part(f"{part.value.text} {word.text}", guessed=True),
     ),
+    P("player", "any_part", lambda words: Part(words.text, "any")),
     P("voices", "number part", first),
     P("bars", "bar number", lambda _, n: Bars(((n.value, n.value),))),
     P("bars", "<in|from|at|of|between short_interval", _short_bar),
@@ -255,6 +262,12 @@ PLAYERS = Stage(
     P("bars", "bars to article? end=-1", lambda bars, *_: _onwards(bars)),
     P("beats", "beat number|decimal", lambda _, n: (Beat(n.value),)),
     P("beats", "ordinal beat", lambda n, _: (Beat(n.value),)),
+    P(
+        "beats",
+        "ordinal=2 length of beat number",
+        lambda _, half, *rest: (Beat(rest[-1].value + 0.5),) if half.text.lower() == "half" else None,
+    ),
+    P("nth", "ordinal|last length >of", _refuse_fraction),
     P("beats", "last beat", lambda *_: (Beat("last"),)),
     P(
         "beats",
@@ -362,7 +375,8 @@ SETTINGS = Stage(
     ),
     P("player", "between article? player !and", last),
     P("bars", "between bars", _between),
-    P("bars", "from bars", lambda _, bars: _onwards(bars)),
+    P("bars", "from=from bars", lambda _, bars: _onwards(bars)),
+    P("beats", "from|ending bars", lambda edge, bars: (Edge(bars.value, edge.kind == "ending"),)),
     P("bars", "after=after bars", lambda _, bars: _onwards(bars, 1)),
     P("bars", "then=before bars", lambda _, bars: _until(bars, 1)),
     P("bars", "direction=1? to bars", lambda _, __, bars: _until(bars)),

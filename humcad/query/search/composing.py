@@ -23,6 +23,17 @@ def follow(sheet: Sheet, left: list[Passage], right: list[Passage], link: Link) 
     return _bounded(joined(one, other) for one in left for other in followers(one))
 
 
+def without(
+    sheet: Sheet, passages: list[Passage], neighbours: list[Passage], link: Link, before: bool
+) -> list[Passage]:
+    if before:
+        followers = _followers(sheet, passages, link)
+        preceded = {id(each) for neighbour in neighbours for each in followers(neighbour)}
+        return [each for each in passages if id(each) not in preceded]
+    followers = _followers(sheet, neighbours, link)
+    return [each for each in passages if not list(followers(each))]
+
+
 def repeat(sheet: Sheet, passages: list[Passage], times: Count, link: Link) -> list[Passage]:
     if times.whole:
         runs = _longest_runs(sheet, passages, link)

@@ -1,12 +1,14 @@
 """Walking the tree: each leaf has a finder, and each branch composes the passages of its children."""
 
+from itertools import groupby
+
 from humcad.query import tree
 from humcad.query.search import composing
 from humcad.query.search.notes import find_notes, select
 from humcad.query.search.passages import Passage, clipped, distinct, merged
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
-from humcad.query.search.times import is_on_beat, spans_of
+from humcad.query.search.times import position_test, spans_of
 from humcad.score.score import Score
 
 
@@ -45,12 +47,16 @@ class Search:
         sheet = self.sheet
         match pattern:
             case tree.Within(item, conditions):
-                beats = [each for each in conditions if isinstance(tree.core(each), tree.Beat)]
                 found = self.find(item, self.narrowed(scope, conditions), composed)
-                return (
-                    [each for each in found if all(is_on_beat(sheet, beat, each.opens) for beat in beats)]
-                    if beats
-                    else found
+                for condition in conditions:
+                    if isinstance(tree.core(condition), tree.Beat | tree.Edge):
+                        found = list(filter(position_test(sheet, condition), found))
+                return found
+            case tree.Without(item, neighbour, link, before):
+                # What comes next may lie beyond the bars asked for.
+                neighbours = self.find(neighbour, Scope(sheet, scope.pool, None, scope.sides), not link.tied)
+                return composing.without(
+                    sheet, self.find(item, scope, not link.tied), neighbours, link, before
                 )
             case tree.Either(items):
                 return distinct(passage for item in items for passage in self.find(item, scope, composed))
@@ -72,10 +78,15 @@ class Search:
                 return found
             case tree.Lasting(item):
                 return [each for each in self.find(item, scope, True) if self._lasts(pattern, each)]
-            case tree.Nth(item, number):
+            case tree.Nth(item, number, per_bar):
                 found = self.find(item, scope, composed)
                 starts = sorted({each.start for each in found})
-                chosen = starts[number:] if number < 0 else starts[number - 1 : number]
+                groups = [list(bar) for _, bar in groupby(starts, sheet.bar_index)] if per_bar else [starts]
+                chosen = {
+                    start
+                    for group in groups
+                    for start in (group[number:] if number < 0 else group[number - 1 : number])
+                }
                 return [each for each in found if each.start in chosen]
         raise TypeError(pattern)
 

@@ -121,6 +121,7 @@ def _by_instrument(wanted: str, staves: Sequence[Staff]) -> list[int]:
         return [len(_CHOIR) - 1 - _CHOIR.index(wanted)]
     anonymous = not any(kind - _KEYBOARDS - {"voice"} for kind in kinds)
     return {
+        "any": every,
         "top": every[-1:],
         "treble": every[-1:],
         "soprano": every[-1:] if anonymous else [],

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from humcad.query import tree
 from humcad.query.search.notes import is_root
-from humcad.query.search.passages import Passage, Span, complement, merged
+from humcad.query.search.passages import Passage, Span, complement, covers, merged
 from humcad.query.search.sheet import Sheet
 from humcad.score.keys import Key
 from humcad.score.meter import Meter
@@ -68,12 +68,24 @@ def _is_key(wanted: tree.InKey, key: Key, home: Key) -> bool:
     return wanted.mode is None or wanted.mode.endswith("minor" if key.is_minor else "major")
 
 
-def is_on_beat(sheet: Sheet, beat: tree.Condition, time: int) -> bool:
-    if isinstance(beat, tree.Not):
-        return not is_on_beat(sheet, beat.condition, time)
-    if isinstance(beat, tree.AnyOf):
-        return any(is_on_beat(sheet, option, time) for option in beat.options)
-    assert isinstance(beat, tree.Beat)
+def position_test(sheet: Sheet, condition: tree.Condition) -> Callable[[Passage], bool]:
+    """A test of where a passage starts or ends."""
+    match condition:
+        case tree.Not(inner):
+            test = position_test(sheet, inner)
+            return lambda passage: not test(passage)
+        case tree.AnyOf(options):
+            tests = [position_test(sheet, option) for option in options]
+            return lambda passage: any(test(passage) for test in tests)
+        case tree.Edge(bars, is_end):
+            spans = spans_of(sheet, bars, lambda _: [])
+            return lambda passage: covers(spans, *[passage.end - 1 if is_end else passage.start] * 2)
+        case tree.Beat():
+            return lambda passage: _is_on_beat(sheet, condition, passage.opens)
+    raise TypeError(condition)
+
+
+def _is_on_beat(sheet: Sheet, beat: tree.Beat, time: int) -> bool:
     bar = sheet.score.bar_at(time)
     unit = bar.meter.beat if bar.meter else sheet.score.resolution
     beats = (bar.meter.length if bar.meter else bar.end - bar.start) // unit
