@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -11,6 +12,7 @@ from humcad.humdrum.errors import InputError
 
 FAILURE = 1
 USAGE = 2
+_PIPE_BYTES = 1 << 16
 
 
 class UsageError(Exception):
@@ -24,7 +26,7 @@ def main(command: str) -> NoReturn:
         os.environ.setdefault(variable, "1")
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     # Scores are many small objects without cycles, so frequent collections find nothing.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(1_000_000, 20, 20)
     status = FAILURE
     try:
         status = import_module(f"humcad.commands.{command}").run(sys.argv[1:])
@@ -61,5 +63,11 @@ def say(command: str, message: str) -> None:
 def output(text: str) -> None:
     """Write to standard output at once, with stray bytes as they came."""
     data = memoryview(text.encode("utf-8", "surrogateescape"))
+    if len(data) > _PIPE_BYTES:
+        import fcntl
+
+        # A wider pipe lets the next command take a whole batch while this one goes on. Only Linux has it.
+        with suppress(AttributeError, OSError):
+            fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 16 * _PIPE_BYTES)
     while data:
         data = data[os.write(1, data) :]

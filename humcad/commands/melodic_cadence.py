@@ -32,7 +32,7 @@ class MelodicCadence(Filter[Found]):
         melodies = [self.melody(score) for score in scores]
         found = find_phrases(melodies, self.model, options.lang, options.threshold, options.count)
         for melody, phrases in zip(melodies, found, strict=True):
-            if any(verse.language is None for verse in phrases.verses):
+            if any(verse.goes_without_rhymes for verse in phrases.verses):
                 self.notice("some lyrics are in no language that humcad knows; going on without their rhymes")
             if options.phrases and not options.replace and has_phrase_marks(melody):
                 self.notice("a melody keeps the { } that it has; --replace overwrites them")

@@ -9,7 +9,7 @@ from humcad.commands.main import FAILURE, describe, say
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import BYTE_ORDER_MARK, SEGMENT
-from humcad.humdrum.stream import BATCH_BYTES, Chunk, cut, read_batches
+from humcad.humdrum.stream import BATCH_BYTES, FIRST_BATCH_BYTES, Chunk, cut, read_batches
 from humcad.score.score import Score
 from humcad.training.progress import progress
 
@@ -61,7 +61,7 @@ class Sources:
     def batches(self) -> Iterator[list[Entry]]:
         """Every piece in order, in batches that hold no piece back while input is awaited."""
         batch: list[Entry] = []
-        size = 0
+        size, enough = 0, FIRST_BATCH_BYTES
         several = len(self.paths) > 1 and not sys.stdout.isatty()
         for path in progress(self.paths, "file") if several else self.paths or ["-"]:
             number = 0
@@ -71,9 +71,9 @@ class Sources:
                     number += not chunk.continued
                     size += len(chunk.text)
                     batch.append(Entry(chunk, None if path == "-" else path, number))
-                if streaming or size >= BATCH_BYTES:
+                if streaming or size >= enough:
                     yield self._parsed(batch)
-                    batch, size = [], 0
+                    batch, size, enough = [], 0, min(2 * enough, BATCH_BYTES)
         if batch:
             yield self._parsed(batch)
 

@@ -5,7 +5,7 @@ spine with all its sub-spines, numbered from 0 in order of appearance. Lines cou
 """
 
 import re
-from itertools import compress
+from bisect import bisect_left
 from typing import NamedTuple
 
 from humcad.humdrum import limits
@@ -18,6 +18,10 @@ BYTE_ORDER_MARK = "\ufeff"
 # A record's kind is its first character, but for these two.
 DATA = "d"
 GLOBAL = "g"
+
+# Each starts with its own character, which the search can skip to.
+_STRAY_TAB = re.compile(r"\t(?:[\t\n]|(?<=\n\t))")
+_STRAY_SPACE = re.compile(r" (?:[\t\n]|(?<=[\t\n] ))")
 
 
 class Block(NamedTuple):
@@ -49,7 +53,8 @@ class Piece:
         self.order: list[int] = []
         self.blocks: list[Block] = []
         self.comments: list[str] = []
-        if max(map(len, records), default=0) > limits.LINE_LENGTH:
+        self._lines_of: dict[str, list[int]] = {}
+        if len(text) > limits.LINE_LENGTH and max(map(len, records)) > limits.LINE_LENGTH:
             line = next(n for n, record in enumerate(records) if len(record) > limits.LINE_LENGTH)
             raise InputError(f"line is longer than {limits.LINE_LENGTH:,} characters", line)
         self._read_records(records)
@@ -59,24 +64,28 @@ class Piece:
         width = 0
         unnamed = False
         for line, record in enumerate(records):
+            row = record.split("\t")
+            # The usual record comes first. An empty one is in any string.
+            if record[:1] not in "*=!" and len(row) == width and not unnamed:
+                rows.append(row)
+                kinds.append(DATA)
+                continue
             kind = record[:1]
             if not kind or (kind == "!" and record.startswith("!!")):
                 rows.append([])
                 kinds.append(GLOBAL)
                 self.comments.append(record)
                 continue
-            row = record.split("\t")
             if len(row) != width:
                 width = self._open(row, width, line)
             rows.append(row)
+            kinds.append(kind)
             if unnamed:
                 self._name_new_spines(row, line)
                 unnamed = False
-            if kind not in "*=!":
-                kinds.append(DATA)
+            if kind == "=":
                 continue
-            kinds.append(kind)
-            if kind != "=" and record.count("\t" + kind) != width - 1:
+            if record.count("\t" + kind) != width - 1:
                 record_name = "an interpretation" if kind == "*" else "a comment"
                 stray = next(field for field in row if field[:1] != kind)
                 raise InputError(f"{stray!r} stands in {record_name} record", line)
@@ -125,14 +134,19 @@ class Piece:
         """The tracks with one of these names, from left to right."""
         return [track for track in self.order if self.names[track] in names]
 
+    def lines_of(self, kind: str) -> list[int]:
+        if kind not in self._lines_of:
+            self._lines_of[kind] = [line for line, own in enumerate(self.kinds) if own == kind]
+        return self._lines_of[kind]
+
     def tokens(self, track: int, kind: str = DATA, leftmost: bool = False) -> list[tuple[int, str]]:
         """A track's non-null (line, token) pairs in records of one kind; "*" gives its interpretations."""
         null = "." if kind == DATA else kind
-        rows, kinds = self.rows, self.kinds
+        rows, of_kind = self.rows, self.lines_of(kind)
         found: list[tuple[int, str]] = []
         for start, stop, layout, _ in self.blocks:
             columns = [column for column, strand in enumerate(layout) if strand.track == track]
-            lines = compress(range(start, stop), map(kind.__eq__, kinds[start:stop]))
+            lines = of_kind[bisect_left(of_kind, start) : bisect_left(of_kind, stop)]
             if len(columns) == 1 or (columns and leftmost):
                 column = columns[0]
                 found += [(line, token) for line in lines if (token := rows[line][column]) != null]
@@ -155,8 +169,7 @@ class Piece:
 
 def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
     """Each line as it stands, its line end, and its record with the untidiness taken out."""
-    untidy = ("\r", BYTE_ORDER_MARK, "\t\t", "\t\n", " \n", " \t", "\t ", "\n ", "\n\t", "\x1a")
-    if text[-1:] == "\n" and text[0] not in " \t" and not any(map(text.__contains__, untidy)):
+    if text[-1:] == "\n" and text[0] not in " \t" and _is_tidy(text):
         lines = text.split("\n")
         lines.pop()
         return lines, ["\n"] * len(lines), lines
@@ -175,6 +188,12 @@ def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
             record = "\t".join(filter(None, (field.strip(" ") for field in record.split("\t"))))
         records.append(record)
     return lines, ends, records
+
+
+def _is_tidy(text: str) -> bool:
+    if "\r" in text or BYTE_ORDER_MARK in text or "\x1a" in text:
+        return False
+    return not (_STRAY_TAB.search(text) or _STRAY_SPACE.search(text))
 
 
 def _why_not_humdrum(start: str) -> str:

@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from humcad.humdrum import limits
 
-BATCH_BYTES = 1 << 19
+# Batches start small, so that the next command in a pipe soon has work.
+FIRST_BATCH_BYTES = 1 << 15
+BATCH_BYTES = 1 << 18
 # How long reference records after `*-` may keep a finished piece waiting.
 PATIENCE_SECONDS = 0.25
 
-_OPENING = re.compile(rb"[\r\n](?:\xef\xbb\xbf)? *(?:\*\*[^\t\r\n]*(?:\t+ *\*\*[^\t\r\n]*)*[\t ]*[\r\n])")
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)? *\*\*[^\t\r\n]*+(?:\t+ *\*\*[^\t\r\n]*+)*+[\t ]*[\r\n]")
+_LINE_END = re.compile(rb"[\r\n]")
 _COMMENT = re.compile(rb"(?:\xef\xbb\xbf)?(?:!!|[\t \x1a]*[\r\n]|[\t \x1a]*$)")
 _SEGMENT = re.compile(rb"(?:\xef\xbb\xbf)?!!!!SEGMENT")
 _HEADING = re.compile(rb"\xef\xbb\xbf|!!!(?:COM|OTL|OPR|id)")
@@ -46,12 +49,13 @@ class Cutter:
         buffer = self._buffer
         buffer += data
         chunks = []
-        while opening := _OPENING.search(buffer, self._scanned):
-            self._scanned = opening.end() - 1
-            if self._opened:
-                chunks.append(self._take(self._boundary(opening.start() + 1)))
-                self._oversize = False
-            self._opened = True
+        while (stars := buffer.find(b"**", self._scanned)) > 0 and (end := _LINE_END.search(buffer, stars)):
+            self._scanned = end.start()
+            if _OPENING.match(buffer, start := self._line_start(stars + 1)):
+                if self._opened:
+                    chunks.append(self._take(self._boundary(start)))
+                    self._oversize = False
+                self._opened = True
         self._scanned = max(
             self._scanned, self._line_start(len(buffer)) - 1, len(buffer) - limits.LINE_LENGTH
         )
@@ -119,14 +123,14 @@ def read_batches(descriptor: int) -> Iterator[list[Chunk]]:
     """The pieces of a file or pipe, as many at a time as have arrived."""
     cutter = Cutter()
     batch: list[Chunk] = []
-    size = 0
-    while data := os.read(descriptor, BATCH_BYTES):
+    size, enough = 0, FIRST_BATCH_BYTES
+    while data := os.read(descriptor, enough):
         batch += cutter.feed(data)
         size += len(data)
         idle = not select.select([descriptor], [], [], 0)[0]
-        if batch and (idle or size >= BATCH_BYTES):
+        if batch and (idle or size >= enough):
             yield batch
-            batch, size = [], 0
+            batch, size, enough = [], 0, min(2 * enough, BATCH_BYTES)
         if idle and cutter.piece_has_ended() and not select.select([descriptor], [], [], PATIENCE_SECONDS)[0]:
             yield cutter.flush()
     if batch := batch + cutter.flush():

@@ -64,7 +64,7 @@ def read_bars(
             following = openings[stop][1] if stop in openings and stop < end else None
             number = max(following - 1, 0) if following is not None else int(not offset)
         reached = offset + stop - start if offset < missing else 0
-        bars.append(Bar(start, stop, number, meter, offset, line, closings.get(stop, "")))
+        bars.append(Bar._make((start, stop, number, meter, offset, line, closings.get(stop, ""))))
     return bars
 
 

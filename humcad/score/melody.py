@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
-from operator import le
 from typing import NamedTuple
 
 from humcad.score.keys import Key
@@ -40,7 +39,7 @@ class Melody(NamedTuple):
 def is_melody(score: Score) -> bool:
     """Whether a single pitch sounds for most of the time in which anything does."""
     events, notes = score.events, score.notes
-    if _one_at_a_time(score, notes):
+    if score.is_single_line:
         return True
     changes = sorted(
         [(events.onset[n], 1, events.midi[n]) for n in notes]
@@ -70,24 +69,18 @@ def main_part(score: Score) -> int | None:
 def read_melody(score: Score, part: int | None = None, key: Key | None = None) -> Melody:
     """The melody of one part, or of all parts together. A chord gives its top note. `key` binds."""
     events = score.events
-    flags, onset, duration, midi = events.flags, events.onset, events.duration, events.midi
+    onset, duration, midi = events.onset, events.duration, events.midi
     notes = score.notes
     if len(score.parts) > 1 and part is not None:
         notes = [n for n in notes if events.part[n] == part]
-    if part is None:
-        counts = Counter(events.part[n] for n in notes) if len(score.parts) > 1 else Counter([0])
+    if part is None and len(score.parts) > 1:
+        counts = Counter(events.part[n] for n in notes)
         part = max(counts, key=lambda each: (counts[each], each), default=0)
-    if not _one_at_a_time(score, notes):
+    part = part or 0
+    if not score.is_single_line and not score.one_at_a_time(notes):
         notes = _top_line(score, notes, part)
 
-    struck: list[int] = []
-    last: list[int] = []
-    for n in notes:
-        if flags[n] & TIED_FROM and last and midi[n] == midi[last[-1]]:
-            last[-1] = n
-        else:
-            struck.append(n)
-            last.append(n)
+    struck, last = _join_ties(score, notes) if score.flags_used & TIED_FROM else (notes, notes)
     onsets = [onset[n] for n in struck]
     lines = [events.line[n] for n in struck]
     fermata = [False] * len(struck)
@@ -138,10 +131,10 @@ def note_at(melody: Melody, line: int) -> int:
 
 def _notes_at_or_before(score: Score, lines: list[int], notes: list[int], part: int, flag: int) -> list[int]:
     """The melody notes to which a sign belongs, whether it stands on a chord, a tie's end or a rest."""
+    if not score.flags_used & flag:
+        return []
     events = score.events
     signed = [n for n, flags in enumerate(events.flags) if flags & flag]
-    if not signed:
-        return []
     own = set(notes)
     marked = {
         bisect_right(lines, events.line[n]) - 1
@@ -151,9 +144,18 @@ def _notes_at_or_before(score: Score, lines: list[int], notes: list[int], part: 
     return sorted(marked - {-1})
 
 
-def _one_at_a_time(score: Score, notes: list[int]) -> bool:
-    onset, duration = score.events.onset, score.events.duration
-    return all(map(le, [onset[n] + duration[n] for n in notes], [onset[n] for n in notes[1:]]))
+def _join_ties(score: Score, notes: list[int]) -> tuple[list[int], list[int]]:
+    """The first and the last notehead of each note."""
+    flags, midi = score.events.flags, score.events.midi
+    struck: list[int] = []
+    last: list[int] = []
+    for n in notes:
+        if flags[n] & TIED_FROM and last and midi[n] == midi[last[-1]]:
+            last[-1] = n
+        else:
+            struck.append(n)
+            last.append(n)
+    return struck, last
 
 
 def _top_line(score: Score, notes: list[int], part: int) -> list[int]:
@@ -175,6 +177,8 @@ def _top_line(score: Score, notes: list[int], part: int) -> list[int]:
 def _keys(score: Score, part: int, onsets: list[int]) -> list[Key]:
     written = score.written_keys(part) or [(0, score.estimated_key)]
     keys = [written[0][1]] * len(onsets)
+    if len(written) == 1:
+        return keys
     firsts = [bisect_left(onsets, time) for time, _ in written] + [len(onsets)]
     for (_, key), first, stop in zip(written, firsts, firsts[1:], strict=False):
         keys[first:stop] = [key] * (stop - first)

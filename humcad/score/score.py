@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import le, or_
 
 from humcad.humdrum.piece import Piece
 from humcad.score.bars import Bar, read_bars
@@ -46,16 +47,32 @@ class Score:
         return [self.piece.tokens(track, "*") for track in self.parts]
 
     @cached_property
+    def flags_used(self) -> int:
+        """Every flag that any event has, which spares a search for a sign that is not there."""
+        return reduce(or_, set(self.events.flags), 0)
+
+    @cached_property
     def notes(self) -> list[int]:
         """The events that have a pitch and take time: no rests, grace notes or percussion."""
         drums = {
             part
             for part, records in enumerate(self.records)
-            if any(token.startswith(_PERCUSSION) for _, token in records)
+            for _, token in records
+            if token.startswith(_PERCUSSION)
         }
         part = self.events.part
-        notes = [n for n, flags in enumerate(self.events.flags) if not flags & (REST | GRACE | UNPITCHED)]
+        silent = REST | GRACE | UNPITCHED
+        notes = [n for n, flags in enumerate(self.events.flags) if not flags & silent]
         return [n for n in notes if part[n] not in drums] if drums else notes
+
+    @cached_property
+    def is_single_line(self) -> bool:
+        return self.one_at_a_time(self.notes)
+
+    def one_at_a_time(self, notes: list[int]) -> bool:
+        """Whether each of these events ends before the next starts."""
+        onset, duration = self.events.onset, self.events.duration
+        return all(map(le, [onset[n] + duration[n] for n in notes], [onset[n] for n in notes[1:]]))
 
     @cached_property
     def bars(self) -> list[Bar]:

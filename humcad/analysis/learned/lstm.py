@@ -16,9 +16,13 @@ Indices = NDArray[np.intp]
 
 
 class Packing(NamedTuple):
-    """The rows in the order of their time steps, longest sequence first, in each direction."""
+    """The rows in the order of their time steps, longest sequence first, in each direction.
+
+    `places` is the way back: each row's two places in `rows`, taken as flat.
+    """
 
     rows: Indices
+    places: Indices
     steps: list[tuple[int, int]]
 
 
@@ -38,24 +42,25 @@ def pack(lengths: Indices) -> Packing:
     sequence = order[rank]
     rows = np.stack([starts[sequence] + time, starts[sequence] + lengths[sequence] - 1 - time])
     bounds = [0, *np.cumsum(np.bincount(time)).tolist()]
-    return Packing(rows, list(zip(bounds, bounds[1:], strict=False)))
+    places = np.empty(rows.shape[::-1], np.intp)
+    places[rows, np.arange(2)[:, None]] = np.arange(rows.size).reshape(rows.shape)
+    return Packing(rows, places, list(zip(bounds, bounds[1:], strict=False)))
 
 
 def bilstm(weights: Floats, inputs: Floats, packing: Packing, tape: list[Step] | None = None) -> Floats:
     """Each row's forward and backward state, side by side. Training passes a `tape` to fill."""
-    width, size = inputs.shape[1], weights.shape[2] // 4
+    count, width, size = *inputs.shape, weights.shape[2] // 4
     most = packing.steps[0][1] if packing.steps else 0
-    outputs = np.empty((len(inputs), 2, size), np.float32)
-    joined = np.zeros((2, most, width + size + 1), np.float32)
+    joined = np.empty((2, count, width + size + 1), np.float32)
+    joined[:, :, :width] = inputs.take(packing.rows, axis=0)
     joined[:, :, -1] = 1
-    cell = np.zeros((2, most, size), np.float32)
-    direction = np.arange(2)[:, None]
+    outputs = np.empty((2, count, size), np.float32)
+    hidden = cell = np.zeros((2, most, size), np.float32)
     by_gate = np.ascontiguousarray(weights.reshape(2, -1, 4, size).transpose(2, 0, 1, 3))
     for start, stop in packing.steps:
-        rows = packing.rows[:, start:stop]
-        joined, before = joined[:, : stop - start], cell[:, : stop - start]
-        joined[:, :, :width] = inputs[rows]
-        gates = joined @ by_gate
+        now, before = joined[:, start:stop], cell[:, : stop - start]
+        now[:, :, width:-1] = hidden[:, : stop - start]
+        gates = now @ by_gate
         np.tanh(gates, out=gates)
         opened = gates[:3]
         opened *= 0.5
@@ -63,7 +68,7 @@ def bilstm(weights: Floats, inputs: Floats, packing: Packing, tape: list[Step] |
         cell = gates[1] * before
         cell += gates[0] * gates[3]
         squashed = np.tanh(cell)
+        hidden = np.multiply(gates[2], squashed, out=outputs[:, start:stop])
         if tape is not None:
-            tape.append(Step(joined.copy(), gates, before, squashed))
-        outputs[rows, direction] = joined[:, :, width:-1] = gates[2] * squashed
-    return outputs.reshape(len(inputs), 2 * size)
+            tape.append(Step(now, gates, before, squashed))
+    return outputs.reshape(-1, size).take(packing.places, axis=0).reshape(count, 2 * size)

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from functools import cache
 from itertools import chain, islice
+from operator import itemgetter
 
 from humcad.analysis.lyrics.language import DATA, codes, language, read_sections
 from humcad.analysis.lyrics.words import Word, read_words
@@ -33,9 +34,16 @@ def code_of(name: str) -> str | None:
 
 
 def language_of(
-    score: Score, verse: Verse, forced: str | None = None, words: list[Word] | None = None
+    score: Score,
+    verse: Verse,
+    forced: str | None = None,
+    words: list[Word] | None = None,
+    quick: bool = False,
 ) -> str | None:
-    """The verse's language code, or None for one that humcad lacks. `words` spares reading them again."""
+    """The verse's language code, or None for one that humcad lacks. `words` spares reading them again.
+
+    With `quick`, frequent words decide even where they are not clear.
+    """
     if forced:
         return code_of(forced)
     piece = score.piece
@@ -44,27 +52,28 @@ def language_of(
     if tag and tag.lower() not in _NO_TAG and not any(sign in tag for sign in ",;/+&"):
         return code_of(tag)
     texts = [word.text for word in (read_words(verse) if words is None else words)[:_SAMPLE]]
-    code = detect(texts)
-    if code is None and len(set(texts)) < _FEW_WORDS and len(score.verses) > 1:
+    code = detect(texts, quick)
+    if code is None and not quick and len(set(texts)) < _FEW_WORDS and len(score.verses) > 1:
         # A scrap of refrain is in the language of the verses round it.
         sung = chain.from_iterable(map(read_words, score.verses))
         return detect([word.text for word in islice(sung, _SAMPLE)])
     return code
 
 
-def detect(texts: list[str]) -> str | None:
+def detect(texts: list[str], quick: bool = False) -> str | None:
     """Frequent words decide where they are clear; else the lexica have their say too."""
-    distinct = set(texts)
+    distinct = dict.fromkeys(texts)  # in order, so that a tie falls the same way in every run
     owners = _frequent_words()
-    votes = Counter(chain.from_iterable(map(owners.__getitem__, owners.keys() & distinct)))
-    (leader, most), (_, second), *_ = votes.most_common(2) + [("", 0)] * 2
-    if most >= second + _CLEAR_LEAD and most >= 1.5 * second and most >= len(distinct) / 5:
+    votes = Counter(chain.from_iterable(filter(None, map(owners.get, distinct))))
+    (leader, most), (_, second), *_ = sorted(votes.items(), key=itemgetter(1), reverse=True) + [("", 0)] * 2
+    is_clear = most >= second + _CLEAR_LEAD and most >= 1.5 * second and most >= len(distinct) / 5
+    if is_clear or quick:
         return leader if leader in codes() else None
     if not distinct:
         return None
     # Any lexicon has most short words by chance.
-    long = [text for text in dict.fromkeys(texts) if len(text) >= _TELLING_LENGTH]
-    telling = long[:_LOOKED_UP] or distinct
+    long = [text for text in distinct if len(text) >= _TELLING_LENGTH]
+    telling = long[:_LOOKED_UP] or list(distinct)
     coverage = {code: sum(map(language(code).knows, telling)) / len(telling) for code in codes()}
     best = max(codes(), key=lambda code: coverage[code] + 2 * votes[code] / len(distinct))
     foreign = max((count for name, count in votes.items() if name not in coverage), default=0)

@@ -1,7 +1,8 @@
 """What the phrase network may know of the notes of many melodies, as one array for each cue."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,12 +47,15 @@ def read_note_cues(melodies: Sequence[Melody]) -> NoteCues:
     lengths = [len(melody.onset) for melody in melodies]
     resolution = np.repeat([melody.score.resolution for melody in melodies], lengths)
     onset = _joined(melody.onset for melody in melodies)
-    keys = list(chain.from_iterable(melody.key for melody in melodies))
-    distinct = {key: 2 * key.tonic + key.is_minor for key in set(keys)}
-    tonic, minor = np.divmod(_joined([map(distinct.__getitem__, keys)]), 2)
+    runs = [
+        (key.tonic, key.is_minor, len(list(run))) for melody in melodies for key, run in groupby(melody.key)
+    ]
+    keys = np.array(runs)
+    tonic, minor = keys[:, :2].repeat(keys[:, 2], axis=0).T
 
     # Ticks are far below 2**53 in all but contrived pieces, so floats hold them exactly.
-    bars = np.array([row for melody in melodies for row in _describe(melody.score.bars)], np.float64)
+    described = chain.from_iterable(_describe(melody.score.bars) for melody in melodies)
+    bars = np.fromiter(described, np.float64).reshape(-1, 7)
     bar = np.empty(len(onset), np.intp)
     first_note = first_bar = 0
     for melody, length in zip(melodies, lengths, strict=True):
@@ -75,8 +79,8 @@ def read_note_cues(melodies: Sequence[Melody]) -> NoteCues:
         beat_length=beat / resolution,
         compound=compound > 0,
         barline=(crosses * strongest).astype(np.int64),
-        fermata=_joined(melody.fermata for melody in melodies) > 0,
-        slurred=_joined(map(_slurred, melodies)) > 0,
+        fermata=_flags(melody.fermata for melody in melodies),
+        slurred=_flags(map(_slurred, melodies)),
     )
 
 
@@ -84,35 +88,44 @@ def _joined(lists: Iterable[Iterable[int]]) -> Column:
     return np.fromiter(chain.from_iterable(lists), np.int64)
 
 
-def _describe(bars: list[Bar]) -> list[tuple[int, ...]]:
+def _flags(lists: Iterable[list[bool]]) -> Column:
+    return np.frombuffer(b"".join(map(bytes, lists)), bool)
+
+
+def _describe(bars: list[Bar]) -> list[int]:
     """Start, downbeat, whole bars before, length, beat, compound and closing barline of each bar."""
-    rows: list[tuple[int, ...]] = []
+    numbers: list[int] = []
     count = reach = length = 0
     for start, end, _, meter, offset, _, closing in bars:
         if reach > offset:  # otherwise this bar completes the one before
             count += -(-reach // length)
         reach = offset + end - start
         length = meter.length if meter else max(reach, 1)
-        kind = (
-            REPEAT_BARLINE if ":" in closing else DOUBLE_BARLINE if ends_section(closing) else bool(closing)
-        )
         beat, compound = (meter.beat, meter.is_compound) if meter else (0, False)
-        rows.append((start, start - offset, count, length, beat, compound, kind))
-    return rows
+        numbers += (start, start - offset, count, length, beat, compound, _barline(closing))
+    return numbers
+
+
+@lru_cache(maxsize=4096)
+def _barline(token: str) -> int:
+    if ends_section(token):
+        return REPEAT_BARLINE if ":" in token else DOUBLE_BARLINE
+    return BARLINE if token else NO_BARLINE
 
 
 def _slurred(melody: Melody) -> list[bool]:
-    flags = melody.score.events.flags
     slurred = [False] * len(melody.event)
-    if any(map((SLUR_START).__and__, flags)):
-        opened = None
-        for note, (first, last) in enumerate(zip(melody.event, melody.last_event, strict=True)):
-            signs = flags[first] | flags[last]
-            if signs & SLUR_END and opened is not None:
+    if not melody.score.flags_used & SLUR_START:
+        return slurred
+    flags = melody.score.events.flags
+    opened = -1
+    for note, (first, last) in enumerate(zip(melody.event, melody.last_event, strict=True)):
+        if signs := flags[first] | flags[last]:
+            closes = signs & SLUR_END and opened >= 0
+            if closes:
                 slurred[opened:note] = [True] * (note - opened)
-                opened = None
-            elif signs & SLUR_END:
-                continue
-            if signs & SLUR_START:
+                opened = -1
+            # A slur that starts and ends on one note lies along a tie.
+            if signs & SLUR_START and (closes or not signs & SLUR_END):
                 opened = note
     return slurred

@@ -97,9 +97,9 @@ def _rhythm(melody: Melody, items: list[Item]) -> Table:
 def _text(melody: Melody, items: list[Item], verses: Sequence[SungVerse]) -> Table:
     rhymes: set[int] = set()
     stressed: set[int] = set()
-    for words, code, tokens in verses[:1]:
-        rhymes = {note_at(melody, line) for line in tokens}
-        syllables = sung_by_line(words, code) if code else {}
+    for verse in verses[:1]:
+        rhymes = {note_at(melody, line) for line in verse.rhymes()}
+        syllables = sung_by_line(verse.words, verse.language) if verse.language else {}
         stressed = {note_at(melody, line) for line, syllable in syllables.items() if syllable.stressed}
     rhyming, distances = [], []
     latest = 0

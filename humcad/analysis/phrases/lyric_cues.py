@@ -1,9 +1,11 @@
 """What the phrase network may know of a verse, note by note."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, repeat, takewhile
+from struct import Struct
 from typing import NamedTuple
 from zlib import crc32
 
@@ -17,8 +19,10 @@ from humcad.score.melody import Melody, note_at
 
 SILENT, SYLLABLE, MELISMA = range(3)
 _LONGEST_MELISMA = 12  # after a longer gap the verse is taken to have paused
-_LAST_FULL_VOWEL = re.compile(r"((?:ij|[aeiouyà-ÿœ])+)[^aeiouyà-ÿœ]*(?:(e)[^aeiouyà-ÿœ]{0,2})?$")
-_PUNCTUATION = (",-–—/", ";:", ".!?…")
+_VOWEL, _CONSONANT = "[aeiouyà-ÿœ]", "[^aeiouyà-ÿœ]"
+_LAST_FULL_VOWEL = re.compile(f"(?:{_CONSONANT}{{0,2}}(e){_CONSONANT}|){_CONSONANT}*?((?:ji|{_VOWEL})+)")
+_PUNCTUATION = {sign: rank for rank, signs in enumerate((",-–—/", ";:", ".!?…"), 1) for sign in signs}
+_TRAITS = Struct("6q")
 
 
 class LyricCues(NamedTuple):
@@ -44,17 +48,21 @@ class LyricCues(NamedTuple):
 def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> LyricCues:
     """The cues of these verses, one after the other, each as long as its melody."""
     songs = Songs(np.array([len(melody.line) for melody, _ in readings]))
-    traits: list[tuple[int, ...]] = [(0,) * 6]
+    traits = [bytes(_TRAITS.size)]
     sizes, syllable_notes = [1], [-1]
     rhymes: dict[int, int] = {}
+    names: dict[str, int] = defaultdict(count(1).__next__)
     for (melody, verse), first in zip(readings, songs.starts.tolist(), strict=True):
         if verse:
-            words, code, tokens = verse
+            words, code, tokens = verse.words, verse.likely_language(), verse.rhymes()
             notes = _Notes(melody, first)
-            traits += [_traits(word[0], word[1], code) for word in words]
-            sizes += [len(word[3]) for word in words]
-            syllable_notes += [notes[line] for word in words for line in word[3]]
-            rhymes.update((notes[line], _hash(token)) for line, token in tokens.items())
+            texts, written, _, lines = zip(*words, strict=True)
+            traits += map(_traits, texts, written, repeat(code))
+            sizes += map(len, lines)
+            syllable_notes += map(notes.__getitem__, chain.from_iterable(lines))
+            rhymes.update(
+                zip(map(notes.__getitem__, tokens), map(names.__getitem__, tokens.values()), strict=True)
+            )
 
     note_of = np.array(syllable_notes)
     word_of = np.arange(len(sizes)).repeat(sizes)
@@ -69,7 +77,7 @@ def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> Lyri
     in_last_syllable = sung & (np.append(word_of, -1)[syllable + 1] != word)
     ends_word = in_last_syllable & (songs.note + 1 == stops)
 
-    table = np.fromiter(chain.from_iterable(traits), np.int64).reshape(len(traits), -1)
+    table = np.frombuffer(b"".join(traits), np.int64).reshape(len(traits), -1)
     function_word, text, suffix, _, punctuation, ending = table[word].T
     capital = np.zeros(len(struck), bool)
     capital[note_of[np.cumsum(sizes) - sizes][table[:, 3] > 0]] = True
@@ -101,21 +109,21 @@ class _Notes(dict[int, int]):
 
 
 @lru_cache(maxsize=1 << 16)
-def _traits(text: str, written: str, code: str | None) -> tuple[int, ...]:
+def _traits(text: str, written: str, code: str | None) -> bytes:
+    """Six numbers, packed, since joining bytes is far quicker than making an array of tuples."""
     function_word = 0 if code is None else 1 + (text in function_words(code))
     letters = text.replace("'", "")
-    vowel = _LAST_FULL_VOWEL.search(letters[-12:]) if function_word < 2 else None
-    trailing = "".join(re.findall(r"\W+$", written[-8:]))
-    return (
-        function_word,
-        _hash(f"{code} {letters}"),
-        _hash(f"{code} -{letters[-2:]}"),
-        next(filter(str.isalpha, written), "").isupper(),
-        max((n for n, signs in enumerate(_PUNCTUATION, 1) if not set(signs).isdisjoint(trailing)), default=0),
-        _hash(f"{vowel[1]} {vowel[2]}") if vowel else 0,
-    )
+    # The pattern reads backwards, so that it needs no search.
+    vowel = _LAST_FULL_VOWEL.match(letters[::-1]) if function_word < 2 else None
+    capital = punctuation = 0
+    if written != text:
+        capital = next(filter(str.isalpha, written), "").isupper()
+        trailing = takewhile(lambda sign: not sign.isalnum(), reversed(written))
+        punctuation = max((_PUNCTUATION.get(sign, 0) for sign in trailing), default=0)
+    ending = _hash(f"{vowel[2]} {vowel[1]}") if vowel else 0
+    word, suffix = _hash(f"{code} {letters}"), _hash(f"{code} -{letters[-2:]}")
+    return _TRAITS.pack(function_word, word, suffix, capital, punctuation, ending)
 
 
-@lru_cache(maxsize=256)
 def _hash(text: str) -> int:
     return crc32(text.encode("utf-8", "replace")) + 1

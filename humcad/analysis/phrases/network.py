@@ -55,7 +55,7 @@ class Network(NamedTuple):
         check_shapes(
             path, arrays, shapes(words, stages, width, read // 2, message) | {"vocabulary": (words,)}
         )
-        if not (words and read and message) or read % 2:
+        if not (words and read and message) or read % 2 or message % 2 or width % 2:
             raise damaged(path)
         weights = Weights(*(arrays[name].astype(np.float32) for name in Weights._fields))
         return cls(weights, arrays["vocabulary"])
@@ -73,9 +73,12 @@ def shapes(words: int, stages: int, width: int, hidden: int, message: int) -> di
 
 
 class Inputs(NamedTuple):
+    """`sources` tells each note where to listen: among the notes' messages, then among each group's means."""
+
     one_hot: Floats
     word: Column
     evidence: Evidence
+    sources: Column
     packing: Packing
 
 
@@ -92,20 +95,17 @@ class Stage(NamedTuple):
 def prepare(notes: NoteCues, lyrics: LyricCues, lengths: Column, vocabulary: Column) -> Inputs:
     evidence = gather_evidence(notes, lyrics, Songs(lengths))
     count = len(notes.onset)
-    places = np.empty((len(evidence.categories), count), np.intp)
-    offset = 0
-    for row, (values, size) in zip(places, evidence.categories, strict=True):
-        row[:] = values
-        row += offset
-        offset += size
-    places += np.arange(count) * offset
-    one_hot = np.zeros((count, offset), np.float32)
-    one_hot.ravel()[places.T] = 1
+    sizes = [size for _, size in evidence.categories]
+    values = np.array([values for values, _ in evidence.categories], np.int8).repeat(sizes, axis=0)
+    possible = np.concatenate([np.arange(size, dtype=np.int8) for size in sizes])
+    one_hot = (values == possible[:, None]).astype(np.float32).T
+    means = np.arange(count, count * (len(evidence.groups) + 1)).reshape(-1, count)
+    sources = np.vstack([evidence.links, means]).T.copy()
     word = np.zeros(count, np.intp)
     for text in (lyrics.suffix, lyrics.word):
         entry = vocabulary.searchsorted(text, "right") - 1
         word = np.where(vocabulary[entry] == text, entry, word)
-    return Inputs(one_hot, word, evidence, pack(lengths))
+    return Inputs(one_hot, word, evidence, sources, pack(lengths))
 
 
 def logits(
@@ -115,39 +115,34 @@ def logits(
     drop: Callable[[Floats], Floats] = lambda values: values,
 ) -> tuple[Floats, Floats]:
     """Each note's log-odds, and the state that gave them. Training passes a `tape` to fill, and dropout."""
-    state = inputs.one_hot @ weights.categories + weights.words[inputs.word]
+    state = inputs.one_hot @ weights.categories
+    state += weights.words.take(inputs.word, axis=0)
     for reading, sending, mixing in zip(weights.reading, weights.sending, weights.mixing, strict=True):
         steps: list[Step] = []
         read = drop(bilstm(reading, drop(state), inputs.packing, None if tape is None else steps))
         sent = np.tanh(read @ sending)
-        heard = hear(sent, inputs.evidence)
+        heard = hear(sent, inputs)
         mixed = read @ mixing[: read.shape[1]]
         mixed += heard @ mixing[read.shape[1] : -1]
         mixed += mixing[-1]
         np.maximum(mixed, 0, out=mixed)
-        state = state + mixed
+        state += mixed
         if tape is not None:
             tape.append(Stage(steps, read, sent, heard, mixed))
     return state @ weights.deciding, state
 
 
-def hear(sent: Floats, evidence: Evidence) -> Floats:
+def hear(sent: Floats, inputs: Inputs) -> Floats:
     """For each note, the message of each linked note, then the mean of the others in each of its groups."""
-    messages = [sent]
-    sources = list(evidence.links)
-    count = len(sent)
-    for groups in evidence.groups:
-        messages.append(mean_of_others(sent, groups))
-        sources.append(np.arange(count) + count * (len(messages) - 1))
-    messages.append(np.zeros_like(sent[:1]))  # what a link to -1 finds
-    return np.concatenate(messages).take(np.stack(sources, axis=1), axis=0).reshape(count, -1)
+    means = [mean_of_others(sent, groups) for groups in inputs.evidence.groups]
+    silence = np.zeros_like(sent[:1])  # what a link to -1 finds
+    return np.concatenate([sent, *means, silence]).take(inputs.sources, axis=0).reshape(len(sent), -1)
 
 
 def mean_of_others(values: Floats, groups: Groups) -> Floats:
     others = groups.sums(values).take(groups.of_note, axis=0)
     others -= values
-    others /= np.maximum(groups.size_of_note - 1, 1).astype(np.float32)[:, None]
-    return others
+    return others / groups.others.repeat(values.shape[1]).reshape(values.shape)
 
 
 def sigmoid(odds: Floats) -> Floats:

@@ -17,14 +17,22 @@ class Groups(NamedTuple):
     of_note: Column
     size_of_note: Column
 
+    @property
+    def others(self) -> Column:
+        """How many other notes share each note's group, but at least 1."""
+        return np.maximum(self.size_of_note - 1, 1, dtype=np.float32)
+
     def sums(self, values: Column) -> Column:
-        return np.add.reduceat(values.take(self.order, axis=0), self.starts)
+        """The sum of each group's rows of float32, of an even width. Taken as complex, they are half the work."""
+        rows = values.take(self.order, axis=0).view(np.complex64)
+        return np.add.reduceat(rows, self.starts).view(np.float32)
 
 
 def group_by(keys: Column) -> Groups:
-    order = keys.argsort(kind="stable")
+    order = keys.argsort()
     in_order = keys[order]
-    opens = np.append(True, in_order[1:] != in_order[:-1])
+    opens = np.ones(len(keys), bool)
+    opens[1:] = in_order[1:] != in_order[:-1]
     of_note = np.empty(len(keys), np.intp)
     of_note[order] = opens.cumsum() - 1
     return Groups(order, opens.nonzero()[0], of_note, np.bincount(of_note)[of_note])
@@ -51,12 +59,18 @@ class Songs:
         self.unique = self.note + (1 << 62)
         self.first = self.starts[self.song]
         self.last = self.first + lengths[self.song] - 1
+        self._outside: dict[int, Column] = {}
 
     def shift(self, values: Column, by: int, beyond: Column | float) -> Column:
         """The value `by` notes later, or `beyond` where the song has no such note."""
-        other = self.note + by
-        inside = other <= self.last if by > 0 else other >= self.first
-        return np.where(inside, values.take(other, mode="clip"), beyond)
+        if by not in self._outside:
+            self._outside[by] = (
+                self.note + by > self.last if by > 0 else self.note + by < self.first
+            ).nonzero()[0]
+        outside = self._outside[by]
+        shifted = np.concatenate([values[by:], values[:by]], dtype=np.result_type(values, beyond))
+        shifted[outside] = beyond[outside] if isinstance(beyond, np.ndarray) else beyond
+        return shifted
 
     def total(self, values: Column) -> Column:
         return np.add.reduceat(values, self.starts, dtype=np.float64)[self.song]

@@ -1,33 +1,48 @@
 """The verses that a melody sings, with their rhymes."""
 
-from typing import NamedTuple
+from functools import cached_property
 
 from humcad.analysis.lyrics.languages import language_of
 from humcad.analysis.lyrics.rhymes import rhyme_tokens
-from humcad.analysis.lyrics.words import Word, read_words
+from humcad.analysis.lyrics.words import read_words
 from humcad.score.melody import Melody
+from humcad.score.score import Score
+from humcad.score.verses import Verse
 
 
-class SungVerse(NamedTuple):
-    """`language` is None for one that humcad lacks, and `rhymes` has the `**rhyme` tokens by line."""
+class SungVerse:
+    """A verse, of which only the words are read before they are asked for."""
 
-    words: list[Word]
-    language: str | None
-    rhymes: dict[int, str]
+    def __init__(self, score: Score, verse: Verse, forced: str | None) -> None:
+        self.words = read_words(verse)
+        self._source = score, verse, forced
+        names = score.piece.names
+        given = [track for track in score.verse_analyses(verse) if names[track] in ("rhyme", "cdata-rhyme")]
+        self._rhyme_track = given[-1] if given else None
+
+    @cached_property
+    def language(self) -> str | None:
+        """None for one that humcad lacks."""
+        return language_of(*self._source, self.words)
+
+    def likely_language(self) -> str | None:
+        """A quick guess, which is enough to tell the function words."""
+        return language_of(*self._source, self.words, quick=True)
+
+    def rhymes(self) -> dict[int, str]:
+        """By line, the tokens of the rightmost `**rhyme` beside the verse, else what `rhyme` would write."""
+        score, verse, _ = self._source
+        if self._rhyme_track is None:
+            return rhyme_tokens(score, verse, self.language, self.words)
+        return dict(score.piece.tokens(self._rhyme_track))
+
+    @property
+    def goes_without_rhymes(self) -> bool:
+        return self._rhyme_track is None and self.language is None
 
 
 def sung_verses(melody: Melody, language: str | None = None) -> list[SungVerse]:
-    """Every verse with words. Its rhymes are those of the rightmost `**rhyme` beside it, else found anew."""
+    """Every verse with words."""
     score = melody.score
-    names = score.piece.names
-    found = []
-    for verse in score.verses:
-        words = read_words(verse) if verse.part == melody.part else None
-        if words:
-            code = language_of(score, verse, language, words)
-            given = [
-                track for track in score.verse_analyses(verse) if names[track] in ("rhyme", "cdata-rhyme")
-            ]
-            rhymes = dict(score.piece.tokens(given[-1])) if given else rhyme_tokens(score, verse, code, words)
-            found.append(SungVerse(words, code, rhymes))
-    return found
+    verses = (SungVerse(score, verse, language) for verse in score.verses if verse.part == melody.part)
+    return [verse for verse in verses if verse.words]

@@ -1,6 +1,7 @@
 """Melodies whose phrase ends are known."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -46,9 +47,8 @@ def with_lyrics(example: Example, lyrics: str) -> Example:
     """Without fermatas, and with lyrics as `written`, `bare` (no capitals or punctuation) or `none`."""
     verses = example.verses if lyrics != "none" else []
     if lyrics == "bare":
-        verses = [
-            verse._replace(words=[word._replace(written=word.text) for word in verse.words])
-            for verse in verses
-        ]
+        verses = list(map(copy, verses))
+        for verse in verses:
+            verse.words = [word._replace(written=word.text) for word in verse.words]
     melody = example.melody._replace(fermata=[False] * len(example.melody.line))
     return example._replace(melody=melody, verses=verses)

@@ -4,7 +4,6 @@ import copy
 
 import numpy as np
 
-from humcad.analysis.learned.lstm import Floats
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.network import Network, Weights, prepare, shapes
 from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
@@ -14,11 +13,11 @@ from humcad.training.phrases.hiding import at_random, hide
 from humcad.training.phrases.optimiser import Optimiser
 from humcad.training.progress import progress
 
-SIZES = {"stages": 2, "width": 64, "hidden": 64, "message": 6}
+SIZES = {"stages": 2, "width": 48, "hidden": 40, "message": 4}
 NOTES_A_STEP = 3000
 RATE = 0.008
 TUNING_RATE = 0.003
-DROPOUT = 0.22
+DROPOUT = 0.14
 CATEGORY_DROPOUT = 0.1
 # Without dropout the network is too sure of itself; this factor on its log-odds calibrates it.
 CAUTION = 0.85
@@ -69,7 +68,8 @@ def fit(
         hidden = at_random(songs, labels[note], random)
         inputs = prepare(*hide(notes, lyrics, songs, hidden), lengths, network.vocabulary)
         inputs.word[hidden.vocabulary] = 0
-        _thin_out(inputs.one_hot, random)
+        # Each kind of evidence goes missing now and then, so that songs cannot be learned by heart.
+        inputs = inputs._replace(one_hot=Dropout(CATEGORY_DROPOUT, random)(inputs.one_hot.T).T)
         importance = np.full(len(note), 1 / NOTES_A_STEP, np.float32)
         _, found = gradients(
             network.weights, inputs, labels[note].astype(np.float32), importance, Dropout(DROPOUT, random)
@@ -78,12 +78,6 @@ def fit(
         optimiser.step(found, (TUNING_RATE if start else RATE) * warming * cooling)
     network.weights.deciding[:] *= CAUTION
     return network
-
-
-def _thin_out(one_hot: Floats, random: np.random.Generator) -> None:
-    """Each kind of evidence goes missing now and then, so that songs cannot be learned by heart."""
-    kept = random.random((64, one_hot.shape[1])) >= CATEGORY_DROPOUT
-    one_hot *= (kept / (1 - CATEGORY_DROPOUT)).astype(np.float32)[random.integers(64, size=len(one_hot))]
 
 
 def _epoch(windows: Windows, share: Column, random: np.random.Generator) -> list[Column]:

@@ -11,7 +11,7 @@ from humcad.analysis.phrases.readings import probabilities, read
 from humcad.training.phrases.examples import Example, labels_of
 from humcad.training.phrases.fitting import fit
 
-EPOCHS = 30
+EPOCHS = 36
 TUNING_EPOCHS = 12
 
 
