@@ -14,7 +14,7 @@ from humcad.score.melody import Melody
 
 WINDOW = 400
 _MARGIN = 50
-_NOTES_AT_ONCE = 3000
+_NOTES_AT_ONCE = 6000
 
 
 class Readings(NamedTuple):

@@ -23,7 +23,7 @@ class Groups(NamedTuple):
         return np.maximum(self.size_of_note - 1, 1, dtype=np.float32)
 
     def sums(self, values: Column) -> Column:
-        """The sum of each group's rows of float32, of an even width. Taken as complex, they are half the work."""
+        """Each group's sum of float32 rows of even width, which as complex numbers are half the work."""
         rows = values.take(self.order, axis=0).view(np.complex64)
         return np.add.reduceat(rows, self.starts).view(np.float32)
 
