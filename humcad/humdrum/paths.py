@@ -59,7 +59,7 @@ def follow_paths(
             strands.append(Strand(len(names), 0))
             names.append("")
             sources.append(None)
-    check_width(len(strands), line)
+    check_width(max(len(strands), len(names)), line)
     return tuple(strands), sources
 
 

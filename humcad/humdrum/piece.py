@@ -46,6 +46,8 @@ class Piece:
     """
 
     def __init__(self, text: str) -> None:
+        if len(text) > limits.LINES:
+            _check_size(text)
         self.lines, self.ends, records = _split_lines(text)
         self.rows: list[list[str]] = []
         self.kinds: list[str] = []
@@ -105,8 +107,10 @@ class Piece:
             raise InputError(_why_not_humdrum(row[0]), line)
         check_width(len(row), line)
         self.names = [field[2:] for field in row]
-        if any(" " in name for name in self.names):
-            raise InputError("spines are separated by spaces; Humdrum needs tabs", line)
+        for name in self.names:
+            if " " in name or "**" in name:
+                separator = "spaces" if " " in name else repr(name.partition("**")[0][-1:])
+                raise InputError(f"spines are separated by {separator}; Humdrum needs tabs", line)
         self.order = list(range(len(row)))
         layout = tuple(Strand(track, 0) for track in self.order)
         self.blocks.append(Block(line, line, layout, [None] * len(row)))
@@ -165,6 +169,14 @@ class Piece:
                 if colon and value.strip() and (not suffix or suffix[0] == "@" or suffix.isdigit()):
                     return value.strip()
         return None
+
+
+def _check_size(text: str) -> None:
+    lines = max(text.count("\n"), text.count("\r"))
+    if lines > limits.LINES:
+        raise InputError(f"more than {limits.LINES:,} lines in one piece")
+    if lines + text.count("\t") > limits.TOKENS:
+        raise InputError(f"more than {limits.TOKENS:,} tokens in one piece")
 
 
 def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:

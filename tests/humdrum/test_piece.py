@@ -12,6 +12,7 @@ from humcad.humdrum.stream import Cutter, cut
         ("Dear diary\n", 0, "not Humdrum"),
         ("<?xml version='1.0'?>\n", 0, "tokern"),
         ("**kern **text\n", 0, "tabs"),
+        ("**kern,**text\n", 0, "by ','; Humdrum needs tabs"),
         ("**kern\t**text\n4c\n", 1, "1 fields where there are 2"),
         ("**kern\t**text\n*v\t*v\n", 1, "joins"),
         ("**kern\t**kern\n*v\t*\n", 1, "no neighbour"),
@@ -59,3 +60,47 @@ def test_an_oversize_piece_is_handed_on_whole(monkeypatch):
     chunks += cutter.flush()
     assert chunks[0].oversize
     assert "".join(chunk.text for chunk in chunks).encode() == data
+
+
+JOINED = [
+    ("**kern\t**text\n4c\tla\n*-\t*-", TWO),
+    ("**kern\n4c\n*-", "!! a song\n**kern\n4d\n*-\n"),
+    ("**kern\n4c\n*-", "\ufeff" + TWO),
+    ("**kern\n4c\n*-", "!!!!SEGMENT: b\n" + TWO),
+    ("**kern\n4c\n*-", "**kern\t**text\n4d\tla\n*-\t*-\n"),
+    ("**kern\r\n4c\r\n*-", "\ufeff**kern\r\n4d\r\n*-\r\n"),
+    ("**kern\n4c\n==", "**text\t**kern\nla\t4d\n"),
+    ("**kern\n4c", TWO),
+    (ONE.rstrip(), TWO),
+    (ONE.replace("\n", "\r"), TWO),
+    (ONE.rstrip(), "**kern\n*M2/4\n4d\n*-\n"),
+    ("!!!TXO: de\n" + ONE, "!!!TXO: fr\n" + TWO),
+    (ONE, "Dear diary\n", TWO),
+    ("Dear diary\n", TWO, "\0\0"),
+    (ONE, "!!!!SEGMENT: no names\n4c\n*-\n", "!!!!SEGMENT: b\n" + TWO),
+    (ONE + "!! made of:**kern\n", TWO),
+    ("**kern\t**text\n!! like:**kern\n4c\tha!!!\n4d\td**n\n*-\t*-\n!!!RDF**kern: @ = marked\n",),
+    (ONE + "4d\n*-\n",),
+]
+
+
+@pytest.mark.parametrize("files", JOINED, ids=range(len(JOINED)))
+def test_cat_is_undone(files):
+    data = "".join(files).encode()
+    cutter = Cutter()
+    assert tuple(chunk.text for chunk in cut(data)) == files
+    assert [chunk for byte in data for chunk in cutter.feed(bytes([byte]))] + cutter.flush() == cut(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("**kern\n" + "\n" * limits.LINES, "lines"),
+        ("**kern\n" + "\t" * limits.TOKENS, "tokens"),
+        ("**kern\n" + "*+\n*\t**text\n*\t*-\n" * limits.SPINES, "spines"),
+    ],
+    ids=range(3),
+)
+def test_a_piece_past_a_limit_is_refused(text, cause):
+    with pytest.raises(InputError, match=f"more than .* {cause}"):
+        Piece(text)
