@@ -1,6 +1,7 @@
 """How every command starts and ends: threads, signals, messages and the exit status."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -25,6 +26,7 @@ def main(command: str) -> NoReturn:
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    sys.stderr = sys.stderr or io.StringIO()  # if it is closed, print would write to standard output
     # Scores are many small objects without cycles, so frequent collections find nothing.
     gc.set_threshold(1_000_000, 20, 20)
     # Once it has freed a block this large, glibc keeps smaller ones, and arrays cost no fresh pages.
@@ -59,7 +61,9 @@ def describe(error: Exception) -> str:
 
 
 def say(command: str, message: str) -> None:
-    print(f"{command}: {message}", file=sys.stderr)
+    """A message that cannot be shown must not cost the output."""
+    with suppress(OSError):
+        print(f"{command}: {message}", file=sys.stderr)
 
 
 def output(text: str) -> None:

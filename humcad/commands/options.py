@@ -15,11 +15,18 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
         super().__init__(prog, max_help_position=22, width=80)
 
 
+class _Parser(argparse.ArgumentParser):
+    def parse_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        # Intermixed parsing forgets the `--` that lets a file's name start with a hyphen.
+        parse = self.parse_args if "--" in args else super().parse_intermixed_args
+        return parse(args, namespace)
+
+
 def new_parser(
     command: str, purpose: str, example: str, operands: str = "[FILE...]"
 ) -> argparse.ArgumentParser:
     """A parser with `-h` and `--version`, whose help ends with the example."""
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=command,
         usage=f"{command} [OPTION...] {operands}",
         description=purpose,

@@ -1,8 +1,9 @@
 """From named files or standard input to named, parsed pieces, with a message for each that fails."""
 
 import os
-import sys
+import stat
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from humcad.commands.main import FAILURE, describe, say
@@ -30,10 +31,14 @@ class Entry:
     @property
     def segment(self) -> str | None:
         """The name on its segment line, if it has one."""
-        before, found, after = self.chunk.text.partition(SEGMENT[:-1])
-        if not found or before.rstrip(BYTE_ORDER_MARK)[-1:] not in "\r\n":
+        text = self.chunk.text
+        start = text.find(SEGMENT[:-1])
+        if start >= 0:
+            # Of several in the heading, the earlier ones are those of files without music.
+            start = max(start, text.rfind(SEGMENT[:-1], 0, text.find("\n**") + 1))
+        if start < 0 or text[:start].rstrip(BYTE_ORDER_MARK)[-1:] not in "\r\n":
             return None
-        return after.partition("\n")[0].partition("\r")[0].partition(":")[2].strip()
+        return text[start:].partition("\n")[0].partition("\r")[0].partition(":")[2].strip()
 
     @property
     def segment_line(self) -> str:
@@ -57,12 +62,15 @@ class Sources:
         self.command = command
         self.paths = paths
         self.status = 0
+        self._output = None
+        with suppress(OSError):
+            self._output = os.fstat(1) if stat.S_ISREG(os.fstat(1).st_mode) else None
 
     def batches(self) -> Iterator[list[Entry]]:
         """Every piece in order, in batches that hold no piece back while input is awaited."""
         batch: list[Entry] = []
         size, enough = 0, FIRST_BATCH_BYTES
-        several = len(self.paths) > 1 and not sys.stdout.isatty()
+        several = len(self.paths) > 1 and not os.isatty(1)
         for path in progress(self.paths, "file") if several else self.paths or ["-"]:
             number = 0
             streaming = path == "-" or not os.path.isfile(path)
@@ -107,6 +115,9 @@ class Sources:
     def _chunks(self, path: str) -> Iterator[list[Chunk]]:
         try:
             with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
+                # Reading what is being written, as in a second `cadence *.krn > all.krn`, might never end.
+                if self._output and os.path.samestat(self._output, os.fstat(file.fileno())):
+                    raise InputError("the input file is the output file")
                 if path.lower().endswith(FOREIGN_SUFFIXES):
                     yield self._converted(file.read(), path)
                 else:

@@ -33,6 +33,30 @@ def test_names_survive_the_pipe(tmp_path):
     ]
 
 
+def test_a_file_without_music_costs_its_neighbours_nothing_down_the_pipe(tmp_path):
+    files = {"a.krn": GOOD, "notes.txt": "Dear diary\n", "empty.krn": "!! to do\n", "-b.krn": GOOD}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    done = run("trigrams", "--table", stdin=run("rhyme", "--", *files, cwd=tmp_path).out)
+    assert [row["piece"] for row in table(done.out)] == ["a.krn", "'-b.krn"]
+    assert (done.status, done.err.count("not Humdrum")) == (1, 1)
+
+
+def test_the_output_file_is_not_read(tmp_path):
+    (tmp_path / "all.krn").write_text(GOOD)
+    with open(tmp_path / "all.krn", "a") as joined, start(tmp_path / "all.krn", stdout=joined) as process:
+        assert process.wait() == 1
+        assert b"is the output file" in process.stderr.read()
+    assert (tmp_path / "all.krn").read_text() == GOOD
+
+
+@pytest.mark.parametrize("redirection", ["2>&-", "2</dev/null"])
+def test_a_message_that_cannot_be_shown_leaves_the_output_alone(redirection):
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", sys.executable, ROOT / "bin" / "trigrams"]
+    done = subprocess.run(command, input=BAD + GOOD, capture_output=True, text=True)
+    assert (done.stdout, done.returncode) == (BAD + run("trigrams", stdin=GOOD).out, 1)
+
+
 def test_a_missing_file_does_not_stop_the_rest(tmp_path):
     done = run("trigrams", "gone.krn", tmp_path, EXAMPLES / "song.krn")
     assert done.status == 1
