@@ -46,8 +46,10 @@ def add_sign(score: Score, event: int, tokens: Tokens, before: str = "", after: 
     while first and (events.line[first - 1], events.column[first - 1]) == (line, column):
         first -= 1
     place = -1
+    # As in read_token, any white space parts the notes, and here it is kept.
+    as_written = re.split(r"(\s+)", written)
     for sibling in range(first, event + 1):
-        place = written.split(" ").index(events.text[sibling], place + 1)
-    subtokens = tokens.get((line, column), written).split(" ")
+        place = as_written.index(events.text[sibling], place + 1)
+    subtokens = re.split(r"(\s+)", tokens.get((line, column), written))
     subtokens[place] = before + subtokens[place] + after
-    tokens[line, column] = " ".join(subtokens)
+    tokens[line, column] = "".join(subtokens)

@@ -129,6 +129,12 @@ def note_at(melody: Melody, line: int) -> int:
     return max(bisect_right(melody.onset, melody.score.times[line]) - 1, 0)
 
 
+def last_lines(melody: Melody, notes: Sequence[int]) -> list[int]:
+    """The last line of the piece that each of these notes sounds through, before another is struck."""
+    onsets = [*melody.onset[1:], melody.score.end]
+    return [bisect_left(melody.score.times, min(melody.end[note], onsets[note])) - 1 for note in notes]
+
+
 def _notes_at_or_before(score: Score, lines: list[int], notes: list[int], part: int, flag: int) -> list[int]:
     """The melody notes to which a sign belongs, whether it stands on a chord, a tie's end or a rest."""
     if not score.flags_used & flag:

@@ -14,7 +14,9 @@ from humcad.score.text import decode
 from humcad.score.tokens import GRACE, REST, UNPITCHED
 from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
 
-_PERCUSSION = ("*clefX", "*ICidio", "*Idrum")
+# Timpani, bells and mallet instruments are percussion too, but have pitches.
+_DRUMS = ("*Idrum", "*Ibdrum", "*Isdrum", "*Isnare", "*Itom", "*Icymbl", "*Ipiatt", "*Itambn", "*Itrngl")
+_PERCUSSION = ("*clefX", *_DRUMS)
 
 
 class Score:
@@ -54,16 +56,13 @@ class Score:
     @cached_property
     def notes(self) -> list[int]:
         """The events that have a pitch and take time: no rests, grace notes or percussion."""
-        drums = {
-            part
-            for part, records in enumerate(self.records)
-            for _, token in records
-            if token.startswith(_PERCUSSION)
-        }
-        part = self.events.part
         silent = REST | GRACE | UNPITCHED
         notes = [n for n, flags in enumerate(self.events.flags) if not flags & silent]
-        return [n for n in notes if part[n] not in drums] if drums else notes
+        if any(token.startswith(_PERCUSSION) for records in self.records for _, token in records):
+            part, line = self.events.part, self.events.line
+            switches = list(map(_percussion_switches, self.records))
+            return [n for n in notes if not bisect_right(switches[part[n]], line[n]) % 2]
+        return notes
 
     @cached_property
     def is_single_line(self) -> bool:
@@ -79,6 +78,10 @@ class Score:
         """In written order. Where parts differ in meter, the highest part's counts."""
         piece, times = self.piece, self.times
         barlines = [(times[n], n, piece.rows[n][0]) for n, kind in enumerate(piece.kinds) if kind == "="]
+        if self.parts and self.parts[0] != piece.order[0]:
+            # Other spines often go without bar numbers and repeat signs.
+            own = dict(piece.tokens(self.parts[0], "=", leftmost=True))
+            barlines = [(time, line, own.get(line, token)) for time, line, token in barlines]
         meters = [
             (times[line], read_meter(token, self.resolution))
             for records in self.records
@@ -161,3 +164,17 @@ class Score:
                 break
             tracks.append(track)
         return tracks
+
+
+def _percussion_switches(records: list[tuple[int, str]]) -> list[int]:
+    """The lines at which a part turns to unpitched percussion and back, by its clef or its instrument."""
+    switches: list[int] = []
+    by_clef = by_instrument = False
+    for line, token in records:
+        if token.startswith("*clef"):
+            by_clef = token.startswith("*clefX")
+        elif token.startswith("*I") and token[2:3].islower():
+            by_instrument = token.startswith(_DRUMS)
+        if (by_clef or by_instrument) != len(switches) % 2:
+            switches.append(line)
+    return switches

@@ -19,7 +19,9 @@ def decode(text: str) -> str:
     if not text.isascii() and re.search("[\udc80-\udcff]", text):
         import ftfy
 
-        text = ftfy.guess_bytes(text.encode("utf-8", "surrogateescape"))[0]
+        # Token by token, so that one stray byte does not turn a verse in UTF-8 into Latin-1.
+        tokens = text.encode("utf-8", "surrogateescape").split(b"\t")
+        text = "\t".join(ftfy.guess_bytes(token)[0] for token in tokens)
     text = re.sub(r"&#?\w+;", lambda entity: re.sub(r"[\t\n\r]", " ", html.unescape(entity[0])), text)
     return unicodedata.normalize("NFC", text)
 

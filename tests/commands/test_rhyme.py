@@ -113,3 +113,12 @@ def test_a_song_with_unknown_words_does_not_import_numpy():
         command, input=SONG.replace("paard", "knorvaard"), capture_output=True, encoding="utf-8"
     )
     assert "lyrics.letters" in done.stderr and "numpy" not in done.stderr
+
+
+@pytest.mark.parametrize("held", ["[4g 4g]}", "2g} ."])
+def test_a_word_under_a_held_note_stays_in_its_line(held):
+    song = humdrum(f"**kern {{4c {held} {{4d {held}", "**text in the night and so bright")
+    rows = table(pipe(song, "rhyme --scheme --lang en --table"))
+    assert [(row["word"], row["rhyme"]) for row in rows] == [("night", "a"), ("bright", "a")]
+    [card] = table(pipe(song, "cadindex --lang en"))
+    assert (card["syllables"], card["scheme"]) == ("3 3", "a a")

@@ -1,6 +1,7 @@
 import pytest
 from support import humdrum
 
+from humcad.score.marking import add_sign
 from humcad.score.melody import ends_before_plines, is_melody, marked_phrase_ends, read_melody
 from humcad.score.score import Score
 from humcad.score.text import decode_syllables
@@ -56,3 +57,30 @@ def test_every_spelling_of_an_accent_reads_alike(token):
 def test_of_strophes_in_sub_spines_the_first_is_read():
     text = "**kern\t**text\n*\t*^\n4c\tmo-\twa-\n4d\t-len\t-ter\n*\t*v\t*v\n4e\tzo\n*-\t*-\n"
     assert Score.from_text(text).verses[0].texts == ["mo-", "-len", "zo"]
+
+
+@pytest.mark.parametrize(
+    ("spine", "pitches"),
+    [
+        ("**kern *clefX 4c 4c *clefG2 4d 4e *clefX 4f", [62, 64]),
+        ("**kern *Isdrum *clefG2 4c *Ixylo 4d", [62]),
+        ("**kern *ICidio *Iglock 4c 4d", [60, 62]),
+    ],
+)
+def test_only_unpitched_percussion_is_left_out(spine, pitches):
+    assert melody(spine).midi == pitches
+
+
+def test_a_stray_byte_spoils_no_other_syllable():
+    assert decode_syllables(["grün", "f\udcfcr"]) == ["grün", "für"]
+
+
+def test_bars_are_those_of_the_kern_spine():
+    score = Score.from_text(humdrum("**dynam p = f", "**kern 4c =7 4d"))
+    assert [bar.number for bar in score.bars] == [6, 7]
+
+
+def test_a_sign_keeps_to_its_note_whatever_space_parts_a_chord():
+    changed = {}
+    add_sign(Score.from_text("**kern\n4c\xa04e  4g\n*-\n"), 1, changed, after="@")
+    assert changed == {(1, 0): "4c\xa04e@  4g"}

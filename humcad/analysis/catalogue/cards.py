@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.languages import language_of
+from humcad.analysis.lyrics.lines import phrase_end_lines
 from humcad.analysis.lyrics.words import read_words
 from humcad.score.melody import Melody, marked_phrase_ends, note_at
 from humcad.score.pitch import SEMITONES, pitch_class_name
@@ -91,7 +92,7 @@ def read_lines(melody: Melody, ends: Sequence[int], language: str | None) -> tup
         from humcad.analysis.lyrics.schemes import scheme_letters
 
         code = language_of(score, verse, language, words)
-        letters = scheme_letters(words, [melody.line[end] for end in ends], code)
+        letters = scheme_letters(words, phrase_end_lines(melody, ends, words), code)
     scheme = [letter or _NO_LETTER for letter in letters] if any(letters) else []
     return [stop - start for start, stop in zip([0, *stops], stops, strict=False)], scheme
 

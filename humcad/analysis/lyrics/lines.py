@@ -1,10 +1,10 @@
 """Where the lines of a verse end: at `*pline` records, else at `}`, else at the cadences."""
 
-from bisect import bisect_left
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 
 from humcad.analysis.lyrics.words import Word, last_note_lines
-from humcad.score.melody import Melody, marked_phrase_ends, notes_on_lines, read_melody
+from humcad.score.melody import Melody, last_lines, marked_phrase_ends, notes_on_lines, read_melody
 from humcad.score.score import Score
 from humcad.score.verses import Verse
 
@@ -22,10 +22,7 @@ class LineFinder:
             found = find_phrases([melodies[number] for number in unmarked], language=language)
             for number, phrases in zip(unmarked, found, strict=True):
                 notes[number] = phrases.ends
-        self._phrases = {
-            part: [melody.line[note] for note in ends]
-            for part, melody, ends in zip(parts, melodies, notes, strict=True)
-        }
+        self._phrases = dict(zip(parts, zip(melodies, notes, strict=True), strict=True))
 
     def ends(self, score: Score, verse: Verse, words: list[Word]) -> list[int]:
         """The line in the file of each line's last note. Words after the last end make a line too."""
@@ -36,11 +33,20 @@ class LineFinder:
             starts = [word.lines[0] for word in words]
             finals = sorted({bisect_left(starts, line) - 1 for line in verse.plines} - {-1} | {last})
             return last_note_lines(score, verse, words, finals)
-        ends = self._phrases[score, verse.part]
+        ends = phrase_end_lines(*self._phrases[score, verse.part], words)
         stop = bisect_left(ends, words[last].lines[0])
         [own] = last_note_lines(score, verse, words, [last])
         is_shared = stop < len(ends) and not _others_go_on(score, verse, own, ends[stop])
         return [*ends[:stop], ends[stop] if is_shared else own]
+
+
+def phrase_end_lines(melody: Melody, notes: Sequence[int], words: list[Word]) -> list[int]:
+    """The line of each phrase's last note, or of the last word that begins while that note is held."""
+    starts = [0, *(word.lines[0] for word in words)]
+    return [
+        max(melody.line[note], starts[bisect_right(starts, last) - 1])
+        for note, last in zip(notes, last_lines(melody, notes), strict=True)
+    ]
 
 
 def _has_own_lines(verse: Verse) -> bool:
