@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, SupportsIndex, Unpack
 
 from humcad.api import options as keywords
-from humcad.api.reading import Errors, Item, Source, read_items, refuse
+from humcad.api.reading import Errors, Item, Items, Source, read_items, refuse
 from humcad.api.running import Record, analyse, parse, records
 from humcad.commands.filter import Filter
 from humcad.commands.main import UsageError
@@ -15,7 +15,7 @@ from humcad.score.score import Score
 
 
 def read(*sources: Source, errors: Errors = "raise") -> "Pieces":
-    """The pieces in files, folders, texts and music21 scores, or in lists of these.
+    """The pieces in files, folders, texts, music21 scores and other Pieces, or in lists of these.
 
     A piece that cannot be read or analysed raises InputError; with `errors="skip"` it is left out, here and
     in every later step, with a HumcadWarning.
@@ -25,7 +25,7 @@ def read(*sources: Source, errors: Errors = "raise") -> "Pieces":
     return Pieces(list(read_items(sources, errors)), errors)
 
 
-class Pieces:
+class Pieces(Items):
     """One piece or a corpus, as it would stand in a pipe. An analysis returns new pieces, with its spine."""
 
     def __init__(self, items: Sequence[Item], errors: Errors, tables: Sequence[list[Record]] = ()) -> None:
@@ -36,8 +36,8 @@ class Pieces:
     def __len__(self) -> int:
         return len(self._items)
 
-    def __getitem__(self, which: int | slice) -> "Pieces":
-        if isinstance(which, int):
+    def __getitem__(self, which: SupportsIndex | slice) -> "Pieces":
+        if not isinstance(which, slice):
             start = range(len(self))[which]
             which = slice(start, start + 1)
         return Pieces(self._items[which], self._errors, self._tables[which])
@@ -71,7 +71,7 @@ class Pieces:
 
     def write(self, path: keywords.File) -> None:
         """Save the stream, with every byte of the input as it came."""
-        Path(path).write_bytes(self.text.encode("utf-8", "surrogateescape"))
+        Path(path).expanduser().write_bytes(self.text.encode("utf-8", "surrogateescape"))
 
     def rhyme(self, **options: Unpack[keywords.Rhyme]) -> "Pieces":
         """Add `**rhyme`, or `**scheme`."""

@@ -1,12 +1,13 @@
 """From paths, text and music21 scores to named pieces of Humdrum text."""
 
 import errno
+import io
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, cast
+from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, cast
 
 from humcad.commands.sources import FOREIGN_SUFFIXES, Entry
 from humcad.humdrum import limits
@@ -24,7 +25,9 @@ class Music21Stream(Protocol):
     isStream: bool
 
 
-Source: TypeAlias = "str | bytes | os.PathLike[str] | Music21Stream | Iterable[Source]"
+Source: TypeAlias = (
+    "str | bytes | os.PathLike[str] | IO[str] | IO[bytes] | Music21Stream | Iterable[Source] | Items"
+)
 Errors = Literal["raise", "skip"]
 
 _HUMDRUM_SUFFIXES = (".krn", ".hmd")
@@ -40,6 +43,12 @@ class Item(NamedTuple):
     name: str
     text: str
     heading: str
+
+
+class Items:
+    """Pieces that have been read, and can be read again into a new collection."""
+
+    _items: Sequence[Item]
 
 
 def warn(message: str) -> None:
@@ -60,6 +69,10 @@ def read_items(sources: Source, errors: Errors) -> Iterator[Item]:
     singles = list(_singles(sources))
     count = 0
     for source in singles:
+        if isinstance(source, Item):
+            count += 1
+            yield source._replace(heading=Entry(Chunk(source.text, 1), source.name, 1).segment_line)
+            continue
         path = str(source) if isinstance(source, Path) else None
         try:
             chunks = _chunks(source, path)
@@ -80,16 +93,21 @@ def read_items(sources: Source, errors: Errors) -> Iterator[Item]:
                 yield Item(entry.name, chunk.text, entry.segment_line if len(singles) > 1 else "")
 
 
-def _singles(source: Source) -> Iterator["Path | bytes | Music21Stream"]:
+def _singles(source: Source) -> Iterator["Path | bytes | Music21Stream | Item"]:
     """Files, texts and scores, one by one. A string of one line is a path."""
     # A music21 score can only have been made if music21 is loaded already.
     streams = sys.modules.get("music21.stream")
     if isinstance(source, bytes):
         yield source
+    elif isinstance(source, Items):
+        yield from source._items
+    elif isinstance(source, io.IOBase):
+        content = source.read()
+        yield content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
     elif isinstance(source, str) and ("\n" in source or "\r" in source or not source):
         yield source.encode("utf-8", "surrogateescape")
     elif isinstance(source, str | os.PathLike):
-        yield from _files(Path(source))
+        yield from _files(Path(source).expanduser())
     elif streams and isinstance(source, streams.Stream):
         yield from source.scores if isinstance(source, streams.Opus) else [source]
     elif isinstance(source, Iterable):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib import import_module
 
+import numpy
 import pytest
 from support import EXAMPLES, ROOT, humdrum, run, table
 
@@ -143,3 +144,13 @@ def test_no_pieces_give_no_records():
     nothing = humcad.read([])
     assert (nothing.harman().records, nothing.cadindex(), nothing.text) == ([], [], "")
     assert humcad.read(SONG).cadindex(like=nothing) == nothing.cadindex(like=nothing) == []
+
+
+def test_pieces_and_open_files_are_sources():
+    first, second = (humcad.read(EXAMPLES / name).rhyme() for name in ("song.krn", "lied.krn"))
+    joined = humcad.read([second, first])
+    assert humcad.read(joined.text).names == second.names + first.names
+    assert joined[numpy.int64(1)].text == first.text
+    for mode, encoding in (("r", "utf-8"), ("rb", None)):
+        with open(EXAMPLES / "song.krn", mode, encoding=encoding) as file:
+            assert humcad.read(file).rhyme().text == first.text
