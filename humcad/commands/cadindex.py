@@ -148,5 +148,6 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _read(tool: Index, sources: Sources) -> Named:
-    done = (sources.attempt(lambda _, scores: tool.analyse_all(scores), batch) for batch in sources.batches())
+    batches = sources.batches(writes_at_end=True)
+    done = (sources.attempt(lambda _, scores: tool.analyse_all(scores), batch) for batch in batches)
     return [(entry.name, song) for songs in done for entry, song in songs.items()]

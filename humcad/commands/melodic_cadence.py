@@ -8,8 +8,8 @@ from humcad.analysis.phrases.detect import Phrases, find_phrases, load_model, sh
 from humcad.commands.filter import Filter
 from humcad.commands.table import Notation
 from humcad.humdrum.edit import Edit
-from humcad.score.marking import Tokens, add_sign, colour, remove_phrase_marks
-from humcad.score.melody import Melody, has_phrase_marks, note_at
+from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
+from humcad.score.melody import Melody, has_phrase_marks, note_at, parts_of
 from humcad.score.score import Score
 
 Found = tuple[Melody, Phrases]
@@ -43,12 +43,17 @@ class MelodicCadence(Filter[Found]):
         tokens: Tokens = {}
         references = []
         if self.options.phrases and (self.options.replace or not has_phrase_marks(melody)):
-            remove_phrase_marks(score, melody.part, tokens)
+            for part in parts_of(melody):
+                remove_phrase_marks(score, part, tokens)
             for before, end in zip([-1, *ends], ends, strict=False):
                 add_sign(score, melody.event[before + 1], tokens, before="{")
                 add_sign(score, melody.last_event[end], tokens, after="}")
         if self.options.mark:
-            references = colour(score, [melody.event[note] for note in ends], "cadence", tokens)
+            struck = [melody.event[note] for note in ends]
+            if self.options.replace:
+                references = colour_again(score, parts_of(melody), struck, "cadence", tokens)
+            else:
+                references = colour(score, struck, "cadence", tokens)
         degrees = {melody.line[note]: melody.key[note].degree_name(melody.fifths[note]) for note in ends}
         return Edit([self.spine(score, "cadence", degrees, melody.part)], tokens, references)
 

@@ -66,11 +66,14 @@ class Sources:
         with suppress(OSError):
             self._output = os.fstat(1) if stat.S_ISREG(os.fstat(1).st_mode) else None
 
-    def batches(self) -> Iterator[list[Entry]]:
-        """Every piece in order, in batches that hold no piece back while input is awaited."""
+    def batches(self, writes_at_end: bool = False) -> Iterator[list[Entry]]:
+        """Every piece in order, in batches that hold no piece back while input is awaited.
+
+        A progress bar would run through output that goes to the terminal meanwhile.
+        """
         batch: list[Entry] = []
         size, enough = 0, FIRST_BATCH_BYTES
-        several = len(self.paths) > 1 and not os.isatty(1)
+        several = len(self.paths) > 1 and (writes_at_end or not os.isatty(1))
         for path in progress(self.paths, "file") if several else self.paths or ["-"]:
             number = 0
             streaming = path == "-" or not os.path.isfile(path)

@@ -20,7 +20,7 @@ _BOM = rb"(?:\xef\xbb\xbf)?"
 _OPENING = re.compile(_BOM + rb" *\*\*[^\t\r\n]*+(?:\t+ *\*\*[^\t\r\n]*+)*+[\t ]*[\r\n]")
 _LINE_END = re.compile(rb"[\r\n]")
 _COMMENT = re.compile(_BOM + rb"(?:!!|[\t \x1a]*[\r\n]|[\t \x1a]*$)")
-_USUAL_GAP = re.compile(rb"\n(?:\*-[^\r\n]*+\r?\n)?((?:!![^\r\n]*+\r?\n)*+)")
+_USUAL_GAP = re.compile(rb"\n(?:\*-.*+\n)?((?:!!.*+\n)*+)")
 _SEGMENT = re.compile(rb"!!!!SEGMENT")
 _HEADING = re.compile(rb"[\r\n](?:\xef\xbb\xbf|!!!(?:COM|OTL|OPR|id))")
 _FIRST_KEY = re.compile(rb"\n!![^:\r\n]*.")
@@ -126,7 +126,8 @@ class Cutter:
         """Where the run of global comments that ends here starts, and where the line before it starts."""
         floor = max(position - limits.LINE_LENGTH, 0)
         ending = max(self._buffer.rfind(b"\n*-", floor, position), 0)
-        if usual := _USUAL_GAP.fullmatch(self._buffer, ending, position):
+        usual = _USUAL_GAP.fullmatch(self._buffer, ending, position)
+        if usual and self._buffer.find(b"\r", ending, position) < 0:
             return usual.start(1), ending + 1
         start = position
         for _ in range(_MOST_COMMENTS):

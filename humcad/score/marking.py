@@ -27,7 +27,29 @@ def colour(score: Score, events: Iterable[int], meaning: str, tokens: Tokens) ->
         raise InputError("no signifier is free to mark notes with", piece.blocks[0].start)
     for event in events:
         add_sign(score, event, tokens, after=signifier)
-    return [f'!!!RDF**kern: {signifier} = marked note, color="orange", {meaning}']
+    return [_record(signifier, meaning)]
+
+
+def colour_again(
+    score: Score, parts: set[int], events: Iterable[int], meaning: str, tokens: Tokens
+) -> list[str]:
+    """As `colour`, but in place of the marks that an earlier run left in these parts."""
+    signs = (sign for sign in FREE_SIGNIFIERS if _record(sign, meaning) in score.piece.comments)
+    signifier = next(signs, None)
+    if not signifier:
+        return colour(score, events, meaning, tokens)
+    every = score.events
+    for line, column, part, text in zip(every.line, every.column, every.part, every.text, strict=True):
+        if part in parts and signifier in text:
+            token = tokens.get((line, column), score.piece.rows[line][column])
+            tokens[line, column] = token.replace(signifier, "")
+    for event in events:
+        add_sign(score, event, tokens, after=signifier)
+    return []
+
+
+def _record(signifier: str, meaning: str) -> str:
+    return f'!!!RDF**kern: {signifier} = marked note, color="orange", {meaning}'
 
 
 def remove_phrase_marks(score: Score, part: int, tokens: Tokens) -> None:

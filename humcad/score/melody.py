@@ -14,7 +14,7 @@ from humcad.score.tokens import FERMATA, PHRASE_END, PHRASE_START, REST, TIED_FR
 class Melody(NamedTuple):
     """One entry for each struck note, with its ties joined, and without rests or grace notes.
 
-    part        the part that has most of the notes
+    part        the part that has most of the notes; one with lyrics comes first
     event       the notehead that is struck, as an index into the score's events
     last_event  the notehead where its tie ends
     end         the tick at which it stops sounding
@@ -75,7 +75,8 @@ def read_melody(score: Score, part: int | None = None, key: Key | None = None) -
         notes = [n for n in notes if events.part[n] == part]
     if part is None and len(score.parts) > 1:
         counts = Counter(events.part[n] for n in notes)
-        part = max(counts, key=lambda each: (counts[each], each), default=0)
+        sung = {verse.part for verse in score.verses if verse.lines}
+        part = max(counts, key=lambda each: (each in sung, counts[each], each), default=0)
     part = part or 0
     if not score.is_single_line and not score.one_at_a_time(notes):
         notes = _top_line(score, notes, part)
@@ -113,10 +114,15 @@ def ends_before_plines(melody: Melody) -> list[int]:
     return sorted(set(notes_on_lines(melody, next(own, []))) - {-1})
 
 
+def parts_of(melody: Melody) -> set[int]:
+    """More than one where the tune passes from staff to staff."""
+    return {melody.part, *map(melody.score.events.part.__getitem__, melody.event)}
+
+
 def has_phrase_marks(melody: Melody) -> bool:
-    events = melody.score.events
+    events, parts = melody.score.events, parts_of(melody)
     pairs = zip(events.flags, events.part, strict=True)
-    return any(flags & (PHRASE_START | PHRASE_END) and part == melody.part for flags, part in pairs)
+    return any(flags & (PHRASE_START | PHRASE_END) and part in parts for flags, part in pairs)
 
 
 def notes_on_lines(melody: Melody, lines: Sequence[int]) -> list[int]:

@@ -130,3 +130,16 @@ def test_lyrics_in_another_language_are_mentioned_once():
 )
 def test_wrong_usage(options):
     assert run("cadence", *options.split(), stdin=SONG)[::2] == ("", 2)
+
+
+def test_replace_takes_the_earlier_colours_and_phrases_away():
+    duet = humdrum("**kern 4c 4d 2e 4r 4r 4r 2r", "**kern 4r 4r 2r 4g 4a 4b 2cc")
+    earlier = pipe(duet, "cadence --count 4 --mark --phrases")
+    assert pipe(earlier, "cadence --count 1 --mark --phrases --replace") == pipe(
+        duet, "cadence --count 1 --mark --phrases"
+    )
+
+
+def test_a_voice_keeps_its_words_when_an_instrument_doubles_it():
+    song = humdrum("**kern 4r 4c 4d 2e", "**text . in the night", "**kern 4G 4c 4d 2e")
+    assert table(pipe(song, "cadence --table"))[-1]["word"] == "night"
