@@ -25,7 +25,7 @@ _SEGMENT = re.compile(rb"!!!!SEGMENT")
 _HEADING = re.compile(rb"[\r\n](?:\xef\xbb\xbf|!!!(?:COM|OTL|OPR|id))")
 _FIRST_KEY = re.compile(rb"\n!![^:\r\n]*.")
 _ALL_ENDED = re.compile(rb"(?:\*-[\t ]*)+[\r\n]")
-_TRAILER = re.compile(rb"\n\*-(?:[\t ]+\*-)*+(?=\s)(?:[\s\x1a]|!!(?!!!SEGMENT)[^\r\n]*+)*+")
+_TRAILER = re.compile(rb"\n\*-(?:[\t ]+\*-)*+[\t ]*[\r\n](?:[\s\x1a]|!!(?!!!SEGMENT)[^\r\n]*+)*+")
 # `cat` runs a file's first line on from the last one of a file that lacks its last newline.
 _GLUED_COMMENT = re.compile(rb"!!(?:(?<=\*-!!)|(?<=[^!\s]!!)![A-Za-z][\w@-]*:)")
 # These are seldom needed, and so not compiled at every start.

@@ -76,6 +76,7 @@ JOINED = [
     (ONE.rstrip(), "**kern\n*M2/4\n4d\n*-\n"),
     ("!!!TXO: de\n" + ONE, "!!!TXO: fr\n" + TWO),
     (ONE, "Dear diary\n", TWO),
+    ("**kern\t**kern\n4c\t4e\n*-\t*\n4d\n*-\n", "Dear diary\n"),
     ("Dear diary\n", TWO, "\0\0"),
     (ONE, "!!!!SEGMENT: no names\n4c\n*-\n", "!!!!SEGMENT: b\n" + TWO),
     (ONE + "!! made of:**kern\n", TWO),
