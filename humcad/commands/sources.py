@@ -89,8 +89,9 @@ class Sources:
             yield self._parsed(batch)
 
     def scores(self) -> Iterator[tuple[Entry, Score]]:
-        """The pieces that can be read."""
-        return ((entry, entry.score) for batch in self.batches() for entry in batch if entry.score)
+        """The pieces that can be read, for a command that writes only when it has them all."""
+        batches = self.batches(writes_at_end=True)
+        return ((entry, entry.score) for batch in batches for entry in batch if entry.score)
 
     def attempt(
         self, work: Callable[[list[Entry], list[Score]], list[Result]], batch: list[Entry]

@@ -5,7 +5,7 @@ from functools import cached_property
 from humcad.analysis.lyrics.languages import language_of
 from humcad.analysis.lyrics.rhymes import rhyme_tokens
 from humcad.analysis.lyrics.words import read_words
-from humcad.score.melody import Melody
+from humcad.score.melody import Melody, parts_of
 from humcad.score.score import Score
 from humcad.score.verses import Verse
 
@@ -44,5 +44,6 @@ class SungVerse:
 def sung_verses(melody: Melody, language: str | None = None) -> list[SungVerse]:
     """Every verse with words."""
     score = melody.score
-    verses = (SungVerse(score, verse, language) for verse in score.verses if verse.part == melody.part)
+    parts = parts_of(melody)
+    verses = (SungVerse(score, verse, language) for verse in score.verses if verse.part in parts)
     return [verse for verse in verses if verse.words]

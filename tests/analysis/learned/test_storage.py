@@ -1,11 +1,14 @@
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
+from support import run, table
 
 from humcad.analysis.learned import storage
 from humcad.humdrum.errors import InputError
 
+STORED = Path(__file__).parent / "stored"
 MODEL = storage.Stored("phrases", "network", {"numbers": np.arange(3)})
 
 
@@ -37,3 +40,10 @@ def test_a_failed_write_leaves_the_old_model(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         storage.save(tmp_path / "m", MODEL)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("m", "old")]
+
+
+@pytest.mark.parametrize("model", sorted(STORED.glob("*.npz")), ids=lambda path: path.stem)
+def test_a_stored_model_answers_as_it_did_when_it_was_made(model):
+    found = table(run("cadence", "--model", model, "--threshold", 0, "--table", STORED / "song.krn").out)
+    expected = list(map(float, model.with_suffix(".txt").read_text().split()))
+    assert [float(row["probability"]) for row in found] == pytest.approx(expected, abs=2e-4)
