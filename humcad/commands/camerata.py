@@ -18,7 +18,7 @@ from humcad.query.language.errors import QueryError
 from humcad.query.language.parser import parse
 from humcad.query.notation import coarsest_divisions, written
 from humcad.query.search.evaluate import Search
-from humcad.query.search.parts import MissingPart, label_of
+from humcad.query.search.parts import MissingPart, labels_of
 from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.sheet import Sheet
 from humcad.score.marking import Tokens, colour
@@ -124,7 +124,7 @@ class Camerata(Filter[Found]):
             return
         divisions = lcm(*(coarsest_divisions(sheet, each.start, each.end) for each in passages))
         labels = (
-            [label_of(staff) or f"spine {part + 1}" for part, staff in enumerate(sheet.staves)]
+            [label or f"spine {part}" for part, label in enumerate(labels_of(sheet.staves), 1)]
             if passages
             else []
         )

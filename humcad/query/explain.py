@@ -57,6 +57,8 @@ def _branch(pattern: tree.Pattern) -> tuple[str, list[tree.Pattern | str]]:
             return f"lasting {bound[side]} {_amount(span)}", [item]
         case tree.Nth(item, number, per_bar):
             return f"only the {'last' if number < 0 else ordinal(number)}{' in each bar' * per_bar}", [item]
+        case tree.BarsWith(item, lacking):
+            return "bars without" if lacking else "bars with", [item]
     raise TypeError(pattern)
 
 
@@ -115,6 +117,7 @@ def _interval(interval: tree.Interval) -> str:
         )
         size = {"1st": "unison", "8th": "octave"}.get(size, size)
     name = _join(
+        interval.widest and "widest",
         _DIRECTIONS[interval.direction],
         manner,
         "leap:" if interval.leap else "interval:",

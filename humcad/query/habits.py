@@ -28,6 +28,7 @@ from humcad.score.pitch import from_fifths, to_fifths
 _AS_PRINTED = Notation(joins_ties=False, written=True, melismas=False)
 # A texture that fills so much of a piece is taken for that of the whole.
 _MOST_OF_A_PIECE = 0.5
+_PROGRESSIONS = {"half": (1, 5), "plagal": (4, 1), "deceptive": (5, 6)}
 
 
 def answer(sheet: Sheet, pattern: tree.Pattern, divisions: int) -> list[Written]:
@@ -94,6 +95,11 @@ def _loosened(node: Any) -> Any:
             any(not isinstance(item, tree.Note) for item in items) or len(items) == 2
         ):
             return node._replace(links=tuple(link._replace(across=True) for link in links))
+        case tree.Link(slurred=True):
+            return node._replace(slurred=False)
+        case tree.Cadence("half" | "plagal" | "deceptive" as name, None, ()):
+            chords = (tree.Harmony(tree.Degree(degree)) for degree in _PROGRESSIONS[name])
+            return tree.Succession(tuple(chords), (tree.Link(),))
         case tree.Chord():
             return node._replace(among=True)
         case tree.Run(shape="melody", size=tree.Count() as size, origin=(), goal=()):
@@ -142,6 +148,8 @@ class _Habitual(Search):
 
     def leaf(self, leaf: tree.Leaf, scope: Scope, composed: bool) -> list[Passage]:
         match leaf:
+            case tree.Interval(widest=True):
+                pass
             case tree.Interval(melodic=True):
                 # A leap rises, and of a chord only the top note moves.
                 rising = leaf._replace(direction=leaf.direction or 1) if leaf.leap and leaf.sizes else leaf

@@ -181,6 +181,7 @@ class Interval(NamedTuple):
     origin: Conditions = ()
     goal: Conditions = ()
     member: Conditions = ()
+    widest: bool = False
 
 
 class Motion(NamedTuple):
@@ -347,8 +348,15 @@ class Nth(NamedTuple):
     per_bar: bool = False
 
 
+class BarsWith(NamedTuple):
+    """The bars in which a match lies, or with `lacking`, the others."""
+
+    item: "Pattern"
+    lacking: bool = False
+
+
 Leaf = Note | Interval | Motion | Chord | Harmony | Cadence | Texture | Run | Words | Device | Stretch
-Pattern = Leaf | Succession | Repeat | Without | Together | Either | Within | Lasting | Nth
+Pattern = Leaf | Succession | Repeat | Without | Together | Either | Within | Lasting | Nth | BarsWith
 
 
 class Query(NamedTuple):

@@ -10,9 +10,10 @@ from humcad.score.score import Score
 from humcad.score.staves import Staff
 from humcad.score.text import decode
 
-_SIGN = re.compile(r"cresc\w*|decresc\w*|dim\w*|[a-z]+|[<>\[\]]")
+# A "v" is an accent on the level that it follows.
+_SIGN = re.compile(r"cresc\w*|decresc\w*|dim\w*|[a-uw-z]+|[<>\[\]]")
 _LEVEL = re.compile(r"p{1,4}|f{1,4}|m[pf]")
-_ACCENT = re.compile(r"(s+f+z?|r?f+z|rf|rinf\w*|z|f+(?=p))(p*)")
+_ACCENT = re.compile(r"(s+f+z?|r?f+z|rf|rinf\w*|z|m?f+(?=p))(p*)")
 _WORDS = re.compile(r"!LO:TX:(?:.*:)?t=([^:]*)")
 _HAIRPINS = {
     "<": "crescendo",
@@ -69,7 +70,7 @@ def read_dynamics(score: Score, staves: list[Staff], player: int) -> list[Markin
 
     for time, sign in sorted(signs, key=lambda each: each[0]):
         if accent := _ACCENT.fullmatch(sign):
-            if accent[1].strip("f"):
+            if accent[1].strip("mf"):
                 markings.append(Marking(time, time, "sforzando"))
             if accent[2]:
                 markings.append(Marking(time, time, "fortepiano"))

@@ -11,6 +11,51 @@ READINGS = """
 note: F#4
 F#4 | f♯4 | F sharp 4 | F4 sharp | f-sharp4 | Find all the F#4s, please | the pitch F#4 | F#4's
 
+note: G4
+the G above middle C | g' | g′
+
+note: C6
+C two octaves above middle C | c'''
+
+note: A3
+A below middle C
+
+in bars 5-7: note: G
+G in bb. 5-7 | G in b.5 to b.7
+
+in the part violin 2: note: quaver
+Violin 2 quavers | second violin quavers
+
+in a key signature of 3 sharp(s): all the music
+A major key signature | key signature of F# minor
+
+dominant seventh chord on G in any position
+dominant seventh on G | dominant seventh of C | dominant seventh of C major
+
+with one note in the part flute and one in the part oboe: harmonic interval: 3rd
+flute and oboe a third apart | harmonic thirds in both flute and oboe
+
+melodic leap: from C4 to E4
+C4 to E4 leap | leap from C4 to E4
+
+falling melodic interval: from degree 7 of the major scale
+leading note that falls | falling leading note
+
+3 in a row: rising melodic interval: 2nd
+four notes ascending by step | three rising steps
+
+one after another: note: dotted quaver note: semiquaver
+dotted eighth-sixteenth rhythm | dotted quaver, semiquaver figure
+
+one after another: in the dynamic f: all the music in the dynamic p: all the music
+p after f | f then p
+
+note: not (lower than C4 or higher than C5)
+notes from C4 to C5 | notes between C4 and C5
+
+unison texture
+all instruments in unison | octave unison | unison passage
+
 note: Bb
 Bb | bb | B♭ | B-flat | b flats | a B flat | B- | BB
 
@@ -178,7 +223,10 @@ def test_wordings_have_one_reading(expected, wordings):
         ("G in the trebble clef", "trebble", "treble"),
         ("dottedminim", "dottedminim", "dotted minim"),
         ("two minums", "minums", "minims"),
-        ("a hemiola", "hemiola", None),
+        ("a cadenza", "cadenza", None),
+        ("G in the repeat", "repeat", None),
+        ("pedal marking", "pedal marking", None),
+        ("bar 3 beat 2 to bar 4 beat 1", "beat 1", None),
         ("major fifth", "fifth", None),
         ("rising cadence", "rising", None),
         ("C followed by", "followed by", None),

@@ -1,12 +1,10 @@
 """What the search finds in small scores, as (start, end) in crotchets."""
 
 import pytest
+from querying import found, line
 from support import EXAMPLES, humdrum
 
-from humcad.query.language.parser import parse
-from humcad.query.search.evaluate import search
 from humcad.query.search.parts import MissingPart
-from humcad.score.score import Score
 
 LULLABY = (EXAMPLES / "lullaby.krn").read_text(encoding="utf-8")
 ANALYSED = humdrum(
@@ -16,18 +14,6 @@ ANALYSED = humdrum(
     "**cadence * * =1 . . . . =2 . . DC . =3 IAC .",
     "**texture * * =1 homophonic . . . =2 contrapuntal . . . =3 homophonic .",
 )
-
-
-def found(text, query):
-    score = Score.from_text(text)
-    return [
-        (each.start / score.resolution, each.end / score.resolution)
-        for each in search(score, parse(query).pattern)
-    ]
-
-
-def line(notes):
-    return humdrum("**kern *M4/4 " + notes)
 
 
 def test_order_matters():
@@ -47,6 +33,36 @@ def test_a_tied_note_is_one_note_in_a_line_and_two_on_the_page():
     )
     assert found(text, "crotchet D") == [(1, 2), (2, 3)]
     assert found(text, "crotchet tied to a crotchet") == found(text, "note lasting two beats") == [(1, 3)]
+
+
+def staff(*records):
+    return "".join(
+        record.replace(" ", "\t").replace("+", " ") + "\n" for record in ("**kern", *records, "*-")
+    )
+
+
+def test_a_line_goes_on_where_it_changes_subspine():
+    handed_over = staff("*^", "4c 2ryy", "4d .", "2ryy 4e", ". 4f", "*v *v", "4g")
+    assert found(handed_over, "C D E F G") == found(handed_over, "rising scale") == [(0, 5)]
+    assert found(handed_over.replace("2ryy\t4e", "2r\t4e"), "D E") == []
+    split = staff("4cc", "*^", "2e 4dd", ". 4ee", "*v *v", "4ff")
+    assert found(split, "C5 D5 E5 F5") == found(split, "three rising steps") == [(0, 4)]
+    assert found(split, "falling sixth") == []
+
+
+def test_a_voice_that_enters_does_not_go_on_from_the_tune():
+    assert found(staff("4cc", "*^", "4dd 4e", "*v *v"), "C5 E4") == []
+    assert found(staff("4f+4cc", "*^", "4dd 4e", "*v *v"), "F4 E4") == [(0, 2)]
+
+
+def test_notes_that_are_not_printed_are_not_found():
+    text = staff("*^", "4cT 8cyy", ". 8dyy", "*v *v", "[4e", "4e]yy")
+    assert found(text, "D") == found(text, "unison") == []
+    assert found(text, "C then E") == [(0, 3)]
+
+
+def test_a_tied_highest_note_is_found_once():
+    assert found(line("4c [4g 4g] 4e"), "highest note") == [(1, 3)]
 
 
 def test_not_followed_by():
@@ -165,7 +181,7 @@ def test_a_first_inversion_is_found_straight_after_root_position_without_harm():
         ("forte trill", [(16, 17.5)]),
         ("piano trill", []),
         ("dotted rhythm in the voice", [(2, 4)]),
-        ("syncopated E in the voice", [(19, 20), (20, 21)]),
+        ("syncopated E in the voice", [(19, 21)]),
         ("G pedal", [(12, 16), (24, 28)]),
         ("fermata in all parts", [(28, 32)]),
         ("the second minim in the voice", [(12, 14)]),
@@ -226,7 +242,7 @@ def test_parts_are_found_by_any_of_their_names(query, start):
 @pytest.mark.parametrize("part", ["flute", "third oboe", "left hand", "soprano"])
 def test_a_missing_part_is_named_with_those_there_are(part):
     with pytest.raises(
-        MissingPart, match=f'no part "{part}"; its parts are "Oboe", "E♭ Horn", "Violoncellos"'
+        MissingPart, match=f'no part "{part}"; its parts are "Oboe 1", "Oboe 2", "E♭ Horn", "Violoncellos"'
     ):
         found(ORCHESTRA, "C in the " + part)
 

@@ -13,6 +13,7 @@ from humcad.query.tree import (
     Pattern,
     Pitch,
     Repeat,
+    Stretch,
     Succession,
     Together,
     Within,
@@ -36,6 +37,11 @@ def either(items: list[Item]) -> Item:
 def simultaneous(items: list[Item], order: int = 0) -> Item:
     if not items[1:]:
         return items[0]
+    if order:
+        # One part lies above another note by note.
+        items = [
+            item._replace(pattern=Note()) if isinstance(item.pattern, Stretch) else item for item in items
+        ]
     kept, _, times = _share(items, -1)
     items = [
         each._replace(places=item.places, together=False) for each, item in zip(kept, items, strict=True)
@@ -47,9 +53,11 @@ def listed(items: list[Item], joined_by_and: bool) -> Item:
     """A list is a succession, but "trills and turns" are alternatives, and "together" means at once."""
     if not items[1:]:
         return items[0]
-    if any(item.together for item in items):
-        return simultaneous(items)
     plural = all(item.plural and not isinstance(item.pattern, Succession) for item in items)
+    # As in "C in the violin and E in the viola", or "crotchets in one hand and quavers in the other".
+    apart = joined_by_and and len({repr(item.places) for item in items if item.places}) == len(items)
+    if any(item.together for item in items) or (apart and (not plural or all(map(_has_length, items)))):
+        return simultaneous(items)
     if (joined_by_and and not all(map(_is_rhythm, items))) or (plural and not all(map(_is_rhythm, items))):
         return either(items)
     return chain(items, [Link()] * (len(items) - 1))
@@ -95,14 +103,15 @@ def _is_anywhere(item: Item) -> bool:
 
 
 def _is_rhythm(item: Item) -> bool:
+    return (not item.plural or isinstance(item.pattern, Succession)) and _has_length(item)
+
+
+def _has_length(item: Item) -> bool:
     pattern = item.pattern
     while isinstance(pattern, Repeat | Succession):
         pattern = pattern.item if isinstance(pattern, Repeat) else pattern.items[0]
-    counted = not item.plural or isinstance(item.pattern, Succession)
-    return (
-        counted
-        and isinstance(pattern, Note)
-        and (pattern.rest or any(isinstance(test, Length) for test in pattern.tests))
+    return isinstance(pattern, Note) and (
+        pattern.rest or any(isinstance(test, Length) for test in pattern.tests)
     )
 
 

@@ -4,11 +4,13 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from humcad.query.language.ensembles import in_parts
 from humcad.query.language.phrase import CONDITIONS, INTERVALS, SETTINGS, Term
 from humcad.query.language.sonorities import read_chord, read_interval, read_two_notes
 from humcad.query.language.terms import NOUNS, Terms
 from humcad.query.tree import (
     AnyOf,
+    Beat,
     Cadence,
     Chord,
     Conditions,
@@ -18,6 +20,7 @@ from humcad.query.tree import (
     Either,
     Harmony,
     InKey,
+    Interval,
     Lasting,
     Link,
     Mark,
@@ -74,16 +77,18 @@ def _item(terms: Terms) -> Item:
     pattern = _repeated(_thing(terms), terms)
     if span := terms.take("span"):
         pattern = Lasting(pattern, *span)
+    numbered = [term for term in terms.left if term.slot == "beats" and _is_numbered_beat(term.values[0])]
+    if numbered[1:]:
+        raise numbered[1].token.error("{} is a second beat; a range is in whole bars")
     if beats := terms.take_all("beats"):
         pattern = Within(pattern, beats)
     if number := terms.take("nth"):
         pattern = Nth(pattern, number, per_bar=bool(terms.take_all("bar", "of", "in")))
     if dynamics := terms.take_all("dynamic"):
         pattern = Within(pattern, dynamics)
-    places, times = terms.take_all("place"), terms.take_all("when") + terms.take_all("tonality")
+    pattern, places = in_parts(pattern, terms)
+    times = terms.take_all("when") + terms.take_all("tonality")
     together = bool(terms.take_all("together"))
-    if terms.all[0].slot == "bar":
-        terms.take("bar")  # as in "bars with a trill"
     for framing in ("passage", "progression", "solfa_word"):
         terms.take_all(framing)
     if terms.left:
@@ -96,6 +101,10 @@ def _item(terms: Terms) -> Item:
             f'{{}} does not go with "{" ".join(others)}"' if others else "{} is not enough to search for"
         )
     return Item(pattern, places, times, plural, together)
+
+
+def _is_numbered_beat(condition: object) -> bool:
+    return isinstance(condition, Beat) and not isinstance(condition.which, str)
 
 
 def _thing(terms: Terms) -> Pattern:
@@ -118,6 +127,8 @@ def _thing(terms: Terms) -> Pattern:
         return read_chord(terms)
     pitches = [term for term in terms.left if term.slot == "pitch"]
     aimed = any(term.glue in ("to", "from") for term in pitches)
+    # As in "a leading note that falls".
+    aimed |= len(pitches) == 1 and not terms.has("count", "melody", "notes", "consecutive")
     if terms.peek("manner") == "melodic" and terms.has("melody"):
         terms.take("manner")
     if terms.has(*INTERVALS) or (terms.has("direction") and aimed):
@@ -132,7 +143,15 @@ def _repeated(pattern: Pattern, terms: Terms) -> Pattern:
     pitched = isinstance(pattern, Chord) or (isinstance(pattern, Note) and not pattern.rest)
     link = _REPEATED if restated and pitched else Link()
     if isinstance(pattern, Note) and not pattern.rest:
-        link = link._replace(direction=terms.take("direction"))
+        link = link._replace(direction=terms.take("direction"), slurred=_is_slurred(pattern.tests))
+    if (
+        count
+        and count.least > 1
+        and isinstance(pattern, Interval)
+        and pattern.melodic
+        and terms.counts_notes()
+    ):
+        count = count._replace(least=count.least - 1, most=count.most and count.most - 1)
     if not (count or again) and (in_a_row or restated or link.direction):
         count = Count(2, None, True)
     for times in (count, again):
@@ -141,12 +160,23 @@ def _repeated(pattern: Pattern, terms: Terms) -> Pattern:
     return pattern
 
 
+def _is_slurred(tests: Conditions) -> bool:
+    """Several notes that are called slurred are under one slur."""
+    return any(isinstance(test, Mark) and test.name == "slurred" for test in tests)
+
+
+def _names_a_group(terms: Terms) -> bool:
+    """A "quaver triplet" and a "triplet of quavers" are three notes, and a "triplet quaver" is one."""
+    one, other = [term for term in terms.left if term.slot in ("tuplet", "length")][:2]
+    return other.glue == "of" or (one.slot == "length" and not other.token.plural)
+
+
 def _notes(terms: Terms) -> Pattern:
     slots = {term.slot for term in terms.left} - SETTINGS - {"span", "nth"}
     sign = terms.peek("test")
     if slots == {"test"} and isinstance(sign, Mark) and sign in NOUNS:
         return Device(terms.take("test").name)
-    if slots == {"tuplet"}:
+    if slots == {"tuplet"} or (slots == {"tuplet", "length"} and _names_a_group(terms)):
         return Device("tuplet", terms.tests())
     if slots - {"note"} == {"lyric"} and "note" not in slots and not isinstance(terms.peek("lyric"), AnyOf):
         return Words(terms.take("lyric"))
@@ -158,6 +188,7 @@ def _notes(terms: Terms) -> Pattern:
         "count",
         "again",
         "consecutive",
+        "repeated",
         "together",
         "progression",
         "quality",
@@ -211,7 +242,7 @@ def _notes(terms: Terms) -> Pattern:
         size = terms.peek("notes") or terms.peek("count")
         if size and size.least == len(pitches):
             terms.take("notes") or terms.take("count")
-        link = Link(direction=terms.take("direction"))
+        link = Link(direction=terms.take("direction"), slurred=_is_slurred(tests))
         notes = [Note(each) for each in (origin, *((pitch, *tests) for pitch in pitches), goal) if each]
         return Succession(tuple(notes), (link,) * (len(notes) - 1))
     note = Note((*pitches, *tests))

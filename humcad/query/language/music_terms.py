@@ -13,6 +13,7 @@ from humcad.query.tree import (
     Dynamic,
     Extreme,
     Harmony,
+    Interval,
     Length,
     Lyric,
     Mark,
@@ -127,6 +128,25 @@ def _sizes(side: int, size: Token, strict: bool) -> tuple[int, int]:
     return (size.value + strict, WIDEST) if side > 0 else (1, size.value - strict)
 
 
+def _apart(_: Token | None, quality: Token | None, size: Token, __: Token) -> Interval:
+    if size.kind == "width":
+        return Interval(None, quality and quality.value, size.value, False)
+    sizes = (size.value, size.value) if isinstance(size.value, int) else size.value
+    return Interval(sizes, quality and quality.value, melodic=False)
+
+
+def _from_middle_c(
+    note: Token, count: Token | None, octave: Token | None, side: Token, c: Token
+) -> Pitch | None:
+    """The A above middle C is A4, and the C two octaves below it C2."""
+    if not (isinstance(note.value, Pitch) and note.value.octave is None and c.text.lower().startswith("mid")):
+        return None
+    octaves = count.value if count and count.kind == "number" else int(bool(octave))
+    if not (note.value.letter or note.value.alter):
+        return note.value._replace(octave=4 + side.value * max(octaves, 1))
+    return note.value._replace(octave=4 + octaves if side.value > 0 else 3 - octaves)
+
+
 def _loud_f(_: Token, pitch: Token) -> Dynamic | None:
     return Dynamic("f") if pitch.text == "f" else None
 
@@ -184,6 +204,7 @@ ATOMS = Stage(
 
 NOTES = Stage(
     P("length", "dotted length", _dotted),
+    P("pitch", "pitch number|article? size=8? above pitch", _from_middle_c),
     P("pitch", "written pitch", lambda how, pitch: _written(pitch, how)),
     P("link", "written", lambda how: how.value if how.value == "written" else None),
     P("test", "test|extreme mark_word|tone", first),
@@ -249,6 +270,8 @@ NOTES = Stage(
     P("motion", "motion movement", first),
     P("shape", "shape movement|passage", first),
     P("shape", "step movement", lambda *_: "stepwise line"),
+    P("shape", "<mode=chromatic movement|passage|part=line", lambda _: "stepwise line"),
+    P("melody", "<direction part=line", first),
     P("direction", "direction movement", first),
     P("device", "number to number device=suspension", lambda a, _, b, __: f"{a.value}-{b.value} suspension"),
     P(
@@ -282,7 +305,21 @@ CHORDS = Stage(
     P("harmony", "secondary chord", lambda *_: Harmony(special="secondary")),
     P("cadence", "quality=perfect|length or|and|comma cadence", _either_cadence),
     P("cadence", "numeral to? numeral cadence=any", _cadence_of),
+    P("short_interval", "article? quality? ordinal|size|width apart", _apart),
     P("test", "between pitch and pitch", _range),
+    P(
+        "test",
+        "<note from=from pitch to pitch",
+        lambda *tokens: _range(*tokens) if tokens[1].text[-1].isdigit() else None,
+    ),
+    # The last word of "crotchet quaver rhythm" names the whole list.
+    P("link", "<length|rest<length|rest melody", first),
+    P("link", "<length|rest<comma<length|rest melody", first),
+    P(
+        "any_part",
+        "<extreme<note extreme",
+        lambda word: "each" if word.value.name == "in every part" else None,
+    ),
     P("test", "compare article? length", lambda side, _, length: Beyond(length.value, side.value)),
     P("test", "bound article? length", lambda side, _, length: Beyond(length.value, side.value, True)),
     P("test", "length or_more", lambda length, side: Beyond(length.value, side.value, True)),

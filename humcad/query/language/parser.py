@@ -1,6 +1,6 @@
 """The grammar above the phrase, and `parse`, which runs every step from text to tree.
 
-    query     := frame* setting* options
+    query     := frame* setting* ("bars with" | "bars without")? options
     options   := chain ("or" chain)*                      where both sides are chains
     chain     := together ("not"? ("then" | "after") gap? together gap?)*
     together  := series (("against" | "with" | "above") series)*
@@ -21,7 +21,7 @@ from humcad.query.language.meaning import Item, interpret
 from humcad.query.language.phrase import SETTINGS, TERMS, Cursor, PhraseReader, term_value
 from humcad.query.language.scanner import Token, scan
 from humcad.query.language.terminals import settle
-from humcad.query.tree import Condition, Gap, Link, Not, Pattern, Query
+from humcad.query.tree import BarsWith, Condition, Gap, Link, Not, Pattern, Query
 
 _STAGES = (
     music_terms.ATOMS,
@@ -131,7 +131,7 @@ class _Parser:
                 break
         if not cursor.tokens:
             raise QueryError("the query is empty")
-        pattern = whole(self.options())
+        pattern = self._bars_with() or whole(self.options())
         if cursor.peek():
             ahead = cursor.past_glue()
             culprit = cursor.peek(ahead) or cursor.tokens[-1]
@@ -139,6 +139,17 @@ class _Parser:
                 "{} makes no sense here" if cursor.peek(ahead) else "something has to follow {}"
             )
         return Query(whole(Item(pattern, tuple(fronted))), counts)
+
+    def _bars_with(self) -> Pattern | None:
+        cursor = self.cursor
+        ahead = cursor.past_glue()
+        if not (cursor.sees("bar", ahead) and cursor.sees("with|link|not|during|in", ahead + 1)):
+            return None
+        cursor.at += ahead + 1
+        ahead, negation = cursor.past_negation()
+        cursor.at += ahead
+        item = self.options()
+        return whole(Item(BarsWith(whole(item._replace(times=())), bool(negation)), (), item.times))
 
     def _is_fronted(self, ahead: int) -> bool:
         """Whether a setting that opens the query holds for all of it: "in the alto, find ..."."""
@@ -175,10 +186,13 @@ class _Parser:
             if turned is not None and turned != backwards and (not turned or len(items) > 2):
                 raise word.error("{} turns the order round; put the items in the order in which they come")
             gap = gap or self._gap()
+            side = self._relation()
             item = self.together()
             gap = gap or self._gap(last=True)
             kind = word.value if word.kind == "then" else word.kind
             link = Link(gap, tied=kind == "tied", slurred=kind == "slurred")
+            if side is not None:
+                link = link._replace(direction=(-side if backwards else side) or None, same_pitch=not side)
             if negation:
                 subject = chain(items, links, named_last=0 if turned else -1)
                 items, links, turned = [without(subject, item, link, backwards)], [], None
@@ -187,6 +201,19 @@ class _Parser:
             links.insert(0 if backwards else len(links), link)
             turned = backwards
         return chain(items, links, named_last=0 if turned else -1)
+
+    def _relation(self) -> int | None:
+        """Reads "a higher note" (1), "the same note" (0) or "a lower note" (-1), and leaves a plain note."""
+        cursor = self.cursor
+        ahead = cursor.past_glue()
+        if cursor.sees("repeated=same", ahead) and cursor.sees("note", ahead + 1):
+            cursor.at += ahead + 1
+            return 0
+        token = cursor.peek(ahead)
+        if not token or token.kind != "relation":
+            return None
+        cursor.tokens[cursor.at + ahead] = token._replace(kind="note")
+        return token.value
 
     def _gap(self, last: bool = False) -> Gap | None:
         cursor = self.cursor
@@ -208,6 +235,8 @@ class _Parser:
             while cursor.sees("link", ahead):
                 ahead += 1
             word = cursor.peek(ahead)
+            if word and word.kind == "compare" and word.text.lower().startswith(("higher", "lower")):
+                word = word._replace(kind="above")
             if not word or word.kind not in ("against", "with", "above", "together"):
                 return simultaneous(items, order)
             cursor.at += ahead + 1

@@ -21,7 +21,7 @@ def _slots(names: str) -> frozenset[str]:
 _SLOTS = {"player": "place", "bars": "when", "degree": "pitch", "extreme": "test", "ordinal": "size"}
 _SLOTS |= {"numeral": "harmony", "last": "nth", "opening": "nth"}
 SETTINGS = _slots("place dynamic when tonality beats")
-INTERVALS = _slots("size width interval short_interval leap step manner compound")
+INTERVALS = _slots("size width interval short_interval leap step manner compound widest")
 _HEADS = INTERVALS | _slots("chord harmony named cadence texture shape melody device motion")
 # A phrase has at most one of each of these, but for a list of pitches.
 _SINGLE = _HEADS | _slots("pitch pitches length dotted tuplet rest lyric quality mode direction inversion")
@@ -38,12 +38,16 @@ _RANKED = "pitch|degree|length|dotted|note|rest|chord|cadence|test|numeral|harmo
 
 
 class Term(NamedTuple):
-    """`values` has several where the query offers a choice. `glue` is the kind of its preposition."""
+    """`values` has several where the query offers a choice. `glue` is the kind of its preposition.
+
+    `joint` says how a place's several parts were named: with `or`, `and` or `both`.
+    """
 
     slot: str
     values: tuple[Any, ...]
     token: Token
     glue: str = ""
+    joint: str = ""
 
 
 class Cursor:
@@ -123,7 +127,12 @@ class PhraseReader:
         words = cursor.tokens[cursor.at : cursor.at + ahead]
         glue = next((word for word in reversed(words) if fits(word, _PREPOSITIONS)), None)
         kind = "containing" if glue and glue.value == "containing" else glue.kind if glue else ""
-        if cursor.sees("to", ahead) and self._filled & (INTERVALS | {"direction", "shape"}):
+        moves = self._filled & (INTERVALS | {"direction", "shape"}) or (
+            self._filled == {"pitch"}
+            and cursor.slot(ahead + 1) == "pitch"
+            and cursor.slot(ahead + 2) in INTERVALS | {"direction", "quality"}
+        )
+        if cursor.sees("to", ahead) and moves:
             ahead, kind = cursor.past_glue(ahead + 1), "to"
             if cursor.slot(ahead) not in ("pitch", "length"):
                 return False
@@ -146,7 +155,9 @@ class PhraseReader:
             if slot not in CONDITIONS:
                 raise negation.error(f'{{}} cannot go with "{token.text}"')
             slot, value = slot if slot in SETTINGS else "test", Not(value)
-        self.terms.append(Term(slot, (value,), token, kind))
+        said = " ".join(each.text for each in (*words, token)).lower().split()
+        joint = "both" if "both" in said else "or" if "or" in said else "and"
+        self.terms.append(Term(slot, (value,), token, kind, joint))
         return True
 
     def _is_setting(self, slot: str, glue: str) -> bool:
@@ -248,7 +259,9 @@ class PhraseReader:
         if isinstance(previous.values[0], Not):
             self.terms.append(previous._replace(values=(Not(value),), token=token))
         else:
-            self.terms[-1] = previous._replace(values=(*previous.values, value))
+            self.terms[-1] = previous._replace(
+                values=(*previous.values, value), joint="or" if offers else previous.joint
+            )
         return True
 
     def _list_goes_on(self) -> bool:

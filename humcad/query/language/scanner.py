@@ -19,6 +19,8 @@ from humcad.query.language.symbols import read_symbol
 
 _WORD = re.compile(
     r"""["“„«”](?P<double>[^"“”»]*)["“”»]|(?<![\w#])['‘`](?P<single>.*?)['’](?!\w)"""
+    r"|(?P<helmholtz>(?P<letter>[a-g][#b♯♭]?)(?P<primes>['’′]{1,4})(?![\w'’′]))"
+    r"|(?P<bar>(?<!\S)bb?\. ?(?=[0-9]))"
     r"|(?P<word>[0-9]+\.[0-9]+|[\w#♯♭♮𝄪𝄫^](?:[\w#♯♭♮𝄪𝄫°+\u0300-\u036f]|['’/](?=[\w#♭]))*)"
     r"|(?P<sign>-+>|=>|\.\.+|\S)"
 )
@@ -86,6 +88,9 @@ def _words(query: str) -> list[Token]:
     for match in _WORD.finditer(query):
         if match.lastgroup == "word":
             words += _spelt(match[0], match.start())
+        elif match.lastgroup in ("helmholtz", "bar"):
+            word = "bar" if match["bar"] else match["letter"] + str(3 + len(match["primes"]))
+            words.append(Token("word", word.translate(_SPELLINGS), *match.span(), match[0].strip()))
         elif match.lastgroup != "sign":
             words.append(Token("quoted", match["double"] or match["single"] or "", *match.span(), match[0]))
         elif match[0] in _SIGNS:

@@ -13,6 +13,7 @@ from humcad.query.tree import (
     Pattern,
     Pitch,
 )
+from humcad.score.pitch import from_fifths, to_fifths
 
 
 def read_chord(terms: Terms) -> Pattern:
@@ -33,6 +34,8 @@ def read_chord(terms: Terms) -> Pattern:
     if size:
         raise terms.refuse("notes", "{} does not go with a chord that has a name")
     harmony = harmony or Harmony()
+    if named and harmony.seventh and harmony.root == Degree(5) and isinstance(named[0], Pitch):
+        named, harmony = (_dominant_root("of", named[0]), "dominant"), harmony._replace(root=None)
     if named and harmony.root:
         raise terms.refuse("named", "{} names a second chord")
     root, mode = named or (None, None)
@@ -40,7 +43,7 @@ def read_chord(terms: Terms) -> Pattern:
         if not harmony.root:
             root = terms.take("pitch")
         elif harmony.seventh and harmony.root == Degree(5) and isinstance(terms.peek("pitch"), Pitch):
-            root, mode = terms.take("pitch"), "dominant"
+            root, mode = _dominant_root(pitches[0].glue, terms.take("pitch")), "dominant"
     if isinstance(root, Pitch) and root.octave is not None:
         if root.octave != 7:
             raise terms.refuse(
@@ -63,6 +66,14 @@ def read_chord(terms: Terms) -> Pattern:
     )
 
 
+def _dominant_root(glue: str, pitch: Pitch) -> Pitch:
+    """The dominant seventh on G is the dominant seventh of C."""
+    if glue != "of":
+        return pitch
+    letter, alter = from_fifths(to_fifths(pitch.letter, pitch.alter or 0) + 1)
+    return pitch._replace(letter=letter, alter=alter or None)
+
+
 def read_two_notes(terms: Terms) -> Pattern:
     bare = not terms.has("manner", "interval", "direction", "leap", "length", "pitch", "compound")
     parallel = terms.has("consecutive") and not terms.has("count", "direction", "leap", "manner")
@@ -79,12 +90,13 @@ def read_two_notes(terms: Terms) -> Pattern:
 
 def read_interval(terms: Terms, octaves: bool = False) -> Interval:
     interval = terms.take("short_interval") or Interval()
-    size, semitones, word = terms.take("size"), terms.take("width"), terms.take("interval")
+    size, word = terms.take("size"), terms.take("interval")
+    semitones = terms.take("width") or interval.semitones
     leap, step, direction, manner = (
         terms.take("leap"),
         terms.take("step"),
         terms.take("direction"),
-        terms.take("manner"),
+        terms.take("manner") or (interval.melodic is False and "harmonic"),
     )
     quality = (
         terms.take("quality") or interval.quality or (word if word in ("dissonant", "consonant") else None)
@@ -107,16 +119,16 @@ def read_interval(terms: Terms, octaves: bool = False) -> Interval:
         raise terms.refuse("quality", "{} is a kind of chord, not of interval")
     if manner == "harmonic" and (leap or step or direction):
         raise terms.refuse("manner", "a {} interval does not rise, fall or leap")
-    moves = bool(terms.take("melody") or leap or step or direction or semitones in (1, 2))
+    moves = manner != "harmonic" and bool(
+        terms.take("melody") or leap or step or direction or semitones in (1, 2)
+    )
     together = not manner and terms.take_all("together")
     terms.take_all("note")
     origin, goal = terms.one_note("from", "above"), terms.one_note("to", "ending", "below")
     if any(term.glue in ("above", "below") for term in terms.all) and not direction and manner != "melodic":
         manner = "harmonic"
     member = terms.take_all("pitch")
-    leads = [term.slot for term in terms.all if term.slot in INTERVALS | {"pitch", "direction"}][:1] == [
-        "pitch"
-    ]
+    leads = [term.slot for term in terms.all if term.slot in INTERVALS | {"pitch"}][:1] == ["pitch"]
     if member[2:]:
         raise terms.refuse("pitch", "an interval has two notes, and more follow {}")
     if member[1:] and moves:
@@ -136,4 +148,5 @@ def read_interval(terms: Terms, octaves: bool = False) -> Interval:
         origin,
         goal,
         member,
+        bool(terms.take("widest")),
     )

@@ -53,7 +53,9 @@ _TYPED: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "special": ("harmony", _special),
 }
 _NUMERIC = ("number", "times", "dotted", "tuplet", "accidental", "altered", "size", "width", "direction")
-_TYPED |= {kind: (kind, int) for kind in (*_NUMERIC, "above", "compare", "bound", "or_more", "end")}
+_TYPED |= {
+    kind: (kind, int) for kind in (*_NUMERIC, "above", "compare", "bound", "or_more", "end", "relation")
+}
 
 
 def settle(tokens: list[Token], query: str) -> list[Token]:
@@ -62,6 +64,8 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
     for at, token in enumerate(tokens):
         if token.kind == "article" and token.value == "a" and _is_pitch(tokens, at, query):
             tokens[at] = token._replace(kind="pitch", value=_A)
+        elif token.text == "f" and _is_forte(tokens, at):
+            tokens[at] = token._replace(kind="dynamic", value=Dynamic("f"))
     tokens = [token for token in tokens if token.kind != "filler"]
     pairs = zip(tokens, [*tokens[1:], None], strict=False)
     tokens = [
@@ -113,6 +117,12 @@ def _without_dashes(tokens: list[Token], query: str) -> list[Token]:
     return kept
 
 
+def _is_forte(tokens: list[Token], at: int) -> bool:
+    """As in "p followed by f"."""
+    sides = (tokens[at + 1 : at + 3], tokens[max(at - 2, 0) : at][::-1])
+    return any(side[1:] and fits(side[0], "then|after|to|or") and side[1].kind == "dynamic" for side in sides)
+
+
 def _is_pitch(tokens: list[Token], at: int, query: str) -> bool:
     before = tokens[at - 1] if at else None
     following, beyond = (tokens[n] if n < len(tokens) else None for n in (at + 1, at + 2))
@@ -120,9 +130,9 @@ def _is_pitch(tokens: list[Token], at: int, query: str) -> bool:
         return not fits(beyond, "ordinal") or fits(before, "article")
     if fits(following, _LEADS_TO_A_NOUN):
         return True
-    if fits(following, "quality=major|quality=minor|mode") and not fits(beyond, "ordinal|number|key"):
+    if fits(following, "quality=major|quality=minor|mode") and not fits(beyond, "ordinal|number"):
         named = tokens[at].text == "A" and not query.isupper()
-        return named or not fits(beyond, "chord|shape|passage")
+        return named or not fits(beyond, "chord|shape|passage|key")
     if tokens[at].text == "A" and not query.isupper():
         return bool(before) or not _opens_a_sentence(tokens)
     if fits(before, "pitch|accidental|length|note|test") and not fits(

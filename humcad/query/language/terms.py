@@ -39,6 +39,10 @@ class Terms:
                 return self.left.pop(at).values[0]
         return None
 
+    def counts_notes(self) -> bool:
+        """Whether the plural is that of "four quavers rising by step", and not of "four quaver leaps"."""
+        return any(term.slot in ("note", "length") and term.token.plural for term in self.all)
+
     def one_note(self, *glues: str) -> Conditions:
         """What follows "starting on" or the like, and so describes a single note."""
         return (

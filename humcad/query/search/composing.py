@@ -95,7 +95,7 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
 
 def _link_test(sheet: Sheet, link: Link) -> Callable[[tuple[int, ...], tuple[int, ...]], bool]:
     """Notes follow in one voice, intervals in the same staves, and a chord in one of its staves."""
-    voices, midi = sheet.voices, sheet.events.midi
+    voices, midi, duration = sheet.voices, sheet.events.midi, sheet.events.duration
     held = sheet.heads if link.restruck else {}
     arcs = _slurred_pairs(sheet) if link.slurred else set()
 
@@ -105,6 +105,8 @@ def _link_test(sheet: Sheet, link: Link) -> Callable[[tuple[int, ...], tuple[int
         one, other = last[0], first[0]
         if link.tied:
             return any(sheet.ties.get(each) in first for each in last)
+        if not (duration[one] or duration[other] or _is_next_grace(sheet, one, other)):
+            return False
         if link.direction and (midi[other] - midi[one]) * link.direction <= 0:
             return False
         if link.same_pitch and ([midi[n] for n in last] != [midi[n] for n in first] or other in held):
@@ -114,12 +116,19 @@ def _link_test(sheet: Sheet, link: Link) -> Callable[[tuple[int, ...], tuple[int
         if link.across:
             return True
         if len(last) == len(first) == 1:
-            return voices[one] == voices[other]
+            return sheet.in_one_line(one, other)
         if len(last) == len(first) == 2:
             return sheet.parts_of(last) == sheet.parts_of(first)
         return not sheet.parts_of(last).isdisjoint(sheet.parts_of(first))
 
     return goes_on
+
+
+def _is_next_grace(sheet: Sheet, one: int, other: int) -> bool:
+    """Grace notes in a row share one time, so their lines give their order."""
+    line = sheet.events.line
+    between = (n for n in range(one, other) if line[one] < line[n] < line[other])
+    return line[one] < line[other] and not any(sheet.voices[n] == sheet.voices[one] for n in between)
 
 
 def _slurred_pairs(sheet: Sheet) -> set[tuple[tuple[int, int], int]]:
@@ -141,7 +150,7 @@ def _later(sheet: Sheet, passages: list[Passage], link: Link, gap: Gap) -> Follo
     for passage in sorted(passages, key=itemgetter(0)):
         by_staves.setdefault(sheet.parts_of(passage.first), []).append(passage)
     onsets: dict[tuple[int, int], list[int]] = {}
-    for n in sheet.score.notes if gap.unit == "note" else ():
+    for n in filter(sheet.pitched.__contains__, sheet.visible) if gap.unit == "note" else ():
         times = onsets.setdefault(sheet.voices[n], [])
         times += [sheet.events.onset[n]] * (n not in sheet.heads and times[-1:] != [sheet.events.onset[n]])
 

@@ -1,7 +1,9 @@
 """Figures and devices that have a name: each function finds one in a scope."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
+from operator import eq
 
 from humcad.query import tree
 from humcad.query.search.intervals import CONSONANCES
@@ -13,6 +15,8 @@ from humcad.score.signs import slurs, written_value
 
 _SUSPENSIONS = {3: "4-3", 6: "7-6", 1: "9-8", 5: "6-5"}
 _SEQUENCE_UNITS = range(3, 17)
+_OSTINATO_BARS = range(1, 9)
+_MOST_NOTES_IN_A_HEMIOLA = 4
 _IMITATED_NOTES = 5
 _LONGEST_WAIT_IN_BARS = 8
 
@@ -66,7 +70,10 @@ def _alberti_bass(scope: Scope) -> Iterator[Passage]:
 
 
 def _pedals(scope: Scope, named: bool) -> Iterator[Passage]:
-    """A pitch held or repeated for a bar or more while others move. Unnamed, it is a bass that clashes."""
+    """A pitch held or repeated while others move: past a bar, or for a bar in which they clash with it.
+
+    Unnamed, it has to do both, and to be the bass.
+    """
     sheet = scope.sheet
     events = sheet.events
     everything = Scope(sheet, sheet.visible)
@@ -82,7 +89,9 @@ def _pedals(scope: Scope, named: bool) -> Iterator[Passage]:
                 events.midi[n] >= midi - 12 * (events.fifths[n] == events.fifths[notes[0]]) for n in others
             )
             long = end - start > sheet.ticks(1, "bar", start)
-            if len({events.onset[n] for n in others}) > 1 and (named or (clashes and is_bass and long)):
+            if len({events.onset[n] for n in others}) > 1 and (
+                (clashes or long) if named else clashes and is_bass and long
+            ):
                 yield scope.melody(notes)._replace(closes=start)
 
 
@@ -224,6 +233,56 @@ def _sequences(scope: Scope) -> Iterator[Passage]:
         yield from outermost(found)
 
 
+def _ostinatos(scope: Scope) -> Iterator[Passage]:
+    """A staff's bar, or group of bars, that has more than one pitch and is played three times running."""
+    sheet = scope.sheet
+    events = sheet.events
+    staves: dict[int, list[list[int]]] = {
+        part: [[] for _ in sheet.bars] for part in sheet.parts_of(scope.notes)
+    }
+    for n in scope.timed.notes:
+        staves[events.part[n]][sheet.bar_index(events.onset[n])].append(n)
+    for bars in staves.values():
+        shapes = [
+            [(events.onset[n] - bar.start, events.duration[n], events.midi[n]) for n in notes]
+            for bar, notes in zip(sheet.bars, bars, strict=True)
+        ]
+        found = []
+        for unit in _OSTINATO_BARS:
+            at = 0
+            for alike, run in groupby(map(eq, shapes, shapes[unit:])):
+                size = len(list(run))
+                if alike and size >= 2 * unit and bars[at]:
+                    notes = [n for bar in bars[at : at + unit + size - size % unit] for n in bar]
+                    chords = groupby(notes, events.onset.__getitem__)
+                    if len({frozenset(events.midi[n] for n in chord) for _, chord in chords}) > 1:
+                        found.append(scope.melody(notes))
+                at += size
+        yield from outermost(found)
+
+
+def _hemiolas(scope: Scope) -> Iterator[Passage]:
+    """Two groups of three that a voice divides into three of two, by holding a note over the middle."""
+    sheet = scope.sheet
+    onset = sheet.events.onset
+    for line in scope.lines():
+        places = {onset[note]: at for at, note in enumerate(line)}
+        free = 0
+        for start, at in places.items():
+            bar = sheet.score.bar_at(start)
+            if start < free or not bar.meter or bar.meter.numerator not in (3, 6, 12):
+                continue
+            unit = bar.meter.length // bar.meter.numerator
+            held = places.get(start + 2 * unit)
+            on_the_beat = (start - bar.start + bar.offset) % (6 * unit) == 0
+            if on_the_beat and held is not None and places.get(start + 4 * unit) == held + 1:
+                last = bisect_left(line, start + 6 * unit, key=onset.__getitem__)
+                passage = scope.melody(line[at:last])
+                if passage.end == start + 6 * unit and last - at <= _MOST_NOTES_IN_A_HEMIOLA:
+                    free = passage.end
+                    yield passage
+
+
 def _imitations(scope: Scope) -> Iterator[Passage]:
     """A voice that enters with the opening of another's entry, shortly after it."""
     sheet = scope.sheet
@@ -258,4 +317,6 @@ _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "false relation": _false_relations,
     "melodic sequence": _sequences,
     "imitation": _imitations,
+    "ostinato": _ostinatos,
+    "hemiola": _hemiolas,
 }

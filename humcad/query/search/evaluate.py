@@ -27,9 +27,7 @@ class Search:
         self._found: dict[tuple[Scope, str, bool], list[Passage]] = {}
 
     def answer(self, pattern: tree.Pattern, part: int | None = None) -> list[Passage]:
-        scope = self.everything
-        if part is not None:
-            scope = Scope(self.sheet, [n for n in scope.pool if self.sheet.events.part[n] == part])
+        scope = self.everything if part is None else self.everything.of_part(part)
         return distinct(self.find(pattern, scope), fields=2)
 
     def find(self, pattern: tree.Pattern, scope: Scope, composed: bool = False) -> list[Passage]:
@@ -47,7 +45,12 @@ class Search:
         sheet = self.sheet
         match pattern:
             case tree.Within(item, conditions):
-                found = self.find(item, self.narrowed(scope, conditions), composed)
+                narrowed = self.narrowed(scope, conditions)
+                if any(isinstance(each, tree.Part) and each.instrument == "each" for each in conditions):
+                    parts = map(narrowed.of_part, sheet.parts_of(narrowed.pool))
+                    found = distinct(each for part in parts for each in self.find(item, part, composed))
+                else:
+                    found = self.find(item, narrowed, composed)
                 for condition in conditions:
                     if isinstance(tree.core(condition), tree.Beat | tree.Edge):
                         found = list(filter(position_test(sheet, condition), found))
@@ -88,6 +91,10 @@ class Search:
                     for start in (group[number:] if number < 0 else group[number - 1 : number])
                 }
                 return [each for each in found if each.start in chosen]
+            case tree.BarsWith(item, lacking):
+                having = {sheet.bar_index(each.opens) for each in self.find(item, scope)}
+                bars = (bar for at, bar in enumerate(sheet.bars) if (at in having) != lacking)
+                return scope.keep([scope.stretch(bar.start, bar.end) for bar in bars if bar.end > bar.start])
         raise TypeError(pattern)
 
     def leaf(self, leaf: tree.Leaf, scope: Scope, composed: bool) -> list[Passage]:

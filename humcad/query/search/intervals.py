@@ -74,6 +74,11 @@ def _ends_test(scope: Scope, interval: tree.Interval) -> PairTest:
 
 
 def find_intervals(scope: Scope, interval: tree.Interval) -> list[Passage]:
+    if interval.widest:
+        found = scope.keep(find_intervals(scope, interval._replace(widest=False)))
+        widths = [_width(scope.sheet, each.first[0], each.last[-1])[1] for each in found]
+        widest = max(widths, default=0)
+        return [each for each, width in zip(found, widths, strict=True) if width == widest]
     if interval.melodic:
         return melodic_intervals(scope, interval)
     found = harmonic_intervals(scope, interval)

@@ -31,17 +31,15 @@ def _changes(values: Iterable[tuple[int, object]]) -> list[int]:
 def _clef_changes(scope: Scope) -> Iterator[Passage]:
     sheet = scope.sheet
     for part, staff in enumerate(sheet.staves):
-        own = Scope(sheet, [n for n in scope.pool if sheet.events.part[n] == part])
-        yield from _at(own, (time for line in _changes(staff.clefs) if (time := sheet.score.times[line])))
+        times = (sheet.score.times[line] for line in _changes(staff.clefs))
+        yield from _at(scope.of_part(part), filter(None, times))
 
 
 def _barlines(scope: Scope, signs: tuple[str, ...]) -> Iterator[Passage]:
     """The bars that such a barline ends."""
     for bar in scope.sheet.score.bars:
         if any(sign in bar.closing for sign in signs):
-            yield Passage(
-                bar.start, bar.end, (), (), tuple(scope.struck(bar.start, bar.end)), bar.start, bar.start
-            )
+            yield scope.stretch(bar.start, bar.end)
 
 
 def _anacrusis(scope: Scope) -> Iterator[Passage]:

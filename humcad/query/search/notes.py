@@ -32,7 +32,7 @@ Predicate = Callable[[int], object]
 def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
     """The matching notes of one chord make one passage, which the highest of them stands for."""
     sheet = scope.sheet
-    events, ends, voices = sheet.events, sheet.ends, sheet.voices
+    events, ends = sheet.events, sheet.ends
     flags, onset = events.flags, events.onset
     if any(isinstance(test, tree.Mark) and test.name == "grace" for test in note.tests):
         pool = scope.timed.graces()
@@ -40,7 +40,9 @@ def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
         wanted = REST if note.rest else 0
         pool = [n for n in scope.timed.pool if flags[n] & (REST | GRACE) == wanted]
     chosen = select(sheet, note.tests, pool)
-    whole_ties = composed and sheet.notation.joins_ties and not any(map(_concerns_the_notehead, note.tests))
+    # A syncopation or a highest note is one thing, however many noteheads it takes.
+    as_heard = composed or any(isinstance(test, tree.Role | tree.Extreme) for test in note.tests)
+    whole_ties = as_heard and sheet.notation.joins_ties and not any(map(_concerns_the_notehead, note.tests))
     found: dict[tuple[object, ...], Passage] = {}
     for n in chosen:
         if whole_ties and flags[n] & (TIED_TO | TIED_FROM):
@@ -50,7 +52,7 @@ def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
         else:
             one = (n,)
             passage = Passage(onset[n], ends[n], one, one, one, onset[n], onset[n])
-        key = (events.line[n], passage.end, voices[n])
+        key = (events.line[n], events.column[n], passage.end)
         twin = found.setdefault(key, passage)
         if twin is not passage:
             top = passage if events.midi[n] > events.midi[twin.first[0]] else twin

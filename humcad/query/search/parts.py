@@ -41,15 +41,23 @@ class MissingPart(InputError):
     """`guessed` says that the name was an unknown word, and so may be no name at all."""
 
     def __init__(self, name: str, staves: Sequence[Staff], guessed: bool = False) -> None:
-        names = [f'"{label}"' for label in dict.fromkeys(map(label_of, reversed(staves))) if label]
+        names = [f'"{label}"' for label in dict.fromkeys(reversed(labels_of(staves))) if label]
         unnamed = f"its {len(staves)} staves have no names" if staves[1:] else "its one staff has no name"
         has = f"its parts are {', '.join(names)}" if names else unnamed if staves else "it has no **kern"
         super().__init__(f'the score has no part "{name}"; {has}')
         self.guessed = guessed
 
 
-def label_of(staff: Staff) -> str:
-    """What to call a staff: its name, else its instrument, with its hand."""
+def labels_of(staves: Sequence[Staff]) -> list[str]:
+    """What to call each staff. Those that would be called alike are numbered from the top."""
+    labels = list(map(_label, staves))
+    return [
+        f"{label} {labels[at:].count(label)}" if label and labels.count(label) > 1 else label
+        for at, label in enumerate(labels)
+    ]
+
+
+def _label(staff: Staff) -> str:
     name = (
         staff.name
         if any(map(str.isalpha, staff.name))
@@ -122,6 +130,7 @@ def _by_instrument(wanted: str, staves: Sequence[Staff]) -> list[int]:
     anonymous = not any(kind - _KEYBOARDS - {"voice"} for kind in kinds)
     return {
         "any": every,
+        "each": every,
         "top": every[-1:],
         "treble": every[-1:],
         "soprano": every[-1:] if anonymous else [],

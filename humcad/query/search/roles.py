@@ -1,8 +1,12 @@
-"""What a note does in its line: the kinds of note that lie outside the harmony, and syncopation."""
+"""What a note does: its place in the chord or outside the harmony, and syncopation."""
+
+from collections import Counter
 
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
 from humcad.score.signs import written_value
+
+_MEMBERS = ("root", "third", "fifth", "seventh")
 
 
 def notes_in_role(sheet: Sheet, role: str) -> set[int]:
@@ -11,6 +15,14 @@ def notes_in_role(sheet: Sheet, role: str) -> set[int]:
         holds = _is_syncopated if role == "syncopation" else _crosses_a_barline
         struck = (n for n in scope.notes if n not in sheet.heads and holds(sheet, n))
         return {each for n in struck for each in sheet.tone(n).notes if isinstance(each, int)}
+    if role == "doubled":
+        return _doubled(scope)
+    if role.endswith("of the chord"):
+        place = next(place for place, name in enumerate(_MEMBERS) if name in role)
+        members = {
+            n for n in scope.notes if _chord_tones(sheet, n)[place : place + 1] == (sheet.events.fifths[n],)
+        }
+        return members & _doubled(scope) if role.startswith("doubled") else members
     if role == "non-chord note":
         return {n for n in scope.notes if _is_foreign(sheet, n)}
     return {
@@ -48,8 +60,23 @@ def _is_unessential(sheet: Sheet, before: int, note: int, after: int) -> bool:
 
 
 def _is_foreign(sheet: Sheet, note: int) -> bool:
+    tones = _chord_tones(sheet, note)
+    return bool(tones) and sheet.events.fifths[note] not in tones
+
+
+def _chord_tones(sheet: Sheet, note: int) -> tuple[int, ...]:
     chord = sheet.chord_at(sheet.events.onset[note])
-    return bool(chord and chord.tones and sheet.events.fifths[note] not in chord.tones)
+    return tuple(chord.tones) if chord else ()
+
+
+def _doubled(scope: Scope) -> set[int]:
+    """The notes that start while another of their pitch class sounds, in any octave."""
+    events = scope.sheet.events
+    found: set[int] = set()
+    for start, _, notes in scope.slices:
+        heard = Counter(events.fifths[n] for n in notes)
+        found.update(n for n in notes if events.onset[n] == start and heard[events.fifths[n]] > 1)
+    return found
 
 
 def _weight(sheet: Sheet, time: int) -> float:

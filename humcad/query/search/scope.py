@@ -61,6 +61,14 @@ class Scope:
         pitched = self.sheet.pitched
         return [n for n in self.pool if n in pitched]
 
+    def of_part(self, part: int) -> "Scope":
+        parts = self.sheet.events.part
+        return Scope(self.sheet, [n for n in self.pool if parts[n] == part], self.spans, self.sides)
+
+    def stretch(self, start: int, end: int) -> Passage:
+        """The passage of all that sounds in a span."""
+        return Passage(start, end, (), (), tuple(self.heard(start, end)), start, start)
+
     def keep(self, passages: list[Passage]) -> list[Passage]:
         """Those that lie in its times."""
         spans = self.spans

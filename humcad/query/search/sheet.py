@@ -7,11 +7,12 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from humcad.query.search.passages import Passage
+from humcad.query.search.voices import Voice, Voices, follow_voices
 from humcad.score.bars import Bar
 from humcad.score.keys import Key
 from humcad.score.score import Score
 from humcad.score.staves import Staff, read_staves
-from humcad.score.tokens import GRACE, INVISIBLE, REST, TIED_FROM, TIED_TO
+from humcad.score.tokens import GRACE, INVISIBLE, TIED_FROM, TIED_TO
 
 if TYPE_CHECKING:
     from humcad.analysis.harmony.chords import Chord
@@ -48,9 +49,9 @@ class Sheet:
 
     @cached_property
     def visible(self) -> list[int]:
-        """Every note and rest but the rests that only fill a voice."""
-        filler = REST | INVISIBLE
-        return [n for n, flags in enumerate(self.events.flags) if flags & filler != filler]
+        """What is printed, and what is tied to it: no filler rest, and no trill written out for playback."""
+        tied = TIED_FROM | TIED_TO
+        return [n for n, flags in enumerate(self.events.flags) if not flags & INVISIBLE or flags & tied]
 
     @cached_property
     def pitched(self) -> frozenset[int]:
@@ -61,9 +62,21 @@ class Sheet:
         return list(map(int.__add__, self.events.onset, self.events.duration))
 
     @cached_property
-    def voices(self) -> list[tuple[int, int]]:
-        """The (part, layer) of each event."""
-        return list(zip(self.events.part, self.events.layer, strict=True))
+    def _voices(self) -> Voices:
+        return follow_voices(self.events, self.visible)
+
+    @cached_property
+    def voices(self) -> list[Voice]:
+        return self._voices.of_event
+
+    def in_one_line(self, one: int, other: int) -> bool:
+        """Whether an event can go on from the one that ends as it starts."""
+        part, layer = self.events.part, self.events.layer
+        return part[one] == part[other] and (
+            layer[one] == layer[other]
+            or self.voices[one] == self.voices[other]
+            or (part[one], self.events.onset[other]) in self._voices.forks
+        )
 
     @cached_property
     def staves(self) -> list[Staff]:

@@ -17,10 +17,8 @@ def find_textures(scope: Scope, texture: tree.Texture) -> list[Passage]:
 
 def stretches(scope: Scope, spans: list[Span]) -> list[Passage]:
     """What lies of the spans in the scope's times, where any of its notes sound."""
-    pieces = [
-        (start, end, tuple(scope.heard(start, end))) for span in spans for start, end in scope.clip(*span)
-    ]
-    return [Passage(start, end, (), (), notes, start, start) for start, end, notes in pieces if notes]
+    pieces = (scope.stretch(*piece) for span in spans for piece in scope.clip(*span))
+    return [piece for piece in pieces if piece.notes]
 
 
 def texture_spans(scope: Scope, texture: tree.Texture) -> list[Span]:
