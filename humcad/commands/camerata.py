@@ -21,7 +21,7 @@ from humcad.query.search.evaluate import Search
 from humcad.query.search.parts import MissingPart, labels_of
 from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.sheet import Sheet
-from humcad.score.marking import Tokens, colour
+from humcad.score.marking import Tokens, colour, colour_again
 from humcad.score.score import Score
 
 
@@ -108,7 +108,12 @@ class Camerata(Filter[Found]):
             signs[covered[0]][-1] = "[" + label
             signs[covered[-1]][-1] += "]"
         marks: Tokens = {}
-        references = colour(score, events_of(result.passages), "camerata", marks) if self.options.mark else []
+        references = []
+        if self.options.mark and self.options.replace:
+            parts = set(range(len(score.parts)))
+            references = colour_again(score, parts, events_of(result.passages), "camerata", marks)
+        elif self.options.mark:
+            references = colour(score, events_of(result.passages), "camerata", marks)
         tokens = {line: " ".join(labels) for line, labels in signs.items()}
         return Edit([self.spine(score, "camerata", tokens)], marks, references)
 

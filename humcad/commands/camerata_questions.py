@@ -12,7 +12,6 @@ from humcad.query.language.errors import QueryError
 from humcad.query.language.parser import parse
 from humcad.query.notation import Written, written
 from humcad.query.search.evaluate import Search
-from humcad.query.search.parts import words_of
 from humcad.query.search.sheet import Sheet
 from humcad.training.answers import set_answer, write_task
 
@@ -66,7 +65,7 @@ def _answer(question: Element, sheet: Sheet, with_habits: bool, where: str) -> l
     divisions = question.get("divisions", "").strip()
     if not (divisions.isascii() and divisions.isdigit() and len(divisions) < 10 and int(divisions)):
         raise InputError(f"divisions={divisions!r} is not a whole number from 1")
-    names = {word for staff in sheet.staves for word in words_of(staff.name)}
+    names = {staff.name for staff in sheet.staves}
     query = parse(_text(question), mend=True, names=names)
     for typed, read in query.corrections:
         say(_COMMAND, f'{where}: read "{typed}" as "{read}"')

@@ -5,7 +5,7 @@ import shlex
 from xml.etree import ElementTree
 
 import pytest
-from support import EXAMPLES, ROOT, humdrum, run, table, tokens
+from support import EXAMPLES, ROOT, humdrum, pipe, run, table, tokens
 
 from humcad.query.language.parser import parse
 from humcad.query.search.evaluate import search
@@ -157,3 +157,8 @@ def test_a_query_in_the_manual_finds_a_passage(query):
             if search(score, pattern):
                 return
     pytest.fail("nothing found")
+
+
+def test_replace_takes_the_old_colours_away():
+    song = humdrum("**kern 4c 4d")
+    assert pipe(song, "camerata --mark C", "camerata --mark --replace D") == pipe(song, "camerata --mark D")

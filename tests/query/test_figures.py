@@ -4,6 +4,8 @@ import pytest
 from querying import found, line
 from support import humdrum
 
+from humcad.query.language.parser import parse
+
 TRIO = humdrum(
     '**kern *I"Viola *M4/4 =1 4c 4r 4a 4c',
     '**kern *I"Violin+2 *M4/4 =1 4e 4r 4f 4r',
@@ -84,3 +86,21 @@ def test_a_quaver_triplet_is_the_group():
 def test_a_level_is_read_beside_an_accent():
     text = humdrum("**kern 4c 4d 4e 4f", "**dynam f pv f mfp")
     assert found(text, "piano note") == [(1, 2), (3, 4)]
+
+
+NAMES = ("Violoncello e Cembalo", "Grand Piano", "Bb Clarinet 1", "Soprano", "Soprano Solo", "Oboe 1,2")
+BAND = humdrum(
+    *(
+        f'**kern *I"{name.replace(" ", "+")}' + " 4r" * at + " 4c" + " 4r" * (5 - at)
+        for at, name in enumerate(NAMES)
+    )
+)
+
+
+@pytest.mark.parametrize("name", NAMES[:-1])
+def test_a_part_is_found_by_its_name_in_the_score(name):
+    assert found(BAND, "C in the " + name) == [(NAMES.index(name), NAMES.index(name) + 1)]
+
+
+def test_a_name_needs_no_quotes_where_the_score_is_known():
+    assert parse("C in the Oboe 1,2", names=NAMES) == parse('C in the "Oboe 1,2"')

@@ -47,6 +47,7 @@ def in_parts(pattern: Pattern, terms: Terms) -> tuple[Pattern, Conditions]:
 
 def _several(place: object, joint: str) -> Conditions:
     if isinstance(place, Part) and joint == "both" and place.instrument and not place.number:
-        return () if place.instrument == "outer" else (place._replace(number=1), place._replace(number=2))
+        desks = () if place.instrument == "outer" else (1, 2)
+        return tuple(place._replace(text=f"{place.text} {number}", number=number) for number in desks)
     is_list = isinstance(place, AnyOf) and all(isinstance(each, Part | Hand) for each in place.options)
     return place.options if isinstance(place, AnyOf) and is_list else ()

@@ -11,6 +11,7 @@
 A part or a range of bars that ends a list holds for all of it, unless an earlier item names its own.
 """
 
+import re
 from collections.abc import Collection
 
 from humcad.query.language import music_terms, setting_terms
@@ -21,7 +22,7 @@ from humcad.query.language.meaning import Item, interpret
 from humcad.query.language.phrase import SETTINGS, TERMS, Cursor, PhraseReader, term_value
 from humcad.query.language.scanner import Token, scan
 from humcad.query.language.terminals import settle
-from humcad.query.tree import BarsWith, Condition, Gap, Link, Not, Pattern, Query
+from humcad.query.tree import BarsWith, Condition, Gap, Link, Not, Note, Pattern, Query, Within
 
 _STAGES = (
     music_terms.ATOMS,
@@ -64,10 +65,12 @@ class UnknownWord(QueryError):
 def parse(text: str, mend: bool = False, names: Collection[str] = ()) -> Query:
     """The tree of a query, or QueryError.
 
-    With `mend`, evident typos are corrected. `names` are words of the score's parts, which are no typos.
+    With `mend`, evident typos are corrected. `names` are those of the score's parts, which are no typos.
     """
     if len(text) > LONGEST_QUERY:
         raise QueryError(f"the query is longer than {LONGEST_QUERY:,} characters")
+    text = _with_names_quoted(text, names)
+    names = {word for name in names for word in re.findall(r"\w+", fold(name))}
     try:
         return _parse(text, names)
     except UnknownWord as error:
@@ -75,6 +78,23 @@ def parse(text: str, mend: bool = False, names: Collection[str] = ()) -> Query:
         if mended and mend:
             return mended
         raise UnknownWord(error.token, mended.corrections[0][1]) if mended else error from None
+
+
+def _with_names_quoted(text: str, names: Collection[str]) -> str:
+    """A name such as "Oboe 1,2" would be taken for more than a name."""
+    for name in sorted(names, key=len, reverse=True):
+        if len(name) > 2 and name in text and '"' not in name and not _reads_as_a_part(name):
+            unquoted = rf"""(?<![\w"“']){re.escape(name)}(?![\w"”'])(?=[^"]*(?:"[^"]*"[^"]*)*$)"""
+            text = re.sub(unquoted, lambda match: f'"{match[0]}" part', text)
+    return text
+
+
+def _reads_as_a_part(name: str) -> bool:
+    try:
+        pattern = _parse(name + " notes", ()).pattern
+    except QueryError:
+        return False
+    return repr(pattern).count("Part(") == 1 and isinstance(pattern, Within) and pattern.item == Note()
 
 
 def _mended(text: str, error: UnknownWord, names: Collection[str], typos: int) -> Query | None:

@@ -20,7 +20,13 @@ def _numbered(part: Token, number: Token) -> Part | None:
     known = part.value if part.kind == "player" else Part("")
     if not value or known.number or value > 99:
         return None
-    return known._replace(text=_typed(*sorted((part, number), key=lambda each: each.start)), number=value)
+    words = (known.text or part.text, number.text)
+    return known._replace(text=" ".join(words if part.start < number.start else words[::-1]), number=value)
+
+
+def _shared(*words: Token) -> Part | None:
+    """The e of "Violoncello e Cembalo" is Italian, and no note."""
+    return Part(_typed(*words)) if words[1].text == "e" else None
 
 
 def _desks(instrument: Token, *numbers: Token) -> AnyOf:
@@ -82,6 +88,7 @@ PARTS = (
         f"{_SIZES} instrument",
         lambda *words: None if words[1].value in (*_CLEFS, "voice") else Part(_typed(*words)),
     ),
+    P("player", "instrument pitch instrument", _shared),
     P("player", "ordinal instrument", lambda n, word: Part(_typed(n, word), word.value, n.value)),
     P("player", "instrument", lambda word: Part(word.text, word.value)),
     P("player", "player part|staff", first),
@@ -115,7 +122,7 @@ PARTS = (
         "<article=the melody=melody|melody=tune >link|direction|leap",
         lambda word: Part(word.text, "top"),
     ),
-    P("player", "in article=the pitch instrument", lambda _, __, *name: Part(_typed(*name))),
+    P("player", "in article? pitch|unknown instrument", lambda _, __, *name: Part(_typed(*name))),
     P("player", "in article? quoted|unknown", _named),
     P("player", "in article? pitch|numeral part|staff", _named),
     P(

@@ -33,6 +33,7 @@ _FAMILIES = {
     "treble": {"soprano"},
     "soprano": {"treble"},
 }
+_STAFF_WORDS = frozenset(("part", "line", "instrument", "player", "voice", "staff", "stave"))
 _INITIALS = {name[0]: name for name in _CHOIR}
 _NUMBERS = ROMAN | CARDINALS | ORDINALS | {"primo": 1, "primus": 1, "secondo": 2, "secundus": 2}
 
@@ -80,13 +81,16 @@ def staves_of(part: Part, staves: Sequence[Staff]) -> list[int]:
     """The staves of a part, or MissingPart."""
     words = words_of(part.text)
     named = _by_name(words, staves)
-    if part.instrument:
+    exact = [n for n, staff in enumerate(staves) if fold(staff.name) == fold(part.text)]
+    if exact:
+        found = exact
+    elif part.instrument:
         found = _numbered(_by_instrument(part.instrument, staves), part.number, staves)
         if "solo" in words and named:
             found = named
     elif named:
         found = named
-    elif part.number:
+    elif part.number and _STAFF_WORDS.issuperset(_without_numbers(words)):
         found = _from_the_top(
             list(range(len(staves))), part.number, staves if {"staff", "stave"}.isdisjoint(words) else ()
         )
