@@ -11,7 +11,7 @@ from humcad.rendering.annotations import CADENCE, Annotations, Label, Run
 from humcad.rendering.source import Source, unmeasured, xml_safe
 
 TEXT_SIZE = 405
-_BAND = {"fill": "#7e57c2", "fill-opacity": "0.18", "stroke-width": "0", "rx": "60"}
+_BAND = {"fill": "#7e57c2", "fill-opacity": "0.55", "stroke-width": "0", "rx": "60"}
 _NOTE_WIDTH, _BAND_MARGIN = 230, 110
 _ID = re.compile(r"(note|rest|mrest|verse|harm|chord)-(L(\d+)F\d+)")
 
@@ -109,8 +109,9 @@ def _shade(systems: list[Element], spots: list[_Spot], passages: list[tuple[int,
             0
         ]
         top, bottom = min(heights) - _BAND_MARGIN, max(heights) + _BAND_MARGIN
+        # The group's opacity keeps the notes legible under any number of overlapping bands.
+        layer = Element("g", opacity="0.33")
+        systems[number].insert(0, layer)
         for left, right in sorted(spans):
             box = {"x": left, "y": top, "width": right - left, "height": bottom - top}
-            systems[number].insert(
-                0, Element("rect", {key: str(value) for key, value in box.items()} | _BAND)
-            )
+            SubElement(layer, "rect", {key: str(value) for key, value in box.items()} | _BAND)

@@ -74,6 +74,7 @@ def test_numerals_keys_cadence_types_and_textures(picture):
 def test_a_match_is_a_band_behind_its_notes(picture):
     svg = picture(humdrum(SONG, "**camerata * . [1 =2 1] . =3 . [2] =="))
     bands = [(int(band.get("x")), int(band.get("width"))) for band in svg.iter() if band.get("fill-opacity")]
+    assert [len(group) for group in svg.iter() if float(group.get("opacity", 1)) < 0.5] == [len(bands)]
     inside = [any(x < left_edge(head) < x + width for x, width in bands) for head in heads(svg)]
     assert inside == [False, True, True, False, False, True]
     assert texts(svg, MATCH) == ["1", "2"]
