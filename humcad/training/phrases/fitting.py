@@ -16,7 +16,7 @@ from humcad.training.progress import progress
 SIZES = {"stages": 2, "width": 48, "hidden": 40, "message": 4}
 NOTES_A_STEP = 3000
 RATE = 0.008
-TUNING_RATE = 0.003
+TUNING_RATE = 0.002
 DROPOUT = 0.14
 CATEGORY_DROPOUT = 0.1
 # Without dropout the network is too sure of itself; this factor on its log-odds calibrates it.

@@ -12,7 +12,7 @@ from humcad.training.phrases.examples import Example, labels_of
 from humcad.training.phrases.fitting import fit
 
 EPOCHS = 36
-TUNING_EPOCHS = 12
+TUNING_EPOCHS = 8  # with many more, a model learns the songs by heart
 
 
 class Recipe(NamedTuple):
