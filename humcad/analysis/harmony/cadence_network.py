@@ -4,8 +4,8 @@ from humcad.analysis.harmony.cadence_features import FEATURES
 from humcad.analysis.harmony.cadences import TYPES
 from humcad.analysis.harmony.layers import Layers, Shapes, Tensor, block_shapes
 
-MEMBERS = 1
-WIDTH = 96
+MEMBERS = 3
+WIDTH = 64
 EARLY_STEPS, GROUP_STEPS, LATE_STEPS = (1, 2), (1, 2, 4, 8), (1, 2)
 CLASSES = 1 + len(TYPES)
 

@@ -1,7 +1,5 @@
 """The default harmonic analysis: frames, the network, then the steadiest keys and chords."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from humcad.analysis.harmony import network
@@ -14,17 +12,9 @@ from humcad.analysis.harmony.six_fours import is_chordal, with_cadential_six_fou
 from humcad.score.keys import Key
 from humcad.score.score import Score
 
-
-class Tolls(NamedTuple):
-    """What a change must gain, in frames of usual length that are certainly right."""
-
-    key: float = 1.2
-    key_within_chord: float = 1.0
-    chord: float = 0.05
-    unlikely_chord: float = 0.5
-
-
-TOLLS = Tolls()
+# What a change must gain, in frames of usual length that are certainly right.
+KEY_TOLL, CHORD_TOLL, UNLIKELY_CHORD_TOLL = 0.6, 0.05, 0.5
+_SHORT_PIECE_FRAMES = 80
 
 
 def analyse(score: Score, net: Layers, key: Key | None = None, six_fours: bool = False) -> list[Chord]:
@@ -66,7 +56,7 @@ def _decode(frames: Frames, net: Layers, bound: Key | None) -> list[Chord]:
     named = network.name_chords(net, heard, frames.times, key, style)
     chances = softmax(named.chords)
     unlikely = (1 - np.tanh(named.change / 2)) / 2
-    chord = steadiest_path(chances * worth, ~changes(key) * (TOLLS.chord + TOLLS.unlikely_chord * unlikely))
+    chord = steadiest_path(chances * worth, ~changes(key) * (CHORD_TOLL + UNLIKELY_CHORD_TOLL * unlikely))
     firsts = np.flatnonzero(changes(key) | changes(chord))
     targets = softmax(network.name_targets(net, named.state, key, chord))
     targets *= worth * (key_chance * chances[np.arange(count), chord])[:, None]
@@ -84,8 +74,7 @@ def _decode(frames: Frames, net: Layers, bound: Key | None) -> list[Chord]:
 
 
 def _key_tolls(heard: network.Heard) -> Array:
-    """A key changes more readily where the root does."""
+    """A key changes more readily where the root does, and in a short piece."""
     roots = softmax(heard.chords.reshape(len(heard.chords), -1)).reshape(heard.chords.shape).sum(2)
     same_root = np.concatenate(([0], np.minimum(roots[1:], roots[:-1]).sum(1)))
-    tolls: Array = TOLLS.key + TOLLS.key_within_chord * same_root
-    return tolls
+    return KEY_TOLL * (1 + same_root) * np.clip(len(roots) / _SHORT_PIECE_FRAMES, 1, 8) ** 0.4

@@ -24,8 +24,8 @@ from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, l
 from humcad.training.harmony.roles import Role
 from humcad.training.harmony.torch_layers import TorchLayers
 
-SCHEDULE = Schedule(steps=8, rate=0.008, decay=0.1)
-DROPOUT, FEATURE_DROPOUT = 0.15, 0.1
+SCHEDULE = Schedule(steps=14, rate=0.012, decay=0.5)
+DROPOUT, FEATURE_DROPOUT = 0.15, 0.15
 _NEAR_FRAMES = 4
 
 

@@ -35,9 +35,10 @@ from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, l
 from humcad.training.harmony.roles import Role
 from humcad.training.harmony.torch_layers import TorchLayers
 
-SCHEDULE = Schedule(steps=28, rate=0.01, decay=0.25)
-DROPOUT = 0.1
+SCHEDULE = Schedule(steps=11, rate=0.012, decay=0.4)
+DROPOUT = 0.12
 BLUR = 0.15
+_LEAST_TRUST = 0.15
 
 
 class Example(NamedTuple):
@@ -139,7 +140,9 @@ def _loss(weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> T
         losses = functional.cross_entropy(
             logits.float(), torch.from_numpy(classes), reduction="none", label_smoothing=smoothing
         )
-        return losses @ torch.from_numpy(counts).float() / len(classes)
+        # A label that the network finds very unlikely is often one analyst's whim, so it pulls less.
+        trust = _LEAST_TRUST + (-losses.detach() / 2).exp()
+        return (losses * trust) @ torch.from_numpy(counts).float() / len(classes)
 
     change = torch.from_numpy(changes(sounded)).float()
     return (
