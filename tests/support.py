@@ -89,3 +89,10 @@ def _after_paths(spines, row):
         elif token != "*-":
             after += [name] * (2 if token in ("*^", "*+") else 1)
     return after
+
+
+def to_kern(data, name):
+    """Every piece of a MusicXML, ABC or MIDI file."""
+    from humcad.importing.convert import conversions
+
+    return [convert() for convert in conversions(data, name)]

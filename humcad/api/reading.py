@@ -5,7 +5,8 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, cast
 
@@ -75,7 +76,7 @@ def read_items(sources: Source, errors: Errors) -> Iterator[Item]:
             continue
         path = str(source) if isinstance(source, Path) else None
         try:
-            chunks = _chunks(source, path)
+            chunks = _chunks(source, path, errors)
         except InputError as error:
             refuse(path or "<input>", error, errors)
             continue
@@ -127,28 +128,33 @@ def _files(path: Path) -> list[Path]:
     return found
 
 
-def _chunks(source: "Path | bytes | Music21Stream", path: str | None) -> list[Chunk]:
+def _chunks(source: "Path | bytes | Music21Stream", path: str | None, errors: Errors) -> list[Chunk]:
     if not isinstance(source, Path | bytes):
         from humcad.importing.convert import from_music21
 
-        return _converted([from_music21(cast(Any, source))], path)
+        return [_converted(partial(from_music21, cast(Any, source)), path, errors)]
     data = source.read_bytes() if isinstance(source, Path) else source
     if (
         path.lower().endswith(FOREIGN_SUFFIXES)
         if path
         else data.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] not in b"!*"
     ):
-        from humcad.importing.convert import to_kern
+        from humcad.importing.convert import conversions
 
-        return _converted(to_kern(data, path or ""), path)
+        return [_converted(convert, path, errors) for convert in conversions(data, path or "")]
     chunks = cut(data)
     if any(len(chunk.text) > limits.PIECE_BYTES or chunk.oversize for chunk in chunks):
         raise InputError(f"a piece is larger than {limits.PIECE_BYTES >> 20} MB")
     return chunks
 
 
-def _converted(pieces: "list[Converted]", path: str | None) -> list[Chunk]:
-    for piece in pieces:
-        for loss in piece.losses:
-            warn(f"{path or '<input>'}: {loss}")
-    return [chunk for piece in pieces for chunk in cut(piece.text.encode())]
+def _converted(convert: "Callable[[], Converted]", path: str | None, errors: Errors) -> Chunk:
+    """A tune that is skipped leaves an empty chunk, so that the later ones keep their numbers."""
+    try:
+        text, losses = convert()
+    except InputError as error:
+        refuse(path or "<input>", error, errors)
+        return Chunk("", 1)
+    for loss in losses:
+        warn(f"{path or '<input>'}: {loss}")
+    return Chunk(text, 1)

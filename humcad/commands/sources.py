@@ -4,19 +4,23 @@ import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from humcad.commands.main import FAILURE, describe, say
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import BYTE_ORDER_MARK, SEGMENT
-from humcad.humdrum.stream import BATCH_BYTES, FIRST_BATCH_BYTES, Chunk, cut, read_batches
+from humcad.humdrum.stream import BATCH_BYTES, FIRST_BATCH_BYTES, Chunk, read_batches
 from humcad.score.score import Score
 from humcad.training.progress import progress
 
 FOREIGN_SUFFIXES = (".xml", ".musicxml", ".mxl", ".abc", ".mid", ".midi")
 
 Result = TypeVar("Result")
+
+
+def piece_of_file(path: str, number: int) -> str:
+    return path if number == 1 else f"{path}#{number}"
 
 
 class Entry:
@@ -43,7 +47,7 @@ class Entry:
     @property
     def segment_line(self) -> str:
         """The line that would give it a name in a stream; empty if it has one."""
-        if self.segment is not None:
+        if self.segment is not None or not self.chunk.text:
             return ""
         newline = "\r\n" if self.chunk.text.endswith("\r\n") else "\n"
         return f"{SEGMENT} {' '.join(self.name.splitlines())}{newline}"
@@ -51,7 +55,7 @@ class Entry:
     @property
     def name(self) -> str:
         """Its segment, else its file, else its title, else its number."""
-        file = self.path and (self.path if self.number == 1 else f"{self.path}#{self.number}")
+        file = self.path and piece_of_file(self.path, self.number)
         return self.segment or file or (self.score and self.score.title) or str(self.number)
 
 
@@ -123,21 +127,25 @@ class Sources:
                 if self._output and os.path.samestat(self._output, os.fstat(file.fileno())):
                     raise InputError("the input file is the output file")
                 if path.lower().endswith(FOREIGN_SUFFIXES):
-                    yield self._converted(file.read(), path)
+                    yield from self._converted(file, path)
                 else:
                     yield from read_batches(file.fileno())
         except (OSError, InputError) as error:
             say(self.command, f"{path}: {error.strerror if isinstance(error, OSError) else error.cause}")
             self.status = FAILURE
 
-    def _converted(self, data: bytes, path: str) -> list[Chunk]:
-        from humcad.importing.convert import to_kern
+    def _converted(self, file: BinaryIO, path: str) -> Iterator[list[Chunk]]:
+        """A tune that cannot be converted leaves an empty chunk, so that the later ones keep their numbers."""
+        from humcad.importing.convert import MOST_BYTES, conversions
 
-        pieces = to_kern(data, path)
-        for piece in pieces:
-            for loss in piece.losses:
-                say(self.command, f"{path}: {loss}")
-        return [chunk for piece in pieces for chunk in cut(piece.text.encode())]
+        for number, convert in enumerate(conversions(file.read(MOST_BYTES + 1), path), 1):
+            try:
+                text, messages = convert()
+            except Exception as error:
+                text, messages, self.status = "", [describe(error)], FAILURE
+            for message in messages:
+                say(self.command, f"{piece_of_file(path, number)}: {message}")
+            yield [Chunk(text, 1)]
 
     def _parsed(self, batch: list[Entry]) -> list[Entry]:
         for entry in batch:

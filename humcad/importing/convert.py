@@ -30,13 +30,11 @@ class Converted(NamedTuple):
     losses: list[str]
 
 
-def to_kern(data: bytes, name: str) -> list[Converted]:
-    """Every piece of a file. Its content gives its format, so `name` serves only to word an error."""
-    return [convert() for convert in conversions(data, name)]
-
-
 def conversions(data: bytes, name: str) -> list[Callable[[], Converted]]:
-    """For each piece a function that converts it, so that one bad tune need not stop the others."""
+    """For each piece a function that converts it, so that one bad tune need not stop the others.
+
+    The content gives the format, so `name` serves only to word an error.
+    """
     if len(data) > MOST_BYTES:
         raise InputError(f"the file is larger than {MOST_BYTES >> 20} MB")
     if data.startswith(b"PK\3\4"):

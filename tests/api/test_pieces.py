@@ -154,3 +154,8 @@ def test_pieces_and_open_files_are_sources():
     for mode, encoding in (("r", "utf-8"), ("rb", None)):
         with open(EXAMPLES / "song.krn", mode, encoding=encoding) as file:
             assert humcad.read(file).rhyme().text == first.text
+
+
+def test_a_bad_tune_is_skipped_without_the_rest_of_its_book():
+    with pytest.warns(UserWarning, match="no K: field"):
+        assert len(humcad.read("X:1\nK:C\nCDE|\n\nX:2\nT:No key\n\nX:3\nK:G\nGAB|\n", errors="skip")) == 2

@@ -17,9 +17,11 @@ from pathlib import Path
 
 import mido
 
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from support import to_kern
+
 from humcad.humdrum.errors import InputError
 from humcad.importing.abc.tunes import split_tunes
-from humcad.importing.convert import to_kern
 from humcad.score.score import Score
 from humcad.score.tokens import TIED_FROM
 

@@ -16,7 +16,9 @@ from pathlib import Path
 
 import mido
 
-from humcad.importing.convert import to_kern
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from support import to_kern
+
 from humcad.score.score import Score
 from humcad.score.tokens import TIED_FROM
 

@@ -10,9 +10,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from plain_musicxml import differences, humlib_agrees, kern_notes
+from support import to_kern
 
 from humcad.humdrum.errors import InputError
-from humcad.importing.convert import to_kern
 
 BATCH = 40
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
-from humcad.score.melody import read_melody  # noqa: E402
-from humcad.score.score import Score  # noqa: E402
+from humcad.score.melody import read_melody
+from humcad.score.score import Score
 
 # Played tunes have longer phrases than songs, and more of them would cost accuracy on songs without words.
 WEIGHTS = {"dutch-sung": 1, "dutch-played": 0.15, "chorales": 3}

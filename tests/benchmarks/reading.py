@@ -13,12 +13,12 @@ from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).resolve().parents[n]) for n in (1, 2)]
 
-from humlib import humlib, humlib_each  # noqa: E402
-from support import run, without_spines  # noqa: E402
+from humlib import humlib, humlib_each
+from support import run, without_spines
 
-from humcad.humdrum.piece import DATA  # noqa: E402
-from humcad.score.score import Score  # noqa: E402
-from humcad.score.tokens import read_value  # noqa: E402
+from humcad.humdrum.piece import DATA
+from humcad.score.score import Score
+from humcad.score.tokens import read_value
 
 SEGMENT = "(?m)^!!!!SEGMENT.*\n"
 

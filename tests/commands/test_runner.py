@@ -110,3 +110,10 @@ def test_the_man_page_has_every_option(command):
 def test_version_and_wrong_usage(command):
     assert run(command, "--version").out.startswith(f"{command} (humcad) ")
     assert run(command, "--no-such-option").status == 2
+
+
+def test_a_bad_tune_does_not_cost_the_rest_of_its_book(tmp_path):
+    (tmp_path / "book.abc").write_text("X:1\nK:C\nCDE|\n\nX:2\nT:No key\n\nX:3\nK:G\nGAB|\n")
+    done = run("trigrams", "--table", "book.abc", cwd=tmp_path)
+    assert [row["piece"] for row in table(done.out)] == ["book.abc", "book.abc#3"]
+    assert (done.status, done.err[:21]) == (1, "trigrams: book.abc#2:")

@@ -3,11 +3,11 @@ from contextlib import suppress
 
 import pytest
 from humlib import humlib
-from support import EXAMPLES
+from support import EXAMPLES, to_kern
 
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import Piece
-from humcad.importing.convert import conversions, to_kern
+from humcad.importing.convert import conversions
 
 
 def convert(body, header="M:2/4\nL:1/4\nK:C"):

@@ -1,9 +1,9 @@
 import pytest
 from music21 import chord, converter, dynamics, instrument, note, stream
-from support import tokens
+from support import to_kern, tokens
 
 from humcad.humdrum.errors import InputError
-from humcad.importing.convert import from_music21, to_kern
+from humcad.importing.convert import from_music21
 
 
 def test_a_part_with_measures_and_a_hairpin():

@@ -3,10 +3,10 @@ import random
 
 import mido
 import pytest
+from support import to_kern
 
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import Piece
-from humcad.importing.convert import to_kern
 
 
 def midi(*tracks, settings=(), channel=0):

@@ -5,11 +5,11 @@ import pytest
 from humlib import humlib
 from invented_musicxml import TIME, backup, direction, lyric, notations, note, part, score
 from plain_musicxml import differences, humlib_agrees
+from support import to_kern
 
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import Piece
 from humcad.importing import musicxml
-from humcad.importing.convert import to_kern
 
 HALF = note("C4", 24)
 TRIPLET = (
