@@ -28,7 +28,8 @@ def chord_finder(
     from humcad.analysis.harmony.weights import load_network
 
     net = load_network("harmony", model)
-    return lambda score, key: analyse(score, net, key, six_fours)
+    # A user's model keeps the user's way with six-fours.
+    return lambda score, key: analyse(score, net, key, six_fours if six_fours or model else None)
 
 
 class Harman(Filter[list[Chord]]):

@@ -10,7 +10,7 @@ from humcad.commands.filter import Filter
 from humcad.commands.harman import chord_finder
 from humcad.commands.main import UsageError
 from humcad.humdrum.edit import Edit
-from humcad.score.marking import Tokens, add_sign, colour, remove_phrase_marks
+from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
 from humcad.score.score import Score
 
 
@@ -58,9 +58,13 @@ class HarmonicCadence(Filter[list[Cadence]]):
                 remove_phrase_marks(score, part, tokens)
             for note, opens, closes in phrases(score, result, kept):
                 add_sign(score, note, tokens, "{" * opens, "}" * closes)
-        references = (
-            colour(score, arriving_notes(score, result), "cadence", tokens) if self.options.mark else []
-        )
+        references = []
+        if self.options.mark:
+            arriving = arriving_notes(score, result)
+            if self.options.replace:
+                references = colour_again(score, set(range(len(score.parts))), arriving, "cadence", tokens)
+            else:
+                references = colour(score, arriving, "cadence", tokens)
         spine = self.spine(score, "cadence", {cadence.line: cadence.type for cadence in result})
         return Edit([spine], tokens, references)
 

@@ -72,6 +72,7 @@ def test_phrases_and_marks():
     assert tokens(out, "cadence") == ["HC", "PAC", "DC", "PAC"]
     assert [token for token in tokens(out, "kern") if "}" in token] == ["4a;}@", "4dd;}@", "4g;}@", "2.g;}@"]
     assert out.count("{") == 16
+    assert pipe(out, "cadence --mark --replace") == out
 
 
 def test_a_parts_own_phrases_stay_unless_replaced():

@@ -17,20 +17,20 @@ KEY_TOLL, CHORD_TOLL, UNLIKELY_CHORD_TOLL = 0.6, 0.05, 0.5
 _SHORT_PIECE_FRAMES = 80
 
 
-def analyse(score: Score, net: Layers, key: Key | None = None, six_fours: bool = False) -> list[Chord]:
+def analyse(score: Score, net: Layers, key: Key | None = None, six_fours: bool | None = None) -> list[Chord]:
     """The chords of a score; all in `key` where one is given.
 
-    The analysts that the network learned from often count a cadential six-four as V, and so does the
-    network. It is told apart afterwards in chordal writing, and with `six_fours` everywhere.
+    The analysts that the shipped network learned from often count a cadential six-four as V, and so does
+    it. `six_fours` says whether to tell the two apart afterwards; None does so in chordal writing only.
     """
     return analyse_frames(read_frames(score), score.end, net, key, six_fours) if score.notes else []
 
 
 def analyse_frames(
-    frames: Frames, end: int, net: Layers, key: Key | None = None, six_fours: bool = False
+    frames: Frames, end: int, net: Layers, key: Key | None = None, six_fours: bool | None = None
 ) -> list[Chord]:
     chords = run_on(_decode(frames, net, key), end)
-    if six_fours or is_chordal(frames):
+    if is_chordal(frames) if six_fours is None else six_fours:
         chords = with_cadential_six_fours(frames, chords)
     return run_on(chords, end)
 
