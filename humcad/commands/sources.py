@@ -135,7 +135,7 @@ class Sources:
             self.status = FAILURE
 
     def _converted(self, file: BinaryIO, path: str) -> Iterator[list[Chunk]]:
-        """A tune that cannot be converted leaves an empty chunk, so that the later ones keep their numbers."""
+        """A tune that fails leaves an empty chunk, so that the later ones keep their numbers."""
         from humcad.importing.convert import MOST_BYTES, conversions
 
         for number, convert in enumerate(conversions(file.read(MOST_BYTES + 1), path), 1):
