@@ -30,7 +30,9 @@ for path in sys.argv[1:]:
     toolkit.convertHumdrumToHumdrum(open(path, errors="replace").read())""",
 }
 API = """import sys, humcad
-for piece in humcad.analyse(humcad.read(sys.argv[1]), *sys.argv[2:]): piece.text"""
+pieces = humcad.read(sys.argv[1], errors="skip")
+for name in sys.argv[2:]: pieces = getattr(pieces, name)()
+pieces.write("/dev/null")"""
 FOR_SONGS = ["rhyme | cadence", "rhyme", "rhyme --scheme", "trigrams", "cadfeat", "cadence"]
 FOR_SONGS += ["cadence --method paper", "cadindex", "cadeval", "API rhyme cadence"]
 FOR_SCORES = ["harman | cadence | texture", "harman", "cadence", "texture", "camerata 'rising sixth'"]
