@@ -33,7 +33,7 @@ def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
                 words.append("b" + f"{1 + (sounding.start - zero) / beat:.3f}".rstrip("0").rstrip("."))
             if sounding.key != key:
                 key = sounding.key
-                tonic = pitch_class_name(key.tonic)
+                tonic = pitch_class_name(key.tonic, flat="b")
                 words.append(f"{tonic.lower() if key.is_minor else tonic}:")
             words.append(_label(sounding))
         # The format knows a meter, and the end of the piece, only from the bars that it lists.

@@ -51,6 +51,8 @@ def test_music21_hears_the_same_notes(minor):
         humdrum("**kern *M6/8 8c =1 8c 4c 4.c =2 2.c", "**harm *C: V =1 I IV V7 =2 I"),
         humdrum("**kern *M3/8 =1 8c 8c 8c =2 *M2/2 6c 3c 2c", "**harm *C: =1 I IV V7 =2 * I ii V"),
         humdrum("**kern *M2/4 =1 2c =2 4c =:|! 4c =3 2c =3 2c", "**harm *c: =1 i =2 V =:|! VI =3 iv =3 V"),
+        humdrum("**kern *M2/4 2c * 2c * 2c * 2c * 2c", "**harm *B-: I *b-: i *b: V *f#: i *E-: V"),
+        humdrum("**kern *M2/4 =1 2c =2 2c 2c 4c =3 2c", "**harm *C: =1 I =2 V V7 vi =3 I"),
         humdrum("**kern 4c 4c 1c 1c 4c", "**harm I V I IV V"),
     ],
 )
