@@ -58,7 +58,8 @@ def read_labelled(command: str, options: Namespace, folds: int, lower_voices: bo
 
     groups, weights = read_groups(options.groups), read_weights(options.groups)
     sources = Sources(command, options.files)
-    examples, names = [], []
+    examples: list[Example] = []
+    names: list[str] = []
     unlabelled = []
     for entry, score in sources.scores():
         try:

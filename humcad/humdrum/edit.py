@@ -39,8 +39,8 @@ def write(piece: Piece, edit: Edit) -> str:
     if not piece.blocks:
         return "".join(map(str.__add__, piece.lines, piece.ends))
     lines, ends = piece.lines.copy(), piece.ends.copy()
-    for (line, column), token in edit.tokens.items():
-        lines[line] = _replace_field(lines[line], column, token)
+    for (line, field), token in edit.tokens.items():
+        lines[line] = _replace_field(lines[line], field, token)
 
     newline = ends[piece.blocks[0].start].lstrip("\t \x1a") or "\n"
     new_rows = _rows_for_records(piece, edit.spines)

@@ -44,7 +44,7 @@ def set_answer(question: ElementTree.Element, passages: Iterable[Written]) -> No
         question.remove(old)
     answer = ElementTree.SubElement(question, "answer")
     for passage in passages:
-        attributes = {}
+        attributes: dict[str, str] = {}
         for side, point in zip(("start", "end"), passage, strict=True):
             beats, _, beat_type = point.meter.partition("/")
             values = {"beats": beats, "beat_type": beat_type, "divisions": point.divisions}

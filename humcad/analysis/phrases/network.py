@@ -146,4 +146,4 @@ def mean_of_others(values: Floats, groups: Groups) -> Floats:
 
 
 def sigmoid(odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * odds)
+    return (np.tanh(odds / 2) + 1) / 2
