@@ -145,5 +145,5 @@ def mean_of_others(values: Floats, groups: Groups) -> Floats:
     return others / groups.others.repeat(values.shape[1]).reshape(values.shape)
 
 
-def sigmoid(odds: Floats) -> Floats:
-    return (np.tanh(odds / 2) + 1) / 2
+def sigmoid(odds: Column) -> Floats:
+    return ((np.tanh(odds / 2) + 1) / 2).astype(np.float32)

@@ -100,7 +100,7 @@ def probabilities(network: Network, readings: Readings) -> Floats:
             weight *= (np.minimum(place + 1, lengths.repeat(lengths) - place) / _MARGIN) ** 4
         np.add.at(total, note, weight * network.odds(notes, lyrics, lengths))
         np.add.at(weights, note, weight)
-    return sigmoid((total / weights).astype(np.float32))
+    return sigmoid(total / weights)
 
 
 def _ranges(starts: Column, lengths: Column) -> Column:
