@@ -142,7 +142,8 @@ def hear(sent: Floats, inputs: Inputs) -> Floats:
 def mean_of_others(values: Floats, groups: Groups) -> Floats:
     others = groups.sums(values).take(groups.of_note, axis=0)
     others -= values
-    return others / groups.others.repeat(values.shape[1]).reshape(values.shape)
+    others /= groups.others.repeat(values.shape[1]).reshape(values.shape)
+    return others
 
 
 def sigmoid(odds: Column) -> Floats:
