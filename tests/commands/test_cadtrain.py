@@ -93,3 +93,8 @@ def test_the_papers_tables(corpus):
     assert [row["table"] for row in rows] == ["1"] * 4 + ["2"] * 4 + ["3"] * 15
     scores = {row["features"]: float(row["f1"]) for row in rows if row["table"] == "3"}
     assert scores["rhythmic"] > 0.9 > scores["contour"]
+
+
+def test_too_little_to_learn_from_is_said_plainly():
+    done = run("cadeval", "--paper-tables", 1, stdin=song(1) + "**kern\n{4c}\n*-\n")
+    assert (done.status, "too short" in done.err) == (1, True)

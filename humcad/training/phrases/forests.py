@@ -74,6 +74,8 @@ def predict_fold(
     """The labels of the `tested` melodies' trigrams, by a forest grown on the named features of the rest."""
     rows = trigrams.rows[:, [NAMES.index(name) for name in names]]
     test = tested[trigrams.songs.song]
+    if test.all():
+        raise InputError("the melodies outside one fold are too short to learn from")
     targets = trigrams.labels if single_labels else trigrams.label_trigrams
     classifier = _classifier(seed).fit(rows[~test], targets[~test])
     if single_labels:
