@@ -11,6 +11,7 @@ from humcad.analysis.harmony.cadences import TYPES, Cadence
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.frames import FERMATA_FEATURE, TOP, Array, Frames, read_frames
 from humcad.analysis.harmony.layers import Layers, softmax
+from humcad.analysis.harmony.plain_chords import block_frames
 from humcad.score.score import Score
 
 THRESHOLD = 0.35
@@ -19,6 +20,7 @@ _LONGEST_ARRIVAL = 2
 _FAINTEST = 0.02
 _LEAST_BEATS_APART = 1.6
 _MOST_FRAMES_PER_FERMATA = 45
+_LEAD_IN = 3
 
 
 def find_cadences(
@@ -28,7 +30,7 @@ def find_cadences(
         return []
     frames = read_frames(score)
     chances = cadence_chances(net, describe(frames, chords, section_ends(score)), frames.group)
-    return choose(frames, chords, chances, THRESHOLD if threshold is None else threshold)
+    return choose(frames, chords, chances, threshold)
 
 
 def section_ends(score: Score) -> list[int]:
@@ -43,11 +45,12 @@ def cadence_chances(net: Layers, features: Array, group: Array) -> Array:
     return chances
 
 
-def choose(frames: Frames, chords: Sequence[Chord], chances: Array, threshold: float) -> list[Cadence]:
+def choose(frames: Frames, chords: Sequence[Chord], chances: Array, threshold: float | None) -> list[Cadence]:
     """The likeliest frame of each neighbourhood takes its neighbours' probability, and a type that fits."""
     index = chord_at_frames(frames, chords)
     chances = chances.copy()
     total = chances.sum(1)
+    blocks = block_frames(frames)
     reach = [np.searchsorted(frames.beats, frames.beats + side * _LEAST_BEATS_APART) for side in (-1, 1)]
     found: dict[int, Cadence] = {}
     for frame in np.argsort(-total, kind="stable")[: int((total > _FAINTEST).sum())].tolist():
@@ -59,15 +62,24 @@ def choose(frames: Frames, chords: Sequence[Chord], chances: Array, threshold: f
         near = slice(reach[0][frame], reach[1][frame])
         shares = dict(zip(TYPES, chances[near].sum(0).tolist(), strict=True))
         chances[near] = 0
+        if blocks[frame] and {"PAC", "IAC"} <= set(types):
+            # In block chords the highest note is the melody, so it decides between the two.
+            types.remove(max("PAC", "IAC", key=types.index))
         kind = max(types, key=shares.__getitem__)
         probability = min(sum(shares.values()), 1)
         found[frame] = _cadence(frames, chords, int(index[frame]), frame, kind, probability)
     pauses = _pauses(frames, index)
-    if len(pauses) > 1:
-        threshold = max(threshold, _BETWEEN_FERMATAS)
+    if threshold is None:
+        threshold = _BETWEEN_FERMATAS if len(pauses) > 1 else THRESHOLD
     found = {frame: cadence for frame, cadence in found.items() if (cadence.probability or 0) >= threshold}
+    held = [] if len(pauses) > 1 else _held_chords(frames, blocks)
     if len(pauses) > 1 or not found:
         pauses.append(len(index) - 1)
+    for pause in held:
+        # After a held dominant the tonic opens the next phrase.
+        if pause not in found and _types_at(frames, chords, int(index[pause]), pause)[:1] == ["HC"]:
+            found.pop(pause + 1, None)
+    pauses = sorted({*pauses, *held} - (set(held) & set(found)))
     for pause in pauses:
         frame = _arrival(frames, index, pause)
         types = _types_at(frames, chords, int(index[pause]), pause)
@@ -88,6 +100,17 @@ def _pauses(frames: Frames, index: Array) -> list[int]:
     )
     pauses: list[int] = marked[apart].tolist()
     return pauses if len(index) <= _MOST_FRAMES_PER_FERMATA * len(pauses) else []
+
+
+def _held_chords(frames: Frames, blocks: Array) -> list[int]:
+    """Where block chords move evenly, one that lasts twice as long as those round it is like a fermata."""
+    length = frames.length
+    return [
+        frame
+        for frame in (np.flatnonzero(frames.worth[_LEAD_IN:-_LEAD_IN] >= 2) + _LEAD_IN).tolist()
+        if blocks[frame - _LEAD_IN : frame + _LEAD_IN + 1].all()
+        and length[frame] >= 2 * np.delete(length[frame - _LEAD_IN : frame + _LEAD_IN], _LEAD_IN).max()
+    ]
 
 
 def _arrival(frames: Frames, index: Array, pause: int) -> int:

@@ -14,8 +14,11 @@ _FLATTEST_TONIC, _SHARPEST_TONIC = -15, 19
 
 
 def steadiest_path(rewards: Array, tolls: Array) -> Array:
-    """The class for each frame that collects most reward, where a change at a frame costs its toll."""
-    totals = rewards.copy()
+    """The class for each frame that collects most reward, where a change at a frame costs its toll.
+
+    `rewards` is overwritten, since it is large.
+    """
+    totals = rewards
     leaders = [0] * len(totals)
     floors = [0.0] * len(totals)
     before = totals[0]

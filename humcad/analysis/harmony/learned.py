@@ -4,17 +4,20 @@ import numpy as np
 
 from humcad.analysis.harmony import network
 from humcad.analysis.harmony.chords import Chord, plain_key, run_on
-from humcad.analysis.harmony.classes import key_class
+from humcad.analysis.harmony.classes import KEYS, key_class
 from humcad.analysis.harmony.decoding import numeral_of, spell_keys, steadiest_path
-from humcad.analysis.harmony.frames import HINT_MAJOR, Array, Frames, changes, read_frames
+from humcad.analysis.harmony.frames import AT_START, BASS, HINT_MAJOR, Array, Frames, changes, read_frames
 from humcad.analysis.harmony.layers import Layers, softmax
-from humcad.analysis.harmony.six_fours import is_chordal, with_cadential_six_fours
+from humcad.analysis.harmony.plain_chords import bind_block_chords, is_chordal, with_sounding_sixths
+from humcad.analysis.harmony.six_fours import with_cadential_six_fours
+from humcad.analysis.harmony.stretches import FRAMES_AT_ONCE, in_stretches
 from humcad.score.keys import Key
 from humcad.score.score import Score
 
 # What a change must gain, in frames of usual length that are certainly right.
 KEY_TOLL, CHORD_TOLL, UNLIKELY_CHORD_TOLL = 0.6, 0.05, 0.5
 _SHORT_PIECE_FRAMES = 80
+_FEW_FRAMES = 12
 
 
 def analyse(score: Score, net: Layers, key: Key | None = None, six_fours: bool | None = None) -> list[Chord]:
@@ -29,7 +32,7 @@ def analyse(score: Score, net: Layers, key: Key | None = None, six_fours: bool |
 def analyse_frames(
     frames: Frames, end: int, net: Layers, key: Key | None = None, six_fours: bool | None = None
 ) -> list[Chord]:
-    chords = run_on(_decode(frames, net, key), end)
+    chords = with_sounding_sixths(frames, run_on(_decode(frames, net, key), end))
     if is_chordal(frames) if six_fours is None else six_fours:
         chords = with_cadential_six_fours(frames, chords)
     return run_on(chords, end)
@@ -37,28 +40,26 @@ def analyse_frames(
 
 def _decode(frames: Frames, net: Layers, bound: Key | None) -> list[Chord]:
     count = len(frames.tick)
-    style = np.zeros(count, int)
-    context = frames.context
-    if bound:
-        context = context.copy()
-        context[:, :, HINT_MAJOR:] = 0
-        context[:, (bound.tonic - frames.origin) % 12, HINT_MAJOR + bound.is_minor] = 1
-    heard = network.hear(net, frames.pitches, frames.times, frames.group, context, style)
+    heard = _hear(frames, net, bound)
     worth = frames.worth[:, None]
     if bound:
         key = np.full(count, key_class(bound.tonic - frames.origin, bound.is_minor))
         keys, key_chance = [plain_key(bound)] * count, np.ones(count)
     else:
         chances = softmax(heard.keys)
-        key = steadiest_path(chances * worth, _key_tolls(heard))
+        key = steadiest_path(chances * worth * _home_odds(frames), _key_tolls(heard))
         keys, key_chance = spell_keys(frames, key), chances[np.arange(count), key]
 
-    named = network.name_chords(net, heard, frames.times, key, style)
-    chances = softmax(named.chords)
+    named = _name(frames, net, heard, key)
+    del heard
+    certain = bind_block_chords(frames, key // 2, named.chords)
+    chances, state = softmax(named.chords), named.state
     unlikely = (1 - np.tanh(named.change / 2)) / 2
+    unlikely[certain] = 0
+    del named
     chord = steadiest_path(chances * worth, ~changes(key) * (CHORD_TOLL + UNLIKELY_CHORD_TOLL * unlikely))
     firsts = np.flatnonzero(changes(key) | changes(chord))
-    targets = softmax(network.name_targets(net, named.state, key, chord))
+    targets = softmax(network.name_targets(net, state, key, chord))
     targets *= worth * (key_chance * chances[np.arange(count), chord])[:, None]
     targets = np.add.reduceat(targets, firsts) / np.add.reduceat(worth, firsts)
 
@@ -73,8 +74,50 @@ def _decode(frames: Frames, net: Layers, bound: Key | None) -> list[Chord]:
     return chords
 
 
+def _hear(frames: Frames, net: Layers, bound: Key | None) -> network.Heard:
+    context = frames.context
+    if bound:
+        context = context.copy()
+        context[:, :, HINT_MAJOR:] = 0
+        context[:, (bound.tonic - frames.origin) % 12, HINT_MAJOR + bound.is_minor] = 1
+
+    def hear(read: slice) -> network.Heard:
+        group = frames.group[read]
+        around, style = context[group[0] : group[-1] + 1], np.zeros_like(group)
+        return network.hear(net, frames.pitches[read], frames.times[read], group - group[0], around, style)
+
+    return network.Heard(*in_stretches(hear, frames.group))
+
+
+def _name(frames: Frames, net: Layers, heard: network.Heard, key: Array) -> network.Named:
+    def name(read: slice) -> network.Named:
+        part = network.Heard(*(array[read] for array in heard))
+        return network.name_chords(net, part, frames.times[read], key[read], np.zeros_like(key[read]))
+
+    return network.Named(*in_stretches(name, frames.group))
+
+
+def _home_odds(frames: Frames) -> Array:
+    """A few chords, such as `I iv I`, fit several keys.
+
+    Then the key record counts for more, and so does a triad that both opens and closes the piece.
+    """
+    odds = np.ones(KEYS, np.float32)
+    favour = max(_FEW_FRAMES / len(frames.tick), 1) ** 2
+    odds[frames.context[0, :, HINT_MAJOR:].ravel() > 0] *= favour
+    ends = frames.pitches[[0, -1]]
+    for tonic in np.flatnonzero(ends[:, :, BASS].all(0)).tolist():
+        for minor, third in enumerate((4, -3)):
+            if ends[:, (tonic + third) % 12, AT_START].all():
+                odds[key_class(tonic, bool(minor))] *= favour
+    return odds
+
+
 def _key_tolls(heard: network.Heard) -> Array:
     """A key changes more readily where the root does, and in a short piece."""
-    roots = softmax(heard.chords.reshape(len(heard.chords), -1)).reshape(heard.chords.shape).sum(2)
+    parts = np.array_split(heard.chords, len(heard.chords) // FRAMES_AT_ONCE + 1)
+    roots = np.concatenate(
+        [softmax(part.reshape(len(part), -1)).reshape(part.shape).sum(2) for part in parts]
+    )
     same_root = np.concatenate(([0], np.minimum(roots[1:], roots[:-1]).sum(1)))
     return KEY_TOLL * (1 + same_root) * np.clip(len(roots) / _SHORT_PIECE_FRAMES, 1, 8) ** 0.4

@@ -82,4 +82,6 @@ def _free_beat(onsets: Ints, ends: Ints) -> int:
     steps = steps[steps > 0]
     values, counts = np.unique(steps, return_counts=True)
     step = int(values[np.argmax(counts)])
-    return step << min(max(round(np.log2(ONSETS_PER_BEAT * steps.mean() / step)), 0), 4)
+    # A frame lasts half a beat, and where most onsets are whole chords each needs its own.
+    most = 1 if len(onsets) >= 3 * len(steps) else 4
+    return step << min(max(round(np.log2(ONSETS_PER_BEAT * steps.mean() / step)), 0), most)

@@ -5,16 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from humcad.analysis.harmony.chords import Chord
-from humcad.analysis.harmony.frames import AT_START, LOWEST, SOUNDING, Array, Frames
+from humcad.analysis.harmony.frames import LOWEST, SOUNDING, Array, Frames
 from humcad.analysis.harmony.numerals import MAJOR, MINOR, Numeral
 
 _DOMINANT = Numeral(1)
-_CHORDAL_SHARE = 0.8
-
-
-def is_chordal(frames: Frames) -> bool:
-    """Whether three or more pitch classes sound nearly throughout, as in a hymn."""
-    return bool((frames.pitches[:, :, AT_START].sum(1) >= 3).mean() >= _CHORDAL_SHARE)
 
 
 def with_cadential_six_fours(frames: Frames, chords: Sequence[Chord]) -> list[Chord]:

@@ -10,6 +10,7 @@ from humcad.analysis.harmony.layers import Layers
 from humcad.analysis.learned import storage
 
 METHOD = "fifths-convolution"
+_LARGEST_WEIGHT = 1000  # far above any that training gives
 SHAPES = {"harmony": network.shapes, "cadences": cadence_network.shapes}
 
 
@@ -32,6 +33,8 @@ def _read(task: str, path: str) -> Layers:
         name: array.astype(np.float32) for name, array in stored.arrays.items() if array.dtype.kind == "f"
     }
     storage.check_shapes(path, floats, shapes)
+    if any(abs(floats[name]).max() > _LARGEST_WEIGHT for name in shapes):
+        raise storage.damaged(path)
     return Layers({name: floats[name] for name in shapes})
 
 

@@ -14,4 +14,6 @@ def test_the_steadiest_path_is_the_best_of_all(seed):
     def gain(path):
         return rewards[range(6), path].sum() - tolls[1:] @ (np.diff(path) != 0)
 
-    assert gain(steadiest_path(rewards, tolls)) == pytest.approx(max(map(gain, product(range(3), repeat=6))))
+    assert gain(steadiest_path(rewards.copy(), tolls)) == pytest.approx(
+        max(map(gain, product(range(3), repeat=6)))
+    )
