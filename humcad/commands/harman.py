@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 
-from humcad.analysis.harmony.chords import Chord
+from humcad.analysis.harmony.chords import Chord, with_applied_sixths
 from humcad.analysis.harmony.numerals import chord_name
 from humcad.commands.filter import Filter
 from humcad.commands.main import UsageError
@@ -72,7 +72,7 @@ class Harman(Filter[list[Chord]]):
     def rows(self, score: Score, result: list[Chord]) -> Iterator[Sequence[object]]:
         from humcad.commands.table import Notation
 
-        for chord in result:
+        for chord in with_applied_sixths(score, result):
             name = chord_name(chord.numeral, chord.key) if chord.numeral else None
             yield (
                 *score.position(chord.start),
@@ -91,7 +91,7 @@ class Harman(Filter[list[Chord]]):
             return super().report(name, score, result)
         from humcad.analysis.harmony.romantext import write_romantext
 
-        return write_romantext(name, score, result)
+        return write_romantext(name, score, with_applied_sixths(score, result))
 
 
 def run(argv: Sequence[str]) -> int:

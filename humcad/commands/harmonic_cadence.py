@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from humcad.analysis.harmony.cadence_notes import arriving_notes, final_degree, phrased_parts, phrases
 from humcad.analysis.harmony.cadences import Cadence
-from humcad.analysis.harmony.chords import Chord, written_chords
+from humcad.analysis.harmony.chords import Chord, unread_labels, written_chords
 from humcad.commands.filter import Filter
 from humcad.commands.harman import chord_finder
 from humcad.commands.main import UsageError
@@ -43,6 +43,10 @@ class HarmonicCadence(Filter[list[Cadence]]):
 
     def analyse(self, score: Score) -> list[Cadence]:
         chords = written_chords(score) or chord_finder(self.options.method, None)(score, self.options.key)
+        if unread := unread_labels(score):
+            self.notice(
+                f"{unread[0]} in **harm is no numeral, so no chord is known there; see humcad-harm(5)"
+            )
         if self.options.phrases and self._parts_to_keep(score):
             self.notice("a part keeps the { } that it has; --replace overwrites them")
         return self.find_cadences(score, chords)

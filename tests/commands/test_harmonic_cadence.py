@@ -1,5 +1,5 @@
 import pytest
-from support import EXAMPLES, humdrum, pipe, table, tokens
+from support import EXAMPLES, humdrum, pipe, run, table, tokens
 
 from humcad.analysis.harmony.cadences import cadences_of
 from humcad.score.score import Score
@@ -52,6 +52,17 @@ def test_dominant_and_tonic_in_mid_phrase_are_no_cadence():
 )
 def test_a_corrected_chord_changes_the_cadence(old, new, kind):
     assert found(PERIOD.replace(old, new))[-1] == (8, kind)
+
+
+def test_corrections_as_people_type_them():
+    assert found(PERIOD.replace("\tV7\n", "\tV65\n"))[-1] == (8, "IAC")
+    assert table(pipe(PERIOD.replace("*C:", "*Bb:"), "cadence --table"))[-1]["key"] == "B-"
+    done = run("cadence", stdin=PERIOD.replace("\tV7\n", "\tG7\n").replace("\tIV\n", "\t4r\n"))
+    assert done.status == 0 and "G7 in **harm is no numeral" in done.err
+
+
+def test_a_threshold_holds_between_fermatas():
+    assert len(table(pipe(CHORALE, "cadence --table --threshold 0.01"))) > 4
 
 
 def test_the_third_on_top_makes_an_imperfect_cadence():

@@ -1,9 +1,10 @@
 """A piece's chords: an analyst's where it has `**harm`, else the default analysis."""
 
+from bisect import bisect_left
 from itertools import groupby
 from typing import NamedTuple
 
-from humcad.analysis.harmony.numerals import Numeral, read_numeral, spell
+from humcad.analysis.harmony.numerals import Numeral, is_blank, read_numeral, spell
 from humcad.score.keys import Key, read_key
 from humcad.score.score import Score
 
@@ -51,7 +52,7 @@ def written_chords(score: Score) -> list[Chord]:
     if track is None:
         return []
     piece = score.piece
-    keys = [(line, key) for line, token in piece.tokens(track, "*") if (key := read_key(token))]
+    keys = [(line, key) for line, token in piece.tokens(track, "*") if (key := _typed_key(token))]
     tokens = piece.tokens(track)
     if tokens and (not keys or keys[0][0] > tokens[0][0]):
         keys = _keys_of_notes(score, keys[0][0] if keys else len(piece.rows)) + keys
@@ -71,6 +72,34 @@ def written_chords(score: Score) -> list[Chord]:
     return run_on(chords, score.end)
 
 
+def unread_labels(score: Score) -> list[str]:
+    """The tokens of the rightmost `**harm` that are no numeral, rest or `?`."""
+    track = score.analysis("harm")
+    tokens = () if track is None else score.piece.tokens(track)
+    return [token for _, token in tokens if not read_numeral(token, False) and not is_blank(token)]
+
+
+def with_applied_sixths(score: Score, chords: list[Chord]) -> list[Chord]:
+    """With each augmented sixth on the notes that spell it, which its `**harm` token does not give."""
+    events, notes = score.events, score.notes
+    placed = []
+    for chord in chords:
+        if chord.numeral and chord.numeral.named:
+            first = bisect_left(notes, score.bar_at(chord.start).start, key=events.onset.__getitem__)
+            stop = bisect_left(notes, chord.end, key=events.onset.__getitem__)
+            heard = {
+                events.fifths[note] - chord.key.tonic
+                for note in notes[first:stop]
+                if events.onset[note] + events.duration[note] > chord.start
+            }
+            roots = [root for root in sorted(heard) if root + 10 in heard and root + 4 in heard]
+            if roots and not {tone % 12 for tone in chord.numeral.tones} <= {tone % 12 for tone in heard}:
+                target = Key(roots[0] + 4, "major") if roots[0] != chord.numeral.root else None
+                chord = chord._replace(numeral=chord.numeral._replace(root=roots[0], target=target))
+        placed.append(chord)
+    return placed
+
+
 def run_on(chords: list[Chord], end: int) -> list[Chord]:
     """Without repetitions, each chord lasting until the next begins, and the last until `end`."""
     chords = [next(run) for _, run in groupby(chords, lambda chord: (chord.key, chord.numeral))]
@@ -81,6 +110,11 @@ def run_on(chords: list[Chord], end: int) -> list[Chord]:
 def plain_key(key: Key) -> Key:
     """Numerals know only major and minor, so a mode goes by its third."""
     return Key(key.tonic, "minor" if key.is_minor else "major")
+
+
+def _typed_key(token: str) -> Key | None:
+    """People who correct an analysis also type `*Bb:` for `*B-:`."""
+    return read_key(token[:2] + token[2:].replace("b", "-"))
 
 
 def _keys_of_notes(score: Score, before: int) -> list[tuple[int, Key]]:

@@ -35,6 +35,12 @@ _CHORD = re.compile(
     r"~?(?P<alter>-{0,3}|#{0,3})(?:(?P<named>N|Lt|Fr|Gn|Tr)|(?P<roman>VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i))"
     r"(?P<fifth>[o+]?)(?P<added>(?:(?:[mMP]|A{1,2}|D{1,2})?(?:7|9|11|13)){0,4})(?P<inversion>[a-g]?)"
 )
+_TEXTBOOK_CHORD = re.compile(r"(b?)([-#]?(?:[IV]{1,3}|[iv]{1,3}|N))([o°ø%+]?)(|6|64|7|65|43|42|2)")
+_TEXTBOOK_SIXTH = re.compile(r"(It|Lt|Fr|Ger|Gn)\+?(?:6|65|43)?")
+_FIGURES = {
+    **{figure: ("", letter) for figure, letter in (("", ""), ("6", "b"), ("64", "c"))},
+    **{figure: ("7", letter) for figure, letter in zip(("7", "65", "43", "42", "2"), "abcdd", strict=True)},
+}
 _ADDED = re.compile(r"([mMPAD]?)(7|9|11|13)")
 _DURATION = re.compile(r"^[0-9]+(?:%[0-9]+)?\.*")
 
@@ -96,9 +102,7 @@ def read_numeral(token: str, minor: bool) -> Numeral | None:
     >>> read_numeral("4V7b/V;", False).tones, read_numeral("(viio7)", True).tones
     ((2, 6, 3, 0), (5, 2, -1, -4))
     """
-    text = _DURATION.sub("", token.strip().partition(" ")[0].lstrip("([{"))
-    text = re.sub(r"[();{}\]_]", "", text.partition("[")[0])
-    *targets, chord = reversed(text.split("/"))
+    *targets, chord = reversed(_bare(token).split("/"))
     target = None
     for part in targets:
         found = _read_chord(part, target, minor)
@@ -108,8 +112,38 @@ def read_numeral(token: str, minor: bool) -> Numeral | None:
     return _read_chord(chord, target, minor)
 
 
+def is_blank(token: str) -> bool:
+    """Whether a token is a rest, or says that the chord is unknown."""
+    return _bare(token) in ("", ".", "r", "rr", "ryy", "?")
+
+
+def _bare(token: str) -> str:
+    text = _DURATION.sub("", token.strip().partition(" ")[0].lstrip("([{"))
+    return re.sub(r"[();{}\]_]", "", text.partition("[")[0])
+
+
+def _from_textbook(text: str, minor: bool) -> str:
+    """The `**harm` for a chord as textbooks print it: `V65`, `bVI`, `iiø7`, `Ger6`."""
+    if sixth := _TEXTBOOK_SIXTH.fullmatch(text):
+        return {"It": "Lt", "Ger": "Gn"}.get(sixth[1], sixth[1])
+    match = _TEXTBOOK_CHORD.fullmatch(text)
+    if not match:
+        return text
+    flat, roman, sign, figure = match.groups()
+    seventh, inversion = _FIGURES[figure]
+    if sign in ("ø", "%"):
+        sign, seventh = "o", "m7"
+    elif sign in ("o", "°"):
+        sign, seventh = "o", seventh and "D7"
+    # The flat is against the major scale, and a minor key has its third and sixth low already.
+    lowered = flat and not (minor and roman.upper() in ("III", "VI"))
+    return ("-" if lowered else "") + roman + sign + seventh + inversion
+
+
 def _read_chord(text: str, target: Key | None, minor: bool) -> Numeral | None:
-    match = _CHORD.fullmatch(text)
+    match = _CHORD.fullmatch(text) or _CHORD.fullmatch(
+        _from_textbook(text, target.is_minor if target else minor)
+    )
     if not match:
         return None
     tonic, scale = _scale(target, minor)

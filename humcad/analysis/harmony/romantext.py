@@ -17,7 +17,7 @@ _LONGEST_BAR = 64
 
 
 def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
-    """Bars keep their written numbers as long as these rise. Without a meter, crotchets are beats."""
+    """Bars keep their written numbers. Without a meter, crotchets are beats."""
     composer = decode(score.piece.reference("COM") or "")
     header = {"Composer": composer, "Title": score.title or name, "Analyst": "harman (humcad)"}
     lines = [f"{field}: {' '.join(value.split())}" for field, value in header.items() if value] + [""]
@@ -25,7 +25,8 @@ def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
     waiting = list(reversed(chords))
     measures = list(_measures(score))
     sounding = None
-    for number, signature, zero, beat, end in measures:
+    numbers = [measure[0] for measure in measures]
+    for index, (number, signature, zero, beat, end) in enumerate(measures):
         words = []
         while waiting and waiting[-1].start < end:
             sounding = waiting.pop()
@@ -36,8 +37,9 @@ def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
                 tonic = pitch_class_name(key.tonic, flat="b")
                 words.append(f"{tonic.lower() if key.is_minor else tonic}:")
             words.append(_label(sounding))
-        # The format knows a meter, and the end of the piece, only from the bars that it lists.
-        if not words and (signature != meter or number == measures[-1][0]) and sounding:
+        # The format knows a meter, a break in the numbering and the end only from the bars that it lists.
+        in_sequence = numbers[max(index - 1, 0) : index + 2] == [number - 1, number, number + 1]
+        if not words and (signature != meter or not in_sequence) and sounding:
             words.append(_label(sounding))
         if words:
             if signature != meter:
@@ -52,15 +54,19 @@ def _measures(score: Score) -> Iterator[tuple[int, str, int, int, int]]:
     bars: list[Bar] = []
     for bar in score.bars:
         last = bars[-1] if bars else None
-        if last and last.meter == bar.meter and bar.offset == last.offset + last.end - last.start:
+        goes_on = last and (last.meter, last.number) == (bar.meter, bar.number)
+        if last and goes_on and bar.offset == last.offset + last.end - last.start:
             bars[-1] = last._replace(end=bar.end)
         else:
             bars.append(bar)
-    number = -1
+    number = bars[0].number - 1
     for bar in bars:
+        inner = bar is not bars[0] and bar is not bars[-1]
+        if inner and bar.meter and bar.end - bar.start < bar.meter.length:
+            bar = bar._replace(meter=None, offset=0)  # music21 would fill it up, and delay all that follows
         signature, length, beat = _time_signature(bar, score.resolution)
         for zero in range(bar.start - bar.offset, bar.end, length):
-            number = max(number + 1, bar.number)
+            number = bar.number if bar.line and zero <= bar.start else number + 1
             yield number, signature, zero, beat, min(zero + length, bar.end)
 
 
@@ -76,6 +82,9 @@ def _time_signature(bar: Bar, crotchet: int) -> tuple[str, int, int]:
             return f"{meter.numerator}/{unit}", meter.length, beat
     if not meter and bar.end - bar.start > (_LONGEST_BAR if bar.closing else 8) * crotchet:
         return _FREE_METER, 4 * crotchet, crotchet
+    quavers, rest = divmod(2 * (bar.end - bar.start), crotchet)
+    if not meter and quavers % 2 and not rest:
+        return f"{quavers}/8", bar.end - bar.start, crotchet * (1 if quavers % 3 else 3) // 2
     crotchets = -(-(meter.length if meter else bar.end - bar.start) // crotchet) or 1
     compound = crotchets % 3 == 0 and crotchets > 3
     return f"{crotchets}/4", crotchets * crotchet, crotchet * (3 if compound else 1)
@@ -90,9 +99,10 @@ def romantext_numeral(numeral: Numeral, key: Key) -> str:
     >>> romantext_numeral(Numeral(2, (4, 1), -2, 1, Key(1, "major")), Key(0, "major"))
     'V65/V'
     """
-    if numeral.named:
-        return _AUGMENTED_SIXTHS[numeral.named]
     target = numeral.target
+    applied = f"/{_degree(target.tonic, key.is_minor, not target.is_minor)}" if target else ""
+    if numeral.named:
+        return _AUGMENTED_SIXTHS[numeral.named] + applied
     root, minor = (numeral.root - target.tonic, target.is_minor) if target else (numeral.root, key.is_minor)
     text = _degree(root, minor, numeral.triad[0] > 0)
     figure = _FIGURES[numeral.seventh is not None][numeral.inversion]
@@ -105,7 +115,7 @@ def romantext_numeral(numeral: Numeral, key: Key) -> str:
         alter = Key(0, "minor" if minor else "major").degree(root + numeral.seventh)[1]
         if alter > 0 or (alter and numeral.triad[0] > 0):
             figure += f"[{'#' * alter}{'b' * -alter}7]"
-    return f"{text}{figure}/{_degree(target.tonic, key.is_minor, not minor)}" if target else text + figure
+    return text + figure + applied
 
 
 def _degree(root: int, minor: bool, upper: bool) -> str:

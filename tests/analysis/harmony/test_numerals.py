@@ -50,9 +50,22 @@ def test_ways_to_write_a_dominant_seventh(token):
     assert spell(read_numeral(token, False), False) == "V7"
 
 
-@pytest.mark.parametrize("token", ["r", "4r", "?", "", ".", "Vd", "V/", "/V", "I6", "VIII", "Vi", "-#I"])
+@pytest.mark.parametrize("token", ["r", "4r", "?", "", ".", "Vd", "V/", "/V", "I8", "VIII", "Vi", "-#I"])
 def test_what_is_no_chord(token):
     assert read_numeral(token, False) is None
+
+
+@pytest.mark.parametrize(
+    ("printed", "minor", "harm"),
+    [
+        ("I6 I64 V65/V V43 V42 V2 ii65", False, "Ib Ic V7b/V V7c V7d V7d ii7b"),
+        ("bVI bVII N6 bII6 viio65 viiø7 vii°7", False, "-VI -VII Nb Nb viioD7b viio7 viioD7"),
+        ("bVI bVII bIII iiø65 viio43 iio6", True, "VI -VII III iio7b viio7c iiob"),
+        ("It6 It+6 Fr43 Ger65 Ger", True, "Lt Lt Fr Gn Gn"),
+    ],
+)
+def test_numerals_as_textbooks_print_them(printed, minor, harm):
+    assert [spell(read_numeral(token, minor), minor) for token in printed.split()] == harm.split()
 
 
 def test_every_class_has_a_spelling_that_reads_back():
@@ -65,7 +78,8 @@ def test_every_class_has_a_spelling_that_reads_back():
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
-    st.lists(st.sampled_from([*"IViv#-o+79bcd/NmMDAP([);4.", "11", "13", "Gn"]), max_size=7), st.booleans()
+    st.lists(st.sampled_from([*"IViv#-o+79bcd/NmMDAP([);4.", "11", "13", "Gn", *"2356ø"]), max_size=7),
+    st.booleans(),
 )
 def test_any_token_is_read_or_passed_over(signs, minor):
     numeral = read_numeral("".join(signs), minor)

@@ -2,9 +2,10 @@ import music21
 import pytest
 from support import EXAMPLES, humdrum
 
-from humcad.analysis.harmony.chords import chords_of
+from humcad.analysis.harmony.chords import chords_of, with_applied_sixths
 from humcad.analysis.harmony.classes import CHORDS, FORMS
 from humcad.analysis.harmony.decoding import numeral_of
+from humcad.analysis.harmony.numerals import chord_name
 from humcad.analysis.harmony.romantext import romantext_numeral, write_romantext
 from humcad.score.keys import Key
 from humcad.score.pitch import pitch_class_name
@@ -53,6 +54,8 @@ def test_music21_hears_the_same_notes(minor):
         humdrum("**kern *M2/4 =1 2c =2 4c =:|! 4c =3 2c =3 2c", "**harm *c: =1 i =2 V =:|! VI =3 iv =3 V"),
         humdrum("**kern *M2/4 2c * 2c * 2c * 2c * 2c", "**harm *B-: I *b-: i *b: V *f#: i *E-: V"),
         humdrum("**kern *M2/4 =1 2c =2 2c 2c 4c =3 2c", "**harm *C: =1 I =2 V V7 vi =3 I"),
+        humdrum("**kern *M2/4 =1 2c =2 4.c =3 8c =4 4c 4c", "**harm *C: =1 I =2 IV =3 V =4 vi V"),
+        humdrum("**kern *M3/4 =1 2.c =2 4c 4.c = *M2/4 4c =3 2c", "**harm *C: =1 I =2 IV ii = * V =3 I"),
         humdrum("**kern 4c 4c 1c 1c 4c", "**harm I V I IV V"),
     ],
 )
@@ -64,3 +67,22 @@ def test_music21_finds_the_same_times_and_keys(text):
         [chord.start / score.resolution for chord in chords]
     )
     assert [n.key.tonicPitchNameWithCase + ":" for n in found] == [chord.key.name for chord in chords]
+
+
+def test_a_number_that_comes_twice_does_not_shift_the_later_bars():
+    score = Score.from_text(
+        humdrum("**kern *M2/4 =1 2c =2 2c =2 2c =3 2c =4 2c", "**harm *C: =1 I =2 . =2 . =3 . =4 V")
+    )
+    found = read_back(write_romantext("name", score, chords_of(score)))
+    assert (found[-1].figure, found[-1].measureNumber, found[-1].offset) == ("V", 4, 8)
+
+
+def test_an_augmented_sixth_keeps_its_notes():
+    score = Score.from_text(
+        humdrum("**kern 2D-+2f+2a-+2b 2AA-+2c+2e-+2f#", "**harm Gn Fr").replace("\n", "\n*C:\t*C:\n", 1)
+    )
+    chords = with_applied_sixths(score, chords_of(score))
+    assert chord_name(chords[0].numeral, chords[0].key) == "Db Ger+6"
+    found = read_back(write_romantext("name", score, chords))
+    assert [pitch.name for pitch in found[0].pitches] == ["D-", "F", "A-", "B"]
+    assert found[1].figure == "Fr43"
