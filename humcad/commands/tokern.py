@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from humcad.commands.main import FAILURE, describe, output, say
 from humcad.commands.options import add_shared, new_parser
+from humcad.commands.sources import piece_of_file
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import SEGMENT
 from humcad.training.progress import Item, progress
@@ -46,17 +47,17 @@ def _convert(path: str, among_others: bool, quiet: bool) -> bool:
         return False
     complete = True
     for number, convert in enumerate(pieces if among_others else _with_bar(pieces, "piece"), 1):
-        # As the filters name the pieces of a file, so that their tables join.
-        suffix = f"#{number}" * (number > 1)
+        piece = piece_of_file(name, number)
         try:
             text, losses = convert()
         except Exception as error:
             line = error.line if isinstance(error, InputError) else None
-            say("tokern", f"{name}{suffix if line is None else f':{line + 1}'}: {describe(error)}")
+            place = piece if line is None else f"{name}:{line + 1}"
+            say("tokern", f"{place}: {describe(error)}")
             complete = False
             continue
         for loss in () if quiet else losses:
-            say("tokern", f"{name}{suffix}: {loss}")
-        segment = str(number) if path == "-" else " ".join(path.splitlines()) + suffix
+            say("tokern", f"{piece}: {loss}")
+        segment = str(number) if path == "-" else piece_of_file(" ".join(path.splitlines()), number)
         output(f"{SEGMENT} {segment}\n" * (among_others or len(pieces) > 1) + text)
     return complete

@@ -141,7 +141,7 @@ class _StaffReader:
         self.part, self.staff, self.top, self.spans, self.losses = part, staff, top, spans, losses
         self.sounding = part.atSoundingPitch is True or (sounding and part.atSoundingPitch is not False)
         self.context = signs.Context()
-        self.in_force: dict[str, object] = {"transposition": "*ITrd0c0"}
+        self.in_force: dict[str, tuple[str, ...]] = {"transposition": ("*ITrd0c0",)}
         self.keys: list[tuple[Cell, Fraction, Key]] = []
         self.last_notes: list[tuple[tuple[int, Fraction], int, int]] = []
 
@@ -233,7 +233,7 @@ class _StaffReader:
             self.losses["chord symbol"] += 1
 
     def _change(self, cell: Cell, time: Fraction, kind: str, *records: str) -> None:
-        if self.in_force.get(kind) not in (records, records[0]):
+        if self.in_force.get(kind) != records:
             self.in_force[kind] = records
             cell.records += [(time, record) for record in records]
 

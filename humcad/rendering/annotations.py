@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from humcad.score.keys import read_key
 from humcad.score.marking import Tokens, add_sign
-from humcad.score.melody import note_at, read_melody
+from humcad.score.melody import has_phrase_marks, note_at, read_melody
 from humcad.score.score import Score
 from humcad.score.text import decode
-from humcad.score.tokens import GRACE, PHRASE_END, PHRASE_START, REST
+from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
 
 CADENCE, HARMONY, TEXTURE, MATCH, DETAIL = "#c62828", "#1a4f9c", "#1b6e3c", "#6a3fa0", "#555555"
@@ -137,10 +137,9 @@ def _add_cadences(score: Score, track: int, tokens: dict[int, str], found: Annot
 def _bracket_phrases(score: Score, part: int, ends: list[int], tokens: Tokens) -> None:
     """A part's own phrase marks stay, so that they can be compared with the cadences."""
     events = score.events
-    marked = PHRASE_START | PHRASE_END
-    if any(own == part and flags & marked for own, flags in zip(events.part, events.flags, strict=True)):
-        return
     melody = read_melody(score, part)
+    if has_phrase_marks(melody):
+        return
     first = 0
     for line in ends:
         last = note_at(melody, line)

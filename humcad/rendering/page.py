@@ -6,7 +6,6 @@ import zlib
 from pathlib import Path
 
 from humcad.analysis.lyrics.words import read_words
-from humcad.rendering.annotations import tracks_named
 from humcad.rendering.picture import Picture, definitions
 from humcad.rendering.source import xml_safe
 from humcad.score.score import Score
@@ -58,10 +57,10 @@ def _cells(score: Score) -> dict[str, object]:
         "meter": meter.name if meter else "",
         "notes": len(score.notes),
     }
-    for track in tracks_named(score, "cadence")[-1:]:
+    if (track := score.analysis("cadence")) is not None:
         cadences = [decode(token) for _, token in piece.tokens(track)]
         cells["phrases"] = len(cadences)
         cells["cadences"] = " ".join(cadences[:_MOST_CADENCES]) + " …" * (len(cadences) > _MOST_CADENCES)
-    for track in tracks_named(score, "camerata")[-1:]:
+    if (track := score.analysis("camerata")) is not None:
         cells["matches"] = sum(token.count("[") for _, token in piece.tokens(track))
     return cells

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from humcad.score.melody import Melody
+from humcad.score.pitch import from_fifths, midi_number
 
 Integers = NDArray[np.int64]
 
@@ -33,10 +34,9 @@ def read_tune(melody: Melody, ends: Sequence[int]) -> Tune:
     midi, step, onset = (values[:MOST_NOTES] for values in (melody.midi, melody.step, melody.onset))
     if not midi:
         return Tune(np.zeros((4, 0), np.int16), np.zeros(0, np.float32))
-    fifths = melody.key[0].tonic
-    tonic_step = fifths * 4 % 7
+    tonic_step, alter = from_fifths(melody.key[0].tonic)
     octave = (sorted(step)[len(step) // 2] - tonic_step + 2) // 7
-    tonic_midi = 12 * (octave + 1) + 7 * fifths - 12 * (fifths * 4 // 7)
+    tonic_midi = midi_number(7 * octave + tonic_step, alter)
     last = set(ends)
     notes = [
         [pitch - tonic_midi for pitch in midi],
