@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from humcad.query import tree
 from humcad.query.language.lexicon import ordinal
+from humcad.query.language.music_terms import WIDEST
+from humcad.query.language.setting_terms import LAST_BAR
 from humcad.score.pitch import LETTERS
 
 _VALUES = {32: "maxima", 16: "longa", 8: "breve", 4: "semibreve", 2: "minim", 1: "crotchet", 0.5: "quaver"}
@@ -12,7 +14,6 @@ _DOTS = {None: "", 0: "", 1: "dotted ", 2: "double-dotted ", 3: "triple-dotted "
 _TUPLETS = {0: "", 1: "tuplet ", 3: "triplet ", 5: "quintuplet ", 7: "septuplet "}
 _DIRECTIONS = {None: "", 1: "rising", -1: "falling"}
 _INVERSIONS = {None: "in any position", -1: "inverted", 0: "in root position"}
-_FAR = 99
 
 
 def explain(pattern: tree.Pattern) -> str:
@@ -112,7 +113,7 @@ def _interval(interval: tree.Interval) -> str:
             ordinal(least)
             if least == most
             else f"{ordinal(least)} or wider"
-            if most >= _FAR
+            if most >= WIDEST
             else f"{ordinal(most)} or narrower"
         )
         size = {"1st": "unison", "8th": "octave"}.get(size, size)
@@ -198,7 +199,7 @@ def _setting(condition: tree.Condition) -> str:
             )
         case tree.Bars(ranges):
             return "in bars " + ", ".join(
-                str(a) if a == b else f"{a}-{'end' if b >= 10**9 else b}" for a, b in ranges
+                str(a) if a == b else f"{a}-{'end' if b >= LAST_BAR else b}" for a, b in ranges
             )
         case tree.Meter(name):
             return f"in {name} time"

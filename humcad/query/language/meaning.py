@@ -178,7 +178,7 @@ def _notes(terms: Terms) -> Pattern:
         return Device(terms.take("test").name)
     if slots == {"tuplet"} or (slots == {"tuplet", "length"} and _names_a_group(terms)):
         return Device("tuplet", terms.tests())
-    if slots - {"note"} == {"lyric"} and "note" not in slots and not isinstance(terms.peek("lyric"), AnyOf):
+    if slots == {"lyric"} and not isinstance(terms.peek("lyric"), AnyOf):
         return Words(terms.take("lyric"))
     if slots <= {"passage", "bar"} and terms.has(*SETTINGS):
         return Stretch() if not terms.has("beats") else Note()

@@ -118,7 +118,7 @@ def count(number: Token, side: int | None = None, strict: bool = False) -> Count
     """So many, or at least (`side` 1), at most (-1) or exactly (0) so many."""
     if not 0 < number.value <= HIGHEST_COUNT:
         raise number.error(f"{{}} is no count from 1 to {HIGHEST_COUNT:,}")
-    if side is None or not side:
+    if not side:
         return Count(number.value, number.value, side is not None)
     return Count(number.value + strict, None, True) if side > 0 else Count(1, number.value - strict, True)
 

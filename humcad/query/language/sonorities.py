@@ -107,9 +107,7 @@ def read_interval(terms: Terms, octaves: bool = False) -> Interval:
         if not sizes[0] or quality in (("major", "minor") if perfect else ("perfect",)):
             raise terms.refuse(
                 "size" if size is not None else "step" if step else "short_interval",
-                f"there is no {quality or 'such'} interval as {{}}"
-                if not quality
-                else f"{{}} cannot be {quality}",
+                f"{{}} cannot be {quality}" if quality else "there is no such interval as {}",
             )
         if sizes[0] % 7 == 1:
             quality = quality or "perfect"

@@ -66,7 +66,7 @@ def _is_foreign(sheet: Sheet, note: int) -> bool:
 
 def _chord_tones(sheet: Sheet, note: int) -> tuple[int, ...]:
     chord = sheet.chord_at(sheet.events.onset[note])
-    return tuple(chord.tones) if chord else ()
+    return chord.tones if chord else ()
 
 
 def _doubled(scope: Scope) -> set[int]:

@@ -56,7 +56,7 @@ def _while(changes: list[tuple[int, T]], holds: Callable[[T], bool], end: int) -
 
 def _is_meter(name: str, meter: Meter) -> bool:
     beats = meter.length // meter.beat
-    kinds = {meter.name, "compound" if beats < meter.numerator else "simple"}
+    kinds = {meter.name, "compound" if meter.is_compound else "simple"}
     return kinds.union(word for word, count in _BEATS.items() if count == beats).issuperset(name.split())
 
 
