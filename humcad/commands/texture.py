@@ -17,11 +17,10 @@ _THRESHOLDS = {"monophonic": MONOPHONIC, "homophonic": HOMOPHONIC, "accompanied"
 def _number(least: float, most: float) -> Callable[[str], float]:
     def number(text: str) -> float:
         top, _, bottom = text.partition("/")
-        if not least * float(bottom or 1) <= float(top) <= most * float(bottom or 1) or not float(
-            bottom or 1
-        ):
+        numerator, denominator = float(top), float(bottom or 1)
+        if not denominator or not least * denominator <= numerator <= most * denominator:
             raise ArgumentTypeError(f"{text!r} is not a number from {least:g} to {most:g}")
-        return float(top) / float(bottom or 1)
+        return numerator / denominator
 
     return number
 

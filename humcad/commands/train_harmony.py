@@ -12,7 +12,7 @@ from humcad.commands.main import UsageError, say
 from humcad.commands.sources import Sources
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
-from humcad.training.folds import piece_id, read_groups
+from humcad.training.folds import piece_id
 from humcad.training.harmony.roles import Role, read_roles
 
 
@@ -25,7 +25,6 @@ def train(options: Namespace) -> int:
         )
     from humcad.training.harmony.descent import Plan, fresh_weights
 
-    read_groups(options.groups)  # refuses a table without its header
     roles = read_roles(options.groups)
     if options.scratch:
         start = fresh_weights(SHAPES[options.task](), np.random.default_rng(options.seed))

@@ -38,8 +38,7 @@ class Pulse:
         self.starts = np.array([bar.start for bar in bars])
         self.beat = np.array([bar.meter.beat if bar.meter else free_beat for bar in bars])
         self.per_bar = np.array([bar.meter.length // bar.meter.beat if bar.meter else 0 for bar in bars])
-        numerators = np.array([bar.meter.numerator if bar.meter else 0 for bar in bars])
-        self.compound = numerators > self.per_bar
+        self.compound = np.array([bool(bar.meter and bar.meter.is_compound) for bar in bars])
         self.offset = np.array([bar.offset for bar in bars])
         lengths = np.array([bar.end - bar.start for bar in bars])
         if not bars[0].line and lengths[0] > 2 * self.beat[0] * max(self.per_bar[0], 2):
