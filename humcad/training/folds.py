@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+from functools import cache
 from zlib import crc32
 
 from humcad.humdrum.errors import InputError
@@ -33,19 +34,19 @@ def read_weights(path: str | None) -> dict[str, float]:
 
 def _column(path: str | None, column: str) -> list[tuple[int, str, str]]:
     """The (line, id, cell) of each row that has this column filled."""
-    if path is None:
-        return []
+    rows = () if path is None else enumerate(_rows(path), 2)
+    return [(line, piece_id(row.get("id", "")), row[column]) for line, row in rows if row.get(column)]
+
+
+@cache
+def _rows(path: str) -> list[dict[str, str]]:
+    """Read once for all its columns, since it may be a pipe."""
     with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
         header, *rows = [[cell.strip() for cell in row] for row in csv.reader(file, "excel-tab")] or [[]]
     header = [name.lower() for name in header]
     if "id" not in header or "group" not in header:
         raise InputError(f"{path}: the first line must name the columns id and group, with a tab between")
-    records = (dict(zip(header, row, strict=False)) for row in rows)
-    return [
-        (line, piece_id(row.get("id", "")), row[column])
-        for line, row in enumerate(records, 2)
-        if row.get(column)
-    ]
+    return [dict(zip(header, row, strict=False)) for row in rows]
 
 
 def group_of(name: str, groups: dict[str, str]) -> str | None:

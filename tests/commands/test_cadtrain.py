@@ -98,3 +98,8 @@ def test_the_papers_tables(corpus):
 def test_too_little_to_learn_from_is_said_plainly():
     done = run("cadeval", "--paper-tables", 1, stdin=song(1) + "**kern\n{4c}\n*-\n")
     assert (done.status, "too short" in done.err) == (1, True)
+
+
+def test_the_groups_may_come_down_a_pipe(corpus):
+    groups = "id\tgroup\n" + "".join(f"{path.stem}\t{path.stem}\n" for path in corpus[:3])
+    assert run("cadeval", "--groups", "/dev/stdin", *corpus[:3], stdin=groups) == run("cadeval", *corpus[:3])
