@@ -1,4 +1,4 @@
-"""The Python API: the filters of the commands, on pieces in memory. It is part of layer 6."""
+"""Layer 7, the Python API: the filters of the commands, on pieces in memory."""
 
 from humcad.api.pieces import Pieces, read
 from humcad.api.reading import HumcadWarning

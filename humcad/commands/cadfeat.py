@@ -50,11 +50,9 @@ class Cadfeat(Filter[Described]):
     def analyse(self, score: Score) -> Described:
         melody = self.melody(score)
         given = _given_trigrams(melody)
-        kinds = [
-            read_items(melody, by_pitch) for by_pitch in ([True] if self.options.pitch else [False, True])
-        ]
-        items = kinds[0]
-        if given:
+        items = read_items(melody, self.options.pitch)
+        if given and not self.options.pitch:
+            kinds = items, read_items(melody, by_pitch=True)
             items = min(
                 kinds, key=lambda kind: len(given.keys() ^ {melody.line[last] for _, last in kind[2:]})
             )

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from humcad.analysis.phrases.cues import Column
-from humcad.analysis.phrases.detect import load_model, shipped_model
+from humcad.analysis.phrases.detect import chosen_model
 from humcad.commands.labelled import read_labelled, read_recipe
 from humcad.commands.main import UsageError, output
 from humcad.commands.table import format_rows
@@ -50,7 +50,7 @@ def _scores(options: Namespace, examples: list[Example], tests: list[Column]) ->
     outcomes: dict[str, list[Outcome]] = {way: [] for way in ways}
     recipe = read_recipe(options) if options.folds else None
     if not recipe:
-        model = load_model(options.model) if options.model else shipped_model(options.method or "network")
+        model = chosen_model(options.model, options.method)
     for tested in progress(tests, "fold"):
         if recipe:
             model = train(list(compress(examples, ~tested)), recipe)

@@ -90,13 +90,13 @@ def read_labelled(command: str, options: Namespace, folds: int, lower_voices: bo
 
 
 def read_recipe(options: Namespace) -> "Recipe":
-    from humcad.analysis.phrases.detect import load_model, shipped_model
+    from humcad.analysis.phrases.detect import chosen_model
     from humcad.analysis.phrases.network import Network
     from humcad.training.phrases.models import Recipe
 
     if options.method or options.scratch:
         return Recipe(options.method, None, options.epochs, seed=options.seed)
-    start = load_model(options.model) if options.model else shipped_model()
+    start = chosen_model(options.model, options.method)
     if not isinstance(start, Network):
         raise InputError(f"{options.model}: a forest cannot learn more; grow a new one with --method paper")
     return Recipe(None, start, options.epochs, seed=options.seed)

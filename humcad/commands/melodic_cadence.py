@@ -4,7 +4,7 @@ from argparse import Namespace
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from humcad.analysis.phrases.detect import Phrases, find_phrases, load_model, shipped_model
+from humcad.analysis.phrases.detect import Phrases, chosen_model, find_phrases
 from humcad.commands.filter import Filter
 from humcad.commands.table import Notation
 from humcad.humdrum.edit import Edit
@@ -20,9 +20,7 @@ class MelodicCadence(Filter[Found]):
 
     def __init__(self, options: Namespace) -> None:
         super().__init__(options)
-        self.model = (
-            load_model(options.model) if options.model else shipped_model(options.method or "network")
-        )
+        self.model = chosen_model(options.model, options.method)
 
     def analyse(self, score: Score) -> Found:
         return self.analyse_all([score])[0]

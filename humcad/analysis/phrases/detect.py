@@ -48,6 +48,11 @@ def shipped_model(method: str = network.METHOD) -> Model:
     return load_model(os.path.join(os.path.dirname(__file__), "data", f"{method}.npz"))
 
 
+def chosen_model(path: str | None, method: str | None) -> Model:
+    """The model in this file, else the shipped one of this method, else the default."""
+    return load_model(path) if path else shipped_model(method or network.METHOD)
+
+
 def phrase_ends(melody: Melody, language: str | None = None) -> list[int]:
     """The notes that end phrases, by the shipped model. For many melodies `find_phrases` is far quicker."""
     return find_phrases([melody], language=language)[0].ends

@@ -44,8 +44,9 @@ def features_of(
 
     `degrees` has each trigram's three scale degrees, where they are not to be worked out.
     """
-    names = degree_names(melody, items)
-    degrees = degrees or list(zip(names, names[1:], names[2:], strict=False))
+    if not degrees:
+        names = degree_names(melody, items)
+        degrees = list(zip(names, names[1:], names[2:], strict=False))
     table = {**_pitch(melody, items, degrees), **_rhythm(melody, items), **_text(melody, items, verses)}
     return {name: table[name] for name in NAMES}
 

@@ -1,4 +1,4 @@
-"""Growing the paper's forest with scikit-learn, and its experiments (Tables 1 to 3)."""
+"""Growing the paper's forest with scikit-learn, to keep or for one fold of an experiment."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Taking cues away, so that one model learns to do without any of them, and can be scored without them."""
+"""Taking cues away, so that one model learns to do without any of them."""
 
 from typing import NamedTuple
 
@@ -10,21 +10,21 @@ from humcad.analysis.phrases.sequences import Songs
 
 
 class Hidden(NamedTuple):
-    """For each cue, whether to hide it: one flag for all notes, or one for each."""
+    """For each cue, the notes at which to hide it."""
 
-    lyrics: Column | bool = False
-    capitals: Column | bool = False
-    punctuation: Column | bool = False
-    vocabulary: Column | bool = False
-    language: Column | bool = False
-    rhyme: Column | bool = False
-    fermatas: Column | bool = False
-    slurs: Column | bool = False
-    repeats: Column | bool = False
-    barlines: Column | bool = False
-    meter: Column | bool = False
-    key: Column | bool = False
-    rests: Column | bool = False
+    lyrics: Column
+    capitals: Column
+    punctuation: Column
+    vocabulary: Column
+    language: Column
+    rhyme: Column
+    fermatas: Column
+    slurs: Column
+    repeats: Column
+    barlines: Column
+    meter: Column
+    key: Column
+    rests: Column
 
 
 def at_random(songs: Songs, labels: Column, random: np.random.Generator) -> Hidden:
@@ -52,7 +52,7 @@ def at_random(songs: Songs, labels: Column, random: np.random.Generator) -> Hidd
 
 
 def hide(notes: NoteCues, lyrics: LyricCues, songs: Songs, hidden: Hidden) -> tuple[NoteCues, LyricCues]:
-    def without(cue: Column, flag: Column | bool) -> Column:
+    def without(cue: Column, flag: Column) -> Column:
         return cue * np.logical_not(flag)
 
     notes = notes._replace(
