@@ -21,15 +21,18 @@ class Cadence(NamedTuple):
     chords: tuple[Chord, ...] = ()
 
 
-def cadences_of(score: Score) -> list[Cadence]:
-    """From the rightmost `**cadence` that holds types, else from the default analysis."""
+def cadences_of(score: Score, chords: list[Chord] | None = None) -> list[Cadence]:
+    """From the rightmost `**cadence` that holds types, else from the default analysis.
+
+    `chords` spares finding those of `chords_of` again.
+    """
     cadences = written_cadences(score)
     if cadences or not score.notes:
         return cadences
     from humcad.analysis.harmony.cadence_finding import find_cadences
     from humcad.analysis.harmony.weights import load_network
 
-    return find_cadences(score, chords_of(score), load_network("cadences"))
+    return find_cadences(score, chords_of(score) if chords is None else chords, load_network("cadences"))
 
 
 def written_cadences(score: Score) -> list[Cadence]:

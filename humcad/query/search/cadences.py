@@ -37,7 +37,7 @@ def find_cadences(scope: Scope, wanted: tree.Cadence) -> list[Passage]:
     names = wanted.name.split(" or ") if wanted.name else ["any"]
     passes = together_test(scope, wanted.tests)
     found = []
-    for cadence in cadences_of(sheet.score):
+    for cadence in cadences_of(sheet.score, sheet.chords):
         before, final = sheet.chord_at(cadence.tick - 1), sheet.chord_at(cadence.tick)
         phrygian = bool(
             before and before.numeral and before.numeral.bass == _FLAT_SIXTH and before.numeral.degree == 4
