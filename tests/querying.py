@@ -2,7 +2,7 @@
 
 from support import humdrum
 
-from humcad.query.language.parser import parse
+from humcad.query.parsing.parser import parse
 from humcad.query.search.evaluate import search
 from humcad.score.score import Score
 

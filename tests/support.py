@@ -93,6 +93,6 @@ def _after_paths(spines, row):
 
 def to_kern(data, name):
     """Every piece of a MusicXML, ABC or MIDI file."""
-    from humcad.importing.convert import conversions
+    from humcad.formats.convert import conversions
 
     return [convert() for convert in conversions(data, name)]

@@ -1,1 +1,1 @@
-"""Layer 3: functions from a score to plain results."""
+"""Functions from a score to plain results."""

@@ -1,9 +1,9 @@
-"""Layer 7, the Python API: the filters of the commands, on pieces in memory."""
+"""The Python API: the filters of the commands, on pieces in memory."""
 
 from humcad.api.pieces import Pieces, read
 from humcad.api.reading import HumcadWarning
 from humcad.api.running import Record
-from humcad.commands.main import UsageError
+from humcad.cli.main import UsageError
 from humcad.humdrum.errors import InputError
 
 __all__ = ["HumcadWarning", "InputError", "Pieces", "Record", "UsageError", "read"]

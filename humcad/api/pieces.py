@@ -7,8 +7,8 @@ from typing import Any, SupportsIndex, Unpack
 from humcad.api import options as keywords
 from humcad.api.reading import Errors, Item, Items, Source, read_items, refuse
 from humcad.api.running import Record, analyse, parse, records
-from humcad.commands.filter import Filter
-from humcad.commands.main import UsageError
+from humcad.cli.filter import Filter
+from humcad.cli.main import UsageError
 from humcad.humdrum.edit import write
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
@@ -75,49 +75,49 @@ class Pieces(Items):
 
     def rhyme(self, **options: Unpack[keywords.Rhyme]) -> "Pieces":
         """Add `**rhyme`, or `**scheme`."""
-        from humcad.commands.rhyme import Rhymes
+        from humcad.cli.rhyme import Rhymes
 
         return self._filter(Rhymes, options)
 
     def trigrams(self, **options: Unpack[keywords.Trigrams]) -> "Pieces":
         """Add `**trigram`."""
-        from humcad.commands.trigrams import Trigrams
+        from humcad.cli.trigrams import Trigrams
 
         return self._filter(Trigrams, options)
 
     def cadfeat(self, **options: Unpack[keywords.Cadfeat]) -> "Pieces":
         """Add `**cadfeat`."""
-        from humcad.commands.cadfeat import Cadfeat
+        from humcad.cli.cadfeat import Cadfeat
 
         return self._filter(Cadfeat, options)
 
     def cadence(self, **options: Unpack[keywords.Cadence]) -> "Pieces":
         """Add `**cadence`: a melody's phrase ends, or the cadence types of several voices."""
-        from humcad.commands.cadence import Cadence
+        from humcad.cli.cadence import Cadence
 
         return self._filter(Cadence, options)
 
     def harman(self, **options: Unpack[keywords.Harman]) -> "Pieces":
         """Add `**harm`: keys and Roman numerals."""
-        from humcad.commands.harman import Harman
+        from humcad.cli.harman import Harman
 
         return self._filter(Harman, options)
 
     def texture(self, **options: Unpack[keywords.Texture]) -> "Pieces":
         """Add `**texture`."""
-        from humcad.commands.texture import Texture
+        from humcad.cli.texture import Texture
 
         return self._filter(Texture, options)
 
     def camerata(self, query: str, **options: Unpack[keywords.Camerata]) -> "Pieces":
         """Add `**camerata`: the passages that match a query in English."""
-        from humcad.commands.camerata import Camerata
+        from humcad.cli.camerata import Camerata
 
         return self._filter(Camerata, options, query)
 
     def cadindex(self, like: "Pieces | None" = None, **options: Unpack[keywords.Cadindex]) -> list[Record]:
         """The catalogue of these songs, or their ranking by likeness to each of the songs in `like`."""
-        from humcad.commands.cadindex import Index
+        from humcad.cli.cadindex import Index
 
         if not isinstance(like, Pieces | None):
             raise TypeError("like takes pieces, such as humcad.read('song.krn')")
@@ -130,7 +130,7 @@ class Pieces(Items):
 
     def cadview(self, *, html: bool = False, width: int | None = None) -> str:
         """The annotated score as SVG. Several pieces, or `html`, give one HTML page."""
-        from humcad.commands.cadview import parser
+        from humcad.cli.cadview import parser
         from humcad.rendering.engraver import Engraver
         from humcad.rendering.page import Page
         from humcad.rendering.picture import draw

@@ -10,14 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, cast
 
-from humcad.commands.sources import FOREIGN_SUFFIXES, Entry
+from humcad.cli.sources import FOREIGN_SUFFIXES, Entry
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import Chunk, cut
 from humcad.score.score import Score
 
 if TYPE_CHECKING:
-    from humcad.importing.convert import Converted
+    from humcad.formats.convert import Converted
 
 
 class Music21Stream(Protocol):
@@ -130,7 +130,7 @@ def _files(path: Path) -> list[Path]:
 
 def _chunks(source: "Path | bytes | Music21Stream", path: str | None, errors: Errors) -> list[Chunk]:
     if not isinstance(source, Path | bytes):
-        from humcad.importing.convert import from_music21
+        from humcad.formats.convert import from_music21
 
         return [_converted(partial(from_music21, cast(Any, source)), path, errors)]
     data = source.read_bytes() if isinstance(source, Path) else source
@@ -139,7 +139,7 @@ def _chunks(source: "Path | bytes | Music21Stream", path: str | None, errors: Er
         if path
         else data.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] not in b"!*"
     ):
-        from humcad.importing.convert import conversions
+        from humcad.formats.convert import conversions
 
         return [_converted(convert, path, errors) for convert in conversions(data, path or "")]
     chunks = cut(data)

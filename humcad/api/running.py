@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from humcad.api.reading import Errors, Item, refuse, warn
-from humcad.commands.filter import Filter
-from humcad.commands.main import UsageError
+from humcad.cli.filter import Filter
+from humcad.cli.main import UsageError
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import BATCH_BYTES
+from humcad.progress import progress
 from humcad.score.score import Score
-from humcad.training.progress import progress
 
 Record: TypeAlias = dict[str, str | int | float | None]
 Result = TypeVar("Result")

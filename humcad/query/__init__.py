@@ -1,1 +1,1 @@
-"""Layer 4: an English query to a syntax tree, and the tree to passages."""
+"""An English query to a syntax tree, and the tree to passages."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from humcad.query import tree
-from humcad.query.language.lexicon import ordinal
-from humcad.query.language.music_terms import WIDEST
-from humcad.query.language.setting_terms import LAST_BAR
-from humcad.score.pitch import LETTERS
+from humcad.query.parsing.lexicon import ordinal
+from humcad.query.parsing.music_terms import WIDEST
+from humcad.query.parsing.setting_terms import LAST_BAR
+from humcad.theory.pitch import LETTERS
 
 _VALUES = {32: "maxima", 16: "longa", 8: "breve", 4: "semibreve", 2: "minim", 1: "crotchet", 0.5: "quaver"}
 _VALUES |= {0.25: "semiquaver", 0.125: "demisemiquaver", 0.0625: "hemidemisemiquaver"}

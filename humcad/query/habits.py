@@ -22,7 +22,7 @@ from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Notation, Sheet
 from humcad.query.search.textures import stretches, texture_spans
 from humcad.query.search.times import signatures
-from humcad.score.pitch import from_fifths, to_fifths
+from humcad.theory.pitch import from_fifths, to_fifths
 
 # Each notehead is a note, at the pitch at which it is written, and a word has no melisma.
 _AS_PRINTED = Notation(joins_ties=False, written=True, melismas=False)

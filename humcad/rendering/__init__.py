@@ -1,1 +1,1 @@
-"""Layer 5: annotated scores as SVG and HTML."""
+"""Annotated scores as SVG and HTML."""

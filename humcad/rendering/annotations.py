@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from humcad.score.keys import read_key
 from humcad.score.marking import Tokens, add_sign
 from humcad.score.melody import has_phrase_marks, note_at, read_melody
 from humcad.score.score import Score
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
+from humcad.theory.keys import read_key
 
 CADENCE, HARMONY, TEXTURE, MATCH, DETAIL = "#c62828", "#1a4f9c", "#1b6e3c", "#6a3fa0", "#555555"
 RHYMES = ("#0072b2", "#d55e00", "#00875f", "#a8328f", "#8a6d00", "#5b3fc4", "#008392", "#7a4b2a")

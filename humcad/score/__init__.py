@@ -1,1 +1,1 @@
-"""Layer 2: notes, bars, keys and syllables with exact time. The only reader of **kern tokens."""
+"""Notes, bars, keys and syllables with exact time. The only reader of **kern tokens."""

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from humcad.score.keys import Key
 from humcad.score.score import Score
 from humcad.score.tokens import FERMATA, PHRASE_END, PHRASE_START, REST, TIED_FROM
+from humcad.theory.keys import Key
 
 
 class Melody(NamedTuple):

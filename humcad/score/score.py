@@ -8,11 +8,11 @@ from operator import le, or_
 from humcad.humdrum.piece import Piece
 from humcad.score.bars import Bar, read_bars
 from humcad.score.events import read_events
-from humcad.score.keys import Key, estimate_key, read_key
 from humcad.score.meter import read_meter
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, REST, UNPITCHED
 from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
+from humcad.theory.keys import Key, estimate_key, read_key
 
 # Timpani, bells and mallet instruments are percussion too, but have pitches.
 _DRUMS = ("*Idrum", "*Ibdrum", "*Isdrum", "*Isnare", "*Itom", "*Icymbl", "*Ipiatt", "*Itambn", "*Itrngl")

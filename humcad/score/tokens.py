@@ -5,7 +5,7 @@ from math import gcd
 from typing import NamedTuple
 
 from humcad.humdrum.errors import InputError
-from humcad.score.pitch import LETTERS, midi_number, to_fifths
+from humcad.theory.pitch import LETTERS, midi_number, to_fifths
 
 # Flags of a note or rest. Other signs (articulation, ornaments) stay in its text.
 REST = 1

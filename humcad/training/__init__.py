@@ -1,1 +1,1 @@
-"""Layer 5: training and evaluation."""
+"""Training and evaluation."""

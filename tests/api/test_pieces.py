@@ -11,7 +11,7 @@ from support import EXAMPLES, ROOT, humdrum, run, table
 
 import humcad
 from humcad.api import options
-from humcad.commands.table import format_rows
+from humcad.cli.table import format_rows
 
 SONG, CHORALE = EXAMPLES / "songs" / "ferry.krn", EXAMPLES / "chorale.krn"
 BROKEN = "**kern\t**kern\n4c\t4e\n4d\n*-\t*-\n"
@@ -78,7 +78,7 @@ def test_the_index_and_the_picture_are_the_commands():
     ],
 )
 def test_every_option_has_a_typed_keyword(module, kind, typed):
-    parser = getattr(import_module("humcad.commands." + module), kind).parser()
+    parser = getattr(import_module("humcad.cli." + module), kind).parser()
     others = {"files", "table", "romantext", "like", "query", "list", "explain", "questions", "no_habits"}
     assert set(vars(parser.parse_args([]))) - others == set(typed.__annotations__)
 

@@ -20,8 +20,8 @@ import mido
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from support import to_kern
 
+from humcad.formats.abc.tunes import split_tunes
 from humcad.humdrum.errors import InputError
-from humcad.importing.abc.tunes import split_tunes
 from humcad.score.score import Score
 from humcad.score.tokens import TIED_FROM
 

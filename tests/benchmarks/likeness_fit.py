@@ -14,7 +14,7 @@ from humcad.analysis.catalogue.alignment import DISTANCES, ROLES, SCALE, SKIP, n
 from humcad.analysis.catalogue.likeness import Search
 from humcad.analysis.catalogue.patterns import KINDS
 from humcad.analysis.catalogue.tunes import Collection, read_tune
-from humcad.analysis.learned.storage import Stored, save
+from humcad.models.storage import Stored, save
 from humcad.score.melody import main_part, marked_phrase_ends, read_melody
 from humcad.score.score import Score
 

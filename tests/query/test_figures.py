@@ -4,7 +4,7 @@ import pytest
 from querying import found, line
 from support import humdrum
 
-from humcad.query.language.parser import parse
+from humcad.query.parsing.parser import parse
 
 TRIO = humdrum(
     '**kern *I"Viola *M4/4 =1 4c 4r 4a 4c',

@@ -9,9 +9,9 @@ from support import EXAMPLES, humdrum
 from humcad.humdrum.errors import InputError
 from humcad.query import habits
 from humcad.query.explain import explain
-from humcad.query.language.errors import DEEPEST_NESTING, LONGEST_QUERY, QueryError
-from humcad.query.language.lexicon import phrases
-from humcad.query.language.parser import parse
+from humcad.query.parsing.errors import DEEPEST_NESTING, LONGEST_QUERY, QueryError
+from humcad.query.parsing.lexicon import phrases
+from humcad.query.parsing.parser import parse
 from humcad.query.search.evaluate import Search
 from humcad.query.search.sheet import Sheet
 from humcad.score.score import Score

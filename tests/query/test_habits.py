@@ -4,8 +4,8 @@ import pytest
 from support import humdrum
 
 from humcad.query import habits
-from humcad.query.language.parser import parse
 from humcad.query.notation import written
+from humcad.query.parsing.parser import parse
 from humcad.query.search.evaluate import Search
 from humcad.query.search.sheet import Sheet
 from humcad.score.score import Score

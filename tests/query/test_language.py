@@ -3,8 +3,8 @@
 import pytest
 
 from humcad.query.explain import explain
-from humcad.query.language.errors import QueryError
-from humcad.query.language.parser import parse
+from humcad.query.parsing.errors import QueryError
+from humcad.query.parsing.parser import parse
 
 # The first line of each group is what --explain prints, on one line; the others are ways to ask for it.
 READINGS = """

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from humcad.query.language.parser import parse
+from humcad.query.parsing.parser import parse
 from humcad.query.search.evaluate import search
 from humcad.score.score import Score
 

@@ -12,8 +12,8 @@ from humcad.analysis.lyrics.languages import language_of
 from humcad.analysis.lyrics.lines import phrase_end_lines
 from humcad.analysis.lyrics.words import read_words
 from humcad.score.melody import Melody, marked_phrase_ends, note_at
-from humcad.score.pitch import SEMITONES, pitch_class_name
 from humcad.score.verses import Verse
+from humcad.theory.pitch import SEMITONES, pitch_class_name
 
 _BELOW = ("I", "II", "III", "IV", "V", "VI", "VII")
 _NO_LETTER = "."

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from humcad.analysis.catalogue.alignment import Aligner, Weights
 from humcad.analysis.catalogue.patterns import KINDS, PatternIndex
 from humcad.analysis.catalogue.tunes import Collection, Integers, Tune
-from humcad.analysis.learned.storage import load
+from humcad.models.storage import load
 
 Floats = NDArray[np.float64]
 

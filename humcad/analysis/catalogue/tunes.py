@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from humcad.score.melody import Melody
-from humcad.score.pitch import from_fifths, midi_number
+from humcad.theory.pitch import from_fifths, midi_number
 
 Integers = NDArray[np.int64]
 

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from itertools import groupby
 from typing import NamedTuple
 
-from humcad.analysis.harmony.numerals import Numeral, is_blank, read_numeral, spell
-from humcad.score.keys import Key, read_key
 from humcad.score.score import Score
+from humcad.theory.keys import Key, read_key
+from humcad.theory.numerals import Numeral, is_blank, read_numeral, spell
 
 
 class Chord(NamedTuple):

@@ -4,7 +4,7 @@ A key is a tonic on the circle of fifths and a mode. A chord is a root on that c
 tonic, and a form: a quality in an inversion. A target is no key, or a key counted from the tonic.
 """
 
-from humcad.analysis.harmony.numerals import AUGMENTED, DIMINISHED, MAJOR, MINOR, Numeral
+from humcad.theory.numerals import AUGMENTED, DIMINISHED, MAJOR, MINOR, Numeral
 
 QUALITIES = (
     *(Numeral(0, triad) for triad in (MAJOR, MINOR, DIMINISHED, AUGMENTED)),

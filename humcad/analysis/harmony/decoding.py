@@ -6,8 +6,8 @@ import numpy as np
 
 from humcad.analysis.harmony.classes import FORMS
 from humcad.analysis.harmony.frames import Array, Frames, changes
-from humcad.analysis.harmony.numerals import MAJOR, MINOR, Numeral, usual_root
-from humcad.score.keys import Key
+from humcad.theory.keys import Key
+from humcad.theory.numerals import MAJOR, MINOR, Numeral, usual_root
 
 # The range of tonics that a key record can name: F double flat to B double sharp.
 _FLATTEST_TONIC, _SHARPEST_TONIC = -15, 19

@@ -10,9 +10,9 @@ from operator import add
 from typing import NamedTuple
 
 from humcad.analysis.harmony.chords import Chord, plain_key, run_on
-from humcad.analysis.harmony.numerals import DIMINISHED, MAJOR, MINOR, Numeral, usual_root
-from humcad.score.keys import Key
 from humcad.score.score import Score
+from humcad.theory.keys import Key
+from humcad.theory.numerals import DIMINISHED, MAJOR, MINOR, Numeral, usual_root
 
 # The commoner qualities come first, which settles ties.
 _QUALITIES = (

@@ -7,12 +7,12 @@ from humcad.analysis.harmony.chords import Chord, plain_key, run_on
 from humcad.analysis.harmony.classes import KEYS, key_class
 from humcad.analysis.harmony.decoding import numeral_of, spell_keys, steadiest_path
 from humcad.analysis.harmony.frames import AT_START, BASS, HINT_MAJOR, Array, Frames, changes, read_frames
-from humcad.analysis.harmony.layers import Layers, softmax
 from humcad.analysis.harmony.plain_chords import bind_block_chords, is_chordal, with_sounding_sixths
 from humcad.analysis.harmony.six_fours import with_cadential_six_fours
 from humcad.analysis.harmony.stretches import FRAMES_AT_ONCE, in_stretches
-from humcad.score.keys import Key
+from humcad.models.layers import Layers, softmax
 from humcad.score.score import Score
+from humcad.theory.keys import Key
 
 # What a change must gain, in frames of usual length that are certainly right.
 KEY_TOLL, CHORD_TOLL, UNLIKELY_CHORD_TOLL = 0.6, 0.05, 0.5

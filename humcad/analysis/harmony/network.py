@@ -11,7 +11,7 @@ import numpy as np
 
 from humcad.analysis.harmony.classes import CHORDS, FORMS, QUALITIES, QUALITY_OF_FORM, STEMS, TARGETS
 from humcad.analysis.harmony.frames import CONTEXT_FEATURES, NOTE_FEATURES, SHAPE_FEATURES, TIME_FEATURES
-from humcad.analysis.harmony.layers import Layers, Shapes, Tensor, block_shapes, turn
+from humcad.models.layers import Layers, Shapes, Tensor, block_shapes, turn
 
 FRAME_WIDTH, GROUP_WIDTH, KEYED_WIDTH = 48, 80, 128
 NARROW, TURNED = 8, 16

@@ -12,8 +12,8 @@ import numpy as np
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.classes import CHORDS, FORMS
 from humcad.analysis.harmony.frames import AT_START, BASS, SOUNDING, STRUCK, STRUCK_LATER, Array, Frames
-from humcad.analysis.harmony.layers import turn
-from humcad.analysis.harmony.numerals import AUGMENTED_SIXTHS, MAJOR, MINOR
+from humcad.models.layers import turn
+from humcad.theory.numerals import AUGMENTED_SIXTHS, MAJOR, MINOR
 
 _CHORDAL_SHARE = 0.8
 _BITS = 1 << np.arange(12)

@@ -6,7 +6,7 @@ import numpy as np
 
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.frames import LOWEST, SOUNDING, Array, Frames
-from humcad.analysis.harmony.numerals import MAJOR, MINOR, Numeral
+from humcad.theory.numerals import MAJOR, MINOR, Numeral
 
 _DOMINANT = Numeral(1)
 

@@ -5,9 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from humcad.analysis.harmony import cadence_network, network
-from humcad.analysis.harmony.layers import Layers
-from humcad.analysis.learned import storage
+from humcad.analysis.cadences import network as cadence_network
+from humcad.analysis.harmony import network
+from humcad.models import storage
+from humcad.models.layers import Layers
 
 METHOD = "fifths-convolution"
 _LARGEST_WEIGHT = 1000  # far above any that training gives

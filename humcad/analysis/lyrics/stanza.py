@@ -12,9 +12,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from humcad.analysis.learned.storage import Arrays, load
 from humcad.analysis.lyrics.language import DATA
 from humcad.analysis.lyrics.near import Ending, log_odds
+from humcad.models.storage import Arrays, load
 
 MODEL = os.path.join(DATA, "stanza.npz")
 TASK = "schemes"

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from humcad.analysis.learned.storage import damaged, load
 from humcad.analysis.phrases import network
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.readings import probabilities, read
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse, sung_verses
+from humcad.models.storage import damaged, load
 from humcad.score.melody import Melody
 
 if TYPE_CHECKING:

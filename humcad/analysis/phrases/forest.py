@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.learned.lstm import Floats
-from humcad.analysis.learned.storage import Arrays, Stored, check_shapes, damaged
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.features import NAMES, Table, Value, features_of
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse
 from humcad.analysis.phrases.trigrams import read_items
 from humcad.humdrum.errors import InputError
+from humcad.models.lstm import Floats
+from humcad.models.storage import Arrays, Stored, check_shapes, damaged
 from humcad.score.melody import Melody
 
 METHOD = "paper"

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.learned.lstm import Floats, Packing, Step, bilstm, pack
-from humcad.analysis.learned.storage import Arrays, Stored, check_shapes, damaged
 from humcad.analysis.phrases.cues import Column, NoteCues
 from humcad.analysis.phrases.evidence import Evidence, gather_evidence
 from humcad.analysis.phrases.lyric_cues import LyricCues
 from humcad.analysis.phrases.sequences import Groups, Songs
+from humcad.models.lstm import Floats, Packing, Step, bilstm, pack
+from humcad.models.storage import Arrays, Stored, check_shapes, damaged
 
 METHOD = "network"
 CATEGORY_VALUES = 446

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.learned.lstm import Floats
 from humcad.analysis.phrases.cues import Column, NoteCues, read_note_cues
 from humcad.analysis.phrases.lyric_cues import LyricCues, read_lyric_cues
 from humcad.analysis.phrases.network import Network, sigmoid
 from humcad.analysis.phrases.sung import SungVerse
+from humcad.models.lstm import Floats
 from humcad.score.melody import Melody
 
 WINDOW = 400

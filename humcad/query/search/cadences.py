@@ -29,7 +29,7 @@ _FLAT_SIXTH = -4
 
 def find_cadences(scope: Scope, wanted: tree.Cadence) -> list[Passage]:
     """A cadence lies in the bar, the key and the beat of its arrival."""
-    from humcad.analysis.harmony.cadences import cadences_of, written_cadences
+    from humcad.analysis.cadences.cadences import cadences_of, written_cadences
 
     sheet = scope.sheet
     if not wanted.name and sheet.is_melody and not written_cadences(sheet.score):

@@ -11,7 +11,7 @@ from humcad.query.search.notes import is_degree, is_root, select
 from humcad.query.search.passages import Passage, clipped, merged, outermost, sounding
 from humcad.query.search.runs import SEVENTHS, TRIADS
 from humcad.query.search.scope import Scope, Slice
-from humcad.score.keys import Key
+from humcad.theory.keys import Key
 
 if TYPE_CHECKING:
     from humcad.analysis.harmony.chords import Chord

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from humcad.analysis.lyrics.words import last_note_lines, read_words
-from humcad.query.language.lexicon import fold
+from humcad.query.parsing.lexicon import fold
 from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet

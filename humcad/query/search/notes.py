@@ -7,10 +7,10 @@ from humcad.query import tree
 from humcad.query.search.passages import Passage, covers, merged
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet, in_force
-from humcad.score.keys import Key
-from humcad.score.pitch import midi_number, to_fifths
 from humcad.score.signs import ORNAMENTS, signs_of, slurs, written_value
 from humcad.score.tokens import GRACE, REST, TIED_FROM, TIED_TO, UNPITCHED
+from humcad.theory.keys import Key
+from humcad.theory.pitch import midi_number, to_fifths
 
 _SIGN_FAMILIES = {
     "mordent": {"upper mordent", "lower mordent"},

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from humcad.humdrum.errors import InputError
-from humcad.query.language.lexicon import CARDINALS, ORDINALS, fold, instruments, longest_phrase, singular
-from humcad.query.language.symbols import ROMAN
+from humcad.query.parsing.lexicon import CARDINALS, ORDINALS, fold, instruments, longest_phrase, singular
+from humcad.query.parsing.symbols import ROMAN
 from humcad.query.tree import Part
 from humcad.score.staves import Staff
 

@@ -8,7 +8,7 @@ from humcad.query.search.notes import is_root, select
 from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import in_force
-from humcad.score.pitch import to_fifths
+from humcad.theory.pitch import to_fifths
 
 # Notes by their place on the line of fifths, from the root.
 _SCALES = {

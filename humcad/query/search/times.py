@@ -7,8 +7,8 @@ from humcad.query import tree
 from humcad.query.search.notes import is_root
 from humcad.query.search.passages import Passage, Span, complement, covers, merged
 from humcad.query.search.sheet import Sheet
-from humcad.score.keys import Key
 from humcad.score.meter import Meter
+from humcad.theory.keys import Key
 
 T = TypeVar("T")
 _BEATS = {"duple": 2, "triple": 3, "quadruple": 4}

@@ -8,16 +8,16 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from humcad.analysis.harmony import cadence_network
-from humcad.analysis.harmony.cadence_features import describe
-from humcad.analysis.harmony.cadence_finding import section_ends
-from humcad.analysis.harmony.cadences import TYPES, Cadence, written_cadences
+from humcad.analysis.cadences import network as cadence_network
+from humcad.analysis.cadences.cadences import TYPES, Cadence, written_cadences
+from humcad.analysis.cadences.features import describe
+from humcad.analysis.cadences.finding import section_ends
 from humcad.analysis.harmony.chords import Chord, written_chords
 from humcad.analysis.harmony.frames import METER_FEATURES, Array, Frames, changes, read_frames
-from humcad.analysis.harmony.layers import Tensor
 from humcad.analysis.harmony.learned import analyse_frames
 from humcad.analysis.harmony.weights import load_network
-from humcad.analysis.learned.storage import Arrays
+from humcad.models.layers import Tensor
+from humcad.models.storage import Arrays
 from humcad.score.score import Score
 from humcad.training.harmony.descent import Plan, Schedule, descend
 from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, lay_out

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from humcad.analysis.cadences.features import chord_at_frames
 from humcad.analysis.harmony import network
-from humcad.analysis.harmony.cadence_features import chord_at_frames
 from humcad.analysis.harmony.chords import Chord, written_chords
 from humcad.analysis.harmony.classes import CHORDS, FORMS, KEYS, UNKNOWN, chord_class, key_class, target_class
 from humcad.analysis.harmony.frames import (
@@ -25,10 +25,10 @@ from humcad.analysis.harmony.frames import (
     changes,
     read_frames,
 )
-from humcad.analysis.harmony.layers import Tensor
-from humcad.analysis.harmony.numerals import DIMINISHED, MAJOR
-from humcad.analysis.learned.storage import Arrays
+from humcad.models.layers import Tensor
+from humcad.models.storage import Arrays
 from humcad.score.score import Score
+from humcad.theory.numerals import DIMINISHED, MAJOR
 from humcad.training.harmony.credibility import credibility
 from humcad.training.harmony.descent import Plan, Schedule, descend
 from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, lay_out

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from humcad.analysis.harmony.cadence_features import chord_at_frames
+from humcad.analysis.cadences.features import chord_at_frames
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.frames import SOUNDING, Array, Frames, changes, window_sums
 

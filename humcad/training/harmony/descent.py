@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from humcad.analysis.harmony.layers import Shapes, Tensor
-from humcad.analysis.learned.storage import Arrays
+from humcad.models.layers import Shapes, Tensor
+from humcad.models.storage import Arrays
+from humcad.progress import progress
 from humcad.training.harmony.torch_layers import PRECISION
-from humcad.training.progress import progress
 
 _MOMENTUM = 0.93
 _WARM_UP = 0.02

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from humcad.analysis.harmony.network import STYLES
-from humcad.training.folds import read_numbers, read_weights
+from humcad.evaluation.folds import read_numbers, read_weights
 
 
 class Role(NamedTuple):

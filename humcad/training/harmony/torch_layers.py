@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from humcad.analysis.harmony.layers import Layers, Tensor
+from humcad.models.layers import Layers, Tensor
 
 # bfloat16 is several times faster on processors that have it, and far slower on the others.
 PRECISION = torch.bfloat16 if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)() else torch.float32

@@ -15,12 +15,12 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from humcad.analysis.learned.storage import Arrays, Stored, save
 from humcad.analysis.lyrics import stanza
 from humcad.analysis.lyrics.language import DATA, WEIGHTS
 from humcad.analysis.lyrics.near import OWN, features
 from humcad.analysis.lyrics.schemes import Lines, describe
 from humcad.analysis.lyrics.words import read_words
+from humcad.models.storage import Arrays, Stored, save
 from humcad.score.verses import Verse
 from humcad.training.lyrics.poems import Stanza, read_stanzas
 

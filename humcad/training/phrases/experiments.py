@@ -9,10 +9,10 @@ import numpy as np
 
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.features import GROUPS, NAMES
+from humcad.evaluation.phrases import score
+from humcad.progress import progress
 from humcad.training.phrases.examples import Example
 from humcad.training.phrases.forests import Trigrams, predict_fold, read_trigrams
-from humcad.training.phrases.scoring import score
-from humcad.training.progress import progress
 
 COLUMNS = ("table", "trigrams", "features", "class", "precision", "recall", "f1", "f1_sd", "support")
 

@@ -8,10 +8,10 @@ from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.network import Network, Weights, prepare, shapes
 from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
 from humcad.analysis.phrases.sequences import Songs
+from humcad.progress import progress
 from humcad.training.phrases.gradients import Dropout, gradients
 from humcad.training.phrases.hiding import at_random, hide
 from humcad.training.phrases.optimiser import Optimiser
-from humcad.training.progress import progress
 
 SIZES = {"stages": 2, "width": 48, "hidden": 40, "message": 4}
 NOTES_A_STEP = 3000

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from humcad.analysis.learned.lstm import Floats
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.features import NAMES, features_of
 from humcad.analysis.phrases.forest import CLASSES, Forest, feature_rows, vote
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.trigrams import read_items
 from humcad.humdrum.errors import InputError
+from humcad.models.lstm import Floats
 from humcad.training.phrases.examples import Example
 
 TREES = 50

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from humcad.analysis.learned.lstm import Floats, Packing, Step
 from humcad.analysis.phrases.evidence import Evidence
 from humcad.analysis.phrases.network import Inputs, Stage, Weights, logits, mean_of_others, sigmoid
 from humcad.analysis.phrases.sequences import group_by
+from humcad.models.lstm import Floats, Packing, Step
 
 # Each stage's first message is trained as a guess at the answer, which gives the others something to hear.
 GUESS_WEIGHT = 0.2

@@ -5,8 +5,8 @@ Muon (Jordan and others, 2024) moves a matrix along the orthogonalised average o
 
 import numpy as np
 
-from humcad.analysis.learned.lstm import Floats
 from humcad.analysis.phrases.network import Weights
+from humcad.models.lstm import Floats
 
 _ORTHOGONAL = ("reading", "mixing")
 _DECAY = 0.2

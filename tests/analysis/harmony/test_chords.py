@@ -1,6 +1,6 @@
 from support import EXAMPLES, humdrum
 
-from humcad.analysis.harmony.cadences import cadences_of
+from humcad.analysis.cadences.cadences import cadences_of
 from humcad.analysis.harmony.chords import chords_of
 from humcad.score.score import Score
 

@@ -1,9 +1,10 @@
 from support import humdrum
 
-from humcad.analysis.harmony import cadence_paper, harman_paper
+from humcad.analysis.cadences import paper as cadence_paper
+from humcad.analysis.harmony import harman_paper
 from humcad.analysis.harmony.chords import written_chords
-from humcad.score.keys import Key
 from humcad.score.score import Score
+from humcad.theory.keys import Key
 
 
 def labels(*spines):

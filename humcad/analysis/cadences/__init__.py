@@ -1,0 +1,1 @@
+"""Cadences in music of several voices."""

@@ -1,1 +1,0 @@
-"""What the learned analyses share: model files and prediction from plain arrays."""

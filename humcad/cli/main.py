@@ -1,0 +1,79 @@
+"""How every command starts and ends: threads, signals, messages and the exit status."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from humcad.humdrum.errors import InputError
+
+FAILURE = 1
+USAGE = 2
+_PIPE_BYTES = 1 << 16
+
+
+class UsageError(Exception):
+    """The options cannot be followed. The command exits with 2."""
+
+
+def main(command: str) -> NoReturn:
+    """Call `run(argv) -> status` in the command's module."""
+    # Processes that run side by side must not fight over numpy's threads.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    sys.stderr = sys.stderr or io.StringIO()  # if it is closed, print would write to standard output
+    # Scores are many small objects without cycles, so frequent collections find nothing.
+    gc.set_threshold(1_000_000, 20, 20)
+    # Once it has freed a block this large, glibc keeps smaller ones, and arrays cost no fresh pages.
+    bytes(30 << 20)
+    status = FAILURE
+    try:
+        status = import_module(f"humcad.cli.{command}").run(sys.argv[1:])
+    except KeyboardInterrupt:
+        # Dying of the signal lets a shell loop stop too.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.kill(os.getpid(), signal.SIGINT)
+    except UsageError as error:
+        say(command, str(error))
+        status = USAGE
+    except Exception as error:
+        say(command, describe(error))
+    # Taking numpy and the scores apart, object by object, would add a tenth to a short run.
+    os._exit(status)
+
+
+def describe(error: Exception) -> str:
+    """An error's cause in one line. With HUMCAD_DEBUG set, a fault of humcad's own is raised instead."""
+    if isinstance(error, InputError):
+        return error.cause
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if os.environ.get("HUMCAD_DEBUG"):
+        raise error
+    return f"internal error ({type(error).__name__}: {error})"
+
+
+def say(command: str, message: str) -> None:
+    """A message that cannot be shown must not cost the output."""
+    with suppress(OSError):
+        print(f"{command}: {message}", file=sys.stderr)
+
+
+def output(text: str) -> None:
+    """Write to standard output at once, with stray bytes as they came."""
+    data = memoryview(text.encode("utf-8", "surrogateescape"))
+    if len(data) > _PIPE_BYTES:
+        import fcntl
+
+        # A wider pipe lets the next command take a whole batch while this one goes on. Only Linux has it.
+        with suppress(AttributeError, OSError):
+            fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 16 * _PIPE_BYTES)
+    while data:
+        data = data[os.write(1, data) :]

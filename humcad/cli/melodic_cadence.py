@@ -1,0 +1,75 @@
+"""cadence on a melody: the scale degree on which each phrase ends."""
+
+from argparse import Namespace
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from humcad.analysis.phrases.detect import Phrases, chosen_model, find_phrases
+from humcad.cli.filter import Filter
+from humcad.cli.table import Notation
+from humcad.humdrum.edit import Edit
+from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
+from humcad.score.melody import Melody, has_phrase_marks, note_at, parts_of
+from humcad.score.score import Score
+
+Found = tuple[Melody, Phrases]
+
+
+class MelodicCadence(Filter[Found]):
+    """The half of `cadence` that takes melodies."""
+
+    def __init__(self, options: Namespace) -> None:
+        super().__init__(options)
+        self.model = chosen_model(options.model, options.method)
+
+    def analyse(self, score: Score) -> Found:
+        return self.analyse_all([score])[0]
+
+    def analyse_all(self, scores: Sequence[Score]) -> list[Found]:
+        options = self.options
+        melodies = [self.melody(score) for score in scores]
+        found = find_phrases(melodies, self.model, options.lang, options.threshold, options.count)
+        for melody, phrases in zip(melodies, found, strict=True):
+            if any(verse.goes_without_rhymes for verse in phrases.verses):
+                self.notice("some lyrics are in no language that humcad knows; going on without their rhymes")
+            if options.phrases and not options.replace and has_phrase_marks(melody):
+                self.notice("a melody keeps the { } that it has; --replace overwrites them")
+        return list(zip(melodies, found, strict=True))
+
+    def edit(self, score: Score, result: Found) -> Edit:
+        melody, (ends, _, _) = result
+        tokens: Tokens = {}
+        references = []
+        if self.options.phrases and (self.options.replace or not has_phrase_marks(melody)):
+            for part in parts_of(melody):
+                remove_phrase_marks(score, part, tokens)
+            for before, end in zip([-1, *ends], ends, strict=False):
+                add_sign(score, melody.event[before + 1], tokens, before="{")
+                add_sign(score, melody.last_event[end], tokens, after="}")
+        if self.options.mark:
+            struck = [melody.event[note] for note in ends]
+            if self.options.replace:
+                references = colour_again(score, parts_of(melody), struck, "cadence", tokens)
+            else:
+                references = colour(score, struck, "cadence", tokens)
+        degrees = {melody.line[note]: melody.key[note].degree_name(melody.fifths[note]) for note in ends}
+        return Edit([self.spine(score, "cadence", degrees, melody.part)], tokens, references)
+
+    def rows(self, score: Score, result: Found) -> Iterator[Sequence[object]]:
+        melody, (ends, probabilities, verses) = result
+        words = verses[0].words if verses else []
+        starts = [note_at(melody, word.lines[0]) for word in words]
+        for before, note, probability in zip([-1, *ends], ends, probabilities, strict=False):
+            key, word = melody.key[note], bisect_right(starts, note) - 1
+            degree = Notation(key.degree_name(melody.fifths[note]))
+            is_sung = word >= 0 and note_at(melody, words[word].lines[-1]) > before
+            text = words[word].text if is_sung else None
+            yield (
+                *score.position(melody.onset[note]),
+                degree,
+                degree,
+                text,
+                probability,
+                key.name.rstrip(":"),
+                None,
+            )

@@ -1,1 +1,0 @@
-"""Layer 6: options, files and messages."""

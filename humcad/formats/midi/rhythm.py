@@ -1,0 +1,107 @@
+"""Quantising: a crotchet is divided as simply as its onsets allow, and a note ends where it was meant to."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from fractions import Fraction
+from typing import NamedTuple
+
+from humcad.formats.midi.events import Played
+from humcad.formats.sheet import Losses
+
+# What each division of a crotchet costs, in crotchets of error on the worst-placed onset.
+_DIVISIONS = {1: 0.0, 2: 0.01, 4: 0.025, 3: 0.03, 8: 0.062, 6: 0.065, 12: 0.09, 16: 0.09, 5: 0.09, 7: 0.1}
+_DIVISIONS |= {24: 0.12, 32: 0.12}
+# Joining two notes that were played one after the other costs this much.
+_COLLISION = 0.08
+# Notes struck within this many crotchets are a chord.
+_TOGETHER = 0.04
+# A note is played short by up to this share of the time to the next one.
+_LIFT = 0.3
+_FAR = 0.06
+
+
+class Timed(NamedTuple):
+    """In crotchets."""
+
+    start: Fraction
+    stop: Fraction
+    midi: int
+
+
+class Grid:
+    """The division of each crotchet of one track."""
+
+    def __init__(self, ticks: set[int], resolution: int) -> None:
+        self.resolution = resolution
+        beats: dict[int, list[float]] = defaultdict(list)
+        for tick in sorted(ticks):
+            beats[tick // resolution].append(tick % resolution / resolution)
+        on_grid = sum(
+            _exact_division([tick / resolution], resolution) in (1, 2, 3, 4, 6, 8) for tick in ticks
+        )
+        # A file written from notation has its onsets exact, however fine; a played one only by chance.
+        notated = on_grid >= 0.7 * len(ticks)
+        self.divisions = {
+            beat: (notated and _exact_division(places, resolution)) or _best_division(places)
+            for beat, places in beats.items()
+        }
+
+    def onset(self, tick: int) -> Fraction:
+        division = self.divisions.get(tick // self.resolution, 4)
+        return Fraction(round(tick * division / self.resolution), division)
+
+    def end(self, start: Fraction, tick: int) -> Fraction:
+        """The simplest time at which a note could be meant to end. Players lift early, rarely late."""
+        stop = tick / self.resolution
+        beat = int(max(stop - 0.01, float(start)))
+        division = self.divisions.get(beat, 1)
+        finest = division if division & (division - 1) else max(division, 4)
+        for parts in (1, 2, 3, 4, 6, 8, 12, 16, finest):
+            if finest % parts == 0:
+                end = Fraction(round(stop * parts), parts)
+                late = min(0.15 * (end - start), 0.23) + 1 / self.resolution
+                if end > start and -_TOGETHER <= end - stop <= late:
+                    return end
+        return max(Fraction(round(stop * finest + 0.2), finest), Fraction(int(start * finest) + 1, finest))
+
+
+def _exact_division(places: list[float], resolution: int) -> int:
+    slack = min(1.01 / resolution, 0.012)
+    fitting = (n for n in sorted(_DIVISIONS) if all(abs(round(at * n) / n - at) <= slack for at in places))
+    return next(fitting, 0)
+
+
+def _best_division(places: list[float]) -> int:
+    def cost(division: int) -> float:
+        slots = [round(place * division) for place in places]
+        error = max(abs(slot / division - place) for slot, place in zip(slots, places, strict=True))
+        joined = sum(
+            slots[n] == slots[n - 1] and places[n] - places[n - 1] > 2 * _TOGETHER
+            for n in range(1, len(slots))
+        )
+        return error + _DIVISIONS[division] + _COLLISION * joined
+
+    return min(_DIVISIONS, key=cost)
+
+
+def quantise(notes: list[Played], grid: Grid, losses: Losses) -> list[Timed]:
+    onsets = {note.start: grid.onset(note.start) for note in notes}
+    ticks = sorted(onsets)
+    timed = []
+    for played in notes:
+        start = onsets[played.start]
+        if abs(start - played.start / grid.resolution) > _FAR:
+            losses["exact time of a note played off the beat"] += 1
+        stop = grid.end(start, played.stop)
+        # An end just before or after an onset is that onset.
+        near = bisect_left(ticks, played.stop)
+        for tick in sorted(ticks[max(near - 1, 0) : near + 1], key=lambda tick: abs(tick - played.stop)):
+            span, gap = tick - played.start, tick - played.stop
+            is_next = bisect_right(ticks, played.start + _TOGETHER * grid.resolution) >= near
+            lift = min(span * (_LIFT if is_next else _LIFT / 2), 0.24 * grid.resolution)
+            exact = stop * grid.resolution == played.stop and stop.denominator <= 4
+            if onsets[tick] > start and not exact and -min(span / 4, grid.resolution / 5) <= gap <= lift:
+                stop = onsets[tick]
+                break
+        timed.append(Timed(start, stop, played.midi))
+    return timed

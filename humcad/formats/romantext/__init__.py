@@ -1,0 +1,1 @@
+"""RomanText, in and out."""

@@ -1,0 +1,128 @@
+"""An analysis as RomanText (Tymoczko, Gotham, Cuthbert and Ariza 2019), as music21 reads it."""
+
+from collections.abc import Iterator, Sequence
+
+from humcad.analysis.harmony.chords import Chord
+from humcad.score.bars import Bar
+from humcad.score.score import Score
+from humcad.score.text import decode
+from humcad.theory.keys import Key
+from humcad.theory.numerals import DIMINISHED, ROMAN, Numeral, degree_in_scale
+from humcad.theory.pitch import pitch_class_name
+
+_FIGURES = {False: ("", "6", "64"), True: ("7", "65", "43", "42")}
+_AUGMENTED_SIXTHS = {"Lt": "It6", "Fr": "Fr43", "Gn": "Ger65"}
+_FREE_METER = "4/4"
+_LONGEST_BAR = 64
+
+
+def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
+    """Bars keep their written numbers. Without a meter, crotchets are beats."""
+    composer = decode(score.piece.reference("COM") or "")
+    header = {"Composer": composer, "Title": score.title or name, "Analyst": "harman (humcad)"}
+    lines = [f"{field}: {' '.join(value.split())}" for field, value in header.items() if value] + [""]
+    meter, key = "", None
+    waiting = list(reversed(chords))
+    measures = list(_measures(score))
+    sounding = None
+    numbers = [measure[0] for measure in measures]
+    for index, (number, signature, zero, beat, end) in enumerate(measures):
+        words = []
+        while waiting and waiting[-1].start < end:
+            sounding = waiting.pop()
+            if sounding.start > zero:
+                words.append("b" + f"{1 + (sounding.start - zero) / beat:.3f}".rstrip("0").rstrip("."))
+            if sounding.key != key:
+                key = sounding.key
+                tonic = pitch_class_name(key.tonic, flat="b")
+                words.append(f"{tonic.lower() if key.is_minor else tonic}:")
+            words.append(_label(sounding))
+        # The format knows a meter, a break in the numbering and the end only from the bars that it lists.
+        in_sequence = numbers[max(index - 1, 0) : index + 2] == [number - 1, number, number + 1]
+        if not words and (signature != meter or not in_sequence) and sounding:
+            words.append(_label(sounding))
+        if words:
+            if signature != meter:
+                meter = signature
+                lines.append(f"Time Signature: {meter}")
+            lines.append(" ".join((f"m{number}", *words)))
+    return "\n".join(lines) + "\n\n"
+
+
+def _measures(score: Score) -> Iterator[tuple[int, str, int, int, int]]:
+    """(number, time signature, the tick of beat 1, ticks to the beat, end) of each whole bar."""
+    bars: list[Bar] = []
+    for bar in score.bars:
+        last = bars[-1] if bars else None
+        goes_on = last and (last.meter, last.number) == (bar.meter, bar.number)
+        if last and goes_on and bar.offset == last.offset + last.end - last.start:
+            bars[-1] = last._replace(end=bar.end)
+        else:
+            bars.append(bar)
+    number = bars[0].number - 1
+    for bar in bars:
+        inner = bar is not bars[0] and bar is not bars[-1]
+        if inner and bar.meter and bar.end - bar.start < bar.meter.length:
+            bar = bar._replace(meter=None, offset=0)  # music21 would fill it up, and delay all that follows
+        signature, length, beat = _time_signature(bar, score.resolution)
+        for zero in range(bar.start - bar.offset, bar.end, length):
+            number = bar.number if bar.line and zero <= bar.start else number + 1
+            yield number, signature, zero, beat, min(zero + length, bar.end)
+
+
+def _time_signature(bar: Bar, crotchet: int) -> tuple[str, int, int]:
+    meter = bar.meter
+    if meter and bar.closing and meter.length < bar.end - bar.start <= _LONGEST_BAR * crotchet:
+        meter = None  # a cadenza gets a meter of its own, so that later bars keep their numbers
+    if meter:
+        unit = meter.name.partition("/")[2]
+        if unit in ("1", "2", "4", "8", "16", "32", "64"):
+            # music21 hears 3/8 as one beat.
+            beat = meter.length if meter.numerator == 3 and int(unit) >= 8 else meter.beat
+            return f"{meter.numerator}/{unit}", meter.length, beat
+    if not meter and bar.end - bar.start > (_LONGEST_BAR if bar.closing else 8) * crotchet:
+        return _FREE_METER, 4 * crotchet, crotchet
+    quavers, rest = divmod(2 * (bar.end - bar.start), crotchet)
+    if not meter and quavers % 2 and not rest:
+        return f"{quavers}/8", bar.end - bar.start, crotchet * (1 if quavers % 3 else 3) // 2
+    crotchets = -(-(meter.length if meter else bar.end - bar.start) // crotchet) or 1
+    compound = crotchets % 3 == 0 and crotchets > 3
+    return f"{crotchets}/4", crotchets * crotchet, crotchet * (3 if compound else 1)
+
+
+def _label(chord: Chord) -> str:
+    return romantext_numeral(chord.numeral, chord.key) if chord.numeral else "NC"
+
+
+def romantext_numeral(numeral: Numeral, key: Key) -> str:
+    """
+    >>> romantext_numeral(Numeral(2, (4, 1), -2, 1, Key(1, "major")), Key(0, "major"))
+    'V65/V'
+    """
+    target = numeral.target
+    applied = f"/{_degree(target.tonic, key.is_minor, not target.is_minor)}" if target else ""
+    if numeral.named:
+        return _AUGMENTED_SIXTHS[numeral.named] + applied
+    root, minor = (numeral.root - target.tonic, target.is_minor) if target else (numeral.root, key.is_minor)
+    text = _degree(root, minor, numeral.triad[0] > 0)
+    figure = _FIGURES[numeral.seventh is not None][numeral.inversion]
+    if numeral.triad == DIMINISHED:
+        text += "ø" if numeral.seventh == -2 else "o"
+    elif numeral.quality == "augmented":
+        text += "+"
+    if numeral.seventh is not None and numeral.triad != DIMINISHED:
+        # The figure means the scale's own seventh, though never a major one over a minor triad.
+        alter = Key(0, "minor" if minor else "major").degree(root + numeral.seventh)[1]
+        if alter > 0 or (alter and numeral.triad[0] > 0):
+            figure += f"[{'#' * alter}{'b' * -alter}7]"
+    return text + figure + applied
+
+
+def _degree(root: int, minor: bool, upper: bool) -> str:
+    degree, alter = degree_in_scale(root, minor)
+    if minor and degree >= 5:
+        # VI and VII are the low degrees and vi and vii the high; one sign to that effect is only a reminder.
+        alter += degree == 6
+        if alter < 0 or (not upper and alter < 2):
+            alter -= 1
+    return "#" * alter + "b" * -alter + (ROMAN[degree] if upper else ROMAN[degree].lower())

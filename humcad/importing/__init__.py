@@ -1,1 +1,0 @@
-"""Layer 5: other formats to **kern."""

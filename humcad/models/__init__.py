@@ -1,0 +1,1 @@
+"""Model files, network layers and Viterbi decoding. Knows no music."""

@@ -1,0 +1,128 @@
+"""Joining phrases into lists, and sharing out the parts and bars that a list names once."""
+
+from humcad.query.parsing.meaning import Item
+from humcad.query.tree import (
+    Conditions,
+    Degree,
+    Either,
+    Harmony,
+    Length,
+    Link,
+    Note,
+    Part,
+    Pattern,
+    Pitch,
+    Repeat,
+    Stretch,
+    Succession,
+    Together,
+    Within,
+    Without,
+)
+
+
+def whole(item: Item) -> Pattern:
+    conditions = item.places + item.times
+    pattern = Together((item.pattern, item.pattern)) if item.together else item.pattern
+    return Within(pattern, conditions) if conditions else pattern
+
+
+def either(items: list[Item]) -> Item:
+    if not items[1:]:
+        return items[0]
+    items, places, times = _share(items, -1)
+    return Item(Either(tuple(map(whole, items))), places, times, plural=any(item.plural for item in items))
+
+
+def simultaneous(items: list[Item], order: int = 0) -> Item:
+    if not items[1:]:
+        return items[0]
+    if order:
+        # One part lies above another note by note.
+        items = [
+            item._replace(pattern=Note()) if isinstance(item.pattern, Stretch) else item for item in items
+        ]
+    kept, _, times = _share(items, -1)
+    items = [
+        each._replace(places=item.places, together=False) for each, item in zip(kept, items, strict=True)
+    ]
+    return Item(Together(tuple(map(whole, items)), order), (), times)
+
+
+def listed(items: list[Item], joined_by_and: bool) -> Item:
+    """A list is a succession, but "trills and turns" are alternatives, and "together" means at once."""
+    if not items[1:]:
+        return items[0]
+    plural = all(item.plural and not isinstance(item.pattern, Succession) for item in items)
+    # As in "C in the violin and E in the viola", or "crotchets in one hand and quavers in the other".
+    apart = joined_by_and and len({repr(item.places) for item in items if item.places}) == len(items)
+    if any(item.together for item in items) or (apart and (not plural or all(map(_has_length, items)))):
+        return simultaneous(items)
+    if (joined_by_and and not all(map(_is_rhythm, items))) or (plural and not all(map(_is_rhythm, items))):
+        return either(items)
+    return chain(items, [Link()] * (len(items) - 1))
+
+
+def chain(items: list[Item], links: list[Link], named_last: int = -1) -> Item:
+    if not items[1:]:
+        return items[0]
+    if any(isinstance(item.pattern, Harmony) for item in items):
+        items = [item._replace(pattern=_as_chords(item.pattern)) for item in items]
+    named = [repr(item.places) for item in items]
+    links = [
+        link._replace(
+            across=_is_anywhere(items[n + 1])
+            or (bool(items[n].places and items[n + 1].places) and named[n] != named[n + 1])
+        )
+        for n, link in enumerate(links)
+    ]
+    items, places, times = _share(items, named_last)
+    return Item(Succession(tuple(map(whole, items)), tuple(links)), places, times)
+
+
+def without(subject: Item, neighbour: Item, link: Link, before: bool) -> Item:
+    """ "Not followed by", which shares out parts and bars as "followed by" does."""
+    both = chain([neighbour, subject] if before else [subject, neighbour], [link], 0 if before else -1)
+    assert isinstance(both.pattern, Succession)
+    items = both.pattern.items[::-1] if before else both.pattern.items
+    return both._replace(pattern=Without(items[0], items[1], both.pattern.links[0], before))
+
+
+def _share(items: list[Item], at: int) -> tuple[list[Item], Conditions, Conditions]:
+    """The items without the places and times that the last one names for all, and those."""
+    source = items[at]
+    others = [item for item in items if item is not source]
+    places = () if any(item.places for item in others) else source.places
+    times = () if any(item.times for item in others) else source.times
+    bare = source._replace(places=source.places[len(places) :], times=source.times[len(times) :])
+    return [bare if item is source else item for item in items], places, times
+
+
+def _is_anywhere(item: Item) -> bool:
+    return any(isinstance(place, Part) and place.instrument == "any" for place in item.places)
+
+
+def _is_rhythm(item: Item) -> bool:
+    return (not item.plural or isinstance(item.pattern, Succession)) and _has_length(item)
+
+
+def _has_length(item: Item) -> bool:
+    pattern = item.pattern
+    while isinstance(pattern, Repeat | Succession):
+        pattern = pattern.item if isinstance(pattern, Repeat) else pattern.items[0]
+    return isinstance(pattern, Note) and (
+        pattern.rest or any(isinstance(test, Length) for test in pattern.tests)
+    )
+
+
+def _as_chords(pattern: Pattern) -> Pattern:
+    """Beside a chord, "tonic" is a chord too, and so is the G7 of "Dm G7"."""
+    if isinstance(pattern, Succession):
+        return pattern._replace(items=tuple(map(_as_chords, pattern.items)))
+    if isinstance(pattern, Note) and len(pattern.tests) == 1:
+        root = pattern.tests[0]
+        if isinstance(root, Degree) and not root.solfa:
+            return Harmony(root)
+        if isinstance(root, Pitch) and root.octave == 7:
+            return Harmony(root._replace(octave=None), "dominant", True)
+    return pattern

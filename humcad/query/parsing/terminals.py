@@ -1,0 +1,183 @@
+"""What only the whole query can settle about a terminal: whether "a" is a note, and what a dash means."""
+
+from collections.abc import Callable
+from typing import Any
+
+from humcad.query.parsing.rewriting import fits
+from humcad.query.parsing.scanner import Token
+from humcad.query.tree import (
+    Beat,
+    Degree,
+    Direction,
+    Dynamic,
+    Extreme,
+    Harmony,
+    Length,
+    Mark,
+    Not,
+    Pitch,
+    Role,
+)
+
+_A = Pitch(5)
+_LEADS_TO_A_NOUN = (
+    "in|on|of|with|then|after|against|or|and|to|comma|edge|close|from|ending|during|at|above|filler|together"
+)
+
+
+def _degree(value: str, solfa: bool = False) -> Degree:
+    number, _, alter = value.partition(" ")
+    return Degree(int(number), int(alter) if alter else None, solfa)
+
+
+def _special(value: str) -> Harmony:
+    if value == "cadential":
+        return Harmony(Degree(1), seventh=False, inversion=2, special=value)
+    return Harmony(special=value.removesuffix(" 1"), inversion=1 if value.endswith("1") else None)
+
+
+# The kind that a terminal of the vocabulary becomes, and its value.
+_TYPED: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "length": ("length", lambda value: Length(float(value))),
+    "middle_c": ("pitch", lambda _: Pitch(0, None, 4)),
+    "degree": ("degree", _degree),
+    "solfa": ("pitch", lambda value: _degree(value, solfa=True)),
+    "mark": ("test", Mark),
+    "unmarked": ("test", lambda value: Not(Mark(value))),
+    "role": ("test", Role),
+    "barline": ("test", lambda _: Role("held over a barline")),
+    "extreme": ("extreme", Extreme),
+    "dynamic": ("dynamic", Dynamic),
+    "direction_word": ("dynamic", Direction),
+    "beat_name": ("beats", lambda value: (Beat(1 if value == "1" else value),)),
+    "special": ("harmony", _special),
+}
+_NUMERIC = ("number", "times", "dotted", "tuplet", "accidental", "altered", "size", "width", "direction")
+_TYPED |= {
+    kind: (kind, int) for kind in (*_NUMERIC, "above", "compare", "bound", "or_more", "end", "relation")
+}
+
+
+def settle(tokens: list[Token], query: str) -> list[Token]:
+    """The terminals with typed values, without dashes, and with each "a" an article or a pitch."""
+    tokens = _without_dashes([_typed(token) for token in tokens], query)
+    for at, token in enumerate(tokens):
+        if token.kind == "article" and token.value == "a" and _is_pitch(tokens, at, query):
+            tokens[at] = token._replace(kind="pitch", value=_A)
+        elif token.text == "f" and _is_forte(tokens, at):
+            tokens[at] = token._replace(kind="dynamic", value=Dynamic("f"))
+    tokens = [token for token in tokens if token.kind != "filler"]
+    pairs = zip(tokens, [*tokens[1:], None], strict=False)
+    tokens = [
+        token for token, following in pairs if token.kind != "comma" or not fits(following, "comma|edge")
+    ]
+    return _with_case(_without_asides(tokens))
+
+
+def _without_asides(tokens: list[Token]) -> list[Token]:
+    """The brackets of "C (in the alto)" group nothing."""
+    dropped = set()
+    opened = []
+    for at, token in enumerate(tokens):
+        if token.kind == "open":
+            opened.append(at)
+        elif token.kind == "close" and opened:
+            start = opened.pop()
+            if start and not fits(tokens[start - 1], _LEADS_TO_A_NOUN + "|open"):
+                dropped |= {start, at}
+    return [token for at, token in enumerate(tokens) if at not in dropped]
+
+
+def _typed(token: Token) -> Token:
+    if token.kind not in _TYPED:
+        return token
+    kind, read = _TYPED[token.kind]
+    return token._replace(kind=kind, value=read(token.value))
+
+
+def _without_dashes(tokens: list[Token], query: str) -> list[Token]:
+    """A dash between numbers is "to", and one that ends a letter is a flat, as in **kern."""
+    kept: list[Token] = []
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        before = kept[-1] if kept else None
+        if token.kind != "dash":
+            kept.append(token)
+        elif fits(before, "number") and (
+            fits(following, "number|short_interval")
+            or (following and following.kind == "bar" and query[following.end :].lstrip(" .")[:1].isdigit())
+        ):
+            kept.append(token._replace(kind="to"))
+        elif (
+            before
+            and len(before.text) == 1
+            and before.end == token.start
+            and not query[token.end :][:1].strip(" ,")
+        ):
+            kept.append(token._replace(kind="accidental", value=-1))
+    return kept
+
+
+def _is_forte(tokens: list[Token], at: int) -> bool:
+    """As in "p followed by f"."""
+    sides = (tokens[at + 1 : at + 3], tokens[max(at - 2, 0) : at][::-1])
+    return any(side[1:] and fits(side[0], "then|after|to|or") and side[1].kind == "dynamic" for side in sides)
+
+
+def _is_pitch(tokens: list[Token], at: int, query: str) -> bool:
+    before = tokens[at - 1] if at else None
+    following, beyond = (tokens[n] if n < len(tokens) else None for n in (at + 1, at + 2))
+    if fits(following, "accidental") or fits(before, "article"):
+        return not fits(beyond, "ordinal") or fits(before, "article")
+    if fits(following, _LEADS_TO_A_NOUN):
+        return True
+    if fits(following, "quality=major|quality=minor|mode") and not fits(beyond, "ordinal|number"):
+        named = tokens[at].text == "A" and not query.isupper()
+        return named or not fits(beyond, "chord|shape|passage|key")
+    if tokens[at].text == "A" and not query.isupper():
+        return bool(before) or not _opens_a_sentence(tokens)
+    if fits(before, "pitch|accidental|length|note|test") and not fits(
+        following, "ordinal|size|quality|bar|beat"
+    ):
+        return not fits(beyond, "later")
+    # "a c e" is three notes, "a G" and "a g" are one.
+    letters = [each for each in tokens[at + 1 : at + 4] if each.kind != "accidental"][:2]
+    run = len(letters) == 2 and all(each.kind == "pitch" or each.value == "a" for each in letters)
+    return run and letters[0].text[0].isupper() == tokens[at].text.isupper()
+
+
+def _opens_a_sentence(tokens: list[Token]) -> bool:
+    """Whether the capital A that starts a query is the article: "A rising third", "A minim G"."""
+    rest = tokens[1:]
+    if fits(rest[0], "pitch|article=a|number"):
+        lone = not fits(rest[1] if rest[1:] else None, "pitch|article=a")
+        return lone and rest[0].kind == "pitch" and any(each.text == "a" for each in rest)
+    stop = next(
+        (n for n, each in enumerate(rest) if not fits(each, "length|dotted|note|test|tuplet|ordinal")),
+        len(rest),
+    )
+    beyond = rest[stop] if stop < len(rest) else None
+    if fits(rest[0], "note|ordinal") and not fits(rest[1] if rest[1:] else None, "note"):
+        return True
+    if not stop:
+        return not fits(beyond, "chord|shape|part|device=pedal|times|repeated")
+    names_pitches = any(each.kind == "pitch" for each in rest)
+    return not fits(beyond, _LEADS_TO_A_NOUN) or (
+        not names_pitches and any(each.text == "a" for each in rest)
+    )
+
+
+def _with_case(tokens: list[Token]) -> list[Token]:
+    """The case of a numeral gives its quality only in a query that uses both cases."""
+    cases = {
+        at: token.text.lstrip("bB#♭♯")[:1].isupper()
+        for at, token in enumerate(tokens)
+        if token.kind == "numeral"
+    }
+    if len(set(cases.values())) > 1:
+        for at, upper in cases.items():
+            harmony = tokens[at].value
+            if not harmony.quality:
+                tokens[at] = tokens[at]._replace(
+                    value=harmony._replace(quality="major third" if upper else "minor third")
+                )
+    return tokens

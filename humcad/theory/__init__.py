@@ -1,0 +1,1 @@
+"""Pitches, intervals, keys and modes, chords and numerals, cadence types. Knows no score."""

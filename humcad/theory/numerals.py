@@ -1,0 +1,232 @@
+"""Reading and spelling `**harm` tokens.
+
+Every pitch here is a number of fifths above the key's tonic, so a numeral is the same in all keys of one
+mode. Degrees are counted in the major or harmonic minor scale. Each chord has one spelling.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from humcad.theory.keys import Key
+from humcad.theory.pitch import pitch_class_name
+
+ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII")
+INVERSIONS = "abcdefg"
+_MAJOR_SCALE = (0, 2, 4, -1, 1, 3, 5)
+_HARMONIC_MINOR_SCALE = (0, 2, -3, -1, 1, -4, 5)
+
+# Third and fifth, then the seventh, in fifths above the root.
+MAJOR, MINOR, DIMINISHED, AUGMENTED = (4, 1), (-3, 1), (-3, -6), (4, 8)
+
+_TRIAD_NAMES = {MAJOR: "major", MINOR: "minor", DIMINISHED: "diminished", AUGMENTED: "augmented"}
+_SUFFIXES = {
+    MAJOR: {None: "", -2: "7", 5: "maj7"},
+    MINOR: {None: "m", -2: "m7", 5: "m(maj7)"},
+    DIMINISHED: {None: "dim", -2: "m7b5", -9: "dim7", 5: "dim(maj7)"},
+    AUGMENTED: {None: "aug", -2: "aug7", 5: "aug(maj7)"},
+}
+# From the bass up. They are built on the flat sixth, which therefore counts as their root.
+AUGMENTED_SIXTHS = {"Lt": (-4, 0, 6), "Fr": (-4, 0, 2, 6), "Gn": (-4, 0, -3, 6), "Tr": (-4, 2, 6, 5)}
+_SIXTH_NAMES = {"Lt": "It+6", "Fr": "Fr+6", "Gn": "Ger+6", "Tr": "Tristan"}
+NEAPOLITAN_ROOT = -5
+
+_CHORD = re.compile(
+    r"~?(?P<alter>-{0,3}|#{0,3})(?:(?P<named>N|Lt|Fr|Gn|Tr)|(?P<roman>VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i))"
+    r"(?P<fifth>[o+]?)(?P<added>(?:(?:[mMP]|A{1,2}|D{1,2})?(?:7|9|11|13)){0,4})(?P<inversion>[a-g]?)"
+)
+_TEXTBOOK_CHORD = re.compile(r"(b?)([-#]?(?:[IV]{1,3}|[iv]{1,3}|N))([o°ø%+]?)(|6|64|7|65|43|42|2)")
+_TEXTBOOK_SIXTH = re.compile(r"(It|Lt|Fr|Ger|Gn)\+?(?:6|65|43)?")
+_FIGURES = {
+    **{figure: ("", letter) for figure, letter in (("", ""), ("6", "b"), ("64", "c"))},
+    **{figure: ("7", letter) for figure, letter in zip(("7", "65", "43", "42", "2"), "abcdd", strict=True)},
+}
+_ADDED = re.compile(r"([mMPAD]?)(7|9|11|13)")
+_DURATION = re.compile(r"^[0-9]+(?:%[0-9]+)?\.*")
+
+
+class Numeral(NamedTuple):
+    """A chord in a key.
+
+    root       fifths above the tonic
+    triad      MAJOR, MINOR, DIMINISHED or AUGMENTED
+    seventh    fifths above the root, or None
+    inversion  0 for root position
+    target     the key that an applied chord is read in, its tonic in fifths above the real one
+    named      "Lt", "Fr", "Gn" or "Tr" for an augmented sixth
+    added      ninth, eleventh and thirteenth, in fifths above the root
+    """
+
+    root: int
+    triad: tuple[int, int] = MAJOR
+    seventh: int | None = None
+    inversion: int = 0
+    target: Key | None = None
+    named: str = ""
+    added: tuple[int, ...] = ()
+
+    @property
+    def tones(self) -> tuple[int, ...]:
+        """The root, third, fifth and so on, in fifths above the tonic."""
+        if self.named:
+            return tuple(tone + self.root + 4 for tone in AUGMENTED_SIXTHS[self.named])
+        above = (0, *self.triad, *(() if self.seventh is None else (self.seventh,)), *self.added)
+        return tuple(self.root + interval for interval in above)
+
+    @property
+    def bass(self) -> int:
+        return self.tones[self.inversion]
+
+    @property
+    def degree(self) -> int:
+        """The root's scale degree in the key itself, from 1: 2 for `V/V`."""
+        return self.root * 4 % 7 + 1
+
+    @property
+    def quality(self) -> str:
+        """`major`, `minor`, `diminished`, `augmented` or `augmented sixth`."""
+        return "augmented sixth" if self.named else _TRIAD_NAMES[self.triad]
+
+    @property
+    def is_neapolitan(self) -> bool:
+        root = self.root - (self.target.tonic if self.target else 0)
+        return root == NEAPOLITAN_ROOT and self.triad == MAJOR and self.seventh is None and not self.named
+
+
+@lru_cache(maxsize=4096)
+def read_numeral(token: str, minor: bool) -> Numeral | None:
+    """The chord of a token in a major or minor key; None for a rest, `?` or anything else.
+
+    A duration, a fermata, the brackets of an implied chord and an alternative are passed over.
+
+    >>> read_numeral("4V7b/V;", False).tones, read_numeral("(viio7)", True).tones
+    ((2, 6, 3, 0), (5, 2, -1, -4))
+    """
+    *targets, chord = reversed(_bare(token).split("/"))
+    target = None
+    for part in targets:
+        found = _read_chord(part, target, minor)
+        if not found:
+            return None
+        target = Key(found.root, "minor" if found.triad[0] < 0 else "major")
+    return _read_chord(chord, target, minor)
+
+
+def is_blank(token: str) -> bool:
+    """Whether a token is a rest, or says that the chord is unknown."""
+    return _bare(token) in ("", ".", "r", "rr", "ryy", "?")
+
+
+def _bare(token: str) -> str:
+    text = _DURATION.sub("", token.strip().partition(" ")[0].lstrip("([{"))
+    return re.sub(r"[();{}\]_]", "", text.partition("[")[0])
+
+
+def _from_textbook(text: str, minor: bool) -> str:
+    """The `**harm` for a chord as textbooks print it: `V65`, `bVI`, `iiø7`, `Ger6`."""
+    if sixth := _TEXTBOOK_SIXTH.fullmatch(text):
+        return {"It": "Lt", "Ger": "Gn"}.get(sixth[1], sixth[1])
+    match = _TEXTBOOK_CHORD.fullmatch(text)
+    if not match:
+        return text
+    flat, roman, sign, figure = match.groups()
+    seventh, inversion = _FIGURES[figure]
+    if sign in ("ø", "%"):
+        sign, seventh = "o", "m7"
+    elif sign in ("o", "°"):
+        sign, seventh = "o", seventh and "D7"
+    # The flat is against the major scale, and a minor key has its third and sixth low already.
+    lowered = flat and not (minor and roman.upper() in ("III", "VI"))
+    return ("-" if lowered else "") + roman + sign + seventh + inversion
+
+
+def _read_chord(text: str, target: Key | None, minor: bool) -> Numeral | None:
+    match = _CHORD.fullmatch(text) or _CHORD.fullmatch(
+        _from_textbook(text, target.is_minor if target else minor)
+    )
+    if not match:
+        return None
+    tonic, scale = _scale(target, minor)
+    inversion = INVERSIONS.index(match["inversion"] or "a")
+    if match["named"] in AUGMENTED_SIXTHS:
+        # Their letters count from the sharp fourth, so `b` and no letter both mean the usual position.
+        return Numeral(tonic - 4, target=target, named=match["named"])
+    if match["named"]:
+        degree, root, triad = 1, NEAPOLITAN_ROOT, MAJOR
+    else:
+        degree = ROMAN.index(match["roman"].upper())
+        root = scale[degree] + 7 * (match["alter"].count("#") - match["alter"].count("-"))
+        triad = {"o": DIMINISHED, "+": AUGMENTED}.get(
+            match["fifth"], MAJOR if match["roman"].isupper() else MINOR
+        )
+    written = {int(number): sign for sign, number in _ADDED.findall(match["added"])}
+    above = [
+        _interval(number, written[number]) if written.get(number) else scale[(degree + number - 1) % 7] - root
+        for number in range(7, max(written, default=0) + 1, 2)
+    ]
+    if inversion >= 3 + len(above):
+        return None
+    return Numeral(tonic + root, triad, above[0] if above else None, inversion, target, "", tuple(above[1:]))
+
+
+def _interval(number: int, sign: str) -> int:
+    major = _MAJOR_SCALE[(number - 1) % 7]
+    lowered = {"m": 1, "D": 1 if number == 11 else 2, "A": -1}.get(sign, 0)
+    return major - 7 * lowered
+
+
+def _scale(target: Key | None, minor: bool) -> tuple[int, tuple[int, ...]]:
+    if target:
+        minor = target.is_minor
+    return target.tonic if target else 0, _HARMONIC_MINOR_SCALE if minor else _MAJOR_SCALE
+
+
+def degree_in_scale(root: int, minor: bool) -> tuple[int, int]:
+    """A root's degree from 0, and how many semitones it lies above that degree of the scale."""
+    degree = root * 4 % 7
+    return degree, (root - _scale(None, minor)[1][degree]) // 7
+
+
+def usual_root(pitch: int, triad: tuple[int, int]) -> int:
+    """Of a root's enharmonic spellings, the usual one: diminished chords lean sharp, major ones flat."""
+    flattest = {DIMINISHED: -1, MINOR: -5}.get(triad, -6)
+    return flattest + (pitch - flattest) % 12
+
+
+def _roman(root: int, minor: bool, upper: bool) -> str:
+    degree, alter = degree_in_scale(root, minor)
+    return "#" * alter + "-" * -alter + (ROMAN[degree] if upper else ROMAN[degree].lower())
+
+
+@lru_cache(maxsize=4096)
+def spell(numeral: Numeral, minor: bool) -> str:
+    """The one spelling of a chord. Ninths and higher are reduced to sevenths.
+
+    >>> spell(Numeral(5, DIMINISHED, -9), False), spell(Numeral(5, DIMINISHED, -9, 1), True)
+    ('viioD7', 'viio7b')
+    """
+    if numeral.named:
+        return numeral.named
+    target = numeral.target
+    tonic, scale = _scale(target, minor)
+    root = numeral.root - tonic
+    text = _roman(root, target.is_minor if target else minor, numeral.triad[0] > 0)
+    text = "N" if numeral.is_neapolitan else text + {DIMINISHED: "o", AUGMENTED: "+"}.get(numeral.triad, "")
+    if numeral.seventh is not None:
+        own = root in scale and root + numeral.seventh in scale
+        text += "7" if own else {5: "M7", -2: "m7", -9: "D7"}.get(numeral.seventh, "7")
+    text += INVERSIONS[numeral.inversion] if 0 < numeral.inversion < 4 else ""
+    return f"{text}/{_roman(target.tonic, minor, not target.is_minor)}" if target else text
+
+
+def chord_name(numeral: Numeral, key: Key) -> str:
+    """As on a lead sheet.
+
+    >>> chord_name(read_numeral("V7b/V", False), Key(-2, "major"))
+    'C7/E'
+    """
+    root = pitch_class_name(key.tonic + numeral.root, flat="b")
+    if numeral.named:
+        return f"{root} {_SIXTH_NAMES[numeral.named]}"
+    name = root + _SUFFIXES[numeral.triad].get(numeral.seventh, _SUFFIXES[numeral.triad][None] + "(dim7)")
+    return f"{name}/{pitch_class_name(key.tonic + numeral.bass, flat='b')}" if numeral.inversion else name

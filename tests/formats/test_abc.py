@@ -1,0 +1,148 @@
+import random
+from contextlib import suppress
+
+import pytest
+from humlib import humlib
+from support import EXAMPLES, to_kern
+
+from humcad.formats.convert import conversions
+from humcad.humdrum.errors import InputError
+from humcad.humdrum.piece import Piece
+
+
+def convert(body, header="M:2/4\nL:1/4\nK:C"):
+    return to_kern(f"X:1\n{header}\n{body}\n".encode(), "tune.abc")[0]
+
+
+def spines(text, name="kern", kind="d"):
+    piece = Piece(text)
+    return [
+        " ".join(token.replace(" ", "+") for _, token in piece.tokens(track, kind))
+        for track in piece.tracks(name)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("C, C c c'", "4C 4c 4cc 4ccc"),
+        ("C2 C/ C// C3/2 C/4 z x", "2c 8c 16c 4.c 16c 4r 4ryy"),
+        ("C>D E<<F", "4.c 8d 16e 4..f"),
+        ("^F F f|F =F", "4f# 4f# 4ff# 4f 4fn"),
+        ("^F2-|F F", "[2f# 4f#] 4f"),
+        ("C-D", "(4c 4d)"),
+        ("(3CDE (3:2:2F2G", "6c 6d 6e 3f 6g"),
+        ("[CE]2-|[C2E2]", "[2c+[2e 2c]+2e]"),
+        ("{/d}c {de}f", "8qdd 4cc 8qqddL 8qqeeJ 4ff"),
+        ("HC .D|TE !accent!~F", "4c; 4d' 4et 4f^O"),
+        ("(CD(E)F)", "(4c 4d (4e) 4f)"),
+        ("Z2|C2", "2r 2r 2c"),
+        ("F [K:G][L:1/8]F", "4f 8f#"),
+        ("C2 & EF|G2", "2c 4e 4f 2g"),
+        ("C/D/ E/F/", "8cL 8dJ 8eL 8fJ"),
+    ],
+)
+def test_notes(body, expected):
+    assert spines(convert(body).text) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("key", "records", "notes"),
+    [
+        ("Ddor", "*k[] *d:dor", "4f 4b"),
+        ("F# minor", "*k[f#c#g#] *f#:", "4f# 4b"),
+        ("Bb clef=bass", "*clefF4 *k[b-e-] *B-:", "4f 4b-"),
+        ("D =c _b", "*k[f#b-]", "4f# 4b-"),
+        ("Dmix=f", "*k[]", "4f 4b"),
+        ("none", "*k[]", "4f 4b"),
+        ("Bm treble-8", "*clefGv2 *k[f#c#] *b:", "4F# 4B"),
+    ],
+)
+def test_keys_and_clefs(key, records, notes):
+    text = convert("F B", f"L:1/4\nK:{key}").text
+    assert records in spines(text, kind="*")[0]
+    assert spines(text) == [notes]
+
+
+def test_the_meter_gives_the_unit_length():
+    assert [spines(convert("C", f"M:{meter}\nK:C").text) for meter in ("2/4", "6/8")] == [["16c"], ["8c"]]
+
+
+def test_upbeats_repeats_and_endings():
+    text = convert("G|:C2|1 D2:|2 E|\n|:F|A2|B:|").text
+    assert spines(text, kind="=") == ["=1!|: =2 =3:|! =!|: =4 =5 ==:|!"]
+    assert spines(humlib(text, "thru")) == ["4g 2c 2d 2c 4e 4f 2a 4b 4f 2a 4b"]
+
+
+def test_verses():
+    text = convert('C {d}D|z E|F G|\nw:Gr\\"u-ne | a~b\nw:one_ * two-\nA2|\nw:end\nw:fold').text
+    assert spines(text, "text") == ["Grü- -ne a+b end", "one two- -fold"]
+    assert "4e\ta b\t.\n" in text
+
+
+def test_voices_that_take_turns():
+    header = 'M:2/4\nL:1/4\nV:S name="Upper"\nV:B clef=bass\nK:C'
+    text = convert("[V:S] c d|\n[V:B] C,2|\nV:S\n!f!e2|\nV:B\nD,2|", header).text
+    assert spines(text) == ["2C 2D", "4cc 4dd 2ee"]
+    assert spines(text, "dynam") == ["f"]
+    assert '*\t*I"Upper' in text
+
+
+def test_losses_are_counted():
+    assert convert('"Am"C "G7"D !snap!E').losses == [
+        "not written: chord symbol (2)",
+        "not written: decoration !snap! (1)",
+    ]
+
+
+def test_as_people_save_it():
+    clean = (EXAMPLES / "tunes.abc").read_text().replace("Lantern", "Lanterné")
+    expected = to_kern(clean.encode(), "")
+    assert len(expected) == 2
+    for data in (
+        clean.replace("\n", " \r\n").encode("latin-1"),
+        clean.encode("utf-16"),
+        clean.encode("utf-8-sig").rstrip(),
+        ("Some tunes of mine\n\n" + clean.replace("\n", "\n\n") + "That is all.\n").encode(),
+        clean.replace("\n\n", "\n").encode(),
+    ):
+        assert to_kern(data, "") == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "cause", "line"),
+    [("K:X\nC", "not a key", 1), ("K:C\nC\nC/0", "not a note length", 3), ("T:only", "no K: field", 0)],
+)
+def test_a_bad_tune_names_its_line(body, cause, line):
+    with pytest.raises(InputError, match=cause) as caught:
+        to_kern(f"X:1\n{body}\n".encode(), "")
+    assert caught.value.line == line
+
+
+def test_a_few_bytes_cannot_ask_for_endless_bars(monkeypatch):
+    monkeypatch.setattr("humcad.formats.building._MOST_MEASURES", 50)
+    with pytest.raises(InputError, match="more than 50 bars"):
+        convert("Z40|Z40|")
+
+
+def test_any_text_gives_valid_kern_or_a_cause():
+    chance = random.Random(1)
+    signs = [
+        *"CDEfgz2/ |[](){}<>-&^_,.H\n",
+        "(3",
+        ":|",
+        "|:",
+        "[1",
+        "[2",
+        "[V:2]",
+        "[K:Eb]",
+        "[M:3/8]",
+        "\nw:a-b\n",
+        "!p!",
+    ]
+    converted = 0
+    for _ in range(150):
+        for piece in conversions(("X:1\nM:C\nK:D\n" + "".join(chance.choices(signs, k=40))).encode(), ""):
+            with suppress(InputError):
+                converted += piece().text.endswith("*-\n")
+    assert converted > 140

@@ -1,0 +1,220 @@
+import io
+import zipfile
+
+import pytest
+from humlib import humlib
+from invented_musicxml import TIME, backup, direction, lyric, notations, note, part, score
+from plain_musicxml import differences, humlib_agrees
+from support import to_kern
+
+from humcad.formats import musicxml
+from humcad.humdrum.errors import InputError
+from humcad.humdrum.piece import Piece
+
+HALF = note("C4", 24)
+TRIPLET = (
+    "<type>eighth</type><time-modification><actual-notes>3</actual-notes>"
+    "<normal-notes>2</normal-notes></time-modification>"
+)
+CLARINET = (
+    "<key><fifths>2</fifths></key><transpose><diatonic>-1</diatonic><chromatic>-2</chromatic></transpose>"
+)
+
+
+def convert(data):
+    """The **kern, once a second reader has found the same notes in it."""
+    (converted,) = to_kern(data, "test.xml")
+    assert differences(data, converted.text) == ([], [])
+    return converted.text
+
+
+def spine(text, name="kern", kind="d", place=-1):
+    piece = Piece(text)
+    return " ".join(token.replace(" ", "+") for _, token in piece.tokens(piece.tracks(name)[place], kind))
+
+
+def archive(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as zipped:
+        for name, content in files.items():
+            zipped.writestr(name, content)
+    return data.getvalue()
+
+
+def piano():
+    clefs = "<clef number='1'><sign>G</sign></clef><clef number='2'><sign>F</sign><line>4</line></clef>"
+    change = "<attributes><clef number='2'><sign>G</sign><line>2</line></clef></attributes>"
+    left = backup(24) + note("C3", voice=5, staff=2) + change + note("G4", voice=5, staff=2)
+    three = (
+        HALF
+        + backup(24)
+        + note("A3", voice=2)
+        + note("G3", voice=2, staff=2)
+        + backup(18)
+        + note("B3", 6, voice=3)
+    )
+    two_below = backup(24) + note("C2", 24, voice=5, staff=2)
+    return part(
+        HALF + left, three + two_below, HALF + two_below, attributes=TIME + "<staves>2</staves>" + clefs
+    )
+
+
+@pytest.mark.parametrize(
+    ("numbers", "barlines"),
+    [([0, 1, 2], "=1 =2 ="), ([1, 2, 3], "=1- =2 =3 ="), ([7, "X1", "8a"], "=7- = =8a =")],
+)
+def test_bar_numbers_are_as_written_and_an_upbeat_is_not_padded(numbers, barlines):
+    text = convert(score(part(note("G4"), HALF, HALF, numbers=numbers)))
+    assert [line for line in text.splitlines() if line[0] == "="] == barlines.split()
+    assert spine(text) == "4g 2c 2c"
+
+
+def test_a_whole_bar_rest_takes_the_length_of_an_upbeat():
+    rest = "<note><rest measure='yes'/><duration>24</duration></note>"
+    assert spine(convert(score(part(rest, HALF), part(note("G3"), HALF)))) == "4r 2c"
+
+
+def test_staves_voices_and_clefs_of_a_keyboard():
+    text = convert(score(part(HALF, HALF, HALF), piano(), names=[" E\ue260 Horn\n", "Piano"]))
+    assert '*part2\t*part2\t*part1\n*staff3\t*staff2\t*staff1\n*I"Piano\t*I"Piano\t*I"E♭ Horn\n' in text
+    assert "4C\t2c\t2c\n*clefG2\t*\t*\n4g\t.\t.\n" in text
+    assert "!!!system-decoration: s1,{(s2,s3)}\n" in text
+    # The voice that crosses down comes after the lower staff's own.
+    assert "2CC\t4ryy\t2c\t4A\t8ryy\t2c\n" in text
+    assert humlib_agrees([text]) == [True]
+
+
+def test_a_transposing_part_is_at_sounding_pitch():
+    text = convert(score(part(note("D5") + note("F#5"), attributes=TIME + CLARINET)))
+    assert spine(text) == "4cc 4ee"
+    assert "*ITrd1c2\n*k[]\n" in text
+
+
+def test_a_midi_program_implies_no_transposition():
+    clarinet = "<midi-instrument><midi-program>72</midi-program></midi-instrument>"
+    assert "*ITr" not in convert(score(part(HALF), listed=clarinet))
+
+
+def test_tuplets_rounded_to_whole_divisions_come_out_exact():
+    upper = "".join(note("E4", length, TRIPLET) for length in (85, 85, 85)) + note("F4", 256)
+    lower = backup(511) + note("C4", 256, voice=2) + note("D4", 256, voice=2)
+    text = convert(score(part(upper + lower, divisions=256)))
+    assert spine(text) == "12e 4c 12e 12e 4f 4d"
+
+
+def test_ties_grace_notes_slurs_and_marks():
+    first = note("D5", 0, "<type>16th</type>") + note(
+        "C5", 12, "<tie type='start'/>" + notations("<slur type='start'/>")
+    )
+    marks = "<slur type='start'/><slur type='stop'/><articulations><accent/></articulations>"
+    second = note("C5", 12, "<tie type='stop'/>" + notations(marks)) + note("E5", chord=True)
+    last = note("E5", 24, notations("<slur type='stop'/><fermata/><ornaments><trill-mark/></ornaments>"))
+    assert spine(convert(score(part(first + second, last)))) == "16qdd ([4cc (4cc^]+4ee^) 2ee;t)"
+
+
+def test_a_chord_whose_notes_differ_in_length():
+    assert spine(convert(score(part(note("C4") + note("G4", 24, chord=True) + note("D4"))))) == "4c 2g 4d"
+
+
+def test_overlapping_notes_of_one_voice():
+    assert spine(convert(score(part(HALF + backup(24) + note("E4") + note("F4"))))) == "2c 4e 4f"
+
+
+def test_dynamics_and_hairpins():
+    first = direction("<words>p</words>") + note("C4") + direction("<wedge type='crescendo'/>") + note("D4")
+    second = (
+        note("E4", 12, notations("<dynamics><sfz/></dynamics>"))
+        + direction("<words>dim.</words>")
+        + note("F4")
+    )
+    text = convert(score(part(first + direction("<wedge type='stop'/>"), second)))
+    assert "4c\tp\n4d\t<\n=2\t=2\n4e\t[ sfz\n4f\t>\n" in text
+
+
+def test_every_verse_keeps_its_place_and_stays_text():
+    one, two = "part1verse1", "part1verse2"
+    first = note("C4", 12, lyric("lan", "begin", one) + lyric("*so", number=two)) + note(
+        "D4", 12, lyric("=\t!", number=two)
+    )
+    text = convert(score(part(first, note("E4", 24, lyric("tern,", "end", one)))))
+    assert (spine(text, "text", place=0), spine(text, "text")) == ("lan- -tern,", "&#42;so &#61;+!")
+
+
+def test_repeats_and_endings_unfold_in_humlib():
+    def ending(number, music, repeat=""):
+        start = f"<barline location='left'><ending number='{number}' type='start'/></barline>"
+        return f"{start}{music}<barline><ending number='{number}' type='stop'/>{repeat}</barline>"
+
+    first = ending(1, note("D4", 24), "<repeat direction='backward'/>")
+    text = convert(score(part(HALF, first, ending(2, note("E4", 24)), note("F4", 24))))
+    assert spine(humlib(text, "thru")) == "2c 2d 2c 2e 2f"
+
+
+@pytest.mark.parametrize(("last", "named"), [("G4", True), ("E4", False)])
+def test_major_is_believed_only_if_the_ending_agrees(last, named):
+    key = "<key><fifths>1</fifths><mode>major</mode></key>"
+    assert ("*G:" in convert(score(part(note(last, 24), attributes=key)))) is named
+
+
+def test_a_title_that_is_only_printed():
+    credits = "".join(
+        f"<credit><credit-words font-size='{size}'>{size} pt</credit-words></credit>" for size in (9, 24)
+    )
+    assert convert(score(part(HALF), heading=credits)).startswith("!!!OTL: 24 pt\n")
+
+
+def test_the_pitch_counts_where_the_printed_accidental_disagrees():
+    data = score(part(note("B4", 24, "<accidental>sharp</accidental>"))).replace(b"<alter>0</alter>", b"")
+    assert spine(convert(data)) == "2b"
+
+
+def test_what_is_left_out_is_counted():
+    harmony = "<harmony><root><root-step>C</root-step></root><kind>major</kind></harmony>"
+    fingered = note("C4", 12, notations("<technical><fingering>1</fingering></technical>"))
+    losses = to_kern(score(part(harmony + fingered * 2)), "")[0].losses
+    assert losses == ["not written: chord symbol (1)", "not written: fingering (2)"]
+
+
+def test_mxl_timewise_and_utf16_give_the_same():
+    body = part(HALF).removeprefix("<measure number='1'>").removesuffix("</measure>")
+    timewise = f"<score-timewise><measure number='1'><part id='P'>{body}</part></measure></score-timewise>"
+    plain = score(part(HALF))
+    container = "<container><rootfiles><rootfile full-path='b.xml'/></rootfiles></container>"
+    zipped = archive({"a.xml": "<other/>", "META-INF/container.xml": container, "b.xml": plain})
+    for data in (zipped, timewise.encode(), plain.decode().encode("utf-16"), b"\n" + plain):
+        assert to_kern(data, "") == to_kern(plain, "")
+
+
+def test_entities_are_never_loaded(tmp_path):
+    (tmp_path / "words").write_text("private")
+    titled = score(part(HALF), heading="<movement-title>&e;</movement-title>")
+    for entity in (f"SYSTEM '{(tmp_path / 'words').as_uri()}'", "'ha ha'"):
+        with pytest.raises(InputError, match="declares entities"):
+            to_kern(f"<!DOCTYPE score-partwise [<!ENTITY e {entity}>]>".encode() + titled, "")
+    # Every real file names the DTD, which is not read.
+    assert "2c" in convert(b"<!DOCTYPE score-partwise SYSTEM 'absent.dtd'>" + score(part(HALF)))
+
+
+def test_an_archive_that_unpacks_too_large_is_refused(monkeypatch):
+    monkeypatch.setattr(musicxml, "MOST_BYTES", 1 << 20)
+    with pytest.raises(InputError, match="unpacks to more than 1 MB"):
+        to_kern(archive({"score.xml": b" " * (2 << 20)}), "")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (score(part(HALF))[:-9], "not well formed"),
+        (b"<html/>", "starts with <html>"),
+        (b"<score-partwise><part-list/></score-partwise>", "no parts"),
+        (archive({"notes.txt": ""}), "holds no MusicXML"),
+        (archive({"a.xml": score(part(HALF))})[:-30], "cannot be unpacked"),
+        (score(part(note("C4", "1e999999999"))), "measure 1: <duration> cannot be '1e999999999'"),
+        (score(part(note("C999999999"))), "<octave> cannot be"),
+        (score(part(HALF, divisions=0)), "<divisions> cannot be"),
+        (score(part(note("C4", 999_999_999))), "lasts more than"),
+    ],
+)
+def test_bad_input_names_its_cause(data, cause):
+    with pytest.raises(InputError, match=cause):
+        to_kern(data, "")
