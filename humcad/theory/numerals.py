@@ -8,6 +8,15 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from humcad.theory.chords import (
+    AUGMENTED,
+    AUGMENTED_SIXTHS,
+    DIMINISHED,
+    MAJOR,
+    MINOR,
+    NEAPOLITAN_ROOT,
+    TRIAD_NAMES,
+)
 from humcad.theory.keys import Key
 from humcad.theory.pitch import pitch_class_name
 
@@ -16,20 +25,13 @@ INVERSIONS = "abcdefg"
 _MAJOR_SCALE = (0, 2, 4, -1, 1, 3, 5)
 _HARMONIC_MINOR_SCALE = (0, 2, -3, -1, 1, -4, 5)
 
-# Third and fifth, then the seventh, in fifths above the root.
-MAJOR, MINOR, DIMINISHED, AUGMENTED = (4, 1), (-3, 1), (-3, -6), (4, 8)
-
-_TRIAD_NAMES = {MAJOR: "major", MINOR: "minor", DIMINISHED: "diminished", AUGMENTED: "augmented"}
 _SUFFIXES = {
     MAJOR: {None: "", -2: "7", 5: "maj7"},
     MINOR: {None: "m", -2: "m7", 5: "m(maj7)"},
     DIMINISHED: {None: "dim", -2: "m7b5", -9: "dim7", 5: "dim(maj7)"},
     AUGMENTED: {None: "aug", -2: "aug7", 5: "aug(maj7)"},
 }
-# From the bass up. They are built on the flat sixth, which therefore counts as their root.
-AUGMENTED_SIXTHS = {"Lt": (-4, 0, 6), "Fr": (-4, 0, 2, 6), "Gn": (-4, 0, -3, 6), "Tr": (-4, 2, 6, 5)}
 _SIXTH_NAMES = {"Lt": "It+6", "Fr": "Fr+6", "Gn": "Ger+6", "Tr": "Tristan"}
-NEAPOLITAN_ROOT = -5
 
 _CHORD = re.compile(
     r"~?(?P<alter>-{0,3}|#{0,3})(?:(?P<named>N|Lt|Fr|Gn|Tr)|(?P<roman>VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i))"
@@ -78,6 +80,11 @@ class Numeral(NamedTuple):
         return self.tones[self.inversion]
 
     @property
+    def local_root(self) -> int:
+        """The root in the key that the chord is applied to: 1 for `V/V`."""
+        return self.root - (self.target.tonic if self.target else 0)
+
+    @property
     def degree(self) -> int:
         """The root's scale degree in the key itself, from 1: 2 for `V/V`."""
         return self.root * 4 % 7 + 1
@@ -85,12 +92,11 @@ class Numeral(NamedTuple):
     @property
     def quality(self) -> str:
         """`major`, `minor`, `diminished`, `augmented` or `augmented sixth`."""
-        return "augmented sixth" if self.named else _TRIAD_NAMES[self.triad]
+        return "augmented sixth" if self.named else TRIAD_NAMES[self.triad]
 
     @property
     def is_neapolitan(self) -> bool:
-        root = self.root - (self.target.tonic if self.target else 0)
-        return root == NEAPOLITAN_ROOT and self.triad == MAJOR and self.seventh is None and not self.named
+        return self.local_root == NEAPOLITAN_ROOT and self.quality == "major" and self.seventh is None
 
 
 @lru_cache(maxsize=4096)
