@@ -22,6 +22,8 @@ GLOBAL = "g"
 # Each starts with its own character, which the search can skip to.
 _STRAY_TAB = re.compile(r"\t(?:[\t\n]|(?<=\n\t))")
 _STRAY_SPACE = re.compile(r" (?:[\t\n]|(?<=[\t\n] ))")
+# The start of a record with fields, as against a line of prose.
+MUSIC = r"(?:[=*]|![^!]|\.\s|[{(\[]*[0-9]+\.*(?:r|[A-Ga-g]+)[^a-z])"
 
 
 class Block(NamedTuple):
@@ -43,6 +45,8 @@ class Piece:
     names   each track's exclusive interpretation, without the `**`
     order   the tracks from left to right
     blocks  the stretches between spine paths
+
+    A stray line outside the spines counts as GLOBAL, and gets an entry in `warnings`.
     """
 
     def __init__(self, text: str) -> None:
@@ -55,6 +59,7 @@ class Piece:
         self.order: list[int] = []
         self.blocks: list[Block] = []
         self.comments: list[str] = []
+        self.strays: list[int] = []
         self._lines_of: dict[str, list[int]] = {}
         if len(text) > limits.LINE_LENGTH and max(map(len, records)) > limits.LINE_LENGTH:
             line = next(n for n, record in enumerate(records) if len(record) > limits.LINE_LENGTH)
@@ -79,6 +84,11 @@ class Piece:
                 self.comments.append(record)
                 continue
             if len(row) != width:
+                if self._is_stray(record, width):
+                    rows.append([])
+                    kinds.append(GLOBAL)
+                    self.strays.append(line)
+                    continue
                 width = self._open(row, width, line)
             rows.append(row)
             kinds.append(kind)
@@ -96,6 +106,23 @@ class Piece:
                 unnamed = "*+" in row
         if width:
             self.blocks[-1] = self.blocks[-1]._replace(stop=len(rows))
+        if self.strays and not self.names:
+            raise InputError(_why_not_humdrum(records[self.strays[0]]), self.strays[0])
+
+    def _is_stray(self, record: str, width: int) -> bool:
+        """Whether a record of the wrong width can be passed over without changing the music."""
+        if width:
+            return all(field[0] == "!" for field in record.split("\t"))
+        return not re.match(MUSIC, record + "\n") if self.names else not record.startswith("**")
+
+    @property
+    def warnings(self) -> list[InputError]:
+        """One for each run of stray lines."""
+        return [
+            InputError(f"{self.lines[line][:40]!r} is skipped: a comment line starts with !!", line, True)
+            for before, line in zip([-2, *self.strays], self.strays, strict=False)
+            if line > before + 1
+        ]
 
     def _open(self, row: list[str], width: int, line: int) -> int:
         """Start the spines at the `**` record; any other change of width is an error."""
