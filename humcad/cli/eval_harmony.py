@@ -11,10 +11,10 @@ from humcad.cli.harmonic_cadence import cadence_finder
 from humcad.cli.main import output, say
 from humcad.cli.sources import Entry, Sources
 from humcad.cli.table import format_rows
+from humcad.evaluation import harmony as scoring
 from humcad.evaluation.folds import group_of, read_groups
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
-from humcad.training.harmony import scoring
 
 ALL = "all"
 

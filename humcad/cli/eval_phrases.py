@@ -15,7 +15,7 @@ from humcad.evaluation.folds import FOLDS
 from humcad.evaluation.phrases import Outcome, summarise, try_model
 from humcad.humdrum.errors import InputError
 from humcad.progress import progress
-from humcad.training.phrases.examples import Example, with_lyrics
+from humcad.training.phrases.examples import PhraseExample, with_lyrics
 from humcad.training.phrases.models import train
 
 
@@ -34,7 +34,7 @@ def evaluate(options: Namespace) -> int:
     if (options.folds or options.paper_tables) and tests[0].all():
         raise InputError("every melody is in one fold, so none is left to learn from")
     if options.paper_tables:
-        from humcad.training.phrases.experiments import COLUMNS, run_tables
+        from humcad.evaluation.paper_tables import COLUMNS, run_tables
 
         output(format_rows([COLUMNS]))
         for row in run_tables(options.paper_tables, examples, tests, options.seed):
@@ -45,7 +45,9 @@ def evaluate(options: Namespace) -> int:
     return status
 
 
-def _scores(options: Namespace, examples: list[Example], tests: list[Column]) -> Iterator[tuple[object, ...]]:
+def _scores(
+    options: Namespace, examples: list[PhraseExample], tests: list[Column]
+) -> Iterator[tuple[object, ...]]:
     ways = ("written", "bare", "none") if any(example.verses for example in examples) else ("none",)
     outcomes: dict[str, list[Outcome]] = {way: [] for way in ways}
     recipe = read_recipe(options) if options.folds else None

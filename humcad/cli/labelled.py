@@ -11,14 +11,14 @@ from humcad.humdrum.errors import InputError
 from humcad.score.melody import is_melody, read_melody
 
 if TYPE_CHECKING:
-    from humcad.training.phrases.examples import Example
+    from humcad.training.phrases.examples import PhraseExample
     from humcad.training.phrases.models import Recipe
 
 LOWER_VOICE_SHARE = 0.1
 
 
 class Labelled(NamedTuple):
-    examples: list["Example"]
+    examples: list["PhraseExample"]
     folds: list[int]
     status: int
 
@@ -58,7 +58,7 @@ def read_labelled(command: str, options: Namespace, folds: int, lower_voices: bo
 
     groups, weights = read_groups(options.groups), read_weights(options.groups)
     sources = Sources(command, options.files)
-    examples: list[Example] = []
+    examples: list[PhraseExample] = []
     names: list[str] = []
     unlabelled = []
     for entry, score in sources.scores():

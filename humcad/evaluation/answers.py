@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from humcad.evaluation.metrics import Accuracy, precision_recall_f1
 from humcad.humdrum.errors import InputError
 from humcad.query.notation import Written
 
@@ -22,10 +23,8 @@ class Tally(NamedTuple):
     beat_correct: int = 0
     measure_correct: int = 0
 
-    def figures(self, correct: int) -> tuple[float, float, float]:
-        """Precision, recall and F."""
-        total = self.returned + self.gold
-        return correct / (self.returned or 1), correct / (self.gold or 1), 2 * correct / (total or 1)
+    def figures(self, correct: int) -> Accuracy:
+        return precision_recall_f1(correct, self.returned, self.gold)
 
 
 def read_task(data: bytes) -> ElementTree.Element:

@@ -8,15 +8,10 @@ import numpy as np
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.detect import Model, judge
 from humcad.analysis.phrases.sequences import Songs
-from humcad.training.phrases.examples import Example, labels_of
+from humcad.evaluation.metrics import Accuracy, precision_recall_f1
+from humcad.training.phrases.examples import PhraseExample, labels_of
 
 _BINS = 10
-
-
-class Scores(NamedTuple):
-    precision: float
-    recall: float
-    f1: float
 
 
 class Outcome(NamedTuple):
@@ -28,16 +23,11 @@ class Outcome(NamedTuple):
     is_last: Column
 
 
-def score(truth: Column, found: Column) -> Scores:
-    """
-    >>> score(np.array([True, True, False, False]), np.array([True, False, False, False]))
-    Scores(precision=1.0, recall=0.5, f1=0.6666666666666666)
-    """
-    hits, true, said = int((truth & found).sum()), int(truth.sum()), int(found.sum())
-    return Scores(hits / max(said, 1), hits / max(true, 1), 2 * hits / max(true + said, 1))
+def score(truth: Column, found: Column) -> Accuracy:
+    return precision_recall_f1(int((truth & found).sum()), int(found.sum()), int(truth.sum()))
 
 
-def try_model(model: Model, examples: Sequence[Example]) -> Outcome:
+def try_model(model: Model, examples: Sequence[PhraseExample]) -> Outcome:
     melodies = [example.melody for example in examples]
     songs = Songs(np.array([len(melody.line) for melody in melodies]))
     found, probability = judge(model, melodies, [example.verses for example in examples], songs)

@@ -37,7 +37,7 @@ _SPOILT = 0.3
 Weights = dict[str, dict[str, float]]
 
 
-class Example(NamedTuple):
+class StanzaExample(NamedTuple):
     """`features` and `rhymes` have an entry for each pair of lines within reach."""
 
     stanza: Stanza
@@ -46,12 +46,14 @@ class Example(NamedTuple):
     rhymes: list[bool]
 
 
-def example(poem: Stanza) -> Example:
+def example(poem: Stanza) -> StanzaExample:
     verses = (Verse(0, 0, list(range(len(line.split()))), line.split(), None, []) for line in poem.lines)
     lines = describe([[word.text for word in read_words(verse)] for verse in verses], poem.language)
     pairs = stanza.pairs(len(poem.lines))
     found = [features(lines.endings[first], lines.endings[second]) for first, second in pairs]
-    return Example(poem, lines, found, [poem.scheme[first] == poem.scheme[second] for first, second in pairs])
+    return StanzaExample(
+        poem, lines, found, [poem.scheme[first] == poem.scheme[second] for first, second in pairs]
+    )
 
 
 def spoilt(poems: Sequence[Stanza]) -> list[Stanza]:
@@ -75,7 +77,7 @@ def spoilt(poems: Sequence[Stanza]) -> list[Stanza]:
     return made
 
 
-def fit_weights(examples: Sequence[Example]) -> Weights:
+def fit_weights(examples: Sequence[StanzaExample]) -> Weights:
     """One regression for all languages: a general feature has a shared weight and one for each language."""
     counts = Counter(
         (each.stanza.language, tuple(found), rhymes)
@@ -109,12 +111,12 @@ def fit_weights(examples: Sequence[Example]) -> Weights:
     }
 
 
-def folds_of(examples: Sequence[Example]) -> list[int]:
+def folds_of(examples: Sequence[StanzaExample]) -> list[int]:
     poets = sorted({(each.stanza.language, each.stanza.poet) for each in examples})
     return [poets.index((each.stanza.language, each.stanza.poet)) % FOLDS for each in examples]
 
 
-def unseen_contexts(real: list[Example], made: list[Example]) -> list[stanza.Context]:
+def unseen_contexts(real: list[StanzaExample], made: list[StanzaExample]) -> list[stanza.Context]:
     """Each stanza scored with weights learned from other poets, as a user's stanzas will be."""
     examples = real + made
     folds = folds_of(examples)
@@ -130,7 +132,7 @@ def unseen_contexts(real: list[Example], made: list[Example]) -> list[stanza.Con
     return contexts
 
 
-def fit_network(examples: Sequence[Example], contexts: Sequence[stanza.Context]) -> Arrays:
+def fit_network(examples: Sequence[StanzaExample], contexts: Sequence[stanza.Context]) -> Arrays:
     rhymes = np.array(list(chain.from_iterable(each.rhymes for each in examples)))
     scores = np.concatenate([context.scores for context in contexts])
     distances = np.concatenate([context.seconds - context.firsts for context in contexts])

@@ -1,1 +1,1 @@
-"""Training and scoring of the phrase models."""
+"""Training of the phrase models."""

@@ -17,7 +17,7 @@ LABELS: dict[str, Callable[[Melody], list[int]]] = {
 }
 
 
-class Example(NamedTuple):
+class PhraseExample(NamedTuple):
     """`share` is how often an epoch of training shows the melody."""
 
     melody: Melody
@@ -28,22 +28,22 @@ class Example(NamedTuple):
 
 def read_example(
     melody: Melody, labels: str | None, language: str | None, share: float = 1
-) -> Example | None:
+) -> PhraseExample | None:
     """From the labels named, else the first kind that the melody has. Its last note always ends a phrase."""
     for kind in [labels] if labels else LABELS:
         if ends := LABELS[kind](melody):
-            return Example(
+            return PhraseExample(
                 melody, sung_verses(melody, language), sorted({*ends, len(melody.line) - 1}), share
             )
     return None
 
 
-def labels_of(examples: Sequence[Example]) -> Column:
+def labels_of(examples: Sequence[PhraseExample]) -> Column:
     """For all notes, whether each ends a phrase."""
     return np.concatenate([np.isin(np.arange(len(each.melody.line)), each.ends) for each in examples])
 
 
-def with_lyrics(example: Example, lyrics: str) -> Example:
+def with_lyrics(example: PhraseExample, lyrics: str) -> PhraseExample:
     """Without fermatas, and with lyrics as `written`, `bare` (no capitals or punctuation) or `none`."""
     verses = example.verses if lyrics != "none" else []
     if lyrics == "bare":

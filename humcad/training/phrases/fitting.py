@@ -9,18 +9,19 @@ from humcad.analysis.phrases.network import Network, Weights, prepare, shapes
 from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
 from humcad.analysis.phrases.sequences import Songs
 from humcad.progress import progress
-from humcad.training.phrases.gradients import Dropout, gradients
-from humcad.training.phrases.hiding import at_random, hide
-from humcad.training.phrases.optimiser import Optimiser
+from humcad.training.optimisers import Adam, Muon
+from humcad.training.phrases.backpropagation import Dropout, gradients
+from humcad.training.phrases.masking import mask_cues, random_masks
 
 SIZES = {"stages": 2, "width": 48, "hidden": 40, "message": 4}
 NOTES_A_STEP = 3000
 RATE = 0.008
 TUNING_RATE = 0.002
+WEIGHT_DECAY = 0.2
 DROPOUT = 0.14
 CATEGORY_DROPOUT = 0.1
-# Without dropout the network is too sure of itself; this factor on its log-odds calibrates it.
-CAUTION = 0.85
+# Without dropout the network is too sure of itself; its log-odds are divided by this, to calibrate it.
+TEMPERATURE = 1 / 0.85
 # A word has weights of its own once it is sung in so many songs.
 LEAST_SONGS = 50
 
@@ -57,17 +58,17 @@ def fit(
     """`labels` has each note's chance to end a phrase, and `shares` how often an epoch shows each melody."""
     random = np.random.default_rng(seed)
     network = copy.deepcopy(start) if start else new_network(readings, random)
-    network.weights.deciding[:] /= CAUTION
+    network.weights.deciding[:] *= TEMPERATURE
     windows = windows_of(readings)
     share = (shares / np.bincount(readings.melody, minlength=len(shares)).clip(1))[readings.melody]
     steps = [step for _ in range(epochs) for step in _epoch(windows, share[windows.reading], random)]
-    optimiser = Optimiser(network.weights)
+    optimisers = [Muon() if name in ("reading", "mixing") else Adam() for name in Weights._fields]
     for number, chosen in enumerate(progress(steps, "step")):
         notes, lyrics, lengths, note = batch_of(readings, windows, chosen)
         songs = Songs(lengths)
-        hidden = at_random(songs, labels[note], random)
-        inputs = prepare(*hide(notes, lyrics, songs, hidden), lengths, network.vocabulary)
-        inputs.word[hidden.vocabulary] = 0
+        masks = random_masks(songs, labels[note], random)
+        inputs = prepare(*mask_cues(notes, lyrics, songs, masks), lengths, network.vocabulary)
+        inputs.word[masks.vocabulary] = 0
         # Each kind of evidence goes missing now and then, so that songs cannot be learned by heart.
         inputs = inputs._replace(one_hot=Dropout(CATEGORY_DROPOUT, random)(inputs.one_hot.T).T)
         importance = np.full(len(note), 1 / NOTES_A_STEP, np.float32)
@@ -75,8 +76,13 @@ def fit(
             network.weights, inputs, labels[note].astype(np.float32), importance, Dropout(DROPOUT, random)
         )
         warming, cooling = min((number + 1) / 40, 1), 1 - number / len(steps)
-        optimiser.step(found, (TUNING_RATE if start else RATE) * warming * cooling)
-    network.weights.deciding[:] *= CAUTION
+        rate = (TUNING_RATE if start else RATE) * warming * cooling
+        for weight, gradient, optimiser in zip(network.weights, found, optimisers, strict=True):
+            # Muon's step is scaled to the size of Adam's.
+            scale = 0.2 * max(weight.shape[-2:]) ** 0.5 if isinstance(optimiser, Muon) else 1
+            weight *= 1 - rate * WEIGHT_DECAY
+            weight -= rate * scale * optimiser.direction(gradient)
+    network.weights.deciding[:] /= TEMPERATURE
     return network
 
 

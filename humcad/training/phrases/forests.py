@@ -1,4 +1,4 @@
-"""Growing the paper's forest with scikit-learn, to keep or for one fold of an experiment."""
+"""Growing the forest of van Kranenburg and Karsdorp (2014) with scikit-learn."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,12 +13,12 @@ from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.trigrams import read_items
 from humcad.humdrum.errors import InputError
 from humcad.models.lstm import Floats
-from humcad.training.phrases.examples import Example
+from humcad.training.phrases.examples import PhraseExample
 
 TREES = 50
 
 
-class Trigrams(NamedTuple):
+class TrigramSet(NamedTuple):
     """All trigrams of some melodies: their features, whether each is cadential, and its melody."""
 
     rows: Floats
@@ -31,7 +31,7 @@ class Trigrams(NamedTuple):
         return 4 * before + 2 * self.labels + after
 
 
-def read_trigrams(examples: Sequence[Example], by_pitch: bool = False) -> Trigrams:
+def read_trigrams(examples: Sequence[PhraseExample], by_pitch: bool = False) -> TrigramSet:
     """A pitch trigram is cadential when a phrase ends on any note of its last pitch."""
     rows, labels = [], []
     for melody, verses, ends, _ in examples:
@@ -40,10 +40,10 @@ def read_trigrams(examples: Sequence[Example], by_pitch: bool = False) -> Trigra
         labels += [not known.isdisjoint(range(first, last + 1)) for first, last in items[2:]]
     if not labels:
         raise InputError("no melody is long enough for a trigram")
-    return Trigrams(np.concatenate(rows), np.array(labels, np.int64), Songs(np.array(list(map(len, rows)))))
+    return TrigramSet(np.concatenate(rows), np.array(labels, np.int64), Songs(np.array(list(map(len, rows)))))
 
 
-def grow(examples: Sequence[Example], seed: int, leaves: int | None = None) -> Forest:
+def grow(examples: Sequence[PhraseExample], seed: int, leaves: int | None = None) -> Forest:
     """With `leaves`, no tree has more than so many."""
     trigrams = read_trigrams(examples)
     shares = np.array([example.share for example in examples])[trigrams.songs.song]
@@ -69,7 +69,7 @@ def grow(examples: Sequence[Example], seed: int, leaves: int | None = None) -> F
 
 
 def predict_fold(
-    trigrams: Trigrams, tested: Column, names: Sequence[str], single_labels: bool, seed: int
+    trigrams: TrigramSet, tested: Column, names: Sequence[str], single_labels: bool, seed: int
 ) -> Column:
     """The labels of the `tested` melodies' trigrams, by a forest grown on the named features of the rest."""
     rows = trigrams.rows[:, [NAMES.index(name) for name in names]]

@@ -8,7 +8,7 @@ import numpy as np
 from humcad.analysis.phrases.detect import Model
 from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.readings import probabilities, read
-from humcad.training.phrases.examples import Example, labels_of
+from humcad.training.phrases.examples import PhraseExample, labels_of
 from humcad.training.phrases.fitting import fit
 
 EPOCHS = 36
@@ -16,7 +16,7 @@ TUNING_EPOCHS = 8  # with many more, a model learns the songs by heart
 
 
 class Recipe(NamedTuple):
-    """`start` is a network to go on from; `leaves` limits the trees of the paper's method."""
+    """`start` is a network to go on from; `leaves` limits the trees of a forest."""
 
     method: str | None = None
     start: Network | None = None
@@ -25,7 +25,7 @@ class Recipe(NamedTuple):
     seed: int = 0
 
 
-def train(examples: Sequence[Example], recipe: Recipe) -> Model:
+def train(examples: Sequence[PhraseExample], recipe: Recipe) -> Model:
     if recipe.method == "paper":
         from humcad.training.phrases.forests import grow
 

@@ -9,8 +9,8 @@ from humcad.analysis.phrases.lyric_cues import LyricCues
 from humcad.analysis.phrases.sequences import Songs
 
 
-class Hidden(NamedTuple):
-    """For each cue, the notes at which to hide it."""
+class CueMasks(NamedTuple):
+    """For each cue, the notes at which to mask it."""
 
     lyrics: Column
     capitals: Column
@@ -27,14 +27,14 @@ class Hidden(NamedTuple):
     rests: Column
 
 
-def at_random(songs: Songs, labels: Column, random: np.random.Generator) -> Hidden:
+def random_masks(songs: Songs, labels: Column, random: np.random.Generator) -> CueMasks:
     def some(share: float) -> Column:
         return (random.random(len(songs.lengths)) < share)[songs.song]
 
     bare, foreign, unbarred = some(0.4), some(0.06), some(0.015)
     # Where a user has corrected **rhyme, only the rhymes that end lines are left.
     corrected = some(0.08) & (labels < 0.5)
-    return Hidden(
+    return CueMasks(
         lyrics=some(0.5),
         capitals=bare | some(0.1),
         punctuation=bare | some(0.06),
@@ -51,26 +51,28 @@ def at_random(songs: Songs, labels: Column, random: np.random.Generator) -> Hidd
     )
 
 
-def hide(notes: NoteCues, lyrics: LyricCues, songs: Songs, hidden: Hidden) -> tuple[NoteCues, LyricCues]:
+def mask_cues(
+    notes: NoteCues, lyrics: LyricCues, songs: Songs, masks: CueMasks
+) -> tuple[NoteCues, LyricCues]:
     def without(cue: Column, flag: Column) -> Column:
         return cue * np.logical_not(flag)
 
     notes = notes._replace(
-        end=np.where(hidden.rests, songs.shift(notes.onset, 1, notes.end), notes.end),
-        mode=without(notes.mode, hidden.key),
-        beats=without(notes.beats, hidden.meter),
-        compound=without(notes.compound, hidden.meter),
+        end=np.where(masks.rests, songs.shift(notes.onset, 1, notes.end), notes.end),
+        mode=without(notes.mode, masks.key),
+        beats=without(notes.beats, masks.meter),
+        compound=without(notes.compound, masks.meter),
         barline=without(
-            np.where(hidden.repeats, notes.barline.clip(0, BARLINE), notes.barline), hidden.barlines
+            np.where(masks.repeats, notes.barline.clip(0, BARLINE), notes.barline), masks.barlines
         ),
-        fermata=without(notes.fermata, hidden.fermatas),
-        slurred=without(notes.slurred, hidden.slurs),
+        fermata=without(notes.fermata, masks.fermatas),
+        slurred=without(notes.slurred, masks.slurs),
     )
     lyrics = lyrics._replace(
-        function_word=without(lyrics.function_word, hidden.language),
-        suffix=without(lyrics.suffix, hidden.vocabulary),
-        capital=without(lyrics.capital, hidden.capitals),
-        punctuation=without(lyrics.punctuation, hidden.punctuation),
-        rhyme=without(lyrics.rhyme, hidden.rhyme),
+        function_word=without(lyrics.function_word, masks.language),
+        suffix=without(lyrics.suffix, masks.vocabulary),
+        capital=without(lyrics.capital, masks.capitals),
+        punctuation=without(lyrics.punctuation, masks.punctuation),
+        rhyme=without(lyrics.rhyme, masks.rhyme),
     )
-    return notes, LyricCues(*(without(cue, hidden.lyrics) for cue in lyrics))
+    return notes, LyricCues(*(without(cue, masks.lyrics) for cue in lyrics))

@@ -7,7 +7,7 @@ from humcad.analysis.phrases.network import Inputs, Stage, Weights, logits, mean
 from humcad.analysis.phrases.sequences import group_by
 from humcad.models.lstm import Floats, Packing, Step
 
-# Each stage's first message is trained as a guess at the answer, which gives the others something to hear.
+# Each stage's first message is trained as a guess at the answer, which gives the others something to work with.
 GUESS_WEIGHT = 0.2
 
 
@@ -37,16 +37,18 @@ def gradients(
     found.deciding[:] = error @ state
     d_state = error[:, None] * weights.deciding
 
-    for number, (steps, read, sent, heard, mixed) in reversed(list(enumerate(tape))):
+    for number, (steps, read, sent, received, mixed) in reversed(list(enumerate(tape))):
         size, mixing, sending = read.shape[1], weights.mixing[number], weights.sending[number]
         d_mixed = d_state * (mixed > 0)
-        found.mixing[number] = np.vstack([read.T @ d_mixed, heard.T @ d_mixed, d_mixed.sum(axis=0)])
-        d_sent = _unhear(d_mixed @ mixing[size:-1].T, inputs.evidence) * (1 - sent * sent)
+        found.mixing[number] = np.vstack([read.T @ d_mixed, received.T @ d_mixed, d_mixed.sum(axis=0)])
+        d_sent = _messages_backward(d_mixed @ mixing[size:-1].T, inputs.evidence) * (1 - sent * sent)
         loss += GUESS_WEIGHT * _cross_entropy(2 * read @ sending[:, 0], labels) @ importance
         d_sent[:, 0] += GUESS_WEIGHT * (sent[:, 0] + 1 - 2 * labels) * importance
         found.sending[number] = read.T @ d_sent
         d_read = (d_mixed @ mixing[:size].T + d_sent @ sending.T) * dropout.masks.pop()
-        found.reading[number], d_input = _unread(weights.reading[number], steps, inputs.packing, d_read)
+        found.reading[number], d_input = _lstm_backward(
+            weights.reading[number], steps, inputs.packing, d_read
+        )
         d_state += d_input * dropout.masks.pop()
 
     found.categories[:] = inputs.one_hot.T @ d_state
@@ -59,11 +61,11 @@ def _cross_entropy(odds: Floats, labels: Floats) -> Floats:
     return np.logaddexp(0, odds) - odds * labels
 
 
-def _unhear(d_heard: Floats, evidence: Evidence) -> Floats:
+def _messages_backward(d_received: Floats, evidence: Evidence) -> Floats:
     """A message goes back along the inverse link; the mean of the others is its own transpose."""
     links, groups = evidence.links, evidence.groups
-    by_relation = d_heard.reshape(len(d_heard), len(links) + len(groups), -1).transpose(1, 0, 2)
-    padded = np.zeros((len(by_relation), len(d_heard) + 1, by_relation.shape[2]), np.float32)
+    by_relation = d_received.reshape(len(d_received), len(links) + len(groups), -1).transpose(1, 0, 2)
+    padded = np.zeros((len(by_relation), len(d_received) + 1, by_relation.shape[2]), np.float32)
     padded[:, :-1] = by_relation
     d_sent = np.zeros_like(padded[0, :-1])
     for number in range(len(links)):
@@ -73,8 +75,10 @@ def _unhear(d_heard: Floats, evidence: Evidence) -> Floats:
     return d_sent
 
 
-def _unread(weights: Floats, steps: list[Step], packing: Packing, d_read: Floats) -> tuple[Floats, Floats]:
-    """Back through time: the gradients of an LSTM layer's weights and of its inputs."""
+def _lstm_backward(
+    weights: Floats, steps: list[Step], packing: Packing, d_read: Floats
+) -> tuple[Floats, Floats]:
+    """Backpropagation through time: the gradients of an LSTM layer's weights and of its inputs."""
     count, size = len(d_read), weights.shape[2] // 4
     width = weights.shape[1] - size - 1
     direction = np.arange(2)[:, None]

@@ -11,8 +11,8 @@ from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.features import GROUPS, NAMES
 from humcad.evaluation.phrases import score
 from humcad.progress import progress
-from humcad.training.phrases.examples import Example
-from humcad.training.phrases.forests import Trigrams, predict_fold, read_trigrams
+from humcad.training.phrases.examples import PhraseExample
+from humcad.training.phrases.forests import TrigramSet, predict_fold, read_trigrams
 
 COLUMNS = ("table", "trigrams", "features", "class", "precision", "recall", "f1", "f1_sd", "support")
 
@@ -35,12 +35,12 @@ def experiments(table: int) -> Iterator[Experiment]:
 
 
 def run_tables(
-    tables: Sequence[int], examples: Sequence[Example], tests: Sequence[Column], seed: int
+    tables: Sequence[int], examples: Sequence[PhraseExample], tests: Sequence[Column], seed: int
 ) -> Iterator[tuple[object, ...]]:
     """The rows of these tables. `tests` tells, for each fold, which melodies are in it."""
 
     @cache
-    def trigrams_of(kind: str) -> Trigrams:
+    def trigrams_of(kind: str) -> TrigramSet:
         return read_trigrams(examples, by_pitch=kind == "pitch")
 
     @cache

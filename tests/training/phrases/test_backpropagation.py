@@ -9,7 +9,7 @@ from humcad.analysis.phrases.sung import sung_verses
 from humcad.score.melody import read_melody
 from humcad.score.score import Score
 from humcad.training.phrases.fitting import new_network
-from humcad.training.phrases.gradients import Dropout, gradients
+from humcad.training.phrases.backpropagation import Dropout, gradients
 
 
 @pytest.mark.parametrize("name", Weights._fields)
