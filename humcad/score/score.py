@@ -1,7 +1,6 @@
 """A piece's music: what every analysis starts from. Only the events are read before they are asked for."""
 
 from bisect import bisect_right
-from collections import Counter
 from functools import cached_property, reduce
 from operator import le, or_
 
@@ -9,10 +8,14 @@ from humcad.humdrum.piece import Piece
 from humcad.score.bars import Bar, read_bars
 from humcad.score.events import read_events
 from humcad.score.meter import read_meter
+from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
+from humcad.score.singers import named_as_voices
 from humcad.score.text import decode
-from humcad.score.tokens import GRACE, REST, UNPITCHED
+from humcad.score.tokens import GRACE, INVISIBLE, REST, TIED_FROM, TIED_TO, UNPITCHED
+from humcad.score.tonic import estimate_home_key
 from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
-from humcad.theory.keys import Key, estimate_key, read_key
+from humcad.score.voices import Voices, follow_voices
+from humcad.theory.keys import Key, read_key
 
 # Timpani, bells and mallet instruments are percussion too, but have pitches.
 _DRUMS = ("*Idrum", "*Ibdrum", "*Isdrum", "*Isnare", "*Itom", "*Icymbl", "*Ipiatt", "*Itambn", "*Itrngl")
@@ -54,7 +57,7 @@ class Score:
         return reduce(or_, set(self.events.flags), 0)
 
     @cached_property
-    def notes(self) -> list[int]:
+    def noteheads(self) -> list[int]:
         """The events that have a pitch and take time: no rests, grace notes or percussion."""
         silent = REST | GRACE | UNPITCHED
         notes = [n for n, flags in enumerate(self.events.flags) if not flags & silent]
@@ -64,9 +67,38 @@ class Score:
             return [n for n in notes if not bisect_right(switches[part[n]], line[n]) % 2]
         return notes
 
+    @property
+    def notes(self) -> list[int]:
+        return self.noteheads
+
+    @cached_property
+    def ties(self) -> Ties:
+        return read_ties(self.events) if self.flags_used & TIED_FROM else Ties({}, {}, {})
+
+    @cached_property
+    def note_table(self) -> NoteTable:
+        """The notes as they are heard, with ties joined.
+
+        >>> Score.from_text("**kern\\n4e\\n[4c\\n4c]\\n[4d\\n4r\\n4d]\\n*-\\n").note_table.midi
+        [64, 60, 62, 62]
+        """
+        _, first, last = self.ties
+        struck = [n for n in self.noteheads if n not in first] if first else self.noteheads
+        return tabulate_notes(self.events, struck, [last.get(n, n) for n in struck] if last else struck)
+
+    @cached_property
+    def visible(self) -> list[int]:
+        """The events that are printed, or tied: no filler rest, and no trill written out for playback."""
+        tied = TIED_FROM | TIED_TO
+        return [n for n, flags in enumerate(self.events.flags) if not flags & INVISIBLE or flags & tied]
+
+    @cached_property
+    def voices(self) -> Voices:
+        return follow_voices(self.events, self.visible)
+
     @cached_property
     def is_single_line(self) -> bool:
-        return self.one_at_a_time(self.notes)
+        return self.one_at_a_time(self.noteheads)
 
     def one_at_a_time(self, notes: list[int]) -> bool:
         """Whether each of these events ends before the next starts."""
@@ -121,13 +153,32 @@ class Score:
                 return sorted(keys.items())
         return []
 
+    def keys(self, part: int | None = None) -> list[tuple[int, Key]]:
+        """The written (tick, key) changes, else the home key from tick 0."""
+        return self.written_keys(part) or [(0, self.home_key)]
+
+    @cached_property
+    def home_key(self) -> Key:
+        """The first key record of `**kern`, else that of the rightmost `**harm`, else the estimate."""
+        if written := self.written_keys():
+            return written[0][1]
+        track = self.analysis("harm")
+        records = [] if track is None else self.piece.tokens(track, "*")
+        return next((key for _, token in records if (key := read_key(token))), None) or self.estimated_key
+
     @cached_property
     def estimated_key(self) -> Key:
-        """The Krumhansl-Schmuckler key of the whole piece."""
-        weights: Counter[int] = Counter()
-        for note in self.notes:
-            weights[self.events.fifths[note]] += self.events.duration[note]
-        return estimate_key(weights)
+        """The home key as the notes and the signature alone give it."""
+        sharps = next((own[0][1] for own in self.signatures if own), None)
+        return estimate_home_key(self.note_table, sharps)
+
+    @cached_property
+    def signatures(self) -> list[list[tuple[int, int]]]:
+        """For each part, the line of each key signature and its sharps, or flats below zero."""
+        return [
+            [(line, token.count("#") - token.count("-")) for line, token in own if token.startswith("*k[")]
+            for own in self.records
+        ]
 
     @cached_property
     def owners(self) -> dict[int, int]:
@@ -154,6 +205,15 @@ class Score:
     def verses(self) -> list[Verse]:
         piece = self.piece
         return [read_verse(piece, track, self.owners.get(track)) for track in piece.tracks(*LYRIC_SPINES)]
+
+    @cached_property
+    def parts_with_lyrics(self) -> set[int]:
+        return {verse.part for verse in self.verses if verse.lines and verse.part is not None}
+
+    @cached_property
+    def sung_parts(self) -> set[int]:
+        """The parts that have lyrics or the name of a voice."""
+        return self.parts_with_lyrics | named_as_voices(self.records)
 
     def verse_analyses(self, verse: Verse) -> list[int]:
         """The tracks between a verse and the next lyric or `**kern` spine, from left to right."""

@@ -64,7 +64,7 @@ def read_key(token: str) -> Key | None:
     return Key(tonic, mode or ("major" if letter.isupper() else "minor"))
 
 
-def estimate_key(weights: Mapping[int, float]) -> Key:
+def best_fitting_key(weights: Mapping[int, float]) -> Key:
     """The major or minor key whose profile correlates best with the time spent on each spelt pitch.
 
     The tonic is one of the pitches, so that it is spelt as in the score. With no pitches, C major.

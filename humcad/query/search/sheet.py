@@ -7,11 +7,11 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from humcad.query.search.passages import Passage
-from humcad.query.search.voices import Voice, Voices, follow_voices
 from humcad.score.bars import Bar
 from humcad.score.score import Score
 from humcad.score.staves import Staff, read_staves
 from humcad.score.tokens import GRACE, INVISIBLE, TIED_FROM, TIED_TO
+from humcad.score.voices import Voice, Voices, follow_voices
 from humcad.theory.keys import Key
 
 if TYPE_CHECKING:
