@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from humcad.theory.keys import MODES, Key, estimate_key
+from humcad.theory.keys import MODES, Key, best_fitting_key
 
 _BEFORE, _AFTER = 20, 30
 
@@ -18,7 +18,7 @@ def likely_key(weights: Counter[int]) -> Key:
     classes: Counter[int] = Counter()
     for midi, weight in weights.items():
         classes[_spelt(midi, 0)] += weight
-    found = estimate_key(classes)
+    found = best_fitting_key(classes)
     return Key((found.tonic - MODES[found.mode] + 5) % 12 - 5 + MODES[found.mode], found.mode)
 
 
