@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, cast
 
-from humcad.cli.sources import FOREIGN_SUFFIXES, Entry
+from humcad.filters.sources import FOREIGN_SUFFIXES, Entry
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import Chunk, cut

@@ -9,15 +9,12 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from humcad.filters.errors import UsageError
 from humcad.humdrum.errors import InputError
 
 FAILURE = 1
 USAGE = 2
 _PIPE_BYTES = 1 << 16
-
-
-class UsageError(Exception):
-    """The options cannot be followed. The command exits with 2."""
 
 
 def main(command: str) -> NoReturn:

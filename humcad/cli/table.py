@@ -4,9 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-
-class Notation(str):
-    """A cell in humcad's own vocabulary, such as the numeral `-VII`, which is written exactly as it is."""
+from humcad.filters.base import Notation
 
 
 def format_rows(rows: Iterable[Sequence[object]]) -> str:

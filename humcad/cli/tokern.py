@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from humcad.cli.main import FAILURE, describe, output, say
 from humcad.cli.options import add_shared, new_parser
-from humcad.cli.sources import piece_of_file
+from humcad.filters.sources import piece_of_file
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import SEGMENT
 from humcad.progress import Item, progress

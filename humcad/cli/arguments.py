@@ -1,0 +1,59 @@
+"""From a command line to typed options. This is the only user of argparse."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from humcad import __version__
+from humcad.cli.sources import protect_inputs
+from humcad.filters.options import Option, Options, spelling
+from humcad.filters.values import input_file
+
+Arguments = TypeVar("Arguments", bound=Options)
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        # A fixed width spares every start the import of shutil.
+        super().__init__(prog, max_help_position=22, width=80)
+
+
+class Command(NamedTuple):
+    """What `-h` says of a command, besides its options."""
+
+    name: str
+    purpose: str
+    example: str
+    operands: str = "[FILE...]"
+
+    def parse(self, kind: type[Arguments], argv: Sequence[str]) -> tuple[Arguments, list[str]]:
+        """The options, and the files named."""
+        parser = argparse.ArgumentParser(
+            prog=self.name,
+            usage=f"{self.name} [OPTION...] {self.operands}",
+            description=self.purpose,
+            epilog="example:\n  " + self.example,
+            formatter_class=_Formatter,
+            allow_abbrev=False,
+        )
+        parser.add_argument("--version", action="version", version=f"{self.name} (humcad) {__version__}")
+        for name, declared in kind.declared.items():
+            _add(parser, name, declared)
+        parser.add_argument("files", nargs="*", help=argparse.SUPPRESS)
+        # Intermixed parsing forgets the `--` that lets a file's name start with a hyphen.
+        values = vars(parser.parse_args(argv) if "--" in argv else parser.parse_intermixed_args(argv))
+        files = values.pop("files")
+        protect_inputs(
+            values[name] for name, each in kind.declared.items() if each.read is input_file and values[name]
+        )
+        return kind(**values), files
+
+
+def _add(parser: argparse.ArgumentParser, name: str, declared: Option) -> None:
+    if declared.is_operand:
+        parser.add_argument(name, nargs="?", metavar=name.upper(), help=declared.help)
+        return
+    how: dict[str, Any] = {"action": "store_true"}
+    if declared.read:
+        how = {"action": "append" if declared.repeats else "store", "metavar": declared.metavar}
+    parser.add_argument(*filter(None, (declared.short, spelling(name))), help=declared.help, **how)

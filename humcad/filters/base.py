@@ -1,0 +1,96 @@
+"""What a filter is: options, an analysis of scores, and that analysis as spines or as rows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from humcad.filters.options import Options
+from humcad.filters.values import SpineOptions, typed_key
+from humcad.humdrum.edit import Edit, Spine
+from humcad.humdrum.errors import InputError
+from humcad.score.melody import Melody, main_part, read_melody
+from humcad.score.score import Score
+from humcad.score.verses import Verse
+
+AnyOptions = TypeVar("AnyOptions", bound=Options)
+FilterOptions = TypeVar("FilterOptions", bound=SpineOptions)
+Result = TypeVar("Result")
+
+
+class Notation(str):
+    """A cell in humcad's own vocabulary, such as the numeral `-VII`, which is written exactly as it is."""
+
+
+class Analyser(Generic[AnyOptions, Result]):
+    """The one object behind a command and its Python method. It reads and writes no stream.
+
+    A subclass has `analyse`, or `analyse_all` where a batch is faster than its pieces one by one. They raise
+    InputError for a piece that cannot be analysed. The fronts put `piece` before the `columns`.
+    """
+
+    name: str
+    columns: Sequence[str]
+
+    def __init__(self, options: AnyOptions) -> None:
+        self.options = options
+        self._notices: dict[str, bool] = {}
+
+    def analyse(self, score: Score) -> Result:
+        raise NotImplementedError
+
+    def analyse_all(self, scores: Sequence[Score]) -> list[Result]:
+        return [self.analyse(score) for score in scores]
+
+    def notice(self, message: str) -> None:
+        """Have this said to the user, once in a run."""
+        self._notices.setdefault(message, False)
+
+    def messages(self) -> list[str]:
+        """The notices that have come up since the last call."""
+        new = [message for message, said in self._notices.items() if not said]
+        self._notices.update(dict.fromkeys(new, True))
+        return new
+
+
+class Filter(Analyser[FilterOptions, Result]):
+    """An analyser whose result can be written into the piece, or as the rows of a table."""
+
+    def edit(self, score: Score, result: Result) -> Edit:
+        raise NotImplementedError
+
+    def rows(self, score: Score, result: Result) -> Iterable[Sequence[object]]:
+        raise NotImplementedError
+
+    def spine(
+        self,
+        score: Score,
+        name: str,
+        tokens: Mapping[int, str],
+        owner: int | Verse | None = None,
+        records: Mapping[int, str] | None = None,
+    ) -> Spine:
+        """A spine for a part, a verse or (with no owner) the whole score, placed and named by the options."""
+        names = score.piece.names
+        if isinstance(owner, Verse):
+            beside = score.verse_analyses(owner)
+        else:
+            beside = score.tracks_of(owner) if owner is not None and score.parts else score.piece.order
+        same = [track for track in beside if names[track] in (name, "cdata-" + name)]
+        if isinstance(owner, Verse):
+            after: int | None = same[-1] if same else owner.track
+        else:
+            after = None if beside[-1] == score.piece.order[-1] else beside[-1]
+        replaces = same[-1] if same and self.options.replace else None
+        return Spine("cdata-" + name if self.options.cdata else name, tokens, after, records or {}, replaces)
+
+
+def chosen_part(score: Score, number: int | None) -> int | None:
+    """The part that `-k` names, or None without the option."""
+    if number and number > len(score.parts):
+        cause = f"-k {number}, but the piece has {len(score.parts)} **kern spines"
+        raise InputError(cause, score.piece.blocks[0].start)
+    return number - 1 if number else None
+
+
+def chosen_melody(score: Score, number: int | None, key: str | None = None) -> Melody:
+    """The voice that `-k` names, else the piece's tune, in the key that `--key` names."""
+    return read_melody(score, chosen_part(score, number) if number else main_part(score), typed_key(key))
