@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from music21 import stream
 from music21.exceptions21 import Music21Exception
 
-from humcad.formats import musicxml
+from humcad.formats.musicxml import reading as musicxml
 from humcad.formats.records import write_sheet
 from humcad.formats.sheet import Losses
 from humcad.formats.staves import read_sheet

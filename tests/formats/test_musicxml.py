@@ -7,7 +7,7 @@ from invented_musicxml import TIME, backup, direction, lyric, notations, note, p
 from plain_musicxml import differences, humlib_agrees
 from support import to_kern
 
-from humcad.formats import musicxml
+from humcad.formats.musicxml import reading as musicxml
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import Piece
 
