@@ -23,7 +23,7 @@ GLOBAL = "g"
 _STRAY_TAB = re.compile(r"\t(?:[\t\n]|(?<=\n\t))")
 _STRAY_SPACE = re.compile(r" (?:[\t\n]|(?<=[\t\n] ))")
 # The start of a record with fields, as against a line of prose.
-MUSIC = r"(?:[=*]|![^!]|\.\s|[{(\[]*[0-9]+\.*(?:r|[A-Ga-g]+)[^a-z])"
+_MUSIC = r"(?:[=*]|![^!]|\.\s|[{(\[]*[0-9]+\.*(?:r|[A-Ga-g]+)[^a-z])"
 
 
 class Block(NamedTuple):
@@ -46,7 +46,7 @@ class Piece:
     order   the tracks from left to right
     blocks  the stretches between spine paths
 
-    A stray line outside the spines counts as GLOBAL, and gets an entry in `warnings`.
+    A stray line, such as prose in the heading, counts as GLOBAL; `strays` lists them.
     """
 
     def __init__(self, text: str) -> None:
@@ -113,7 +113,7 @@ class Piece:
         """Whether a record of the wrong width can be passed over without changing the music."""
         if width:
             return all(field[0] == "!" for field in record.split("\t"))
-        return not re.match(MUSIC, record + "\n") if self.names else not record.startswith("**")
+        return not re.match(_MUSIC, record + "\n") if self.names else not record.startswith("**")
 
     @property
     def warnings(self) -> list[InputError]:

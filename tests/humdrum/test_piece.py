@@ -62,6 +62,7 @@ def test_an_oversize_piece_is_handed_on_whole(monkeypatch):
     assert "".join(chunk.text for chunk in chunks).encode() == data
 
 
+BARE = "**kern\n4e\n*-\n"
 JOINED = [
     ("**kern\t**text\n4c\tla\n*-\t*-", TWO),
     ("**kern\n4c\n*-", "!! a song\n**kern\n4d\n*-\n"),
@@ -75,9 +76,22 @@ JOINED = [
     (ONE.replace("\n", "\r"), TWO),
     (ONE.rstrip(), "**kern\n*M2/4\n4d\n*-\n"),
     ("!!!TXO: de\n" + ONE, "!!!TXO: fr\n" + TWO),
-    (ONE, "Dear diary\n", TWO),
-    ("**kern\t**kern\n4c\t4e\n*-\t*\n4d\n*-\n", "Dear diary\n"),
-    ("Dear diary\n", TWO, "\0\0"),
+    (ONE, "Dear diary\n" * 30, TWO),
+    (ONE, "<?xml version='1.0'?>\n<score/>\n", TWO),
+    ("**kern\t**kern\n4c\t4e\n*-\t*\n4d\n*-\n", "Dear diary\n" * 30),
+    ("Dear diary\n" * 30, TWO, "\0\0"),
+    ("Sung at a wedding\n" + ONE + "seen twice\n!!!EEV: 2\n", "!!!OTL: Two\n1850, Ghent\n" + BARE),
+    (BARE, "!!!TXO: de\n" + BARE),
+    (ONE, "!!!TXO: de\n" + TWO, "!!!TXO: fr\n" + TWO),
+    (ONE, "!!!ARE: Tyrol\n!!!LYR: Anon\n" + TWO),
+    (BARE, TWO, TWO, TWO, BARE),
+    (BARE + "!!!OTL: a\n", BARE + "!!!OTL: b\n"),
+    (BARE + "!!!OTL: a\n!!!TXO: de\n",) * 4,
+    (BARE + "!!!OTL: a\n", BARE + "!!!OTL: b\n", ONE, BARE, TWO),
+    (TWO + "!!!TXO: de\n", TWO + "!!!TXO: fr\n", TWO + "!!!TXO: nl\n"),
+    (ONE + "!!!AGN: hymn\n!!!EEV: 1\n!!!YEM: free\n", TWO),
+    ("!!!ENC: me\n" + TWO, "!!!ENC: you\n" + TWO),
+    (BARE + "!!!RDF**kern: @ = marked\n", "!!!COM: Anon\n!!!ENC: me\n" + BARE),
     (ONE, "!!!!SEGMENT: no names\n4c\n*-\n", "!!!!SEGMENT: b\n" + TWO),
     (ONE + "!! made of:**kern\n", TWO),
     ("**kern\t**text\n!! like:**kern\n4c\tha!!!\n4d\td**n\n*-\t*-\n!!!RDF**kern: @ = marked\n",),
@@ -105,3 +119,18 @@ def test_cat_is_undone(files):
 def test_a_piece_past_a_limit_is_refused(text, cause):
     with pytest.raises(InputError, match=f"more than .* {cause}"):
         Piece(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("!!!OTL: Two\nby my aunt\nin 1850\n**kern\t**text\n4d\tla\n*-\t*-\n", [1]),
+        ("!OTL: x\n!!!OTL: Two\n**kern\t**text\n4d\tla\n*-\t*-\n2nd copy\n", [0, 5]),
+        ("!!!OTL: Two\n**kern\t**text\n! softly\n4d\tla\n*-\t*-\n", [2]),
+    ],
+)
+def test_a_stray_line_costs_only_itself(text, lines):
+    (chunk,) = cut(text.encode())
+    piece = Piece(chunk.text)
+    assert [(warning.line, warning.skipped) for warning in piece.warnings] == [(n, True) for n in lines]
+    assert (piece.reference("OTL"), [token for _, token in piece.tokens(0)]) == ("Two", ["4d"])

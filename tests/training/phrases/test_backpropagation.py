@@ -8,8 +8,8 @@ from humcad.analysis.phrases.readings import read
 from humcad.analysis.phrases.sung import sung_verses
 from humcad.score.melody import read_melody
 from humcad.score.score import Score
-from humcad.training.phrases.fitting import new_network
 from humcad.training.phrases.backpropagation import Dropout, gradients
+from humcad.training.phrases.fitting import new_network
 
 
 @pytest.mark.parametrize("name", Weights._fields)
