@@ -156,7 +156,7 @@ class Cutter:
         return chunks
 
     def _is_foreign(self, start: int, stop: int) -> bool:
-        """Whether text after a piece is a file of its own: neither a few stray lines nor more of the music."""
+        """Whether text after a piece is a file of its own, and not stray lines or more music."""
         if _SEGMENT.match(self._buffer, start):
             return True
         return not (self._has_ended(stop) or self._music_follows(start))
