@@ -2,12 +2,12 @@ import random
 import re
 
 import pytest
-from invented_textures import KINDS, alberti, canon, hymn, kern, solo
 from support import humdrum, pipe, run, table, tokens
 
 from humcad.analysis.texture.find import find_textures, textures_of
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
+from humcad.training.texture.invented import KINDS, alberti, canon, hymn, kern, solo
 
 ACCOMPANIED = "melody-with-accompaniment"
 

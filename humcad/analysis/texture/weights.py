@@ -1,6 +1,6 @@
 """The log odds of chords and of counterpoint, against accompaniment, that each trait adds.
 
-Printed by tests/benchmarks/texture_fit.py. See TERMS.md.
+Written by humcad.training.texture.recipe. See TERMS.md.
 """
 
 from humcad.analysis.texture import traits

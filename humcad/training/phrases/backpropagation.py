@@ -7,7 +7,7 @@ from humcad.analysis.phrases.network import Inputs, Stage, Weights, logits, mean
 from humcad.analysis.phrases.sequences import group_by
 from humcad.models.lstm import Floats, Packing, Step
 
-# Each stage's first message is trained as a guess at the answer, which gives the others something to work with.
+# Each stage's first message is trained as a guess at the answer, so that it tells the others something.
 GUESS_WEIGHT = 0.2
 
 

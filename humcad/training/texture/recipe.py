@@ -1,4 +1,4 @@
-"""Print the weights of texture's default method: python texture_fit.py CORPORA
+"""Fit the weights of texture's default method, and write them as a Python module.
 
 A logistic regression on windows of four beats. The labels are weak: each repertoire's prevailing texture,
 and that of invented textbook passages. A second fit leaves out the windows that the first found to be of
@@ -6,26 +6,26 @@ another texture, such as the chordal passages of a motet.
 """
 
 import random
-import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from texture_corpora import REPERTOIRES, files, read
 
+from humcad.analysis.phrases.cues import Column
 from humcad.analysis.texture import traits
 from humcad.analysis.texture.motion import read_frames
 from humcad.score.score import Score
-
-sys.path.append(str(Path(__file__).parent.parent))
-from invented_textures import KINDS, kern
+from humcad.training.corpora import read_score, recipe_paths, write_lines
+from humcad.training.texture.invented import KINDS, kern
+from humcad.training.texture.repertoires import REPERTOIRES, files
 
 CLASSES = ("melody-with-accompaniment", "homophonic", "contrapuntal")
 NAMES = [name for name in vars(traits) if name.isupper() and name[0] != "_" and name != "TIED_FROM"]
 BITS = np.array([getattr(traits, name) for name in NAMES])
 
 
-def windows(score):
+def windows(score: Score) -> list[Column]:
     beats = []
     for frame in read_frames(score):
         sets, lengths = map(np.array, zip(*frame.onsets, strict=True))
@@ -34,12 +34,16 @@ def windows(score):
     return [np.mean(beats[n : n + 4], axis=0) for n in range(0, len(beats) - 3, 4)]
 
 
-def sources(corpora):
+def sources(corpora: Path) -> Iterator[tuple[list[Column], str, float]]:
     """Groups of windows, each with its label and its share of that label's weight."""
     for name, (_, _, label) in REPERTOIRES.items():
         if label:
             share = 1 / sum(other == label for _, _, other in REPERTOIRES.values())
-            yield [row for path in files(corpora, name, True) for row in windows(read(path))], label, share
+            yield (
+                [row for path in files(corpora, name, True) for row in windows(read_score(path))],
+                label,
+                share,
+            )
     rng = random.Random(1)
     for label in CLASSES:
         for kind in KINDS[label]:
@@ -51,7 +55,7 @@ def sources(corpora):
             )
 
 
-def main(corpora):
+def main(corpora: Path, module: Path) -> None:
     groups = list(sources(corpora))
     rows = np.vstack([group for group, _, _ in groups])
     labels = np.concatenate([[CLASSES.index(label)] * len(group) for group, label, _ in groups])
@@ -61,11 +65,14 @@ def main(corpora):
     model.fit(rows, labels, weights * plausible)
     table = np.column_stack([model.intercept_, model.coef_])
     pairs = [f"({chords:.1f}, {voices:.1f})" for chords, voices in (table[1:] - table[0]).T]
-    print('"""The log odds of chords and of counterpoint, against accompaniment, that each trait adds.\n')
-    print('Printed by tests/benchmarks/texture_fit.py. See TERMS.md.\n"""\n')
-    print(f"from humcad.analysis.texture import traits\n\nBIAS = {pairs[0]}\nWEIGHTS = {{")
-    print("".join(f"    traits.{name}: {pair},\n" for name, pair in zip(NAMES, pairs[1:], strict=True)) + "}")
+    lines = [
+        '"""The log odds of chords and of counterpoint, against accompaniment, that each trait adds.\n',
+        'Written by humcad.training.texture.recipe. See TERMS.md.\n"""\n',
+        f"from humcad.analysis.texture import traits\n\nBIAS = {pairs[0]}\nWEIGHTS = {{",
+        *(f"    traits.{name}: {pair}," for name, pair in zip(NAMES, pairs[1:], strict=True)),
+    ]
+    write_lines(module, [*lines, "}"])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*recipe_paths(__doc__, "module"))

@@ -3,14 +3,12 @@
 import re
 from pathlib import Path
 
-from humcad.score.score import Score
-
 # Folder, pattern of file names, and the texture that prevails there, if one does.
 REPERTOIRES = {
     "Bach chorales": ("songs/chorales", "", "homophonic"),
     "Josquin": ("scores/josquin-sample", "", "contrapuntal"),
     "Monteverdi madrigals": ("harmony/augmentednet-training", "monteverdi", "contrapuntal"),
-    "Bach and Frescobaldi, imitative": (
+    "Bach's gigues, allemandes and preludes, Frescobaldi": (
         "harmony/dcml",
         "bach_en.*(Gigue|Allemande|Prelude)|Canzon_|Recercar",
         "contrapuntal",
@@ -22,11 +20,7 @@ REPERTOIRES = {
 }
 
 
-def files(corpora, repertoire, fitted):
+def files(corpora: Path, repertoire: str, fitted: bool) -> list[Path]:
     folder, pattern, _ = REPERTOIRES[repertoire]
     paths = sorted(path for path in Path(corpora, folder).glob("*.krn") if re.search(pattern, path.name))
     return paths[not fitted :: 2]
-
-
-def read(path):
-    return Score.from_text(path.read_text(errors="surrogateescape"))

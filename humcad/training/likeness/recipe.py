@@ -1,22 +1,24 @@
-"""Fit the weights of cadindex --like: python likeness_fit.py CORPORA MODEL
+"""Fit the weights of cadindex --like, on half of the Meertens tune families.
 
 Each step takes one song's shortlist, and raises its relatives above the rest (a softmax loss, by Adam).
 An alignment's score is linear in the weights along its best path, so the gradient counts what it used.
 """
 
-import sys
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
-from likeness_corpus import families, is_fitted
 
-from humcad.analysis.catalogue.alignment import DISTANCES, ROLES, SCALE, SKIP, note_classes
+from humcad.analysis.catalogue.alignment import DISTANCES, ROLES, SCALE, SKIP, Table, note_classes
 from humcad.analysis.catalogue.likeness import Search
 from humcad.analysis.catalogue.patterns import KINDS
-from humcad.analysis.catalogue.tunes import Collection, read_tune
-from humcad.models.storage import Stored, save
+from humcad.analysis.catalogue.tunes import Collection, Tune, read_tune
+from humcad.analysis.phrases.cues import Column
+from humcad.models.storage import Arrays, Stored, save
 from humcad.score.melody import main_part, marked_phrase_ends, read_melody
-from humcad.score.score import Score
+from humcad.training.corpora import read_score, recipe_paths
+from humcad.training.groups import GroupTable
+from humcad.training.optimisers import Adam
 
 STEPS = 6000
 BATCH = 8
@@ -24,7 +26,17 @@ CANDIDATES = 60
 RATES = {"pitch": 0.02, "pair": 0.006, "streak": 0.02, "fine": 0.08, "aligned": 0.05, "rough": 0.15}
 
 
-def first_weights(tunes):
+def families(corpora: Path) -> dict[Path, str]:
+    table = GroupTable(corpora / "songs/groups.tsv")
+    return {path: table[path.stem].group for path in sorted(corpora.glob("songs/dutch-*/*.krn"))}
+
+
+def is_fitted(family: str) -> bool:
+    """The other half of the families is kept to measure the search."""
+    return crc32(family.encode()) % 2 == 0
+
+
+def first_weights(tunes: list[Tune]) -> Arrays:
     classes = note_classes(Collection(tunes[:1]))[1]
     return {
         "pitch": np.tile([0.8, -0.6, -0.6, -0.5, -1.0, -0.2], (ROLES, ROLES, 1)),
@@ -36,7 +48,7 @@ def first_weights(tunes):
     }
 
 
-def slopes(scores, related):
+def slopes(scores: Column, related: Column) -> Column:
     """The gradient of the loss, in which each relative competes with all the other songs."""
     odds = np.exp(scores - scores.max()) + 1e-30
     rivals = odds[~related].sum()
@@ -46,7 +58,9 @@ def slopes(scores, related):
     return found
 
 
-def add_path(gradient, slope, search, song, table, start, stop):
+def add_path(
+    gradient: Arrays, slope: float, search: Search, song: int, table: Table, start: int, stop: int
+) -> None:
     """Walk one candidate's best path backwards."""
     aligner, weights = search.aligner, search.weights
     block = table.scores[:, :, start:stop]
@@ -74,7 +88,7 @@ def add_path(gradient, slope, search, song, table, start, stop):
         np.add.at(gradient["pair"], (left, right), slope)
 
 
-def add_song(gradient, search, song, family, rng):
+def add_song(gradient: Arrays, search: Search, song: int, family: Column, rng: np.random.Generator) -> None:
     weights = search.weights
     shared = search.shared_patterns(song)
     rough = shared @ weights["rough"]
@@ -95,10 +109,10 @@ def add_song(gradient, search, song, family, rng):
         add_path(gradient, slope[n] * factor[n], search, song, table, table.starts[n], stops[n])
 
 
-def fit(search, family, queries, steps=STEPS):
+def fit(search: Search, family: Column, queries: Column, steps: int = STEPS) -> Arrays:
     rng = np.random.default_rng(0)
     weights = search.weights
-    means, squares = (dict.fromkeys(weights, 0.0) for _ in range(2))
+    optimisers = {name: Adam(damping=0.3) for name in weights}
     updates = steps // BATCH
     for update in range(1, updates + 1):
         gradient = {name: np.zeros_like(values) for name, values in weights.items()}
@@ -109,30 +123,26 @@ def fit(search, family, queries, steps=STEPS):
         pitch = gradient["pitch"] + gradient["pitch"].transpose(1, 0, 2)
         gradient["pitch"] = pitch + pitch.mean(axis=(0, 1))
         for name, slope in gradient.items():
-            means[name] = 0.9 * means[name] + 0.1 * slope
-            squares[name] = 0.99 * squares[name] + 0.01 * slope**2
-            spread = np.sqrt(squares[name] / (1 - 0.99**update))
-            rate = RATES[name] * (1 - update / (updates + 1))
-            weights[name] -= rate * means[name] / (spread + 0.3 * spread.mean() + 1e-9)
+            weights[name] -= RATES[name] * (1 - update / (updates + 1)) * optimisers[name].direction(slope)
         for name in ("rough", "fine", "aligned"):
             weights[name] = np.maximum(weights[name], 0)
     return {name: values.astype(np.float32) for name, values in weights.items()}
 
 
-def marked_tune(path):
-    score = Score.from_text(Path(path).read_text(errors="surrogateescape"))
+def marked_tune(path: Path) -> Tune:
+    score = read_score(path)
     melody = read_melody(score, main_part(score))
     return read_tune(melody, marked_phrase_ends(melody))
 
 
-def main(corpora, model):
+def main(corpora: Path, model: Path) -> None:
     songs = {path: family for path, family in families(corpora).items() if is_fitted(family)}
     tunes = list(map(marked_tune, songs))
     family = np.unique(list(songs.values()), return_inverse=True)[1]
     search = Search(tunes, "alignment", len(tunes), first_weights(tunes))
     weights = fit(search, family, np.flatnonzero(np.bincount(family)[family] > 1))
-    save(model, Stored("likeness", "alignment", weights))
+    save(str(model), Stored("likeness", "alignment", weights))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*recipe_paths(__doc__, "model"))

@@ -1,16 +1,15 @@
 """Split the harmony corpora by work, for cadtrain and cadeval.
 
-    python tests/benchmarks/harmony_split.py CORPORA/harmony OUT
-
-OUT gets lists of files (training.txt, and validation.txt, chorales.txt and dcml.txt, which are held out),
-harmony.tsv with each piece's weight and style, and repertoires.tsv for figures by repertoire.
+The folder gets lists of files (training.txt, and validation.txt, chorales.txt and dcml.txt, which are held
+out), harmony.tsv with each piece's weight and style, and repertoires.tsv for figures by repertoire.
 """
 
-import csv
 import re
-import sys
 from pathlib import Path
 from zlib import crc32
+
+from humcad.training.corpora import recipe_paths, write_lines
+from humcad.training.groups import GroupTable
 
 # The first pattern that matches a piece's name gives its repertoire, and its weight outside `dcml`.
 REPERTOIRES = (
@@ -29,17 +28,17 @@ REPERTOIRES = (
 DCML_WEIGHT, DCML_COPY_WEIGHT, DCML_STYLE = 0.65, 0.3, 1
 
 
-def main(corpus, out):
-    with open(corpus / "groups.tsv") as file:
-        work = {row["id"]: row["group"] for row in csv.DictReader(file, dialect="excel-tab")}
+def write_split(corpora: Path, out: Path) -> None:
+    corpus = corpora / "harmony"
+    works = GroupTable(corpus / "groups.tsv")
     validated, trained = (
-        {work[path.stem] for path in corpus.glob(f"augmentednet-{part}/*.krn")}
+        {works[path.stem].group for path in corpus.glob(f"augmentednet-{part}/*.krn")}
         for part in ("validation", "training")
     )
-    lists = {"training": [], "validation": [], "chorales": [], "dcml": []}
+    lists: dict[str, list[str]] = {"training": [], "validation": [], "chorales": [], "dcml": []}
     roles, repertoires = ["id\tgroup\tweight\tstyle"], ["id\tgroup"]
     for path in sorted(corpus.glob("*/*.krn")):
-        folder, group = path.parent.name.removeprefix("augmentednet-"), work[path.stem]
+        folder, group = path.parent.name.removeprefix("augmentednet-"), works[path.stem].group
         drawn = group not in trained and crc32(group.encode()) % (6 if folder == "chorales" else 8) == 0
         lists[folder if group in validated or drawn else "training"].append(str(path))
         _, repertoire, weight = next(entry for entry in REPERTOIRES if re.match(entry[0], path.stem))
@@ -47,11 +46,10 @@ def main(corpus, out):
             weight = DCML_COPY_WEIGHT if group in trained else DCML_WEIGHT
         roles.append(f"{path.stem}\t{group}\t{weight}\t{DCML_STYLE if folder == 'dcml' else 0}")
         repertoires.append(f"{path.stem}\t{repertoire}")
-    out.mkdir(parents=True, exist_ok=True)
     tables = {"harmony.tsv": roles, "repertoires.tsv": repertoires}
     for name, lines in (tables | {f"{name}.txt": paths for name, paths in lists.items()}).items():
-        (out / name).write_text("".join(line + "\n" for line in lines))
+        write_lines(out / name, lines)
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    write_split(*recipe_paths(__doc__, "folder"))

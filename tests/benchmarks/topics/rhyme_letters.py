@@ -1,14 +1,10 @@
-"""How well humcad pronounces words that it never saw, beside the paper's nearest-neighbour classifier.
+"""How well humcad pronounces unseen Dutch words, beside the method of van Kranenburg and Karsdorp (2014).
 
-usage: rhyme_letters.py LANGUAGE FOLDER
-
-FOLDER holds the language's pronouncing dictionary. Only words listed with their stress are used.
+No command learns a lexicon, so this topic calls the library.
 """
 
 import shutil
-import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from sklearn.metrics import mutual_info_score
@@ -21,6 +17,7 @@ from humcad.training.lyrics.alignment import align
 from humcad.training.lyrics.lexica import SEED, examples, read_entries
 from humcad.training.lyrics.trees import Grown, save_lexicon
 
+PAGE = "accuracy-rhyme.md"
 UNSEEN = 1000
 
 
@@ -49,28 +46,22 @@ def stresses(pronunciation):
     return [STRESS in syllable for syllable in syllables(pronunciation)]
 
 
-def report(name, truths, guesses):
-    shares = [
-        f"{title} {np.mean([view(a) == view(b) for a, b in zip(truths, guesses, strict=True)]):.3f}"
+def shares_right(truths, guesses):
+    return {
+        title: np.mean([view(a) == view(b) for a, b in zip(truths, guesses, strict=True)])
         for title, view in (("phonemes", unstressed), ("stress", stresses), ("rhyme", rhyme_part))
-    ]
-    print(f"{name}: whole words right in", ", ".join(shares))
+    }
 
 
-def main():
-    pairs = [pair for pair in examples(read_entries(sys.argv[1], Path(sys.argv[2]))) if STRESS in pair[1]]
+def measure(corpora, work):
+    pairs = [pair for pair in examples(read_entries("nl", corpora / "lexica")) if STRESS in pair[1]]
     words, truths = zip(*pairs[:UNSEEN], strict=True)
     aligned = align(pairs[UNSEEN:])
     grown = Grown(aligned, SEED)
-    report("trees alone", truths, list(map(grown.trees().pronounce, words)))
-    with TemporaryDirectory() as folder:
-        shutil.copy(Path(DATA, sys.argv[1], RULES), folder)
-        save_lexicon({word: [sounds] for word, sounds in pairs[UNSEEN:]}, Path(folder, LEXICON))
-        grown.save(Path(folder, TREES))
-        tongue = Language(folder)
-        report("rules, listed parts and trees", truths, [tongue.readings(word)[0] for word in words])
-    report("nearest neighbour", truths, nearest_neighbour(aligned, words))
-
-
-if __name__ == "__main__":
-    main()
+    yield "humcad's decision trees", shares_right(truths, list(map(grown.trees().pronounce, words)))
+    shutil.copy(Path(DATA, "nl", RULES), work)
+    save_lexicon({word: [sounds] for word, sounds in pairs[UNSEEN:]}, work / LEXICON)
+    grown.save(work / TREES)
+    dutch = Language(str(work))
+    yield "the trees behind", shares_right(truths, [dutch.readings(word)[0] for word in words])
+    yield "nearest neighbour", shares_right(truths, nearest_neighbour(aligned, words))

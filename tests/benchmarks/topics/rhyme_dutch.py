@@ -1,27 +1,23 @@
-"""Compare `rhyme` with the output of the paper's authors' own program.
+"""`rhyme` against the output of van Kranenburg's own program.
 
-usage: rhyme_authors.py SONGS [OPTION...]
-
-SONGS holds authors-features.jsonl and dutch-sung/. The authors read an older encoding of the songs, so only
-the words that both have on the same notes, spelt alike, and that their program transcribed, are compared.
- Their pairs are the words that they flag
-as rhyming and that end alike in their own phonemes.
+That read an older encoding of the songs, so only the words that both have on the same notes, spelt alike, and
+that it transcribed, are compared. Its pairs are the words that it flags and that end alike in its phonemes.
 """
 
 import json
 import re
-import subprocess
-import sys
-from collections import Counter
 from difflib import SequenceMatcher
 from itertools import combinations
-from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
+
+from commands import command, pooled_f1, segments
 
 from humcad.analysis.lyrics.words import read_words
 from humcad.score.score import Score
 
-RHYME = Path(__file__).parents[2] / "bin" / "rhyme"
+PAGE = "accuracy-rhyme.md"
+
 FULL = "aeiouyAEIOUY2"  # the vowels but schwa, in SAMPA
 
 
@@ -67,13 +63,12 @@ def pairs(words):
     return {(i, j) for (i, a), (j, b) in combinations(enumerate(words), 2) if a.rhyme and a.rhyme == b.rhyme}
 
 
-def compared(folder, options):
+def compared(folder):
     """For each song, the words in common: the authors' and ours."""
     songs = [json.loads(line) for line in (folder / "authors-features.jsonl").read_text().splitlines()]
     files = [folder / "dutch-sung" / f"{song['id']}.krn" for song in songs]
-    command = [sys.executable, RHYME, "--lang", "nl", "--stress", *options, *files]
-    output = subprocess.run(command, capture_output=True, check=True, text=True).stdout
-    for song, text in zip(songs, re.split(r"(?m)^!!!!SEGMENT.*\n", output)[1:], strict=True):
+    output = command("rhyme", "--lang", "nl", "--stress", *files)
+    for song, text in zip(songs, segments(output).values(), strict=True):
         theirs, ours = authors_words(song), our_words(text)
         spellings = ([(word.text, len(word.stresses)) for word in words] for words in (theirs, ours))
         blocks = SequenceMatcher(None, *spellings, autojunk=False).get_matching_blocks()
@@ -83,23 +78,14 @@ def compared(folder, options):
         )
 
 
-def main():
-    count = Counter()
-    for theirs, ours in compared(Path(sys.argv[1]), sys.argv[2:]):
-        for a, b in zip(theirs, ours, strict=True):
-            count.update(syllables=len(a.stresses), agreed=sum(map(bool.__eq__, a.stresses, b.stresses)))
-            count.update(flags=bool(a.rhyme) + bool(b.rhyme), same_flags=bool(a.rhyme and b.rhyme))
-        gold, found = pairs(theirs), pairs(ours)
-        gold_two, found_two = (
-            {(i, j) for i, j in each if ours[i].text != ours[j].text} for each in (gold, found)
-        )
-        count.update(two=len(gold_two) + len(found_two), same_two=len(gold_two & found_two))
-        count.update(pairs=len(gold) + len(found), same_pairs=len(gold & found))
-    print(f"stress: {count['agreed'] / count['syllables']:.3f} of {count['syllables']} syllables")
-    print(f"rhyming pairs: F1 {2 * count['same_pairs'] / count['pairs']:.3f}")
-    print(f"pairs of two different words: F1 {2 * count['same_two'] / count['two']:.3f}")
-    print(f"rhyming words: F1 {2 * count['same_flags'] / count['flags']:.3f}")
+def rhyming(words):
+    return {number for number, word in enumerate(words) if word.rhyme}
 
 
-if __name__ == "__main__":
-    main()
+def measure(corpora, work):
+    songs = list(compared(corpora / "songs"))
+    words = [pair for song in songs for pair in zip(*song, strict=True)]
+    stresses = [x == y for a, b in words for x, y in zip(a.stresses, b.stresses, strict=True)]
+    yield "stress", {"agreement": fmean(stresses)}
+    for row, items in (("words marked", rhyming), ("pairs of", pairs)):
+        yield row, {"agreement": pooled_f1((items(ours), items(theirs)) for theirs, ours in songs)}

@@ -1,42 +1,47 @@
-"""Measure texture, through the command: python texture_accuracy.py CORPORA"""
+"""`texture` by repertoire, against one labelled movement, and on invented passages."""
 
-import csv
 import random
 import re
-import sys
 from collections import Counter, defaultdict
-from pathlib import Path
 
-from texture_corpora import REPERTOIRES, files
+from commands import rows
+from figures import Neutral
+from support import table
 
-sys.path.append(str(Path(__file__).parent.parent))
-from invented_textures import KINDS, kern
-from support import run, table
+from humcad.training.texture.invented import KINDS, kern
+from humcad.training.texture.repertoires import REPERTOIRES, files
 
-METHODS = ("motion", "paper")
-LABELS = (*KINDS, "none")
+PAGE = "accuracy-texture.md"
+METHODS = {"motion": "default", "paper": "--method paper"}
+NAMES = dict(zip(KINDS, ("monophonic", "homophonic", "accompanied", "counterpoint"), strict=True))
 
 
 def stretches(method, *paths, stdin=""):
     """Each piece's (start, end, label) in crotchets, with polyphonic counted as contrapuntal."""
     pieces = defaultdict(list)
-    for row in table(run("texture", "--table", "--method", method, *paths, stdin=stdin).out):
+    for row in rows("texture", "--table", "--method", method, *paths, stdin=stdin):
         label = row["texture"].replace("polyphonic", "contrapuntal")
         pieces[row["piece"]].append((float(row["start"]), float(row["end"]), label))
     return list(pieces.values())
 
 
+def shares(pieces):
+    found = Counter()
+    for piece in pieces:
+        for start, end, label in piece:
+            found[label] += (end - start) / piece[-1][1] / len(pieces)
+    return found
+
+
 def by_repertoire(corpora):
-    print("repertoire", "pieces", "method", *LABELS, "crotchets a stretch", sep="\t")
-    for name in REPERTOIRES:
-        for method in METHODS:
-            pieces = stretches(method, *files(corpora, name, fitted=False))
-            shares = Counter()
-            for piece in pieces:
-                for start, end, label in piece:
-                    shares[label] += (end - start) / piece[-1][1] / len(pieces)
-            length = sum(piece[-1][1] for piece in pieces) / sum(map(len, pieces))
-            print(name, len(pieces), method, *(f"{shares[x]:.2f}" for x in LABELS), f"{length:.0f}", sep="\t")
+    for name, (_, _, expected) in REPERTOIRES.items():
+        pieces, published = (stretches(method, *files(corpora, name, fitted=False)) for method in METHODS)
+        found = shares(pieces)
+        figures = {NAMES[x]: (float if x == expected else Neutral)(found[x]) for x in NAMES}
+        if expected:
+            figures["--method paper"] = float(shares(published)[expected])
+        length = sum(piece[-1][1] for piece in pieces) / sum(map(len, pieces))
+        yield name, figures | {"pieces": len(pieces), "stretch": Neutral(length)}
 
 
 def nearest_label(layers):
@@ -50,23 +55,23 @@ def nearest_label(layers):
     return None
 
 
-def against_k279(corpora):
-    scores = Path(corpora, "scores")
-    with open(scores / "mozart-k279-1-texture.tsv") as file:
-        bars = list(csv.DictReader(file, dialect="excel-tab"))
+def against_k279(scores):
+    bars = table((scores / "mozart-k279-1-texture.tsv").read_text())
     gold = {}
     for bar in bars:
         halves = bar["texture"].split(",")
         for beat in range(4):
             gold[int(bar["start_q"]) + beat] = nearest_label(halves[beat * len(halves) // 4])
     gold = {beat: label for beat, label in gold.items() if label}
-    print("\nK. 279/i", dict(Counter(gold.values())))
+    sizes = Counter(gold.values())
     for method in METHODS:
         (found,) = stretches(method, scores / "mozart-piano-sonatas" / "sonata01-1.krn")
         right = Counter(
             x for beat, x in gold.items() for a, b, label in found if a <= beat < b and label == x
         )
-        print(method, f"{right.total() / len(gold):.2f}", dict(right), len(found), "stretches")
+        for label, name in NAMES.items():
+            yield name, {"crotchets": sizes[label], METHODS[method]: right[label]}
+        yield "agreement", {METHODS[method]: right.total() / len(gold)}
 
 
 def invented_changes():
@@ -77,14 +82,14 @@ def invented_changes():
         beats, labels = rng.choice((3, 4)), (outer, inner, outer)
         texts.append(kern([rng.choice(KINDS[label])(rng, beats, 8) for label in labels], beats))
         truths.append([(8 * beats * n, 8 * beats * (n + 1), label) for n, label in enumerate(labels)])
-    print("\nthree invented passages of eight bars: labels right, and edges too")
     for method in METHODS:
         pairs = list(zip(stretches(method, stdin="".join(texts)), truths, strict=True))
         labels = sum([x[2] for x in found] == [x[2] for x in truth] for found, truth in pairs)
-        print(method, f"{labels / len(pairs):.2f}", f"{sum(a == b for a, b in pairs) / len(pairs):.2f}")
+        edges = sum(found == truth for found, truth in pairs)
+        yield METHODS[method], {"labels right": labels / len(pairs), "edges too": edges / len(pairs)}
 
 
-if __name__ == "__main__":
-    by_repertoire(sys.argv[1])
-    against_k279(sys.argv[1])
-    invented_changes()
+def measure(corpora, work):
+    yield from by_repertoire(corpora)
+    yield from against_k279(corpora / "scores")
+    yield from invented_changes()

@@ -1,18 +1,13 @@
 """Whether humcad reads every note of a corpus as humlib does, and writes every byte back.
 
-python tests/benchmarks/reading.py FOLDER...
-
 humlib's `recip` gives the length of every data line. Its `semitones` fails on spine paths, so it is given
 each distinct note of the corpus in one spine.
 """
 
 import re
-import sys
 from fractions import Fraction
-from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parents[n]) for n in (1, 2)]
-
+from figures import Fault
 from humlib import humlib, humlib_each
 from support import run, without_spines
 
@@ -20,6 +15,7 @@ from humcad.humdrum.piece import DATA
 from humcad.score.score import Score
 from humcad.score.tokens import read_value
 
+PAGE = "accuracy.md"
 SEGMENT = "(?m)^!!!!SEGMENT.*\n"
 
 
@@ -37,10 +33,12 @@ def wrong_time(score, lengths):
     return "total length" if Fraction(score.end, score.resolution) != time else None
 
 
-def main():
-    paths = sorted(path for folder in sys.argv[1:] for path in Path(folder).rglob("*.krn"))
+def measure(corpora, work):
+    paths = sorted(
+        path for folder in ("songs", "scores", "harmony") for path in (corpora / folder).rglob("*.krn")
+    )
     pitches = {}
-    differing = 0
+    changed = mistimed = 0
     for start in range(0, len(paths), 100):
         some = paths[start : start + 100]
         texts = [path.read_bytes().decode("utf-8", "surrogateescape") for path in some]
@@ -52,15 +50,16 @@ def main():
             some, texts, pieces, humlib_each(plain, "recip -c -a"), strict=True
         ):
             score = Score.from_text(text)
-            pitches |= {re.sub(r"[]_[]", "", score.events.text[n]): score.events.midi[n] for n in score.notes}
+            pitches |= {
+                re.sub(r"[]_[]", "", score.events.text[n]): score.events.midi[n] for n in score.noteheads
+            }
             kept = without_spines(piece, "trigram").rstrip("\n") == re.sub(SEGMENT, "", text).rstrip("\n")
-            if found := wrong_time(score, lengths) if kept else "bytes":
-                differing += 1
-                print(f"{path}: {found}", flush=True)
+            changed += not kept
+            mistimed += bool(found := wrong_time(score, lengths))
+            if found or not kept:
+                print(f"{path}: {found or 'bytes'}", flush=True)
     theirs = data_records(humlib("\n".join(["**kern", *pitches, "*-\n"]), "semitones -m"))
     wrong = [record for record, midi in zip(theirs, pitches.values(), strict=True) if record[1] != str(midi)]
-    print(f"{differing} of {len(paths)} files differ, and {len(wrong)} of {len(pitches)} notes", *wrong[:20])
-
-
-if __name__ == "__main__":
-    main()
+    yield "every byte", {"compared": len(paths), "differing": Fault(changed)}
+    yield "times", {"compared": len(paths), "differing": Fault(mistimed)}
+    yield "pitches", {"compared": len(pitches), "differing": Fault(len(wrong))}

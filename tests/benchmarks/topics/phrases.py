@@ -1,0 +1,33 @@
+"""The shipped phrase model, on songs of other countries. No shipped model may learn from Essen's."""
+
+import re
+
+from commands import command, music21_corpus, rows
+from figures import Neutral
+
+PAGE = "accuracy.md"
+LAST_NOTE = re.compile(r"[_^=]*[A-Ga-gz][^A-Ga-gz]*$")
+COLUMNS = {"precision": "precision", "recall": "recall", "F1": "f1", "inner F1": "inner_f1"}
+
+
+def german_songs():
+    """music21's ABC copy of the Essen collection has a phrase on each line. A fermata goes on its end."""
+    for path in sorted(music21_corpus().glob("essenFolksong/*.abc")):
+        for tune in re.split(r"(?m)^(?=X:)", path.read_text(errors="replace")):
+            for line in tune.splitlines() if "Deutschland" in tune else ():
+                yield (line if line[1:2] == ":" else LAST_NOTE.sub(r"H\g<0>", line)) + "\n"
+
+
+def evaluated(melodies, *arguments, **options):
+    for row in rows("cadeval", *arguments, **options):
+        figures = {title: float(row[column]) for title, column in COLUMNS.items()}
+        yield (
+            (melodies, row["lyrics"]),
+            figures | {"ends": int(row["ends"]), "calibration": Neutral(row["calibration"])},
+        )
+
+
+def measure(corpora, work):
+    yield from evaluated("French songs", *sorted(corpora.glob("songs/french-1865/*.krn")))
+    essen = command("tokern", stdin="".join(german_songs()), check=False)
+    yield from evaluated("German songs", "--labels", "fermatas", stdin=essen)
