@@ -10,8 +10,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from humcad.analysis.cadences.cadences import TYPES, Cadence
+from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.harmony.chords import Chord
+from humcad.theory.cadences import TYPES
 
 MEASURES = ("numeral", "key", "root", "chord")
 ANY_TYPE = "any"
@@ -54,8 +55,3 @@ def matches(found: Sequence[Cadence], labelled: Sequence[Cadence], crotchet: int
             else:
                 (ours if ours[-1] > theirs[-1] else theirs).pop()
     return counts
-
-
-def precision_recall_f1(counts: Counter[tuple[str, str]], kind: str) -> tuple[float, float, float]:
-    right, found, labelled = (counts[kind, name] for name in ("right", "found", "labelled"))
-    return right / max(found, 1), right / max(labelled, 1), 2 * right / max(found + labelled, 1)

@@ -5,15 +5,15 @@ import pytest
 from humlib import humlib
 from support import EXAMPLES, humdrum, pipe, run, table, tokens
 
-from humcad.analysis.harmony import learned, stretches
-from humcad.analysis.harmony.weights import load_network, save_network
+from humcad.analysis.harmony import chunks, learned
+from humcad.analysis.harmony.network import MODEL
 from humcad.score.score import Score
 
 CHORALE = (EXAMPLES / "chorale.krn").read_text()
 
 
 def analyse(text):
-    return learned.analyse(Score.from_text(text), load_network("harmony"))
+    return learned.analyse(Score.from_text(text), MODEL.load())
 
 
 def labels(text):
@@ -106,15 +106,15 @@ def test_a_long_piece_is_read_in_stretches_without_seams(monkeypatch):
     music = [line for line in lines if line[0] not in "*!"]
     text = "".join(["**kern\t" * 3 + "**kern\n", *music * 20, "*-\t" * 3 + "*-\n"])
     whole = analyse(text)
-    monkeypatch.setattr(stretches, "FRAMES_AT_ONCE", 150)
+    monkeypatch.setattr(chunks, "FRAMES_AT_ONCE", 150)
     parts = analyse(text)
     assert [chord[:-1] for chord in parts] == [chord[:-1] for chord in whole]
     assert [c.confidence for c in parts] == pytest.approx([c.confidence for c in whole], abs=0.011)
 
 
 def test_a_model_with_absurd_weights_is_refused(tmp_path):
-    weights = load_network("harmony").weights
-    save_network("harmony", tmp_path / "m", {**weights, "up": np.full_like(weights["up"], 6e4)})
+    weights = MODEL.load().weights
+    MODEL.save(tmp_path / "m", {**weights, "up": np.full_like(weights["up"], 6e4)})
     assert "damaged" in run("harman", "--model", tmp_path / "m", stdin=CHORALE).err
 
 

@@ -1,11 +1,10 @@
-"""A piece's cadences: an analyst's where its `**cadence` holds types, else found from its chords."""
+"""A cadence in a piece, and the cadences that an analyst wrote in `**cadence`."""
 
 from typing import NamedTuple
 
-from humcad.analysis.harmony.chords import Chord, chords_of
+from humcad.analysis.harmony.chords import Chord
 from humcad.score.score import Score
-
-TYPES = ("PAC", "IAC", "HC", "DC", "PC", "EC")
+from humcad.theory.cadences import TYPES
 
 
 class Cadence(NamedTuple):
@@ -19,20 +18,6 @@ class Cadence(NamedTuple):
     type: str
     probability: float | None = None
     chords: tuple[Chord, ...] = ()
-
-
-def cadences_of(score: Score, chords: list[Chord] | None = None) -> list[Cadence]:
-    """From the rightmost `**cadence` that holds types, else from the default analysis.
-
-    `chords` spares finding those of `chords_of` again.
-    """
-    cadences = written_cadences(score)
-    if cadences or not score.notes:
-        return cadences
-    from humcad.analysis.cadences.finding import find_cadences
-    from humcad.analysis.harmony.weights import load_network
-
-    return find_cadences(score, chords_of(score) if chords is None else chords, load_network("cadences"))
 
 
 def written_cadences(score: Score) -> list[Cadence]:

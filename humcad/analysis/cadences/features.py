@@ -6,133 +6,123 @@ import numpy as np
 
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.classes import FORMS, QUALITIES, QUALITY_OF_FORM, UNKNOWN, chord_class
-from humcad.analysis.harmony.frames import (
-    BASS,
-    FERMATA_FEATURE,
-    LOWEST_OF_BEAT,
-    SOUNDING,
-    STRUCK,
-    STRUCK_LATER,
-    TIME_FEATURES,
-    TOP,
-    Array,
-    Frames,
-    changes,
-    window_sums,
-)
+from humcad.analysis.harmony.features import OfPitch, OfTime
+from humcad.analysis.harmony.frames import Frames
+from humcad.models.arrays import Array, changes, one_hot, window_means, window_sums
 from humcad.models.layers import turn
 
-_AGAINST_KEY = [SOUNDING, BASS, TOP]
-_AGAINST_ROOT = [SOUNDING, STRUCK, STRUCK_LATER, BASS, TOP, LOWEST_OF_BEAT]
+_AGAINST_KEY = [OfPitch.SOUNDING, OfPitch.BASS, OfPitch.TOP]
+_AGAINST_ROOT = [
+    OfPitch.SOUNDING,
+    OfPitch.STRUCK,
+    OfPitch.STRUCK_LATER,
+    OfPitch.BASS,
+    OfPitch.TOP,
+    OfPitch.LOWEST_OF_BEAT,
+]
 _PATTERN_LENGTHS = (3, 6, 12)
 _SECTION_FRAMES = 32
-_CHORD_FEATURES = 4 * 12 + 2 * (len(QUALITIES) + 4) + 10
-_RETURN_FEATURES = 10 * len(_PATTERN_LENGTHS) + 1
-FEATURES = 12 * len(_AGAINST_KEY + _AGAINST_ROOT) + TIME_FEATURES + _CHORD_FEATURES + _RETURN_FEATURES + 22
-
-
-def chord_at_frames(frames: Frames, chords: Sequence[Chord]) -> Array:
-    """The index of each frame's chord. One that begins early in a frame counts from that frame."""
-    early = frames.tick + np.diff(frames.tick, append=frames.tick[-1]) // 3
-    index: Array = np.maximum(np.searchsorted([chord.start for chord in chords], early, "right") - 1, 0)
-    return index
+FEATURES = 277  # the columns of `named_features`, on whose order stored models depend
 
 
 def describe(frames: Frames, chords: Sequence[Chord], sections: Sequence[int]) -> Array:
     """[frame, FEATURES]. `sections` are the ticks of repeat signs and double bars."""
-    index = chord_at_frames(frames, chords)
+    return np.column_stack(list(named_features(frames, chords, sections).values())).astype(np.float32)
+
+
+def named_features(frames: Frames, chords: Sequence[Chord], sections: Sequence[int]) -> dict[str, Array]:
+    index = frames.chord_indices(chords)
     tonic = np.array([chord.key.tonic - frames.origin for chord in chords])
     root = tonic + np.array([chord.numeral.root if chord.numeral else 0 for chord in chords])
     times = frames.times.copy()
     # The labelled pieces have no fermatas, so a rule reads those.
-    times[:, FERMATA_FEATURE] = 0
-    columns = (
-        times,
-        turn(frames.pitches[:, :, _AGAINST_KEY], tonic[index]).reshape(len(index), -1),
-        turn(frames.pitches[:, :, _AGAINST_ROOT], root[index]).reshape(len(index), -1),
-        *_describe_chords(frames, chords, index, tonic, root),
-        *_describe_voices(frames),
-        *_describe_returns(frames, sections),
-    )
-    return np.column_stack(columns).astype(np.float32)
+    times[:, OfTime.FERMATA] = 0
+    return {
+        "time": times,
+        "pitches from tonic": turn(frames.pitches[:, :, _AGAINST_KEY], tonic[index]).reshape(len(index), -1),
+        "pitches from root": turn(frames.pitches[:, :, _AGAINST_ROOT], root[index]).reshape(len(index), -1),
+        **_chord_features(frames, chords, index, tonic, root),
+        **_voice_features(frames, "bass", frames.outer[:, 0]),
+        **_voice_features(frames, "top", frames.outer[:, 1]),
+        **_place_features(frames),
+        **_return_features(frames, sections),
+    }
 
 
-def _one_hot(values: Array, size: int) -> Array:
-    hot: Array = values[:, None] == np.arange(size)
-    return hot
-
-
-def _describe_chords(
+def _chord_features(
     frames: Frames, chords: Sequence[Chord], index: Array, tonic: Array, root: Array
-) -> list[Array]:
+) -> dict[str, Array]:
     classes = np.array([chord_class(chord.numeral) for chord in chords])
-    form = classes % len(FORMS)
-    kind = (
-        np.column_stack(
-            (
-                _one_hot(np.array(QUALITY_OF_FORM)[form], len(QUALITIES)),
-                _one_hot(np.array([shape.inversion for shape in FORMS])[form], 4),
-            )
-        )
-        * (classes != UNKNOWN)[:, None]
-    )
+    form, known = classes % len(FORMS), (classes != UNKNOWN)[:, None]
+    quality = one_hot(np.array(QUALITY_OF_FORM)[form], len(QUALITIES)) * known
+    inversion = one_hot(np.array([shape.inversion for shape in FORMS])[form], 4) * known
     new_root = changes(root % 12)
     run = np.cumsum(new_root) - 1
     firsts = np.flatnonzero(new_root)
     before, after = np.maximum(firsts - 1, 0)[run], np.append(firsts[1:], len(root) - 1)[run]
     minor = np.array([chord.key.is_minor for chord in chords])
-    applied = np.array([bool(chord.numeral and chord.numeral.target) for chord in chords])
-    per_chord = np.column_stack(
-        (
-            *(_one_hot((other - root) % 12, 12) for other in (tonic, root[before], root[after], tonic[0])),
-            kind,
-            kind[before],
-            minor,
-            applied,
-            tonic == tonic[0],
-        )
-    )
+    of_chords = {
+        "tonic from root": one_hot((tonic - root) % 12, 12),
+        "last root from root": one_hot((root[before] - root) % 12, 12),
+        "next root from root": one_hot((root[after] - root) % 12, 12),
+        "first tonic from root": one_hot((tonic[0] - root) % 12, 12),
+        "quality": quality,
+        "inversion": inversion,
+        "last quality": quality[before],
+        "last inversion": inversion[before],
+        "minor key": minor,
+        "applied": np.array([bool(chord.numeral and chord.numeral.target) for chord in chords]),
+        "on first tonic": tonic == tonic[0],
+    }
     opens = changes(run[index])
     stretch = np.cumsum(opens) - 1
     starts = frames.beats[opens]
     lengths = np.diff(starts, append=frames.beats[-1] + frames.length[-1])
-    spans = (frames.beats - starts[stretch], lengths[stretch], lengths[np.maximum(stretch - 1, 0)])
-    return [
-        per_chord[index],
-        changes((root % 12 * len(FORMS) + form)[index]),
-        opens,
-        changes((tonic * 2 + minor)[index]),
-        np.log(window_sums(opens * 1.0, 8) + 1) / 2,
-        *(np.log1p(np.clip(span, 0, 32)) / 1.5 for span in spans),
-    ]
+    spans = {
+        "time on root": frames.beats - starts[stretch],
+        "length of root": lengths[stretch],
+        "length of last root": lengths[np.maximum(stretch - 1, 0)],
+    }
+    return {
+        **{name: values[index] for name, values in of_chords.items()},
+        "new chord": changes((root % 12 * len(FORMS) + form)[index]),
+        "new root": opens,
+        "new key": changes((tonic * 2 + minor)[index]),
+        "harmonic rhythm": np.log(window_sums(opens * 1.0, 8) + 1) / 2,
+        **{name: np.log1p(np.clip(span, 0, 32)) / 1.5 for name, span in spans.items()},
+    }
 
 
-def _describe_voices(frames: Frames) -> list[Array]:
-    """The rhythm and motion of the outer voices, and how the density differs before and after."""
-    notes, count = frames.notes, len(frames.tick)
+def _voice_features(frames: Frames, name: str, voice: Array) -> dict[str, Array]:
+    """The rhythm and motion of an outer voice."""
+    notes = frames.notes
     frame = np.searchsorted(frames.tick, notes.onset, "right") - 1
-    columns = []
-    for voice in frames.outer.T:
-        struck = (notes.onset == frames.tick[frame]) & (notes.midi == voice[frame])
-        held = np.zeros(count)
-        held[frame[struck]] = (notes.end - notes.start)[struck]
-        next_struck = np.minimum.accumulate(np.where(held > 0, frames.beats, np.inf)[::-1])[::-1]
-        wait = np.append(next_struck[1:], np.inf) - frames.beats
-        step = np.diff(voice, prepend=voice[0])
-        columns += [
-            held > 0,
-            np.log1p(2 * np.clip(held, 0, 8)) / 1.5,
-            np.log1p(2 * np.clip(wait, 0, 8)) / 1.5,
-            np.clip((voice - window_sums(voice, 10) / window_sums(np.ones(count), 10)) / 6, -2, 2),
-            (step < 0) & (step > -3),
-            (step > 0) & (step < 3),
-            abs(step) == 12,
-            np.isin(abs(step), (5, 7)),
-        ]
-    density = np.bincount(frame, minlength=count)
-    columns.append(np.log((density + 1) / (window_sums(density, 12) / window_sums(np.ones(count), 12) + 1)))
-    bar = np.cumsum(frames.times[:, 1] > 0)
-    return [*columns, _one_hot(bar % 4, 4), np.arange(count) / count]
+    struck = (notes.onset == frames.tick[frame]) & (notes.midi == voice[frame])
+    held = np.zeros(len(voice))
+    held[frame[struck]] = (notes.end - notes.start)[struck]
+    next_struck = np.minimum.accumulate(np.where(held > 0, frames.beats, np.inf)[::-1])[::-1]
+    wait = np.append(next_struck[1:], np.inf) - frames.beats
+    step = np.diff(voice, prepend=voice[0])
+    return {
+        f"{name} struck": held > 0,
+        f"{name} length": np.log1p(2 * np.clip(held, 0, 8)) / 1.5,
+        f"{name} wait": np.log1p(2 * np.clip(wait, 0, 8)) / 1.5,
+        f"{name} height": np.clip((voice - window_means(voice, 10)) / 6, -2, 2),
+        f"{name} steps down": (step < 0) & (step > -3),
+        f"{name} steps up": (step > 0) & (step < 3),
+        f"{name} leaps an octave": abs(step) == 12,
+        f"{name} leaps a fourth or fifth": np.isin(abs(step), (5, 7)),
+    }
+
+
+def _place_features(frames: Frames) -> dict[str, Array]:
+    count = len(frames.tick)
+    density = np.bincount(np.searchsorted(frames.tick, frames.notes.onset, "right") - 1, minlength=count)
+    return {
+        "density": np.log((density + 1) / (window_means(density, 12) + 1)),
+        "bar of four": one_hot(np.cumsum(frames.times[:, OfTime.DOWNBEAT] > 0) % 4, 4),
+        "place in piece": np.arange(count) / count,
+    }
 
 
 def _earlier_and_later(symbols: Array, length: int) -> tuple[Array, Array, Array]:
@@ -150,7 +140,7 @@ def _earlier_and_later(symbols: Array, length: int) -> tuple[Array, Array, Array
     return first, previous, following
 
 
-def _describe_returns(frames: Frames, sections: Sequence[int]) -> list[Array]:
+def _return_features(frames: Frames, sections: Sequence[int]) -> dict[str, Array]:
     """A phrase has often ended where earlier music starts again, or where a repetition breaks off."""
     top = frames.outer[:, 1]
     here = np.arange(len(top))
@@ -158,17 +148,20 @@ def _describe_returns(frames: Frames, sections: Sequence[int]) -> list[Array]:
     step = np.diff(top, append=top[-1])
     tune = rhythm + (top - frames.notes.midi[0]) % 12
     contour = rhythm + np.sign(step) * (1 + (abs(step) > 2) + (abs(step) > 5))
-    columns = []
+    features = {}
     for length in _PATTERN_LENGTHS:
-        for symbols in (tune, contour):
+        for name, symbols in ((f"tune of {length}", tune), (f"contour of {length}", contour)):
             first, previous, following = _earlier_and_later(symbols, length)
-            columns += [previous < here, following > here, (first < 3) & (previous < here)]
-            for other in (previous, following):
-                columns.append((other != here) * np.exp(-abs(frames.beats[other] - frames.beats) / 16))
+            features[f"{name} came before"] = previous < here
+            features[f"{name} comes again"] = following > here
+            features[f"{name} opened the piece"] = (first < 3) & (previous < here)
+            for side, other in (("before", previous), ("after", following)):
+                distance = abs(frames.beats[other] - frames.beats)
+                features[f"{name} close {side}"] = (other != here) * np.exp(-distance / 16)
     # Where repeats are written out, a long return stands for the repeat sign.
     first, previous, _ = _earlier_and_later(tune, _SECTION_FRAMES)
     returning = here - previous >= _SECTION_FRAMES // 2
     section = returning & (changes(returning) | (first == 0))
     after_sign = np.searchsorted(frames.tick, sections)
     section[after_sign[after_sign < len(top)]] = True
-    return [*columns, section]
+    return features | {"new section": section}

@@ -1,8 +1,9 @@
 """The cadence network: a few small members that read frames, then groups, then frames, and are averaged."""
 
-from humcad.analysis.cadences.cadences import TYPES
 from humcad.analysis.cadences.features import FEATURES
 from humcad.models.layers import Layers, Shapes, Tensor, block_shapes
+from humcad.models.weights import NetworkFiles
+from humcad.theory.cadences import TYPES
 
 MEMBERS = 3
 WIDTH = 64
@@ -18,8 +19,9 @@ def member_shapes(member: int) -> Shapes:
     return found
 
 
-def shapes() -> Shapes:
-    return {name: shape for member in range(MEMBERS) for name, shape in member_shapes(member).items()}
+MODEL = NetworkFiles(
+    "cadences", {name: shape for n in range(MEMBERS) for name, shape in member_shapes(n).items()}, __file__
+)
 
 
 def cadence_logits(net: Layers, member: int, features: Tensor, group: Tensor) -> Tensor:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from humcad.analysis.cadences.cadences import Cadence
 from humcad.score.score import Score
-from humcad.score.tokens import PHRASE_END, PHRASE_START, TIED_FROM
+from humcad.score.tokens import PHRASE_END, PHRASE_START
 
 
 def arriving_notes(score: Score, cadences: Sequence[Cadence]) -> list[int]:
     """The notes written where the final chords arrive."""
-    notes, onset = score.notes, score.events.onset.__getitem__
+    notes, onset = score.noteheads, score.events.onset.__getitem__
     return [
         note
         for cadence in cadences
@@ -22,7 +22,7 @@ def arriving_notes(score: Score, cadences: Sequence[Cadence]) -> list[int]:
 
 def final_degree(score: Score, cadence: Cadence) -> str | None:
     """The scale degree of the highest note that sounds at the arrival."""
-    events, notes = score.events, score.notes
+    events, notes = score.events, score.noteheads
     start = score.bar_at(cadence.tick).start
     first = bisect_left(notes, start, key=events.onset.__getitem__)
     stop = bisect_right(notes, cadence.tick, key=events.onset.__getitem__)
@@ -50,14 +50,14 @@ def phrases(score: Score, cadences: Sequence[Cadence], kept: set[int]) -> Iterat
     events = score.events
     ticks = [cadence.tick for cadence in cadences if cadence.type != "EC"]
     voices: dict[int, dict[int, int]] = {}
-    for note in score.notes if ticks else ():
+    for note in score.noteheads if ticks else ():
         if not events.layer[note] and events.part[note] not in kept:
             voices.setdefault(events.part[note], {}).setdefault(events.onset[note], note)
     for voice in voices.values():
         phrase_notes: dict[int, list[int]] = {}
         number = 0
         for onset, note in voice.items():
-            if not events.flags[note] & TIED_FROM:
+            if note not in score.ties.first:
                 # What follows the last cadence still belongs to its phrase.
                 number = min(bisect_left(ticks, onset), len(ticks) - 1)
             phrase_notes.setdefault(number, []).append(note)

@@ -1,1 +1,1 @@
-"""Keys, chords and cadences of several voices."""
+"""Keys and chords of several voices."""

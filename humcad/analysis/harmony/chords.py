@@ -1,4 +1,4 @@
-"""A piece's chords: an analyst's where it has `**harm`, else the default analysis."""
+"""A chord in a piece, and the chords that an analyst wrote in `**harm`."""
 
 from bisect import bisect_left
 from itertools import groupby
@@ -31,16 +31,9 @@ class Chord(NamedTuple):
         """The root, third, fifth and so on, as places on the line of fifths."""
         return tuple(self.key.tonic + tone for tone in self.numeral.tones) if self.numeral else ()
 
-
-def chords_of(score: Score) -> list[Chord]:
-    """From the rightmost `**harm`, else from the default analysis."""
-    chords = written_chords(score)
-    if chords or not score.notes:
-        return chords
-    from humcad.analysis.harmony.learned import analyse
-    from humcad.analysis.harmony.weights import load_network
-
-    return analyse(score, load_network("harmony"))
+    def numeral_in(self, key: Key) -> Numeral | None:
+        """The same notes, counted from another tonic."""
+        return self.numeral and self.numeral._replace(root=self.numeral.root + self.key.tonic - key.tonic)
 
 
 def written_chords(score: Score) -> list[Chord]:
@@ -81,19 +74,19 @@ def unread_labels(score: Score) -> list[str]:
 
 def with_applied_sixths(score: Score, chords: list[Chord]) -> list[Chord]:
     """With each augmented sixth on the notes that spell it, which its `**harm` token does not give."""
-    events, notes = score.events, score.notes
+    events, notes = score.events, score.noteheads
     placed = []
     for chord in chords:
         if chord.numeral and chord.numeral.named:
             first = bisect_left(notes, score.bar_at(chord.start).start, key=events.onset.__getitem__)
             stop = bisect_left(notes, chord.end, key=events.onset.__getitem__)
-            heard = {
+            sounding = {
                 events.fifths[note] - chord.key.tonic
                 for note in notes[first:stop]
                 if events.onset[note] + events.duration[note] > chord.start
             }
-            roots = [root for root in sorted(heard) if root + 10 in heard and root + 4 in heard]
-            if roots and not {tone % 12 for tone in chord.numeral.tones} <= {tone % 12 for tone in heard}:
+            roots = [root for root in sorted(sounding) if root + 10 in sounding and root + 4 in sounding]
+            if roots and not {tone % 12 for tone in chord.numeral.tones} <= {tone % 12 for tone in sounding}:
                 target = Key(roots[0] + 4, "major") if roots[0] != chord.numeral.root else None
                 chord = chord._replace(numeral=chord.numeral._replace(root=roots[0], target=target))
         placed.append(chord)
@@ -125,3 +118,9 @@ def _keys_of_notes(score: Score, before: int) -> list[tuple[int, Key]]:
         if line < before and (key := read_key(token))
     }
     return sorted(found.items()) or [(0, score.estimated_key)]
+
+
+def chords_of(score: Score) -> list[Chord]:
+    from humcad.analysis.harmony import finders
+
+    return finders.chords_of(score)

@@ -4,13 +4,22 @@ A key is a tonic on the circle of fifths and a mode. A chord is a root on that c
 tonic, and a form: a quality in an inversion. A target is no key, or a key counted from the tonic.
 """
 
-from humcad.theory.numerals import AUGMENTED, DIMINISHED, MAJOR, MINOR, Numeral
+from humcad.theory.chords import (
+    AUGMENTED,
+    DIMINISHED,
+    DIMINISHED_SEVENTH,
+    MAJOR,
+    MAJOR_SEVENTH,
+    MINOR,
+    MINOR_SEVENTH,
+)
+from humcad.theory.numerals import Numeral
 
 QUALITIES = (
     *(Numeral(0, triad) for triad in (MAJOR, MINOR, DIMINISHED, AUGMENTED)),
-    *(Numeral(0, triad, -2) for triad in (MAJOR, MINOR, DIMINISHED, AUGMENTED)),
-    Numeral(0, MAJOR, 5),
-    Numeral(0, DIMINISHED, -9),
+    *(Numeral(0, triad, MINOR_SEVENTH) for triad in (MAJOR, MINOR, DIMINISHED, AUGMENTED)),
+    Numeral(0, MAJOR, MAJOR_SEVENTH),
+    Numeral(0, DIMINISHED, DIMINISHED_SEVENTH),
     *(Numeral(0, named=name) for name in ("Lt", "Fr", "Gn")),
 )
 FORMS = tuple(

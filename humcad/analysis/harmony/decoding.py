@@ -1,38 +1,18 @@
-"""From the network's probabilities for each frame to a steady sequence of keys and spelt numerals."""
+"""From the network's classes to spelt keys and numerals."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from humcad.analysis.harmony.classes import FORMS
-from humcad.analysis.harmony.frames import Array, Frames, changes
+from humcad.analysis.harmony.frames import Frames
+from humcad.models.arrays import Array, changes
+from humcad.theory.chords import FLAT_SIXTH, MAJOR, MINOR
 from humcad.theory.keys import Key
-from humcad.theory.numerals import MAJOR, MINOR, Numeral, usual_root
+from humcad.theory.numerals import Numeral, usual_root
 
 # The range of tonics that a key record can name: F double flat to B double sharp.
 _FLATTEST_TONIC, _SHARPEST_TONIC = -15, 19
-
-
-def steadiest_path(rewards: Array, tolls: Array) -> Array:
-    """The class for each frame that collects most reward, where a change at a frame costs its toll.
-
-    `rewards` is overwritten, since it is large.
-    """
-    totals = rewards
-    leaders = [0] * len(totals)
-    floors = [0.0] * len(totals)
-    before = totals[0]
-    for frame, toll in enumerate(tolls.tolist()[1:], 1):
-        leader = leaders[frame] = before.argmax()
-        floor = floors[frame] = before[leader] - toll
-        row = totals[frame]
-        row += np.maximum(before, floor)
-        before = row
-    path = [int(before.argmax())] * len(totals)
-    for frame in range(len(totals) - 1, 0, -1):
-        state = path[frame]
-        path[frame - 1] = state if totals[frame - 1, state] >= floors[frame] else leaders[frame]
-    return np.array(path)
 
 
 def spell_keys(frames: Frames, classes: Array) -> list[Key]:
@@ -57,7 +37,7 @@ def numeral_of(chord: int, target: int) -> Numeral:
     root, number = divmod(chord, len(FORMS))
     form = FORMS[number]
     if form.named:
-        return form._replace(root=-4)
+        return form._replace(root=FLAT_SIXTH)
     applied_to = None
     if target:
         pitch, minor = divmod(target - 1, 2)

@@ -1,21 +1,24 @@
-"""The default harmonic analysis: frames, the network, then the steadiest keys and chords."""
+"""The default harmonic analysis: frames, the network, then Viterbi decoding of keys and of chords."""
 
 import numpy as np
 
 from humcad.analysis.harmony import network
 from humcad.analysis.harmony.chords import Chord, plain_key, run_on
+from humcad.analysis.harmony.chunks import FRAMES_AT_ONCE, in_chunks
 from humcad.analysis.harmony.classes import KEYS, key_class
-from humcad.analysis.harmony.decoding import numeral_of, spell_keys, steadiest_path
-from humcad.analysis.harmony.frames import AT_START, BASS, HINT_MAJOR, Array, Frames, changes, read_frames
+from humcad.analysis.harmony.decoding import numeral_of, spell_keys
+from humcad.analysis.harmony.features import RECORD_FEATURES, OfContext, OfPitch
+from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.analysis.harmony.plain_chords import bind_block_chords, is_chordal, with_sounding_sixths
 from humcad.analysis.harmony.six_fours import with_cadential_six_fours
-from humcad.analysis.harmony.stretches import FRAMES_AT_ONCE, in_stretches
+from humcad.models.arrays import Array, changes
 from humcad.models.layers import Layers, softmax
+from humcad.models.viterbi import viterbi
 from humcad.score.score import Score
 from humcad.theory.keys import Key
 
 # What a change must gain, in frames of usual length that are certainly right.
-KEY_TOLL, CHORD_TOLL, UNLIKELY_CHORD_TOLL = 0.6, 0.05, 0.5
+KEY_PENALTY, CHORD_PENALTY, UNLIKELY_CHORD_PENALTY = 0.6, 0.05, 0.5
 _SHORT_PIECE_FRAMES = 80
 _FEW_FRAMES = 12
 
@@ -26,7 +29,7 @@ def analyse(score: Score, net: Layers, key: Key | None = None, six_fours: bool |
     The analysts that the shipped network learned from often count a cadential six-four as V, and so does
     it. `six_fours` says whether to tell the two apart afterwards; None does so in chordal writing only.
     """
-    return analyse_frames(read_frames(score), score.end, net, key, six_fours) if score.notes else []
+    return analyse_frames(read_frames(score), score.end, net, key, six_fours) if score.noteheads else []
 
 
 def analyse_frames(
@@ -40,26 +43,27 @@ def analyse_frames(
 
 def _decode(frames: Frames, net: Layers, bound: Key | None) -> list[Chord]:
     count = len(frames.tick)
-    heard = _hear(frames, net, bound)
+    encoded = _encode(frames, net, bound)
     worth = frames.worth[:, None]
     if bound:
         key = np.full(count, key_class(bound.tonic - frames.origin, bound.is_minor))
         keys, key_chance = [plain_key(bound)] * count, np.ones(count)
     else:
-        chances = softmax(heard.keys)
-        key = steadiest_path(chances * worth * _home_odds(frames), _key_tolls(heard))
+        chances = softmax(encoded.keys)
+        key = np.array(viterbi(chances * worth * _home_odds(frames), _key_penalties(encoded).tolist()))
         keys, key_chance = spell_keys(frames, key), chances[np.arange(count), key]
 
-    named = _name(frames, net, heard, key)
-    del heard
-    certain = bind_block_chords(frames, key // 2, named.chords)
-    chances, state = softmax(named.chords), named.state
-    unlikely = (1 - np.tanh(named.change / 2)) / 2
+    keyed = _classify(frames, net, encoded, key)
+    del encoded
+    certain = bind_block_chords(frames, key // 2, keyed.chords)
+    chances, state = softmax(keyed.chords), keyed.state
+    unlikely = (1 - np.tanh(keyed.change / 2)) / 2
     unlikely[certain] = 0
-    del named
-    chord = steadiest_path(chances * worth, ~changes(key) * (CHORD_TOLL + UNLIKELY_CHORD_TOLL * unlikely))
+    del keyed
+    penalties = ~changes(key) * (CHORD_PENALTY + UNLIKELY_CHORD_PENALTY * unlikely)
+    chord = np.array(viterbi(chances * worth, penalties.tolist()))
     firsts = np.flatnonzero(changes(key) | changes(chord))
-    targets = softmax(network.name_targets(net, state, key, chord))
+    targets = softmax(network.classify_targets(net, state, key, chord))
     targets *= worth * (key_chance * chances[np.arange(count), chord])[:, None]
     targets = np.add.reduceat(targets, firsts) / np.add.reduceat(worth, firsts)
 
@@ -74,27 +78,27 @@ def _decode(frames: Frames, net: Layers, bound: Key | None) -> list[Chord]:
     return chords
 
 
-def _hear(frames: Frames, net: Layers, bound: Key | None) -> network.Heard:
+def _encode(frames: Frames, net: Layers, bound: Key | None) -> network.Encoded:
     context = frames.context
     if bound:
         context = context.copy()
-        context[:, :, HINT_MAJOR:] = 0
-        context[:, (bound.tonic - frames.origin) % 12, HINT_MAJOR + bound.is_minor] = 1
+        context[:, :, RECORD_FEATURES] = 0
+        context[:, (bound.tonic - frames.origin) % 12, OfContext.MAJOR_RECORD + bound.is_minor] = 1
 
-    def hear(read: slice) -> network.Heard:
+    def encode(read: slice) -> network.Encoded:
         group = frames.group[read]
         around, style = context[group[0] : group[-1] + 1], np.zeros_like(group)
-        return network.hear(net, frames.pitches[read], frames.times[read], group - group[0], around, style)
+        return network.encode(net, frames.pitches[read], frames.times[read], group - group[0], around, style)
 
-    return network.Heard(*in_stretches(hear, frames.group))
+    return network.Encoded(*in_chunks(encode, frames.group))
 
 
-def _name(frames: Frames, net: Layers, heard: network.Heard, key: Array) -> network.Named:
-    def name(read: slice) -> network.Named:
-        part = network.Heard(*(array[read] for array in heard))
-        return network.name_chords(net, part, frames.times[read], key[read], np.zeros_like(key[read]))
+def _classify(frames: Frames, net: Layers, encoded: network.Encoded, key: Array) -> network.Keyed:
+    def classify(read: slice) -> network.Keyed:
+        part = network.Encoded(*(array[read] for array in encoded))
+        return network.classify_chords(net, part, frames.times[read], key[read], np.zeros_like(key[read]))
 
-    return network.Named(*in_stretches(name, frames.group))
+    return network.Keyed(*in_chunks(classify, frames.group))
 
 
 def _home_odds(frames: Frames) -> Array:
@@ -104,20 +108,20 @@ def _home_odds(frames: Frames) -> Array:
     """
     odds = np.ones(KEYS, np.float32)
     favour = max(_FEW_FRAMES / len(frames.tick), 1) ** 2
-    odds[frames.context[0, :, HINT_MAJOR:].ravel() > 0] *= favour
+    odds[frames.context[0, :, RECORD_FEATURES].ravel() > 0] *= favour
     ends = frames.pitches[[0, -1]]
-    for tonic in np.flatnonzero(ends[:, :, BASS].all(0)).tolist():
+    for tonic in np.flatnonzero(ends[:, :, OfPitch.BASS].all(0)).tolist():
         for minor, third in enumerate((4, -3)):
-            if ends[:, (tonic + third) % 12, AT_START].all():
+            if ends[:, (tonic + third) % 12, OfPitch.AT_START].all():
                 odds[key_class(tonic, bool(minor))] *= favour
     return odds
 
 
-def _key_tolls(heard: network.Heard) -> Array:
+def _key_penalties(encoded: network.Encoded) -> Array:
     """A key changes more readily where the root does, and in a short piece."""
-    parts = np.array_split(heard.chords, len(heard.chords) // FRAMES_AT_ONCE + 1)
+    parts = np.array_split(encoded.chords, len(encoded.chords) // FRAMES_AT_ONCE + 1)
     roots = np.concatenate(
         [softmax(part.reshape(len(part), -1)).reshape(part.shape).sum(2) for part in parts]
     )
     same_root = np.concatenate(([0], np.minimum(roots[1:], roots[:-1]).sum(1)))
-    return KEY_TOLL * (1 + same_root) * np.clip(len(roots) / _SHORT_PIECE_FRAMES, 1, 8) ** 0.4
+    return KEY_PENALTY * (1 + same_root) * np.clip(len(roots) / _SHORT_PIECE_FRAMES, 1, 8) ** 0.4

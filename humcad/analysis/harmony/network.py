@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from humcad.analysis.harmony.classes import CHORDS, FORMS, QUALITIES, QUALITY_OF_FORM, STEMS, TARGETS
-from humcad.analysis.harmony.frames import CONTEXT_FEATURES, NOTE_FEATURES, SHAPE_FEATURES, TIME_FEATURES
+from humcad.analysis.harmony.features import SHAPE_FEATURES, OfContext, OfPitch, OfTime
 from humcad.models.layers import Layers, Shapes, Tensor, block_shapes, turn
+from humcad.models.weights import NetworkFiles
 
 FRAME_WIDTH, GROUP_WIDTH, KEYED_WIDTH = 48, 80, 128
 NARROW, TURNED = 8, 16
@@ -19,7 +20,7 @@ EARLY_STEPS, GROUP_STEPS, LATE_STEPS, KEYED_STEPS = (1, 2, 1), (1, 2, 4, 8, 16, 
 STYLES = 4
 
 
-class Heard(NamedTuple):
+class Encoded(NamedTuple):
     """Logits of `keys` [frame, KEYS] and `chords` [frame, root, form], and the `state` behind them."""
 
     keys: Tensor
@@ -27,7 +28,7 @@ class Heard(NamedTuple):
     state: Tensor
 
 
-class Named(NamedTuple):
+class Keyed(NamedTuple):
     """Logits of `chords` [frame, CHORDS] in the key and of their `change`, and the `state` behind them."""
 
     chords: Tensor
@@ -35,21 +36,21 @@ class Named(NamedTuple):
     state: Tensor
 
 
-def shapes() -> Shapes:
+def _shapes() -> Shapes:
     found: Shapes = {
-        "notes": (NOTE_FEATURES, FRAME_WIDTH),
+        "notes": (len(OfPitch), FRAME_WIDTH),
         "shape": (12 * SHAPE_FEATURES, FRAME_WIDTH),
-        "times": (TIME_FEATURES, FRAME_WIDTH),
+        "times": (len(OfTime), FRAME_WIDTH),
         "style.table": (STYLES, FRAME_WIDTH),
         "up": (FRAME_WIDTH, GROUP_WIDTH),
-        "context": (12 * CONTEXT_FEATURES, GROUP_WIDTH),
+        "context": (12 * len(OfContext), GROUP_WIDTH),
         "down": (GROUP_WIDTH, FRAME_WIDTH),
         "keys.head": (FRAME_WIDTH, 2),
         "forms.head": (FRAME_WIDTH, len(FORMS)),
         "narrow": (FRAME_WIDTH, TURNED),
         "turned": (12 * TURNED, KEYED_WIDTH),
         "tonic": (FRAME_WIDTH, KEYED_WIDTH),
-        "keyed_times": (TIME_FEATURES, KEYED_WIDTH),
+        "keyed_times": (len(OfTime), KEYED_WIDTH),
         "mode.table": (2 * STYLES, KEYED_WIDTH),
         "chords.head": (KEYED_WIDTH, CHORDS),
         "change.head": (KEYED_WIDTH, 1),
@@ -68,7 +69,12 @@ def shapes() -> Shapes:
     return found
 
 
-def hear(net: Layers, pitches: Tensor, times: Tensor, group: Tensor, context: Tensor, style: Tensor) -> Heard:
+MODEL = NetworkFiles("harmony", _shapes(), __file__)
+
+
+def encode(
+    net: Layers, pitches: Tensor, times: Tensor, group: Tensor, context: Tensor, style: Tensor
+) -> Encoded:
     when = net.add(net.linear(times, "times"), net.rows(net.weights["style.table"], style))
     x = net.add(net.linear(pitches, "notes"), net.across_pitches(pitches[:, :, :SHAPE_FEATURES], "shape"))
     x = net.add(x, when[:, None])
@@ -80,22 +86,22 @@ def hear(net: Layers, pitches: Tensor, times: Tensor, group: Tensor, context: Te
     x = net.add(net.rows(net.linear(wide, "down"), group), x)
     for number, step in enumerate(LATE_STEPS):
         x = net.block(x, f"late{number}", step)
-    return Heard(net.linear(x, "keys.head").reshape(len(x), -1), net.linear(x, "forms.head"), x)
+    return Encoded(net.linear(x, "keys.head").reshape(len(x), -1), net.linear(x, "forms.head"), x)
 
 
-def name_chords(net: Layers, heard: Heard, times: Tensor, key: Tensor, style: Tensor) -> Named:
+def classify_chords(net: Layers, encoded: Encoded, times: Tensor, key: Tensor, style: Tensor) -> Keyed:
     count, tonic = len(key), key // 2
-    x = net.linear(turn(net.linear(heard.state, "narrow"), tonic, net).reshape(count, -1), "turned")
-    on_tonic = net.rows(heard.state.reshape(count * 12, -1), np.arange(count) * 12 + tonic)
+    x = net.linear(turn(net.linear(encoded.state, "narrow"), tonic, net).reshape(count, -1), "turned")
+    on_tonic = net.rows(encoded.state.reshape(count * 12, -1), np.arange(count) * 12 + tonic)
     x = net.add(net.add(x, net.linear(on_tonic, "tonic")), net.linear(times, "keyed_times"))
     x = net.add(x, net.rows(net.weights["mode.table"], style * 2 + key % 2))
     for number, step in enumerate(KEYED_STEPS):
         x = net.block(x, f"keyed{number}", step)
-    chords = net.add(net.linear(x, "chords.head"), turn(heard.chords, tonic, net).reshape(count, -1))
-    return Named(chords, net.linear(x, "change.head")[:, 0], x)
+    chords = net.add(net.linear(x, "chords.head"), turn(encoded.chords, tonic, net).reshape(count, -1))
+    return Keyed(chords, net.linear(x, "change.head")[:, 0], x)
 
 
-def name_targets(net: Layers, state: Tensor, key: Tensor, chord: Tensor) -> Tensor:
+def classify_targets(net: Layers, state: Tensor, key: Tensor, chord: Tensor) -> Tensor:
     """Logits [frame, TARGETS] of the key that each frame's chord is applied to."""
     root, form = np.divmod(chord, len(FORMS))
     stem = (key % 2 * 12 + root) * len(QUALITIES) + np.array(QUALITY_OF_FORM)[form]

@@ -10,6 +10,7 @@ from humcad.score.score import Score
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 ONSETS_PER_BEAT = 2.2
+NEAR = 1e-6  # beats that differ by less are the same
 
 
 class Places(NamedTuple):

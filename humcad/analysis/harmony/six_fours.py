@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from humcad.analysis.harmony.chords import Chord
-from humcad.analysis.harmony.frames import LOWEST, SOUNDING, Array, Frames
-from humcad.theory.numerals import MAJOR, MINOR, Numeral
-
-_DOMINANT = Numeral(1)
+from humcad.analysis.harmony.features import OfPitch
+from humcad.analysis.harmony.frames import Frames
+from humcad.models.arrays import Array
+from humcad.theory.chords import DOMINANT, MAJOR, MINOR
+from humcad.theory.numerals import Numeral
 
 
 def with_cadential_six_fours(frames: Frames, chords: Sequence[Chord]) -> list[Chord]:
     bounds = np.searchsorted(frames.tick, [*(chord.start for chord in chords), chords[-1].end]).tolist()
     spelt = []
     for chord, first, stop in zip(chords, bounds, bounds[1:], strict=False):
-        if chord.numeral == _DOMINANT and stop > first:
+        if chord.numeral == Numeral(DOMINANT) and stop > first:
             pitches = np.roll(frames.pitches[first:stop], frames.origin - chord.key.tonic, axis=1)
             found = _six_four(pitches, frames.beats[first:stop], frames.length[first:stop])
             if found:
@@ -30,7 +31,7 @@ def with_cadential_six_fours(frames: Frames, chords: Sequence[Chord]) -> list[Ch
 
 def _six_four(pitches: Array, beats: Array, length: Array) -> tuple[int, tuple[int, int]] | None:
     """How many frames open with the tonic triad over the dominant, and that triad. Pitch 0 is the tonic."""
-    sounding = pitches[:, :, SOUNDING].astype(float)
+    sounding = pitches[:, :, OfPitch.SOUNDING].astype(float)
     surplus = (sounding[:, [0, 4, 9]].sum(1) - sounding[:, [2, 5, 11]].sum(1)) * length
     # It resolves on a beat if it lasts that long, and where the tonic's notes have gained most.
     resolves = np.append((beats[1:] % 1 == 0) | (beats[1:] - beats[0] < 1), True)
@@ -39,6 +40,6 @@ def _six_four(pitches: Array, beats: Array, length: Array) -> tuple[int, tuple[i
     shares = length[:count] @ sounding[:count] / max(time, 1e-6)
     third = max(shares[4], shares[9])
     tonic_triad = min(shares[0], third) >= 0.2 and shares[0] + third > 2.5 * shares[[2, 5, 11]].sum()
-    if time < 0.5 or not tonic_triad or not pitches[0, 1, LOWEST]:
+    if time < 0.5 or not tonic_triad or not pitches[0, 1, OfPitch.LOWEST]:
         return None
     return count, MAJOR if shares[4] >= shares[9] else MINOR

@@ -1,8 +1,10 @@
 """Cadences, from the chord that leads to them to the end of the one on which they arrive."""
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
 
+from humcad.analysis.cadences.cadences import written_cadences
+from humcad.analysis.cadences.finders import cadences_of
+from humcad.analysis.harmony.chords import Chord
 from humcad.query import tree
 from humcad.query.search.intervals import together_test
 from humcad.query.search.notes import is_root, select
@@ -10,27 +12,13 @@ from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
 from humcad.score.tokens import FERMATA
+from humcad.theory.cadences import AUTHENTIC, CADENCE_NAMES, is_phrygian, supported_root
 
-if TYPE_CHECKING:
-    from humcad.analysis.harmony.chords import Chord
-
-_TYPES = {
-    "perfect": ("PAC", "IAC"),
-    "perfect authentic": ("PAC",),
-    "imperfect authentic": ("IAC",),
-    "half": ("HC",),
-    "Phrygian": ("HC",),
-    "deceptive": ("DC",),
-    "plagal": ("PC",),
-    "evaded": ("EC",),
-}
-_FLAT_SIXTH = -4
+_TYPES = {name: (kind,) for kind, name in CADENCE_NAMES.items()} | {"perfect": AUTHENTIC, "Phrygian": ("HC",)}
 
 
 def find_cadences(scope: Scope, wanted: tree.Cadence) -> list[Passage]:
     """A cadence lies in the bar, the key and the beat of its arrival."""
-    from humcad.analysis.cadences.cadences import cadences_of, written_cadences
-
     sheet = scope.sheet
     if not wanted.name and sheet.is_melody and not written_cadences(sheet.score):
         return _phrase_ends(scope, wanted)
@@ -39,9 +27,7 @@ def find_cadences(scope: Scope, wanted: tree.Cadence) -> list[Passage]:
     found = []
     for cadence in cadences_of(sheet.score, sheet.chords):
         before, final = sheet.chord_at(cadence.tick - 1), sheet.chord_at(cadence.tick)
-        phrygian = bool(
-            before and before.numeral and before.numeral.bass == _FLAT_SIXTH and before.numeral.degree == 4
-        )
+        phrygian = before and before.numeral and is_phrygian(before.numeral)
         if not any(
             cadence.type in _TYPES.get(name, (cadence.type,)) and (phrygian or name != "Phrygian")
             for name in names
@@ -74,15 +60,13 @@ def cadence_at(scope: Scope, arrival: int, on_dominant: bool) -> Passage:
     return Passage(start, end, (), (), tuple(scope.heard(start, end)), arrival, arrival)
 
 
-def _prolongs(chord: "Chord", dominant: "Chord") -> bool:
+def _prolongs(chord: Chord, dominant: Chord) -> bool:
     """Whether a chord is the dominant that follows in another form, or the six-four that leans on it."""
     if not (chord.numeral and dominant.numeral):
         return False
-    roots = [
-        each.tones[2 if each.numeral and each.numeral.inversion == 2 and not each.tones[3:] else 0]
-        for each in (chord, dominant)
-    ]
-    return roots[0] == roots[1]
+    return chord.key.tonic + supported_root(chord.numeral) == dominant.key.tonic + supported_root(
+        dominant.numeral
+    )
 
 
 def _end_of_arrival(sheet: Sheet, scope: Scope, arrival: int) -> int:

@@ -9,15 +9,12 @@ from humcad.query import tree
 from humcad.query.search.intervals import together_test
 from humcad.query.search.notes import is_degree, is_root, select
 from humcad.query.search.passages import Passage, clipped, merged, outermost, sounding
-from humcad.query.search.runs import SEVENTHS, TRIADS
 from humcad.query.search.scope import Scope, Slice
+from humcad.theory.chords import AUGMENTED_SIXTH_NAMES, DOMINANT, SEVENTHS, TRIADS
 from humcad.theory.keys import Key
 
 if TYPE_CHECKING:
     from humcad.analysis.harmony.chords import Chord
-
-_SIXTHS = {"Italian sixth": "Lt", "French sixth": "Fr", "German sixth": "Gn"}
-_DOMINANT = 1
 
 
 def find_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:
@@ -184,8 +181,10 @@ def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None")
     numeral = chord.numeral
     if not numeral:
         return False
-    if wanted.special in (*_SIXTHS, "augmented sixth"):
-        return bool(numeral.named) and numeral.named == _SIXTHS.get(wanted.special, numeral.named)
+    if wanted.special in (*AUGMENTED_SIXTH_NAMES, "augmented sixth"):
+        return bool(numeral.named) and numeral.named == AUGMENTED_SIXTH_NAMES.get(
+            wanted.special, numeral.named
+        )
     has_seventh = numeral.seventh is not None
     if (
         numeral.named
@@ -205,9 +204,7 @@ def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None")
     else:
         qualified = wanted.quality in (None, numeral.quality)
     if wanted.special == "cadential":
-        qualified = qualified and bool(
-            following and following.numeral and following.numeral.root == _DOMINANT
-        )
+        qualified = qualified and bool(following and following.numeral and following.numeral.root == DOMINANT)
     if wanted.special == "Neapolitan":
         return qualified and numeral.is_neapolitan
     if isinstance(wanted.root, tree.Degree):

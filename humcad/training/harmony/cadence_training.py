@@ -9,19 +9,22 @@ import torch
 from torch.nn import functional
 
 from humcad.analysis.cadences import network as cadence_network
-from humcad.analysis.cadences.cadences import TYPES, Cadence, written_cadences
+from humcad.analysis.cadences.cadences import Cadence, written_cadences
 from humcad.analysis.cadences.features import describe
-from humcad.analysis.cadences.finding import section_ends
+from humcad.analysis.cadences.learned import section_ends
 from humcad.analysis.harmony.chords import Chord, written_chords
-from humcad.analysis.harmony.frames import METER_FEATURES, Array, Frames, changes, read_frames
+from humcad.analysis.harmony.features import METER_FEATURES
+from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.analysis.harmony.learned import analyse_frames
-from humcad.analysis.harmony.weights import load_network
+from humcad.analysis.harmony.network import MODEL
+from humcad.models.arrays import Array, changes
 from humcad.models.layers import Tensor
 from humcad.models.storage import Arrays
 from humcad.score.score import Score
+from humcad.theory.cadences import TYPES
+from humcad.training.groups import Listing
 from humcad.training.harmony.descent import Plan, Schedule, descend
 from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, lay_out
-from humcad.training.harmony.roles import Role
 from humcad.training.harmony.torch_layers import TorchLayers
 
 SCHEDULE = Schedule(steps=14, rate=0.012, decay=0.5)
@@ -29,7 +32,7 @@ DROPOUT, FEATURE_DROPOUT = 0.15, 0.15
 _NEAR_FRAMES = 4
 
 
-class Example(NamedTuple):
+class CadenceExample(NamedTuple):
     """`readings` are the features under each analysis of the chords, and `labels` is [frame, 2]."""
 
     readings: list[Array]
@@ -38,10 +41,10 @@ class Example(NamedTuple):
     weight: float
 
 
-def read_example(score: Score, role: Role) -> Example:
+def read_example(score: Score, listing: Listing) -> CadenceExample:
     frames = read_frames(score)
-    analyses = written_chords(score), analyse_frames(frames, score.end, load_network("harmony"))
-    return make_example(frames, analyses, section_ends(score), written_cadences(score), role.weight)
+    analyses = written_chords(score), analyse_frames(frames, score.end, MODEL.load())
+    return make_example(frames, analyses, section_ends(score), written_cadences(score), listing.weight)
 
 
 def make_example(
@@ -50,7 +53,7 @@ def make_example(
     sections: Sequence[int],
     cadences: Sequence[Cadence],
     weight: float,
-) -> Example:
+) -> CadenceExample:
     """Learning from both the analyst's chords and harman's prepares the network for either."""
     labels = np.zeros((len(frames.tick), 2), np.int64)
     for cadence in cadences:
@@ -58,10 +61,10 @@ def make_example(
         labels[frame, 0] = 1 + TYPES.index(cadence.type)
         labels[max(frame - _NEAR_FRAMES, 0) : frame + _NEAR_FRAMES, 1] = labels[frame, 0]
     readings = [describe(frames, chords, sections).astype(np.float16) for chords in analyses if chords]
-    return Example(readings, frames.group, labels, weight)
+    return CadenceExample(readings, frames.group, labels, weight)
 
 
-def _excerpt(example: Example, span: slice, random: np.random.Generator) -> tuple[Array, ...]:
+def _excerpt(example: CadenceExample, span: slice, random: np.random.Generator) -> tuple[Array, ...]:
     features = example.readings[random.integers(len(example.readings))][span].copy()
     if random.random() < 0.05:
         features[:, METER_FEATURES] = 0
@@ -79,7 +82,7 @@ def _loss(member: int, weights: Mapping[str, Tensor], excerpts: list[tuple[Array
     return 10 * here + near
 
 
-def fit(start: Arrays, examples: Sequence[Example], plan: Plan) -> Arrays:
+def fit(start: Arrays, examples: Sequence[CadenceExample], plan: Plan) -> Arrays:
     random = np.random.default_rng(plan.seed)
     torch.manual_seed(plan.seed)
     lengths, weights = [len(example.group) for example in examples], [example.weight for example in examples]

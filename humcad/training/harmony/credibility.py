@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from humcad.analysis.cadences.features import chord_at_frames
 from humcad.analysis.harmony.chords import Chord
-from humcad.analysis.harmony.frames import SOUNDING, Array, Frames, changes, window_sums
+from humcad.analysis.harmony.features import OfPitch
+from humcad.analysis.harmony.frames import Frames
+from humcad.models.arrays import Array, changes, window_sums
 
 
 def credibility(frames: Frames, chords: Sequence[Chord]) -> Array:
     """How far to trust each frame's label, from 0 to 1."""
-    index = chord_at_frames(frames, chords)
+    index = frames.chord_indices(chords)
     in_chord = np.zeros((len(chords), 12))
     for row, labelled in zip(in_chord, chords, strict=True):
         row[[(tone - frames.origin) % 12 for tone in labelled.tones] or slice(None)] = 1
-    sounding = frames.pitches[:, :, SOUNDING].astype(float)
+    sounding = frames.pitches[:, :, OfPitch.SOUNDING].astype(float)
     fit = window_sums((sounding * in_chord[index]).sum(1), 12) / (window_sums(sounding.sum(1), 12) + 1e-6)
     # Where the labels fit few of the notes for bars on end, they have slipped against the score.
     aligned = np.clip((fit - 0.5) / 0.15, 0.02, 1)

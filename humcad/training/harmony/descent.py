@@ -10,7 +10,7 @@ import torch
 from humcad.models.layers import Shapes, Tensor
 from humcad.models.storage import Arrays
 from humcad.progress import progress
-from humcad.training.harmony.torch_layers import PRECISION
+from humcad.training.optimisers import Muon
 
 _MOMENTUM = 0.93
 _WARM_UP = 0.02
@@ -70,7 +70,7 @@ def descend(start: Arrays, loss: Callable[[Mapping[str, Tensor]], Tensor], sched
     adam = torch.optim.AdamW(
         [weight for name, weight in weights.items() if name not in hidden], betas=(0.9, 0.98), fused=True
     )
-    momenta = {name: torch.zeros_like(weight) for name, weight in hidden.items()}
+    muons = {name: Muon(_MOMENTUM, iterations=5) for name in hidden}
     average = {name: weight.detach().clone() for name, weight in weights.items()}
     for step in progress(range(schedule.steps), "step"):
         done = (step + 0.5) / schedule.steps
@@ -81,21 +81,10 @@ def descend(start: Arrays, loss: Callable[[Mapping[str, Tensor]], Tensor], sched
         adam.step()
         with torch.no_grad():
             for name, weight in hidden.items():
-                momenta[name].lerp_(weight.grad, 1 - _MOMENTUM)
-                direction = _orthogonal(weight.grad.lerp_(momenta[name], _MOMENTUM))
+                direction = torch.from_numpy(muons[name].direction(weight.grad.numpy()))
                 weight.mul_(1 - rate * schedule.decay)
                 weight.sub_(direction, alpha=rate * max(1, weight.shape[1] / weight.shape[0]) ** 0.5)
             for name, weight in weights.items():
                 average[name].lerp_(weight, min(1, 1 / (_AVERAGED * (step + 1))))
                 weight.grad = None
     return {name: weight.numpy() for name, weight in average.items()}
-
-
-def _orthogonal(matrix: Tensor) -> Tensor:
-    """The matrix with its singular values brought near 1, by Newton-Schulz steps."""
-    tall = matrix.shape[0] > matrix.shape[1]
-    x = (matrix.T if tall else matrix).div(matrix.norm() + 1e-9).to(PRECISION)
-    for _ in range(5):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
-    return x.T if tall else x

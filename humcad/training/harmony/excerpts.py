@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from humcad.analysis.harmony.frames import Array
+from humcad.models.arrays import Array
 
 EXCERPT_FRAMES = 384
 BATCH_FRAMES = 3072

@@ -1,18 +1,18 @@
 from support import humdrum
 
 from humcad.analysis.cadences import paper as cadence_paper
-from humcad.analysis.harmony import harman_paper
+from humcad.analysis.harmony import paper
 from humcad.analysis.harmony.chords import written_chords
 from humcad.score.score import Score
 from humcad.theory.keys import Key
 
 
 def labels(*spines):
-    return [chord.label for chord in harman_paper.analyse(Score.from_text(humdrum(*spines)), Key(0, "major"))]
+    return [chord.label for chord in paper.analyse(Score.from_text(humdrum(*spines)), Key(0, "major"))]
 
 
 def test_a_held_note_belongs_to_several_minimal_segments():
-    segments = harman_paper.minimal_segments(Score.from_text(humdrum("**kern 2C . 4r", "**kern 4e 4g 4r")), 0)
+    segments = paper.minimal_segments(Score.from_text(humdrum("**kern 2C . 4r", "**kern 4e 4g 4r")), 0)
     assert [[pitch for pitch, count in enumerate(s.counts) if count] for s in segments] == [[0, 4], [0, 1]]
 
 

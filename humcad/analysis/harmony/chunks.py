@@ -1,4 +1,4 @@
-"""A long piece in overlapping stretches, so that the networks' working memory stays small.
+"""A long piece in overlapping chunks, so that the networks' working memory stays small.
 
 The networks are convolutions, so a frame's result depends on nothing beyond their reach.
 """
@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from humcad.analysis.harmony.frames import Array
+from humcad.models.arrays import Array
 
 FRAMES_AT_ONCE = 4000
 # The networks reach 32 groups and 15 frames to either side, and a group has at least one frame.
 _MARGIN_GROUPS = 48
 
 
-def in_stretches(compute: Callable[[slice], Sequence[Array]], group: Array) -> Sequence[Array]:
+def in_chunks(compute: Callable[[slice], Sequence[Array]], group: Array) -> Sequence[Array]:
     """What `compute` gives for all the frames, though it is asked only for some whole groups at a time."""
     count = len(group)
     if count <= FRAMES_AT_ONCE:

@@ -1,0 +1,31 @@
+"""Small operations along the first axis of an array, which is time."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def changes(values: Array) -> NDArray[np.bool_]:
+    """True at the first of each run of equal values."""
+    return np.concatenate(([True], values[1:] != values[:-1]))
+
+
+def window_sums(values: Array, reach: int) -> Array:
+    """Sums over `reach` entries to either side."""
+    sums = np.concatenate((np.zeros_like(values[:1]), np.cumsum(values, axis=0)))
+    index = np.arange(len(values))
+    total: Array = sums[np.minimum(index + reach + 1, len(values))] - sums[np.maximum(index - reach, 0)]
+    return total
+
+
+def window_means(values: Array, reach: int) -> Array:
+    means: Array = window_sums(values, reach) / window_sums(np.ones(len(values)), reach)
+    return means
+
+
+def one_hot(values: Array, size: int) -> Array:
+    hot: Array = values[:, None] == np.arange(size)
+    return hot
