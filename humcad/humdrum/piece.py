@@ -60,6 +60,7 @@ class Piece:
         self.blocks: list[Block] = []
         self.comments: list[str] = []
         self.strays: list[int] = []
+        self._skipped: list[InputError] = []
         self._lines_of: dict[str, list[int]] = {}
         if len(text) > limits.LINE_LENGTH and max(map(len, records)) > limits.LINE_LENGTH:
             line = next(n for n, record in enumerate(records) if len(record) > limits.LINE_LENGTH)
@@ -95,12 +96,8 @@ class Piece:
             if unnamed:
                 self._name_new_spines(row, line)
                 unnamed = False
-            if kind == "=":
-                continue
             if record.count("\t" + kind) != width - 1:
-                record_name = "an interpretation" if kind == "*" else "a comment"
-                stray = next(field for field in row if field[:1] != kind)
-                raise InputError(f"{stray!r} stands in {record_name} record", line)
+                kind = kinds[-1] = self._mend(row, line)
             if kind == "*" and not PATH_TOKENS.isdisjoint(row):
                 width = self._turn(row, line)
                 unnamed = "*+" in row
@@ -115,10 +112,25 @@ class Piece:
             return all(field[0] == "!" for field in record.split("\t"))
         return not re.match(_MUSIC, record + "\n") if self.names else not record.startswith("**")
 
+    def _mend(self, row: list[str], line: int) -> str:
+        """The kind of a record whose fields disagree. A lone sign before notes is left to their reader."""
+        kind = row[0][0]
+        others = [field for field in row if field[0] != kind]
+        has_note = any(field[0] not in "*=!." and re.match(_MUSIC, field + "\n") for field in others)
+        if has_note and len(others) == len(row) - 1:
+            return DATA
+        if kind != "=":
+            name = "an interpretation" if kind == "*" else "a comment"
+            self._skipped.append(
+                InputError(f"{others[0][:40]!r} is skipped: it is in {name} record", line, True)
+            )
+            row[:] = [field if field[0] == kind else kind for field in row]
+        return kind
+
     @property
     def warnings(self) -> list[InputError]:
-        """One for each run of stray lines."""
-        return [
+        """One for each stray token, and for each run of stray lines."""
+        return self._skipped + [
             InputError(f"{self.lines[line][:40]!r} is skipped: a comment line starts with !!", line, True)
             for before, line in zip([-2, *self.strays], self.strays, strict=False)
             if line > before + 1

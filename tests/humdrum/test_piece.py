@@ -18,7 +18,6 @@ from humcad.humdrum.stream import Cutter, cut
         ("**kern\t**kern\n*v\t*\n", 1, "no neighbour"),
         ("**kern\t**kern\n*x\t*\n", 1, "no partner"),
         ("**kern\n*+\n4c\t4d\n", 2, "no \\*\\* name"),
-        ("**kern\t**kern\n*M2/4\t4c\n", 1, "interpretation"),
         ("**kern\n*-\n4c\n", 2, "after the end"),
         ("**kern\n" + "c" * (limits.LINE_LENGTH + 1) + "\n", 1, "longer than"),
         ("\t".join(["**kern"] * (limits.SPINES + 1)) + "\n", 0, "spines"),
@@ -127,6 +126,7 @@ def test_a_piece_past_a_limit_is_refused(text, cause):
         ("!!!OTL: Two\nby my aunt\nin 1850\n**kern\t**text\n4d\tla\n*-\t*-\n", [1]),
         ("!OTL: x\n!!!OTL: Two\n**kern\t**text\n4d\tla\n*-\t*-\n2nd copy\n", [0, 5]),
         ("!!!OTL: Two\n**kern\t**text\n! softly\n4d\tla\n*-\t*-\n", [2]),
+        ("!!!OTL: Two\n**kern\t**text\n*M2/4\t.\n4d\tla\n*-\t*-\n", [2]),
     ],
 )
 def test_a_stray_line_costs_only_itself(text, lines):
@@ -134,3 +134,7 @@ def test_a_stray_line_costs_only_itself(text, lines):
     piece = Piece(chunk.text)
     assert [(warning.line, warning.skipped) for warning in piece.warnings] == [(n, True) for n in lines]
     assert (piece.reference("OTL"), [token for _, token in piece.tokens(0)]) == ("Two", ["4d"])
+
+
+def test_a_lone_sign_before_notes_leaves_the_record_its_notes():
+    assert Piece("**kern\t**kern\n*M2/4\t4c\n*-\t*-\n").tokens(1) == [(1, "4c")]
