@@ -9,8 +9,9 @@ from music21 import chord, clef, expressions, key, meter, note, pitch
 from music21.duration import convertTypeToQuarterLength, typeToDuration
 
 from humcad.formats.sheet import Losses
-from humcad.theory.keys import MODES, Key
-from humcad.theory.pitch import LETTERS, from_fifths, midi_number, to_fifths
+from humcad.theory.intervals import interval_fifths
+from humcad.theory.keys import MODES, Key, alter_in_signature
+from humcad.theory.pitch import LETTERS, from_fifths, midi_number
 
 _SIGNS = {
     "Staccato": "'",
@@ -52,7 +53,7 @@ class Context(NamedTuple):
 
     @property
     def fifths(self) -> int:
-        return 7 * self.semitones - 12 * self.steps
+        return interval_fifths(self.steps, self.semitones)
 
 
 @lru_cache(maxsize=1024)
@@ -145,7 +146,7 @@ def _marks(element: note.GeneralNote, top: pitch.Pitch | None, context: Context,
 def _ornament(mark: object, sign: str, side: int, main: pitch.Pitch, context: Context) -> str:
     step = _step(main) + side
     accidental = mark.accidental if isinstance(mark, expressions.Trill | expressions.GeneralMordent) else None
-    alter = int(accidental.alter) if accidental else (context.signature + 5 - to_fifths(step, 0)) // 7
+    alter = int(accidental.alter) if accidental else alter_in_signature(step, context.signature)
     return sign if abs(midi_number(step, alter) - main.ps) < 2 else sign.upper()
 
 

@@ -17,11 +17,12 @@ from humcad.query.search.evaluate import Search
 from humcad.query.search.intervals import harmonic_intervals, melodic_intervals, together_test
 from humcad.query.search.notes import is_root
 from humcad.query.search.passages import Passage, clipped, merged, sounding
-from humcad.query.search.runs import TRIADS
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Notation, Sheet
 from humcad.query.search.textures import stretches, texture_spans
 from humcad.query.search.times import signatures
+from humcad.theory.chords import TRIADS
+from humcad.theory.keys import alter_in_signature
 from humcad.theory.pitch import from_fifths, to_fifths
 
 # Each notehead is a note, at the pitch at which it is written, and a word has no melisma.
@@ -63,7 +64,7 @@ def _spellings(pattern: tree.Pattern, sharps: int) -> Iterator[tree.Pattern]:
 
     def by_signature(node: Any) -> Any:
         if isinstance(node, tree.Pitch) and node.alter is None:
-            return node._replace(alter=(sharps + 5 - to_fifths(node.letter, 0)) // 7)
+            return node._replace(alter=alter_in_signature(node.letter, sharps))
         return node
 
     def with_do_on(tonic: int) -> Callable[[Any], Any]:
@@ -185,7 +186,7 @@ class _Habitual(Search):
         inversion, and a triad without one is in root position."""
         assert harmony.root
         sheet = self.sheet
-        events, key = sheet.events, sheet.home_key
+        events, key = sheet.events, sheet.score.home_key
         passes = together_test(scope, harmony.tests)
         found = []
         for start, struck in groupby(scope.notes, events.onset.__getitem__):

@@ -12,19 +12,12 @@ from humcad.score.score import Score
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
+from humcad.theory.cadences import CADENCE_NAMES
 from humcad.theory.keys import read_key
 
 CADENCE, HARMONY, TEXTURE, MATCH, DETAIL = "#c62828", "#1a4f9c", "#1b6e3c", "#6a3fa0", "#555555"
 RHYMES = ("#0072b2", "#d55e00", "#00875f", "#a8328f", "#8a6d00", "#5b3fc4", "#008392", "#7a4b2a")
 SPINES = "cadence", "harm", "texture", "camerata", "trigram", "cadfeat", "rhyme", "scheme", "IPA", "stress"
-_CADENCE_NAMES = {
-    "PAC": "perfect authentic",
-    "IAC": "imperfect authentic",
-    "HC": "half",
-    "DC": "deceptive",
-    "PC": "plagal",
-    "EC": "evaded",
-}
 
 
 class Run(NamedTuple):
@@ -123,8 +116,8 @@ def _add_cadences(score: Score, track: int, tokens: dict[int, str], found: Annot
     for line, token in tokens.items():
         notes = _notes_on(score, line, part if of_melody else None)
         found.coloured += notes
-        if token in _CADENCE_NAMES:
-            found.tips.update(dict.fromkeys(notes, _CADENCE_NAMES[token] + " cadence"))
+        if token in CADENCE_NAMES:
+            found.tips.update(dict.fromkeys(notes, CADENCE_NAMES[token] + " cadence"))
     if not of_melody:
         found.add("bdata", score.parts[0], _labels(tokens, CADENCE, "bold"), "cadence")
         return

@@ -55,7 +55,7 @@ def _cells(score: Score) -> dict[str, object]:
         "composer": decode(piece.reference("COM") or ""),
         "key": keys[0][1].name.replace("-", "♭").replace("#", "♯").replace(":", " ").strip() if keys else "",
         "meter": meter.name if meter else "",
-        "notes": len(score.notes),
+        "notes": len(score.note_table.event),
     }
     if (track := score.analysis("cadence")) is not None:
         cadences = [decode(token) for _, token in piece.tokens(track)]

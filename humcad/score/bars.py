@@ -75,4 +75,5 @@ def _written_number(token: str) -> int | None:
 
 
 def ends_section(barline: str) -> bool:
+    """Whether a barline token is a repeat sign, a double bar or a final one."""
     return ":" in barline or "||" in barline or "==" in barline or "!" in barline

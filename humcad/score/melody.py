@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from humcad.score.notes import NoteTable, tabulate_notes
 from humcad.score.score import Score
-from humcad.score.tokens import FERMATA, PHRASE_END, PHRASE_START, REST, TIED_FROM
+from humcad.score.tokens import FERMATA, PHRASE_END, PHRASE_START, REST
 from humcad.theory.keys import Key
 
 
@@ -19,7 +20,7 @@ class Melody(NamedTuple):
     last_event  the notehead where its tie ends
     end         the tick at which it stops sounding
     fermata     whether a fermata stands on it, or on a rest after it
-    key         its written key, else the estimated key of the piece
+    key         its written key, else the home key
     """
 
     score: Score
@@ -38,7 +39,7 @@ class Melody(NamedTuple):
 
 def is_melody(score: Score) -> bool:
     """Whether a single pitch sounds for most of the time in which anything does."""
-    events, notes = score.events, score.notes
+    events, notes = score.events, score.noteheads
     if score.is_single_line:
         return True
     changes = sorted(
@@ -61,45 +62,40 @@ def main_part(score: Score) -> int | None:
     """The part to take as the tune of several voices: the highest with lyrics, else the highest."""
     if is_melody(score):
         return None
-    playing = {score.events.part[note] for note in score.notes}
-    sung = playing.intersection(verse.part for verse in score.verses if verse.lines)
-    return max(sung or playing)
+    playing = {score.events.part[note] for note in score.noteheads}
+    return max(playing & score.parts_with_lyrics or playing)
 
 
 def read_melody(score: Score, part: int | None = None, key: Key | None = None) -> Melody:
     """The melody of one part, or of all parts together. A chord gives its top note. `key` binds."""
     events = score.events
-    onset, duration, midi = events.onset, events.duration, events.midi
-    notes = score.notes
+    notes = score.noteheads
     if len(score.parts) > 1 and part is not None:
         notes = [n for n in notes if events.part[n] == part]
     if part is None and len(score.parts) > 1:
         counts = Counter(events.part[n] for n in notes)
-        sung = {verse.part for verse in score.verses if verse.lines}
-        part = max(counts, key=lambda each: (each in sung, counts[each], each), default=0)
+        part = max(counts, key=lambda each: (each in score.parts_with_lyrics, counts[each], each), default=0)
     part = part or 0
     if not score.is_single_line and not score.one_at_a_time(notes):
         notes = _top_line(score, notes, part)
 
-    struck, last = _join_ties(score, notes) if score.flags_used & TIED_FROM else (notes, notes)
-    onsets = [onset[n] for n in struck]
-    lines = [events.line[n] for n in struck]
-    fermata = [False] * len(struck)
-    for note in _notes_at_or_before(score, lines, notes, part, FERMATA):
+    table = score.note_table if notes is score.noteheads else _notes_among(score, notes)
+    fermata = [False] * len(table.event)
+    for note in _notes_at_or_before(score, table.line, notes, part, FERMATA):
         fermata[note] = True
     return Melody(
         score,
         part,
-        struck,
-        last,
-        lines,
-        onsets,
-        [onset[n] + duration[n] for n in last],
-        [midi[n] for n in struck],
-        [events.step[n] for n in struck],
-        [events.fifths[n] for n in struck],
+        table.event,
+        table.last_event,
+        table.line,
+        table.onset,
+        table.end,
+        table.midi,
+        table.step,
+        table.fifths,
         fermata,
-        [key] * len(struck) if key else _keys(score, part, onsets),
+        [key] * len(table.event) if key else _keys(score, part, table.onset),
     )
 
 
@@ -156,18 +152,18 @@ def _notes_at_or_before(score: Score, lines: list[int], notes: list[int], part: 
     return sorted(marked - {-1})
 
 
-def _join_ties(score: Score, notes: list[int]) -> tuple[list[int], list[int]]:
-    """The first and the last notehead of each note."""
-    flags, midi = score.events.flags, score.events.midi
+def _notes_among(score: Score, noteheads: list[int]) -> NoteTable:
+    """The score's notes, as far as each is on these noteheads: a line may take up a note that is held."""
+    first = score.ties.first
     struck: list[int] = []
     last: list[int] = []
-    for n in notes:
-        if flags[n] & TIED_FROM and last and midi[n] == midi[last[-1]]:
+    for n in noteheads:
+        if n in first and last and first[n] == first.get(last[-1], last[-1]):
             last[-1] = n
         else:
             struck.append(n)
             last.append(n)
-    return struck, last
+    return tabulate_notes(score.events, struck, last)
 
 
 def _top_line(score: Score, notes: list[int], part: int) -> list[int]:
@@ -187,7 +183,7 @@ def _top_line(score: Score, notes: list[int], part: int) -> list[int]:
 
 
 def _keys(score: Score, part: int, onsets: list[int]) -> list[Key]:
-    written = score.written_keys(part) or [(0, score.estimated_key)]
+    written = score.keys(part)
     keys = [written[0][1]] * len(onsets)
     if len(written) == 1:
         return keys

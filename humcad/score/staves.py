@@ -38,8 +38,7 @@ class Staff(NamedTuple):
 
 def read_staves(score: Score) -> list[Staff]:
     """One for each part, from the lowest."""
-    sung = {verse.part for verse in score.verses if verse.lines}
-    staves = [_staff(score, part, part in sung) for part in range(len(score.parts))]
+    staves = [_staff(score, part) for part in range(len(score.parts))]
     for parts in _instruments(score, staves):
         numbers = [_first(score, part, "*staff") or str(part) for part in parts]
         from_top = list(dict.fromkeys(reversed(numbers)))
@@ -53,7 +52,7 @@ def read_staves(score: Score) -> list[Staff]:
     return staves
 
 
-def _staff(score: Score, part: int, has_lyrics: bool) -> Staff:
+def _staff(score: Score, part: int) -> Staff:
     records = score.records[part]
     tokens = {token for _, token in records}
     clefs = [
@@ -62,9 +61,9 @@ def _staff(score: Score, part: int, has_lyrics: bool) -> Staff:
         if token.startswith("*clef")
     ]
     events = score.events
-    first = next((events.line[n] for n in score.notes if events.part[n] == part), 0)
+    first = next((events.line[n] for n in score.noteheads if events.part[n] == part), 0)
     if not clefs or clefs[0][0] > first:
-        pitches = sorted(events.midi[n] for n in score.notes if events.part[n] == part) or [_MIDDLE_C]
+        pitches = sorted(events.midi[n] for n in score.noteheads if events.part[n] == part) or [_MIDDLE_C]
         clefs.insert(0, (0, "treble" if pitches[len(pitches) // 2] >= _MIDDLE_C else "bass"))
     return Staff(
         _first(score, part, '*I"'),
@@ -72,9 +71,9 @@ def _staff(score: Score, part: int, has_lyrics: bool) -> Staff:
         next((token[2:] for _, token in records if token[:2] == "*I" and token[2:3].islower()), ""),
         part,
         "right" if "*RH" in tokens else "left" if "*LH" in tokens else "",
-        has_lyrics or not tokens.isdisjoint(("*ICvox", "*Ivox")),
+        part in score.sung_parts,
         clefs,
-        [(line, token.count("#") - token.count("-")) for line, token in records if token.startswith("*k[")],
+        score.signatures[part],
         [
             (line, (int(match[1]), int(match[2])))
             for line, token in records

@@ -11,6 +11,20 @@ from humcad.theory.pitch import LETTERS, pitch_class_name, to_fifths
 
 # How many fifths each mode's signature lies below that of the major key on the same tonic.
 MODES = {"major": 0, "minor": 3, "ion": 0, "dor": 2, "phr": 4, "lyd": -1, "mix": 1, "aeo": 3, "loc": 5}
+# The notes of each scale, in fifths above its tonic.
+SCALES = {
+    "major": range(-1, 6),
+    "minor": (*range(-4, 4), 5),
+    "natural minor": range(-4, 3),
+    "harmonic minor": (-4, -3, -1, 0, 1, 2, 5),
+    "melodic minor": (*range(-4, 4), 5),
+    "dorian": range(-3, 4),
+    "phrygian": range(-5, 2),
+    "lydian": range(7),
+    "mixolydian": range(-2, 5),
+    "locrian": range(-6, 1),
+    "pentatonic": range(5),
+}
 _KEY = re.compile(r"\*([a-gA-G])(#{0,2}|-{0,2})n?:(ion|dor|phr|lyd|mix|aeo|loc)?")
 
 # Krumhansl and Kessler's probe-tone ratings, by semitones above the tonic.
@@ -62,6 +76,15 @@ def read_key(token: str) -> Key | None:
     letter, accidentals, mode = match.groups()
     tonic = to_fifths(LETTERS.index(letter.upper()), accidentals.count("#") - accidentals.count("-"))
     return Key(tonic, mode or ("major" if letter.isupper() else "minor"))
+
+
+def alter_in_signature(step: int, sharps: int) -> int:
+    """What a key signature of so many sharps, or flats below zero, does to a letter.
+
+    >>> alter_in_signature(3, 1), alter_in_signature(6, -1), alter_in_signature(0, 1)
+    (1, -1, 0)
+    """
+    return (sharps + 5 - to_fifths(step, 0)) // 7
 
 
 def best_fitting_key(weights: Mapping[int, float]) -> Key:

@@ -74,6 +74,6 @@ def test_generated_scores_keep_every_note(seed):
         score.resolution,
     )
     assert (
-        sorted((Fraction(onset[n], ticks), Fraction(duration[n], ticks), midi[n]) for n in score.notes)
+        sorted((Fraction(onset[n], ticks), Fraction(duration[n], ticks), midi[n]) for n in score.noteheads)
         == notes
     )

@@ -9,10 +9,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from humcad.score.bars import ends_section
 from humcad.score.score import Score
-from humcad.score.tokens import GRACE, REST, TIED_FROM
+from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´‐‑", "'''''--")
@@ -110,21 +112,22 @@ def last_note_lines(score: Score, verse: Verse, words: list[Word], chosen: Itera
 
 def _melisma_end(score: Score, verse: Verse, start: int, stop: int, is_last: bool) -> int:
     """A melisma ends at a rest, at silence, at a section's end, and where only other verses go on."""
-    events, piece = score.events, score.piece
+    events = score.events
     struck = []
     for event in range(bisect_right(events.line, start), bisect_left(events.line, stop)):
         if events.part[event] == verse.part and not events.layer[event]:
             if events.flags[event] & REST:
                 break
-            if not events.flags[event] & (GRACE | TIED_FROM):
+            if not events.flags[event] & GRACE and event not in score.ties.first:
                 struck.append(events.line[event])
     if not struck:
         return start
-    limits = [
-        line
-        for line in range(start, struck[-1])
-        if piece.kinds[line] == "=" and any(sign in piece.rows[line][0] for sign in (":", "||", "==", "|!"))
+    bars = score.bars[
+        bisect_right(score.bar_starts, score.times[start]) - 1 : bisect_right(
+            score.bar_starts, score.times[struck[-1]]
+        )
     ]
+    limits = [bar.line for before, bar in pairwise(bars) if ends_section(before.closing)]
     limits += [verse.lines[n] for n in _between(verse, start, stop) if _SILENCE in verse.texts[n]]
     for other in score.verses:
         if other.part == verse.part and other is not verse:

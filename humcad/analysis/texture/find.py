@@ -10,7 +10,7 @@ _DEFAULTS = Settings()
 
 def find_textures(score: Score, method: str = METHODS[0], settings: Settings = _DEFAULTS) -> list[Stretch]:
     """Stretches that cover the piece, from its notes alone. A piece without notes has none."""
-    if not score.notes:
+    if not score.noteheads:
         return []
     if method == "paper":
         from humcad.analysis.texture.paper import label_windows

@@ -11,10 +11,11 @@ from itertools import groupby
 from math import exp
 from typing import NamedTuple
 
+from humcad.analysis.texture.forces import counterpoint_label
 from humcad.analysis.texture.stretches import ACCOMPANIED, HOMOPHONIC, MONOPHONIC, Settings
 from humcad.analysis.texture.traits import BROKEN_BEAT, SINGLE, TUTTI, read_onsets
-from humcad.analysis.texture.voices import counterpoint_label, singers
 from humcad.analysis.texture.weights import BIAS, WEIGHTS
+from humcad.models.viterbi import viterbi
 from humcad.score.score import Score
 
 WINDOW_BEATS = 4
@@ -59,7 +60,7 @@ def label_beats(score: Score, settings: Settings) -> Iterator[tuple[int, str, fl
         [length * (weight + shift) for weight, shift in zip(weights, shifts, strict=True)]
         for weights, length in zip(evidence, lengths, strict=True)
     ]
-    path = _best_path(gains, _change_costs(score, frames, settings.window))
+    path = viterbi(gains, _change_costs(score, frames, settings.window))
     for frame, weights, state in zip(frames, evidence, path, strict=True):
         yield frame.start, labels[state], exp(weights[state])
 
@@ -84,7 +85,7 @@ def _doubts(score: Score, evidence: list[Evidence]) -> Evidence:
     _, chordal, accompanied, contrapuntal = (
         sum(column) / len(several) for column in zip(*several, strict=True)
     )
-    sung = singers(score) if len(score.parts) > 1 else 0
+    sung = len(score.sung_parts) if len(score.parts) > 1 else 0
     forces = 2 if 2 * sung > len(score.parts) else -1 if sung == 1 else 0
     lean = max(-1, min(contrapuntal - accompanied, 1)) + forces
     chordal_lean = min(2 * (chordal - contrapuntal) + 1, 2)
@@ -132,22 +133,3 @@ def _evidence(onsets: tuple[tuple[int, float], ...]) -> Evidence:
 def _weigh(traits: int) -> tuple[float, float]:
     present = [BIAS, *(weights for trait, weights in WEIGHTS.items() if traits & trait)]
     return sum(weights[0] for weights in present), sum(weights[1] for weights in present)
-
-
-def _best_path(gains: list[list[float]], costs: list[float]) -> list[int]:
-    """Viterbi's algorithm, where every change into a frame costs the same."""
-    totals = [0.0] * 4
-    history = []
-    for gain, cost in zip(gains, costs, strict=True):
-        changed = max(totals) - cost
-        history.append((totals, changed))
-        totals = [
-            (total if total > changed else changed) + more for total, more in zip(totals, gain, strict=True)
-        ]
-    state = totals.index(max(totals))
-    path = []
-    for totals, changed in reversed(history):
-        path.append(state)
-        if totals[state] <= changed:
-            state = totals.index(max(totals))
-    return path[::-1]

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from humcad.analysis.texture.forces import counterpoint_label
 from humcad.analysis.texture.stretches import (
     ACCOMPANIED,
     HOMOPHONIC,
@@ -16,9 +17,7 @@ from humcad.analysis.texture.stretches import (
     Settings,
     data_lines,
 )
-from humcad.analysis.texture.voices import counterpoint_label
 from humcad.score.score import Score
-from humcad.score.tokens import TIED_FROM
 
 WINDOW = 4
 HOP = 1
@@ -55,17 +54,8 @@ def label_windows(score: Score, settings: Settings) -> Iterator[tuple[int, str, 
 
 def _points(score: Score) -> list[Point]:
     """The struck notes with their ties joined, by onset and from the top down."""
-    events = score.events
-    points: list[Point] = []
-    latest: dict[tuple[int, int], int] = {}
-    for note in score.notes:
-        onset, midi, staff = events.onset[note], events.midi[note], events.part[note]
-        end = onset + events.duration[note]
-        if events.flags[note] & TIED_FROM and (staff, midi) in latest:
-            points[latest[staff, midi]] = points[latest[staff, midi]]._replace(end=end)
-        else:
-            latest[staff, midi] = len(points)
-            points.append(Point(onset, midi, end, staff))
+    notes = score.note_table
+    points = map(Point, notes.onset, notes.midi, notes.end, notes.part)
     return sorted(points, key=lambda point: (point.onset, -point.midi))
 
 

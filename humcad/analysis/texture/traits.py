@@ -8,7 +8,6 @@ is everything under it.
 from collections.abc import Iterator
 
 from humcad.score.score import Score
-from humcad.score.tokens import TIED_FROM
 
 SINGLE = 1 << 0  # one pitch sounds, or its octaves
 TUTTI = 1 << 1  # every sounding note is struck
@@ -170,11 +169,11 @@ def _steady(traits: int) -> int:
 def _attacks(score: Score) -> Iterator[tuple[int, int, int, bool]]:
     """Each time at which a note is struck, the pitches struck and held, and whether the held end apart."""
     events = score.events
-    onset, duration, midi, flags = events.onset, events.duration, events.midi, events.flags
+    onset, duration, midi, tied = events.onset, events.duration, events.midi, score.ties.first
     ends: dict[int, int] = {}  # the pitches that stop at each tick
     now = struck = held = 0
     staggered = False
-    for note in score.notes:
+    for note in score.noteheads:
         time = onset[note]
         if time != now:
             if struck:
@@ -187,7 +186,7 @@ def _attacks(score: Score) -> Iterator[tuple[int, int, int, bool]]:
                     held |= ends[end]
             staggered = len(ends) > 1
         pitch = 1 << midi[note] + _LOWEST
-        if flags[note] & TIED_FROM and note != score.notes[0]:
+        if note in tied:
             held |= pitch
         else:
             struck |= pitch

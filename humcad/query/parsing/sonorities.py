@@ -13,6 +13,7 @@ from humcad.query.tree import (
     Pattern,
     Pitch,
 )
+from humcad.theory.intervals import can_be_perfect
 from humcad.theory.pitch import from_fifths, to_fifths
 
 
@@ -103,7 +104,7 @@ def read_interval(terms: Terms, octaves: bool = False) -> Interval:
     )
     sizes = (size, size) if isinstance(size, int) else size or interval.sizes or ((2, 2) if step else None)
     if sizes and sizes[0] == sizes[1]:
-        perfect = sizes[0] % 7 in (1, 4, 5)
+        perfect = can_be_perfect(sizes[0])
         if not sizes[0] or quality in (("major", "minor") if perfect else ("perfect",)):
             raise terms.refuse(
                 "size" if size is not None else "step" if step else "short_interval",

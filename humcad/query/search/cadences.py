@@ -34,7 +34,7 @@ def find_cadences(scope: Scope, wanted: tree.Cadence) -> list[Passage]:
         ):
             continue
         if wanted.goal and not (
-            final and final.tones and is_root(wanted.goal, final.tones[0], sheet.home_key)
+            final and final.tones and is_root(wanted.goal, final.tones[0], sheet.score.home_key)
         ):
             continue
         passage = cadence_at(scope, cadence.tick, on_dominant=cadence.type not in ("HC", "PC"))

@@ -6,12 +6,12 @@ from itertools import groupby, pairwise
 from operator import eq
 
 from humcad.query import tree
-from humcad.query.search.intervals import CONSONANCES
 from humcad.query.search.landmarks import LANDMARKS
 from humcad.query.search.notes import select
 from humcad.query.search.passages import Passage, events_of, joined, outermost, sounding
 from humcad.query.search.scope import Scope
 from humcad.score.signs import slurs, written_value
+from humcad.theory.intervals import CONSONANCES
 
 _SUSPENSIONS = {3: "4-3", 6: "7-6", 1: "9-8", 5: "6-5"}
 _SEQUENCE_UNITS = range(3, 17)

@@ -9,16 +9,8 @@ from humcad.query.search.notes import select
 from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
+from humcad.theory.intervals import PERFECT_CONSONANCES, has_quality, interval_fifths
 
-# Where the upper note lies on the line of fifths, from the lower.
-_QUALITIES = {
-    "perfect": range(-1, 2),
-    "major": range(2, 6),
-    "minor": range(-5, -1),
-    "augmented": range(6, 13),
-    "diminished": range(-12, -5),
-}
-CONSONANCES = frozenset((0, 1, -1, 3, -3, 4, -4))
 # A line with a stray chord or an ossia is still a line.
 _CHORDS_IN_A_LINE = 0.1
 PairTest = Callable[[int, int], bool]
@@ -34,12 +26,7 @@ def width_test(interval: tree.Interval, melodic: bool) -> PairTest:
 
     @cache
     def fits(steps: int, semitones: int) -> bool:
-        fifths = 7 * semitones - 12 * steps
-        if interval.quality in _QUALITIES and fifths not in _QUALITIES[interval.quality]:
-            return False
-        if interval.quality in ("consonant", "dissonant") and (fifths in CONSONANCES) != (
-            interval.quality == "consonant"
-        ):
+        if interval.quality and not has_quality(steps, semitones, interval.quality):
             return False
         if (interval.leap and steps < 2) or (interval.compound and steps < 8):
             return False
@@ -193,7 +180,9 @@ def find_motion(scope: Scope, motion: tree.Motion) -> list[Passage]:
                 max(midi[n] for n in heard),
             )
             moves = (
-                outer and abs(upper) > 2 and (bool(interval.sizes) or 7 * after[1] - 12 * after[0] in (0, 1))
+                outer
+                and abs(upper) > 2
+                and (bool(interval.sizes) or interval_fifths(*after) in PERFECT_CONSONANCES)
             )
         if (
             moves

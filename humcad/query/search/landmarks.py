@@ -71,7 +71,7 @@ def _picardy_third(scope: Scope) -> Iterator[Passage]:
     fifths = sheet.events.fifths
     for start, end, notes in Scope(sheet, sheet.visible).slices[-1:]:
         tonic = fifths[notes[0]]
-        before = [fifths[n] - tonic for n in sheet.score.notes if sheet.events.onset[n] < start]
+        before = [fifths[n] - tonic for n in sheet.score.noteheads if sheet.events.onset[n] < start]
         if {0, 4} <= {fifths[n] - tonic for n in notes} <= {0, 1, 4} and before.count(-3) > before.count(4):
             third = min(sheet.events.onset[n] for n in notes if fifths[n] == tonic + 4)
             yield from stretches(scope, [(min(start, third), end)])

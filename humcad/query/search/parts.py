@@ -116,7 +116,7 @@ def _by_name(words: list[str], staves: Sequence[Staff]) -> list[int]:
 def _by_instrument(wanted: str, staves: Sequence[Staff]) -> list[int]:
     every = list(range(len(staves)))
     kinds = [set(_instruments_in(words_of(staff.name)) or _instruments_in([staff.code])) for staff in staves]
-    sung = [n for n in every if staves[n].sung or kinds[n] & _VOICES]
+    sung = [n for n in every if staves[n].sung]
     if wanted == "voice":
         return [n for n in every if wanted in kinds[n] and staves[n].name] or sung
     if found := (

@@ -8,35 +8,10 @@ from humcad.query.search.notes import is_root, select
 from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import in_force
+from humcad.theory.chords import SEVENTHS, TRIADS
+from humcad.theory.keys import SCALES
 from humcad.theory.pitch import to_fifths
 
-# Notes by their place on the line of fifths, from the root.
-_SCALES = {
-    "major": range(-1, 6),
-    "minor": (*range(-4, 4), 5),
-    "natural minor": range(-4, 3),
-    "harmonic minor": (-4, -3, -1, 0, 1, 2, 5),
-    "melodic minor": (*range(-4, 4), 5),
-    "dorian": range(-3, 4),
-    "phrygian": range(-5, 2),
-    "lydian": range(7),
-    "mixolydian": range(-2, 5),
-    "locrian": range(-6, 1),
-    "pentatonic": range(5),
-}
-TRIADS: dict[str, tuple[int, ...]] = {
-    "major": (0, 4, 1),
-    "minor": (0, -3, 1),
-    "diminished": (0, -3, -6),
-    "augmented": (0, 4, 8),
-}
-SEVENTHS: dict[str, tuple[int, ...]] = {
-    "dominant": (0, 4, 1, -2),
-    "major": (0, 4, 1, 5),
-    "minor": (0, -3, 1, -2),
-    "half-diminished": (0, -3, -6, -2),
-    "diminished": (0, -3, -6, -9),
-}
 # The fewest notes that are called a scale or an arpeggio where the query gives no size.
 _SHORTEST = {"scale": 5, "stepwise line": 3, "arpeggio": 3, "broken chord": 3, "melody": 2}
 _WIDEST_LEAP_IN_A_CHORD = 5
@@ -120,7 +95,7 @@ def _on_tones(scope: Scope, notes: list[int], tones: set[int]) -> Iterator[list[
 def _scales(scope: Scope, run: tree.Run, line: list[int]) -> Shaped:
     step, midi = scope.sheet.events.step, scope.sheet.events.midi
     widths = {"chromatic": (1,), "whole tone": (2,), "pentatonic": (2, 3)}.get(run.mode or "")
-    modes = [run.mode] if run.mode in _SCALES else ["major", "minor"] if run.root and not widths else []
+    modes = [run.mode] if run.mode in SCALES else ["major", "minor"] if run.root and not widths else []
     for direction in [run.direction] if run.direction else [1, -1] if run.shape == "scale" else [0]:
 
         def steps(one: int, other: int, direction: int = direction) -> bool:
@@ -130,7 +105,7 @@ def _scales(scope: Scope, run: tree.Run, line: list[int]) -> Shaped:
         for stretch in _stretches(line, steps):
             for root in _roots(scope, run, stretch) if modes or run.root else ():
                 for mode in modes:
-                    pieces = _on_tones(scope, stretch, {root + tone for tone in _SCALES[mode]})
+                    pieces = _on_tones(scope, stretch, {root + tone for tone in SCALES[mode]})
                     yield from ((piece, set() if run.root and run.size else {root}) for piece in pieces)
                 if not modes:
                     yield stretch, {root}

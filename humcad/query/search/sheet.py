@@ -10,8 +10,7 @@ from humcad.query.search.passages import Passage
 from humcad.score.bars import Bar
 from humcad.score.score import Score
 from humcad.score.staves import Staff, read_staves
-from humcad.score.tokens import GRACE, INVISIBLE, TIED_FROM, TIED_TO
-from humcad.score.voices import Voice, Voices, follow_voices
+from humcad.score.voices import Voice
 from humcad.theory.keys import Key
 
 if TYPE_CHECKING:
@@ -44,30 +43,22 @@ class Sheet:
     def __init__(self, score: Score) -> None:
         self.score = score
         self.events = score.events
+        self.visible = score.visible
+        self.ties, self.heads, self.tails = score.ties
         self.notation = Notation()
         self._dynamics: dict[int, list[Marking]] = {}
 
     @cached_property
-    def visible(self) -> list[int]:
-        """What is printed, and what is tied to it: no filler rest, and no trill written out for playback."""
-        tied = TIED_FROM | TIED_TO
-        return [n for n, flags in enumerate(self.events.flags) if not flags & INVISIBLE or flags & tied]
-
-    @cached_property
     def pitched(self) -> frozenset[int]:
-        return frozenset(self.score.notes)
+        return frozenset(self.score.noteheads)
 
     @cached_property
     def ends(self) -> list[int]:
         return list(map(int.__add__, self.events.onset, self.events.duration))
 
     @cached_property
-    def _voices(self) -> Voices:
-        return follow_voices(self.events, self.visible)
-
-    @cached_property
     def voices(self) -> list[Voice]:
-        return self._voices.of_event
+        return self.score.voices.of_event
 
     def in_one_line(self, one: int, other: int) -> bool:
         """Whether an event can go on from the one that ends as it starts."""
@@ -75,7 +66,7 @@ class Sheet:
         return part[one] == part[other] and (
             layer[one] == layer[other]
             or self.voices[one] == self.voices[other]
-            or (part[one], self.events.onset[other]) in self._voices.forks
+            or (part[one], self.events.onset[other]) in self.score.voices.forks
         )
 
     @cached_property
@@ -84,37 +75,6 @@ class Sheet:
 
     def parts_of(self, events: Iterable[int]) -> frozenset[int]:
         return frozenset(map(self.events.part.__getitem__, events))
-
-    @cached_property
-    def ties(self) -> dict[int, int]:
-        """The notehead to which each notehead is tied."""
-        events, ends = self.events, self.ends
-        ties = {}
-        waiting: dict[tuple[int, int, int], list[int]] = {}
-        for n in [
-            n for n, flags in enumerate(events.flags) if flags & (TIED_TO | TIED_FROM) and not flags & GRACE
-        ]:
-            flags = events.flags[n]
-            if flags & TIED_FROM and (held := waiting.get((events.part[n], events.midi[n], events.onset[n]))):
-                source = next((each for each in held if events.layer[each] == events.layer[n]), held[0])
-                held.remove(source)
-                ties[source] = n
-            if flags & TIED_TO:
-                waiting.setdefault((events.part[n], events.midi[n], ends[n]), []).append(n)
-        return ties
-
-    @cached_property
-    def heads(self) -> dict[int, int]:
-        """The struck note of each notehead that continues a tie."""
-        heads: dict[int, int] = {}
-        for source, target in self.ties.items():
-            heads[target] = heads.get(source, source)
-        return heads
-
-    @cached_property
-    def tails(self) -> dict[int, int]:
-        """The last notehead of each struck note that is tied."""
-        return {head: tail for tail, head in self.heads.items()}
 
     def tone(self, note: int) -> Passage:
         """A struck note with all that is tied to it."""
@@ -176,21 +136,7 @@ class Sheet:
 
     @cached_property
     def written_keys(self) -> list[tuple[int, Key]]:
-        """The (tick, key) changes of the key records, else the one likeliest key."""
-        return _changes(self.score.written_keys() or [(0, self._likely_key())])
-
-    def _likely_key(self) -> Key:
-        """The key of the signature on whose tonic the bass ends, else the estimate if it suits, or begins."""
-        estimate = self.score.estimated_key
-        sharps = next((staff.signatures[0][1] for staff in self.staves if staff.signatures), None)
-        if sharps is None or not self.score.notes:
-            return estimate
-        events, notes = self.events, self.score.notes
-        last = min(notes, key=lambda n: (-self.ends[n], events.midi[n]))
-        first = min(notes, key=lambda n: (events.onset[n], events.midi[n]))
-        keys = {sharps: Key(sharps, "major"), sharps + 3: Key(sharps + 3, "minor")}
-        tonics = (events.fifths[last], estimate.tonic, events.fifths[first])
-        return next((keys[tonic] for tonic in tonics if tonic in keys), estimate)
+        return _changes(self.score.keys())
 
     @cached_property
     def keys(self) -> list[tuple[int, Key]]:
@@ -198,10 +144,6 @@ class Sheet:
         if (self.is_melody and not self.has_harm) or not self.chords:
             return self.written_keys
         return _changes([(chord.start, chord.key) for chord in self.chords])
-
-    @cached_property
-    def home_key(self) -> Key:
-        return self.keys[0][1] if self.has_harm else self.written_keys[0][1]
 
 
 def _changes(keys: list[tuple[int, Key]]) -> list[tuple[int, Key]]:

@@ -39,7 +39,7 @@ def spans_of(sheet: Sheet, time: tree.Condition, find: Callable[[tree.Pattern], 
         case tree.Signature(sharps):
             return _while(signatures(sheet), sharps.__eq__, end)
         case tree.InKey():
-            return _while(sheet.keys, lambda key: _is_key(time, key, sheet.home_key), end)
+            return _while(sheet.keys, lambda key: _is_key(time, key, sheet.score.home_key), end)
     raise TypeError(time)
 
 

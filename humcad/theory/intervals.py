@@ -1,0 +1,36 @@
+"""Spelt intervals, as the staff steps and semitones from the lower note to the upper.
+
+An interval's quality depends only on how far the upper note lies from the lower on the line of fifths.
+"""
+
+QUALITIES = {
+    "perfect": range(-1, 2),
+    "major": range(2, 6),
+    "minor": range(-5, -1),
+    "augmented": range(6, 13),
+    "diminished": range(-12, -5),
+}
+# In fifths. The fourth is here too: it is dissonant only above the bass.
+CONSONANCES = frozenset((0, 1, -1, 3, -3, 4, -4))
+PERFECT_CONSONANCES = frozenset((0, 1))
+
+
+def interval_fifths(steps: int, semitones: int) -> int:
+    """
+    >>> interval_fifths(4, 7), interval_fifths(3, 6), interval_fifths(4, 6), interval_fifths(9, 15)
+    (1, 6, -6, -3)
+    """
+    return 7 * semitones - 12 * steps
+
+
+def has_quality(steps: int, semitones: int, quality: str) -> bool:
+    """`quality` is one of QUALITIES, `consonant` or `dissonant`."""
+    fifths = interval_fifths(steps, semitones)
+    if quality in QUALITIES:
+        return fifths in QUALITIES[quality]
+    return (fifths in CONSONANCES) == (quality == "consonant")
+
+
+def can_be_perfect(number: int) -> bool:
+    """Unisons, fourths, fifths and their compounds are perfect; the others are major or minor."""
+    return number % 7 in (1, 4, 5)
