@@ -110,7 +110,7 @@ class Index(Filter[Song]):
 
     def ranking(self, songs: Named, models: Named) -> Iterator[Sequence[object]]:
         """For each model in turn, the songs from the most to the least alike."""
-        from humcad.analysis.catalogue.likeness import Search
+        from humcad.analysis.catalogue.likeness import LikenessSearch
 
         for name, model in models:
             if not model.cadences.tones:
@@ -119,7 +119,7 @@ class Index(Filter[Song]):
             return
         songs = sorted(songs, key=lambda named: named[0])
         tunes = [song.tune for _, song in (*songs, *models) if song.tune]
-        search = Search(tunes, self.options.method or METHODS[0], candidates=len(songs))
+        search = LikenessSearch(tunes, self.options.method or METHODS[0], candidates=len(songs))
         for number, (like, _) in enumerate(progress(models, "song"), len(songs)):
             likeness = search.likeness(number).round(9)
             for rank, found in enumerate((-likeness).argsort(kind="stable")[: self.options.top], 1):

@@ -61,8 +61,8 @@ class Rhymes(Filter[list[Rhymed]]):
         method = self.options.method
         if self.options.scheme:
             # These load numpy, which plain rhyme does without.
-            from humcad.analysis.lyrics.lines import LineFinder
             from humcad.analysis.lyrics.schemes import find_scheme
+            from humcad.analysis.phrases.lines import LineFinder
 
             finder = LineFinder(((score, each.verse) for score, each in known), self.options.lang)
         for score, (_, verse, code, words, rhymes) in known:

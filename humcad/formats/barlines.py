@@ -7,18 +7,18 @@ from string import ascii_uppercase
 from music21 import bar as barline
 from music21 import spanner, stream
 
-from humcad.formats.sheet import Bar
+from humcad.formats.sheet import WrittenBar
 
 _STYLES = {"double": "||", "final": "|!", "heavy-light": "!|", "heavy-heavy": "!!", "heavy": "!", "none": "-"}
 _MOST_PASSES = 16
 
 
-def read_bar(column: list[stream.Measure], length: Fraction) -> Bar:
+def read_bar(column: list[stream.Measure], length: Fraction) -> WrittenBar:
     """One bar, from its measure in each staff."""
     suffix = column[0].numberSuffix or ""
     # An X marks a measure that the editor leaves out of the count.
     letter = suffix if len(suffix) == 1 and suffix.islower() else ""
-    bar = Bar("" if "X" in suffix else f"{column[0].number}{letter}", length)
+    bar = WrittenBar("" if "X" in suffix else f"{column[0].number}{letter}", length)
     for measure in column:
         left, right = measure.leftBarline, measure.rightBarline
         if isinstance(left, barline.Repeat):
@@ -32,7 +32,7 @@ def read_bar(column: list[stream.Measure], length: Fraction) -> Bar:
     return bar
 
 
-def read_endings(score: stream.Score, measures: list[list[stream.Measure]], bars: list[Bar]) -> None:
+def read_endings(score: stream.Score, measures: list[list[stream.Measure]], bars: list[WrittenBar]) -> None:
     places = {id(measure): index for staff in measures for index, measure in enumerate(staff)}
     for bracket in score.spannerBundle.getByClass(spanner.RepeatBracket):
         covered = [places[id(measure)] for measure in bracket if id(measure) in places]
@@ -40,7 +40,7 @@ def read_endings(score: stream.Score, measures: list[list[stream.Measure]], bars
             bar.passes = tuple(number for number in bracket.numberRange if 0 < number <= _MOST_PASSES)
 
 
-def barline_token(before: Bar | None, after: Bar | None) -> str:
+def barline_token(before: WrittenBar | None, after: WrittenBar | None) -> str:
     right, left = before.right if before else "-", after.left if after else ""
     if ":" in right and ":" in left:
         style = ":|!|:"
@@ -51,7 +51,7 @@ def barline_token(before: Bar | None, after: Bar | None) -> str:
     return f"={after.number}{style}"
 
 
-def sections(bars: list[Bar]) -> tuple[dict[int, str], list[str]]:
+def sections(bars: list[WrittenBar]) -> tuple[dict[int, str], list[str]]:
     """The label record that opens each section, by bar, and the two expansion lists; none without repeats."""
     if not any(":" in bar.right or bar.passes for bar in bars):
         return {}, []
@@ -73,7 +73,7 @@ def sections(bars: list[Bar]) -> tuple[dict[int, str], list[str]]:
     return labels, [f"*>[{','.join(played)}]", f"*>norep[{','.join(once)}]"]
 
 
-def _strains(bars: list[Bar]) -> list[list[int]]:
+def _strains(bars: list[WrittenBar]) -> list[list[int]]:
     """Runs of bars that are repeated as one, each with its endings."""
     strains = [[0]]
     for index, (before, bar) in enumerate(zip(bars, bars[1:], strict=False), 1):

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import groupby, zip_longest
 
 from humcad.formats.barlines import barline_token, sections
-from humcad.formats.sheet import Cell, Sheet, Staff, VerseKey
+from humcad.formats.sheet import Cell, Transcription, VerseKey, WrittenStaff
 
 _RECORD_ORDER = ("*ITr", "*clef", "*k[", "*met", "*MM", "*M", "*")
 _LINE_ORDER = ("*clef", "*ITr", "*k[", "*", "*M", "*met", "*MM")
@@ -19,7 +19,7 @@ Moment = tuple[Fraction, int]
 class _Columns:
     """A staff's spines: its layers, then its verses, then its dynamics."""
 
-    def __init__(self, staff: Staff, number: int) -> None:
+    def __init__(self, staff: WrittenStaff, number: int) -> None:
         self.staff, self.number = staff, number
         events = (event for cell in staff.cells for layer in cell.layers for event in layer)
         self.verses: list[VerseKey] = sorted({verse for event in events for verse in event.syllables})
@@ -44,7 +44,7 @@ class _Columns:
 
 
 class _Writer:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Transcription) -> None:
         self.staves = [_Columns(staff, number) for number, staff in enumerate(sheet.staves, 1)][::-1]
         self.lines: list[str] = []
 
@@ -132,7 +132,7 @@ class _Writer:
         return found
 
 
-def _braces(sheet: Sheet) -> list[str]:
+def _braces(sheet: Transcription) -> list[str]:
     """The record that tells Verovio which staves of an ensemble are one keyboard's."""
     numbered = groupby(enumerate(sheet.staves, 1), key=lambda pair: pair[1].part)
     parts = [",".join(f"s{number}" for number, _ in staves) for _, staves in numbered]
@@ -141,7 +141,7 @@ def _braces(sheet: Sheet) -> list[str]:
     return ["!!!system-decoration: " + ",".join(f"{{({part})}}" if "," in part else part for part in parts)]
 
 
-def write_sheet(sheet: Sheet) -> str:
+def write_sheet(sheet: Transcription) -> str:
     writer = _Writer(sheet)
     writer.lines += [f"!!!{code}: {value}" for code, value in sheet.references]
     writer.lines += _braces(sheet)

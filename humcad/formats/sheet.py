@@ -34,7 +34,7 @@ class Cell:
 
 
 @dataclass
-class Staff:
+class WrittenStaff:
     """`part` counts from 1, top down. The top staff of a part holds all its dynamics."""
 
     part: int
@@ -44,7 +44,7 @@ class Staff:
 
 
 @dataclass
-class Bar:
+class WrittenBar:
     """`left` and `right` are **kern barline styles. In an ending, `passes` are the turns that play it."""
 
     number: str
@@ -55,9 +55,9 @@ class Bar:
     passes: tuple[int, ...] = ()
 
 
-class Sheet(NamedTuple):
+class Transcription(NamedTuple):
     """Staves run from top to bottom."""
 
     references: list[tuple[str, str]]
-    bars: list[Bar]
-    staves: list[Staff]
+    bars: list[WrittenBar]
+    staves: list[WrittenStaff]

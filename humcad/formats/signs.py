@@ -40,7 +40,7 @@ _BEAMS = {"start": "L", "stop": "J", "right": "K", "left": "k"}
 _MOST_DOTS = 3
 
 
-class Context(NamedTuple):
+class StaffContext(NamedTuple):
     """The written key signature in fifths, and the steps and semitones from written to sounding pitch."""
 
     signature: int = 0
@@ -79,7 +79,9 @@ def pitch_name(step: int, alter: int) -> str:
     return name + "#" * alter + "-" * -alter
 
 
-def token(element: note.GeneralNote, length: Fraction, context: Context, spans: str, losses: Losses) -> str:
+def token(
+    element: note.GeneralNote, length: Fraction, context: StaffContext, spans: str, losses: Losses
+) -> str:
     """A note, chord or rest. `spans` has the slur and glissando signs that start or end on it."""
     duration = element.duration
     if length:
@@ -113,7 +115,7 @@ def _grace_length(element: note.GeneralNote) -> Fraction:
     return Fraction(convertTypeToQuarterLength(shapes[0].type, shapes[0].dots) or 0.5)
 
 
-def _head(head: note.NotRest, context: Context, losses: Losses) -> str:
+def _head(head: note.NotRest, context: StaffContext, losses: Losses) -> str:
     if isinstance(head, note.Unpitched):
         return "R" + pitch_name(_step(head.displayPitch()), 0)
     written = head.pitches[0]
@@ -128,7 +130,7 @@ def _step(written: pitch.Pitch) -> int:
     return written.diatonicNoteNum - 1
 
 
-def _marks(element: note.GeneralNote, top: pitch.Pitch | None, context: Context, losses: Losses) -> str:
+def _marks(element: note.GeneralNote, top: pitch.Pitch | None, context: StaffContext, losses: Losses) -> str:
     signs = []
     for mark in (*element.articulations, *element.expressions):
         name = next((name for name in mark.classes if name in _SIGNS or name in _NEIGHBOUR_SIGNS), "")
@@ -143,7 +145,7 @@ def _marks(element: note.GeneralNote, top: pitch.Pitch | None, context: Context,
     return "".join(dict.fromkeys(signs))
 
 
-def _ornament(mark: object, sign: str, side: int, main: pitch.Pitch, context: Context) -> str:
+def _ornament(mark: object, sign: str, side: int, main: pitch.Pitch, context: StaffContext) -> str:
     step = _step(main) + side
     accidental = mark.accidental if isinstance(mark, expressions.Trill | expressions.GeneralMordent) else None
     alter = int(accidental.alter) if accidental else alter_in_signature(step, context.signature)
@@ -186,7 +188,7 @@ def usual_alters(fifths: int) -> dict[int, int]:
     return dict(map(from_fifths, range(6, 6 + fifths) if fifths > 0 else range(-2, fifths - 2, -1)))
 
 
-def signature_record(signature: key.KeySignature, context: Context) -> str:
+def signature_record(signature: key.KeySignature, context: StaffContext) -> str:
     if signature.isNonTraditional:
         alters = dict(context.sounding(_step(one), int(one.alter)) for one in signature.alteredPitches)
     else:
@@ -194,7 +196,7 @@ def signature_record(signature: key.KeySignature, context: Context) -> str:
     return f"*k[{''.join(pitch_name(28 + step % 7, alter) for step, alter in alters.items())}]"
 
 
-def key_of(signature: key.KeySignature, context: Context) -> Key | None:
+def key_of(signature: key.KeySignature, context: StaffContext) -> Key | None:
     """The sounding key, where the signature names its mode."""
     if not isinstance(signature, key.Key):
         return None

@@ -23,7 +23,7 @@ from music21 import (
 
 from humcad.formats import signs
 from humcad.formats.barlines import read_bar, read_endings
-from humcad.formats.sheet import Bar, Cell, Event, Losses, Sheet, Staff, VerseKey
+from humcad.formats.sheet import Cell, Event, Losses, Transcription, VerseKey, WrittenBar, WrittenStaff
 from humcad.formats.voices import Placed, bar_length, filled, layers, read_voices
 from humcad.theory.keys import Key
 from humcad.theory.pitch import to_fifths
@@ -39,7 +39,7 @@ _NUDGE = Fraction(1, 2)
 Voices = list[list[Placed]]
 
 
-def read_sheet(score: stream.Score, losses: Losses) -> Sheet:
+def read_sheet(score: stream.Score, losses: Losses) -> Transcription:
     parts = list(score.parts)
     measures = [list(part.getElementsByClass(stream.Measure)) for part in parts]
     voices = [[read_voices(measure) for measure in staff] for staff in measures]
@@ -48,10 +48,12 @@ def read_sheet(score: stream.Score, losses: Losses) -> Sheet:
     spans = _read_spans(score, losses)
     sounding = score.atSoundingPitch is True
 
-    staves: list[Staff] = []
+    staves: list[WrittenStaff] = []
     readers = []
     for part, number, own, played in zip(parts, _part_numbers(score), measures, voices, strict=True):
-        staff = Staff(number, _name(part.partName), _name(part.partAbbreviation), [Cell() for _ in bars])
+        staff = WrittenStaff(
+            number, _name(part.partName), _name(part.partAbbreviation), [Cell() for _ in bars]
+        )
         staves.append(staff)
         top = next(other for other in staves if other.part == number)
         readers.append(_StaffReader(part, staff, top, spans, losses, sounding))
@@ -59,10 +61,10 @@ def read_sheet(score: stream.Score, losses: Losses) -> Sheet:
     for number in {staff.part for staff in staves}:
         _settle_dynamics([staff for staff in staves if staff.part == number], bars)
     _name_keys(readers)
-    return Sheet(_references(score), bars, staves)
+    return Transcription(_references(score), bars, staves)
 
 
-def _read_bars(measures: list[list[stream.Measure]], voices: list[list[Voices]]) -> list[Bar]:
+def _read_bars(measures: list[list[stream.Measure]], voices: list[list[Voices]]) -> list[WrittenBar]:
     bars = []
     full = None
     for index in range(max(map(len, measures), default=0)):
@@ -132,20 +134,20 @@ class _StaffReader:
     def __init__(
         self,
         part: stream.Part,
-        staff: Staff,
-        top: Staff,
+        staff: WrittenStaff,
+        top: WrittenStaff,
         spans: dict[int, str],
         losses: Losses,
         sounding: bool,
     ) -> None:
         self.part, self.staff, self.top, self.spans, self.losses = part, staff, top, spans, losses
         self.sounding = part.atSoundingPitch is True or (sounding and part.atSoundingPitch is not False)
-        self.context = signs.Context()
+        self.context = signs.StaffContext()
         self.in_force: dict[str, tuple[str, ...]] = {"transposition": ("*ITrd0c0",)}
         self.keys: list[tuple[Cell, Fraction, Key]] = []
         self.last_notes: list[tuple[tuple[int, Fraction], int, int]] = []
 
-    def read(self, bars: list[Bar], measures: list[stream.Measure], voices: list[Voices]) -> None:
+    def read(self, bars: list[WrittenBar], measures: list[stream.Measure], voices: list[Voices]) -> None:
         outside = [one for one in self.part.elements if not isinstance(one, stream.Stream | spanner.Spanner)]
         outside.reverse()
         for index, bar in enumerate(bars):
@@ -253,7 +255,7 @@ class _StaffReader:
             self.staff.cells[index].comments.append(comment)
 
 
-def _settle_dynamics(staves: list[Staff], bars: list[Bar]) -> None:
+def _settle_dynamics(staves: list[WrittenStaff], bars: list[WrittenBar]) -> None:
     """Move each dynamic onto a note of its part that is near; one at the barline opens the next bar."""
     carried: list[str] = []
     for index, (cell, bar) in enumerate(zip(staves[0].cells, bars, strict=True)):

@@ -74,7 +74,7 @@ def _leaf(leaf: tree.Leaf) -> str:
             return f"{name} motion of two voices" + (
                 f", {_interval(interval._replace(melodic=False))}" if named else ""
             )
-        case tree.Chord(pitches, size, tests, among):
+        case tree.ChordPattern(pitches, size, tests, among):
             notes = " ".join(map(describe, pitches))
             return _with(
                 _join("chord", size and f"of {size} notes", notes and ("with" if among else "of"), notes),
@@ -82,9 +82,9 @@ def _leaf(leaf: tree.Leaf) -> str:
             )
         case tree.Harmony():
             return _with(_harmony(leaf), leaf.tests)
-        case tree.Cadence(name, goal, tests):
+        case tree.CadencePattern(name, goal, tests):
             return _with(_join(name, "cadence", goal and f"on {describe(goal)}"), tests)
-        case tree.Texture(name, voices):
+        case tree.TexturePattern(name, voices):
             return _join(name or "any", "texture", voices and f"in {voices} voices")
         case tree.Run():
             extent, octaves = (
@@ -174,7 +174,7 @@ def describe(condition: tree.Condition) -> str:
             return "(" + " or ".join(map(describe, options)) + ")"
         case tree.Not(inner):
             return "not " + describe(inner)
-        case tree.Mark(name) | tree.Role(name) | tree.Extreme(name):
+        case tree.Mark(name) | tree.NoteRole(name) | tree.Extreme(name):
             return name
     return _setting(condition)
 
@@ -201,11 +201,11 @@ def _setting(condition: tree.Condition) -> str:
             return "in bars " + ", ".join(
                 str(a) if a == b else f"{a}-{'end' if b >= LAST_BAR else b}" for a, b in ranges
             )
-        case tree.Meter(name):
+        case tree.InMeter(name):
             return f"in {name} time"
         case tree.InKey(tonic, mode):
             return _join("in the key of", describe(tonic) if tonic else "any", mode)
-        case tree.Signature(sharps):
+        case tree.InSignature(sharps):
             return f"in a key signature of {abs(sharps)} {'flat' if sharps < 0 else 'sharp'}(s)"
         case tree.Inside(pattern):
             return "during [" + " ".join(line.strip() for line in _lines(pattern)) + "]"

@@ -18,7 +18,7 @@ from humcad.query.search.intervals import harmonic_intervals, melodic_intervals,
 from humcad.query.search.notes import is_root
 from humcad.query.search.passages import Passage, clipped, merged, sounding
 from humcad.query.search.scope import Scope
-from humcad.query.search.sheet import Notation, Sheet
+from humcad.query.search.sheet import PageReading, Sheet
 from humcad.query.search.textures import stretches, texture_spans
 from humcad.query.search.times import signatures
 from humcad.theory.chords import TRIADS
@@ -26,7 +26,7 @@ from humcad.theory.keys import alter_in_signature
 from humcad.theory.pitch import from_fifths, to_fifths
 
 # Each notehead is a note, at the pitch at which it is written, and a word has no melisma.
-_AS_PRINTED = Notation(joins_ties=False, written=True, melismas=False)
+_AS_PRINTED = PageReading(joins_ties=False, written=True, melismas=False)
 # A texture that fills so much of a piece is taken for that of the whole.
 _MOST_OF_A_PIECE = 0.5
 _PROGRESSIONS = {"half": (1, 5), "plagal": (4, 1), "deceptive": (5, 6)}
@@ -46,14 +46,16 @@ def answer(sheet: Sheet, pattern: tree.Pattern, divisions: int) -> list[Written]
     return []
 
 
-def _readings(sheet: Sheet, pattern: tree.Pattern) -> Iterator[tuple[type[Search], Notation, tree.Pattern]]:
+def _readings(
+    sheet: Sheet, pattern: tree.Pattern
+) -> Iterator[tuple[type[Search], PageReading, tree.Pattern]]:
     sharps = signatures(sheet)[0][1]
     variants = {repr(each): each for each in _spellings(pattern, sharps)}.values()
     for search, notation in (
         (_Habitual, _AS_PRINTED),
-        (Search, Notation(written=True)),
+        (Search, PageReading(written=True)),
         (_Loose, _AS_PRINTED),
-        (_Loose, Notation()),
+        (_Loose, PageReading()),
     ):
         for variant in variants:
             yield search, notation, _rewritten(variant, _loosened) if search is _Loose else variant
@@ -98,10 +100,10 @@ def _loosened(node: Any) -> Any:
             return node._replace(links=tuple(link._replace(across=True) for link in links))
         case tree.Link(slurred=True):
             return node._replace(slurred=False)
-        case tree.Cadence("half" | "plagal" | "deceptive" as name, None, ()):
+        case tree.CadencePattern("half" | "plagal" | "deceptive" as name, None, ()):
             chords = (tree.Harmony(tree.Degree(degree)) for degree in _PROGRESSIONS[name])
             return tree.Succession(tuple(chords), (tree.Link(),))
-        case tree.Chord():
+        case tree.ChordPattern():
             return node._replace(among=True)
         case tree.Run(shape="melody", size=tree.Count() as size, origin=(), goal=()):
             return tree.Repeat(tree.Note(node.tests), size, tree.Link(direction=node.direction))
@@ -113,15 +115,15 @@ def _loosened(node: Any) -> Any:
             return tree.AnyOf((node, node._replace(tuplet=1)))
         case tree.Note(tests, True) if repr(tree.Length(4.0)) in repr(tests):
             return tree.Either((node, tree.Note((tree.Mark("whole bar"),), True)))
-        case tree.Role("appoggiatura"):
+        case tree.NoteRole("appoggiatura"):
             return tree.Mark("grace")
         case tree.Lyric():
             return tree.AnyOf((node, node._replace(syllable=True)))
         case tree.Mark("accent" | "sforzando" | "strong accent"):
             return tree.AnyOf((tree.Mark("accent"), tree.Mark("sforzando")))
         case tree.InKey(tree.Pitch(letter, alter), "major" | "minor" as mode):
-            return tree.AnyOf((node, tree.Signature(to_fifths(letter, alter or 0) - 3 * (mode == "minor"))))
-        case tree.Texture("homophonic"):
+            return tree.AnyOf((node, tree.InSignature(to_fifths(letter, alter or 0) - 3 * (mode == "minor"))))
+        case tree.TexturePattern("homophonic"):
             return tree.Either(
                 (node._replace(name="homorhythmic"), node._replace(name="melody with accompaniment"))
             )
@@ -163,9 +165,9 @@ class _Habitual(Search):
                 return self._triads(scope, leaf)
             case tree.Harmony(root=tree.Pitch(), special=None):
                 return spelt_chords(scope, leaf)
-            case tree.Cadence("perfect", None, ()):
+            case tree.CadencePattern("perfect", None, ()):
                 return self._final_cadence(scope, leaf)
-            case tree.Texture(name, None) if name != "unison":
+            case tree.TexturePattern(name, None) if name != "unison":
                 return self._whole_bars(scope, leaf)
         return super().leaf(leaf, scope, composed)
 
@@ -209,7 +211,7 @@ class _Habitual(Search):
                             found += [sounding(start, end, notes)] * passes(notes, end - start)
         return found
 
-    def _final_cadence(self, scope: Scope, cadence: tree.Cadence) -> list[Passage]:
+    def _final_cadence(self, scope: Scope, cadence: tree.CadencePattern) -> list[Passage]:
         """Only the last counts. A piece that goes from dominant to tonic at its end has one there."""
         chords = [chord for chord in self.sheet.chords if chord.tones]
         while chords[1:] and chords[-2].tones[0] == chords[-1].tones[0]:
@@ -219,7 +221,7 @@ class _Habitual(Search):
         found = scope.keep(find_cadences(scope, cadence))
         return found if scope.spans else found[-1:]
 
-    def _whole_bars(self, scope: Scope, texture: tree.Texture) -> list[Passage]:
+    def _whole_bars(self, scope: Scope, texture: tree.TexturePattern) -> list[Passage]:
         """Runs of the bars that are mostly of a texture; of monophony, those without any chord."""
         sheet = self.sheet
         spans = texture_spans(scope, texture)

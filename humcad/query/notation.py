@@ -8,7 +8,7 @@ from humcad.query.search.sheet import Sheet
 _FREE_METER = "4/4"
 
 
-class Point(NamedTuple):
+class BarPosition(NamedTuple):
     """`offset` counts units from 1 in its bar, and `meter` is such as "3/4"."""
 
     meter: str
@@ -20,8 +20,8 @@ class Point(NamedTuple):
 class Written(NamedTuple):
     """From the first unit of a passage to its last, inclusive."""
 
-    start: Point
-    end: Point
+    start: BarPosition
+    end: BarPosition
 
     def __str__(self) -> str:
         start, end = self
@@ -43,5 +43,5 @@ def written(sheet: Sheet, start: int, end: int, divisions: int) -> Written:
     for time in (start, max(start, end - 1)):
         bar, meter = sheet.bars[sheet.bar_index(time)], sheet.score.bar_at(time).meter
         offset = (time - bar.start) * divisions // resolution + 1
-        points.append(Point(meter.name if meter else _FREE_METER, divisions, bar.number, offset))
+        points.append(BarPosition(meter.name if meter else _FREE_METER, divisions, bar.number, offset))
     return Written(*points)

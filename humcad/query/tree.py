@@ -43,7 +43,7 @@ class Mark(NamedTuple):
     name: str
 
 
-class Role(NamedTuple):
+class NoteRole(NamedTuple):
     """What a note does in its surroundings, such as `passing note` or `syncopation`."""
 
     name: str
@@ -109,7 +109,7 @@ class Bars(NamedTuple):
     counted: bool = False
 
 
-class Meter(NamedTuple):
+class InMeter(NamedTuple):
     name: str
 
 
@@ -120,7 +120,7 @@ class InKey(NamedTuple):
     mode: str | None
 
 
-class Signature(NamedTuple):
+class InSignature(NamedTuple):
     sharps: int
 
 
@@ -149,9 +149,9 @@ class Not(NamedTuple):
     condition: "Condition"
 
 
-Test = Pitch | Degree | Length | Mark | Role | Lyric | Beyond | Extreme
+Test = Pitch | Degree | Length | Mark | NoteRole | Lyric | Beyond | Extreme
 Place = Part | Hand | Clef | Between | Dynamic | Direction
-Time = Bars | Meter | InKey | Signature | Inside
+Time = Bars | InMeter | InKey | InSignature | Inside
 Condition = Test | Place | Time | Beat | Edge | AnyOf | Not
 Conditions = tuple[Condition, ...]
 
@@ -191,7 +191,7 @@ class Motion(NamedTuple):
     interval: Interval = Interval()
 
 
-class Chord(NamedTuple):
+class ChordPattern(NamedTuple):
     """Notes that sound together. With `among`, other notes may sound as well."""
 
     pitches: Conditions = ()
@@ -220,7 +220,7 @@ class Harmony(NamedTuple):
     tests: Conditions = ()
 
 
-class Cadence(NamedTuple):
+class CadencePattern(NamedTuple):
     """`name` may join several with " or ". `goal` is the note on which it ends."""
 
     name: str | None = None
@@ -228,7 +228,7 @@ class Cadence(NamedTuple):
     tests: Conditions = ()
 
 
-class Texture(NamedTuple):
+class TexturePattern(NamedTuple):
     name: str | None
     voices: int | None = None
 
@@ -266,7 +266,7 @@ class Device(NamedTuple):
     tests: Conditions = ()
 
 
-class Stretch(NamedTuple):
+class AllMusic(NamedTuple):
     """All the music that the conditions around it pick: "bars 3 to 5", "a forte passage"."""
 
     name: str = "passage"
@@ -355,7 +355,19 @@ class BarsWith(NamedTuple):
     lacking: bool = False
 
 
-Leaf = Note | Interval | Motion | Chord | Harmony | Cadence | Texture | Run | Words | Device | Stretch
+Leaf = (
+    Note
+    | Interval
+    | Motion
+    | ChordPattern
+    | Harmony
+    | CadencePattern
+    | TexturePattern
+    | Run
+    | Words
+    | Device
+    | AllMusic
+)
 Pattern = Leaf | Succession | Repeat | Without | Together | Either | Within | Lasting | Nth | BarsWith
 
 

@@ -20,7 +20,7 @@ RHYMES = ("#0072b2", "#d55e00", "#00875f", "#a8328f", "#8a6d00", "#5b3fc4", "#00
 SPINES = "cadence", "harm", "texture", "camerata", "trigram", "cadfeat", "rhyme", "scheme", "IPA", "stress"
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Text in one style: "bold", "italic", "raised" or ""."""
 
     text: str
@@ -28,7 +28,7 @@ class Run(NamedTuple):
 
 
 class Label(NamedTuple):
-    runs: list[Run]
+    runs: list[TextRun]
     colour: str
 
 
@@ -75,7 +75,7 @@ def _spines(score: Score, name: str) -> Iterator[tuple[int, dict[int, str]]]:
 
 
 def _labels(tokens: dict[int, str], colour: str, style: str = "") -> dict[int, Label]:
-    return {line: Label([Run(token, style)], colour) for line, token in tokens.items()}
+    return {line: Label([TextRun(token, style)], colour) for line, token in tokens.items()}
 
 
 def read_annotations(score: Score) -> Annotations:
@@ -159,18 +159,18 @@ def _numerals(score: Score, track: int, tokens: dict[int, str]) -> dict[int, Lab
     }
     for line, key in keys.items():
         tonic, _, mode = key.name.partition(":")
-        labels[line].runs.insert(0, Run(f"{_signs(tonic)}{' ' * bool(mode)}{mode}: ", "bold"))
+        labels[line].runs.insert(0, TextRun(f"{_signs(tonic)}{' ' * bool(mode)}{mode}: ", "bold"))
     return labels
 
 
-def numeral_runs(token: str) -> list[Run]:
+def numeral_runs(token: str) -> list[TextRun]:
     """
     >>> [run.text for run in numeral_runs("viiom7c/-VI")]
     ['vii', 'ø7', 'c/♭VI']
     """
     token = re.sub(r"^[0-9%.]+(?=\D)", "", token).replace("om7", "ø7").replace("oD7", "o7")
     parts = re.split(r"((?:[oø+]|[MmDPA]?\d+)+)", _signs(token))
-    return [Run(text, "raised" * (place % 2)) for place, text in enumerate(parts) if text]
+    return [TextRun(text, "raised" * (place % 2)) for place, text in enumerate(parts) if text]
 
 
 def _add_passages(tokens: dict[int, str], found: Annotations) -> dict[int, str]:
@@ -193,7 +193,9 @@ def _add_verse(score: Score, verse: Verse, found: Annotations) -> None:
             if track in own:
                 labels = _labels(tokens, DETAIL)
                 if name == "scheme":
-                    labels = {line: Label([Run(one, "bold")], _colour(one)) for line, one in tokens.items()}
+                    labels = {
+                        line: Label([TextRun(one, "bold")], _colour(one)) for line, one in tokens.items()
+                    }
                 found.add("vdata", verse.track, labels, meaning)
     rhymes = [tokens for track, tokens in _spines(score, "rhyme") if track in own]
     sung = [(line, text) for line, text in zip(verse.lines, verse.texts, strict=True) if text.strip("|%_-")]
@@ -205,7 +207,9 @@ def _add_verse(score: Score, verse: Verse, found: Annotations) -> None:
             text = sung[place][1]
             in_word = text.startswith("-") or sung[place - 1][1].endswith("-")
             place = place - 1 if in_word and " " not in text else -1
-        found.legend.setdefault("rhyme", Label([Run("word", "bold"), Run(name[:4], "raised")], _colour(name)))
+        found.legend.setdefault(
+            "rhyme", Label([TextRun("word", "bold"), TextRun(name[:4], "raised")], _colour(name))
+        )
 
 
 def _colour(name: str) -> str:

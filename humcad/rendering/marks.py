@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
-from humcad.rendering.annotations import CADENCE, Annotations, Label, Run
+from humcad.rendering.annotations import CADENCE, Annotations, Label, TextRun
 from humcad.rendering.source import Source, unmeasured, xml_safe
 
 TEXT_SIZE = 405
@@ -22,7 +22,7 @@ class _Spot(NamedTuple):
     x: int
 
 
-def add_runs(text: Element, runs: list[Run], size: int) -> None:
+def add_runs(text: Element, runs: list[TextRun], size: int) -> None:
     """A raised run moves the baseline, so the next one moves it back."""
     lowered = 0
     for run in runs:
@@ -91,7 +91,7 @@ def _colour_syllable(verse: Element, colour: str, name: str) -> None:
     spans = [span for span in texts[-1].iter("tspan") if span.text]
     if name and spans:
         spans[-1].text = (spans[-1].text or "").removesuffix("n" * len(name))
-        add_runs(texts[-1], [Run(name, "raised")], TEXT_SIZE)
+        add_runs(texts[-1], [TextRun(name, "raised")], TEXT_SIZE)
 
 
 def _shade(systems: list[Element], spots: list[_Spot], passages: list[tuple[int, int]]) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, tostring
 
 from humcad.humdrum.errors import InputError
-from humcad.rendering.annotations import DETAIL, Label, Run, read_annotations
+from humcad.rendering.annotations import DETAIL, Label, TextRun, read_annotations
 from humcad.rendering.engraver import Engraver
 from humcad.rendering.marks import add_runs, mark
 from humcad.rendering.source import NOT_A_TAG, Source, wide_letters, xml_safe
@@ -129,14 +129,14 @@ def _add_heading(root: Element, score: Score, legend: dict[str, Label], width: i
         letters = int(room / (size if wide_letters(words) else 0.6 * size))
         for line in textwrap.wrap(words, letters, max_lines=4, placeholder=" …"):
             bottom += size * 5 // 4
-            add_runs(SubElement(root, "text", x=str(_MARGIN), y=str(bottom)), [Run(line, style)], size)
+            add_runs(SubElement(root, "text", x=str(_MARGIN), y=str(bottom)), [TextRun(line, style)], size)
     x = width
     for meaning, label in legend.items():
         needed = int(0.5 * _SMALL_SIZE * (len(meaning) + sum(len(run.text) for run in label.runs) + 5))
         if x + needed > width - _MARGIN:
             x, bottom = _MARGIN, bottom + _SMALL_SIZE * 3 // 2
         text = SubElement(root, "text", x=str(x), y=str(bottom), fill=label.colour)
-        add_runs(text, [*label.runs, Run(f" ({meaning})")], _SMALL_SIZE)
+        add_runs(text, [*label.runs, TextRun(f" ({meaning})")], _SMALL_SIZE)
         text[-1].set("fill", DETAIL)
         x += needed
     return bottom

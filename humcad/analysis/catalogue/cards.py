@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.languages import language_of
-from humcad.analysis.lyrics.lines import phrase_end_lines
 from humcad.analysis.lyrics.words import read_words
+from humcad.analysis.phrases.lines import phrase_end_lines
 from humcad.score.melody import Melody, marked_phrase_ends, note_at
 from humcad.score.verses import Verse
 from humcad.theory.pitch import SEMITONES, pitch_class_name

@@ -23,7 +23,7 @@ SHORTLIST = 400
 _CONTRAST = 3  # any two songs align in part, and this power brings strangers near 0
 
 
-class Search:
+class LikenessSearch:
     """Songs are known by their place in `tunes`, and the first `candidates` of them can be found.
 
     `method` is `alignment`, or one of the KINDS of pattern.

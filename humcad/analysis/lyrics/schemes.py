@@ -16,17 +16,17 @@ from humcad.analysis.lyrics.words import Word
 _VOWEL_LETTERS = re.compile("[aeiouyà-æè-ïò-öù-ü]+")
 
 
-class Lines(NamedTuple):
+class LineEndings(NamedTuple):
     """What the scheme is decided from: each line's ending, and roughly how many syllables it has."""
 
     endings: list[Ending]
     lengths: list[int]
 
 
-def describe(lines: Sequence[Sequence[str]], code: str) -> Lines:
+def describe(lines: Sequence[Sequence[str]], code: str) -> LineEndings:
     """Each line is the plain texts of its words, and has at least one."""
     leaning = language(code).function_words
-    return Lines(
+    return LineEndings(
         [ending(code, line[-1], line[-2] if line[-1] in leaning and len(line) > 1 else "") for line in lines],
         [len(_VOWEL_LETTERS.findall(" ".join(line))) for line in lines],
     )
@@ -55,7 +55,7 @@ def find_scheme(words: Sequence[Word], ends: Sequence[int], code: str, method: s
 
 def _near_groups(lines: list[list[str]], code: str) -> tuple[Sequence[Hashable], list[float]]:
     endings, lengths = describe(lines, code)
-    context = stanza.Context(endings, lengths, stanza.pair_scores(endings, weights_of(code)))
+    context = stanza.PairFeatures(endings, lengths, stanza.pair_scores(endings, weights_of(code)))
     chances = stanza.chances_of(context, stanza.shipped_network())
     groups = stanza.group(len(lines), chances)
     scores = [0.0] * len(lines)

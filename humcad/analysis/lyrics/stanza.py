@@ -37,7 +37,7 @@ def pair_scores(endings: Sequence[Ending], weights: dict[str, float]) -> list[fl
     return [log_odds(endings[first], endings[second], weights) for first, second in pairs(len(endings))]
 
 
-class Context:
+class PairFeatures:
     """The network's input for each pair. `band[line, offset]` holds a score for the line and one near it."""
 
     def __init__(self, endings: Sequence[Ending], lengths: Sequence[int], scores: Sequence[float]) -> None:
@@ -133,7 +133,7 @@ def group(count: int, chances: dict[tuple[int, int], float]) -> list[int]:
     return leader
 
 
-def chances_of(context: Context, network: Arrays) -> dict[tuple[int, int], float]:
+def chances_of(context: PairFeatures, network: Arrays) -> dict[tuple[int, int], float]:
     """The probability that each pair of lines within reach has one rhyme."""
     found: list[float] = []
     for start in range(0, len(context.scores), _CHUNK):

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from humcad.analysis.lyrics.syllables import sung_by_line
 from humcad.analysis.phrases.sung import SungVerse
-from humcad.analysis.phrases.trigrams import Item, degree_names
+from humcad.analysis.phrases.trigrams import TrigramItem, degree_names
 from humcad.score.melody import Melody, note_at
 
 Value = int | float | str | None
@@ -38,7 +38,10 @@ NAMES = tuple(dict.fromkeys(name for names in GROUPS.values() for name in names)
 
 
 def features_of(
-    melody: Melody, items: list[Item], verses: Sequence[SungVerse], degrees: Sequence[Sequence[str]] = ()
+    melody: Melody,
+    items: list[TrigramItem],
+    verses: Sequence[SungVerse],
+    degrees: Sequence[Sequence[str]] = (),
 ) -> dict[str, Sequence[Value]]:
     """Each feature's value for each trigram, in the order of NAMES. The first verse gives the text.
 
@@ -55,7 +58,7 @@ def _by_item(name: str, values: Sequence[Value]) -> Table:
     return dict(zip(_each(name), (values[:-2], values[1:-1], values[2:]), strict=True))
 
 
-def _pitch(melody: Melody, items: list[Item], degrees: Sequence[Sequence[str]]) -> Table:
+def _pitch(melody: Melody, items: list[TrigramItem], degrees: Sequence[Sequence[str]]) -> Table:
     midi = [melody.midi[first] for first, _ in items]
     steps = [melody.step[first] for first, _ in items]
     moves = [(b - a, c - b) for a, b, c in zip(midi, midi[1:], midi[2:], strict=False)]
@@ -76,7 +79,7 @@ def _pitch(melody: Melody, items: list[Item], degrees: Sequence[Sequence[str]]) 
     }
 
 
-def _rhythm(melody: Melody, items: list[Item]) -> Table:
+def _rhythm(melody: Melody, items: list[TrigramItem]) -> Table:
     score, onset, end = melody.score, melody.onset, melody.end
     strengths = [score.beat_strength(onset[first]) for first, _ in items]
     meters = [score.bar_at(onset[first]).meter for first, _ in items[:-2]]
@@ -95,7 +98,7 @@ def _rhythm(melody: Melody, items: list[Item]) -> Table:
     }
 
 
-def _text(melody: Melody, items: list[Item], verses: Sequence[SungVerse]) -> Table:
+def _text(melody: Melody, items: list[TrigramItem], verses: Sequence[SungVerse]) -> Table:
     rhymes: set[int] = set()
     stressed: set[int] = set()
     for verse in verses[:1]:

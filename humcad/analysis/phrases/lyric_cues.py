@@ -55,7 +55,7 @@ def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> Lyri
     for (melody, verse), first in zip(readings, songs.starts.tolist(), strict=True):
         if verse:
             words, code, tokens = verse.words, verse.likely_language(), verse.rhymes()
-            notes = _Notes(melody, first)
+            notes = _NoteOfLine(melody, first)
             texts, written, _, lines = zip(*words, strict=True)
             traits += map(_traits, texts, written, repeat(code))
             sizes += map(len, lines)
@@ -97,7 +97,7 @@ def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> Lyri
     )
 
 
-class _Notes(dict[int, int]):
+class _NoteOfLine(dict[int, int]):
     """A line's note, counted from `first`."""
 
     def __init__(self, melody: Melody, first: int) -> None:

@@ -45,7 +45,7 @@ def read_onsets(score: Score) -> tuple[list[int], list[int]]:
     """The times at which notes are struck, and the traits of each."""
     times: list[int] = []
     found = [0]
-    lines = _Lines()
+    lines = _OuterVoices()
     thickness = late = 0
     for time, struck, held, staggered in _attacks(score):
         sounding = struck | held
@@ -75,7 +75,7 @@ def read_onsets(score: Score) -> tuple[list[int], list[int]]:
     return times, found[1:]
 
 
-class _Lines:
+class _OuterVoices:
     """Follows the top and the lower voices from one onset to the next."""
 
     def __init__(self) -> None:

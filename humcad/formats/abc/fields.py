@@ -29,7 +29,7 @@ _SETTING = re.compile(r'\b(clef|middle|m|transpose|octave|stafflines|name|nm) *=
 _SYLLABLE = re.compile(r"((?:\\.|[^\s_*|\\-])+)(-?)|([_*|-])")
 
 
-class Signature(NamedTuple):
+class KeyField(NamedTuple):
     """The key, if one is named, and the alteration of each letter, with C as 0."""
 
     key: Key | None
@@ -56,13 +56,13 @@ def settings(value: str) -> dict[str, str]:
     return {name: setting.strip('"') for name, setting in _SETTING.findall(value)}
 
 
-def read_signature(value: str) -> Signature | None:
+def read_signature(value: str) -> KeyField | None:
     """None where a K: field only changes the clef."""
     value = _SETTING.sub("", _CLEF.sub("", value)).strip()
     if not value:
         return None
     if value.lower().startswith(("none", "hp")):
-        return Signature(None, {} if value[0] in "nN" else {0: 1, 3: 1})
+        return KeyField(None, {} if value[0] in "nN" else {0: 1, 3: 1})
     match = _KEY.match(value)
     if not match:
         raise InputError(f"K:{value[:20]} is not a key")
@@ -71,7 +71,7 @@ def read_signature(value: str) -> Signature | None:
     alters = usual_alters(0 if "exp" in value else tonic - MODES[named.mode])
     for sign, letter in re.findall(r"(\^\^|__|[\^_=])([A-Ga-g])", value[match.end() :]):
         alters[LETTERS.index(letter.upper())] = ACCIDENTALS[sign]
-    return Signature(named, {letter: alter for letter, alter in alters.items() if alter})
+    return KeyField(named, {letter: alter for letter, alter in alters.items() if alter})
 
 
 def read_clef(value: str) -> clef.Clef | None:

@@ -8,7 +8,7 @@ from music21 import expressions
 
 from humcad.formats.abc import fields
 from humcad.formats.abc.decorations import SHORTHAND, direction
-from humcad.formats.abc.voice import Item, Voice
+from humcad.formats.abc.voice import AbcNote, Voice
 from humcad.formats.building import Head, check_size
 from humcad.formats.sheet import Losses
 from humcad.humdrum.errors import InputError
@@ -46,7 +46,7 @@ _TUPLET_TIMES = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}
 _HIGHEST_STEP = 76
 
 
-class Music:
+class BodyReader:
     """Reads lines into `voice`. `on_field` is called for an inline field, and may change the voice."""
 
     def __init__(self, voice: Voice, on_field: Callable[[str, str], None], losses: Losses) -> None:
@@ -59,7 +59,7 @@ class Music:
         self.group = self.bars_of_rest = 0
         self.tuplets: list[tuple[Fraction, int]] = []
         self.stretch = Fraction(1)
-        self.newest: Item | None = None
+        self.newest: AbcNote | None = None
 
     def read(self, line: str) -> None:
         line = _OLD_CHORD.sub(lambda old: f"[{old[1]}]" if old[1].strip("f") else old[0], line)
@@ -114,7 +114,7 @@ class Music:
             for ratio, _ in self.tuplets:
                 length *= ratio
             self.tuplets = [(ratio, left - 1) for ratio, left in self.tuplets if left > 1]
-        self.newest = Item(heads, length, len(self.voice.bars), self.group, self.grace, hidden)
+        self.newest = AbcNote(heads, length, len(self.voice.bars), self.group, self.grace, hidden)
         if not self.grace:
             self.newest.decorations, self.decorations = self.decorations, []
         self.voice.add(self.newest)

@@ -8,7 +8,7 @@ import ftfy
 from music21 import instrument, interval, key, metadata, meter, pitch, stream
 
 from humcad.formats.abc import fields
-from humcad.formats.abc.music import Music
+from humcad.formats.abc.music import BodyReader
 from humcad.formats.abc.voice import Voice
 from humcad.formats.building import new_key
 from humcad.formats.sheet import Losses
@@ -25,14 +25,14 @@ _MOST_VOICES = 200
 Line = tuple[int, str]
 
 
-class Tune(NamedTuple):
+class AbcTune(NamedTuple):
     """Numbered lines, with the file's own header first. `start` is the line of its first field."""
 
     start: int
     lines: list[Line]
 
 
-def split_tunes(data: bytes) -> list[Tune]:
+def split_tunes(data: bytes) -> list[AbcTune]:
     """A tune runs from X: (or, without one, from a header that reaches K:) to an empty line."""
     text = ftfy.guess_bytes(data)[0].replace("\ufeff", "").replace("\xa0", " ")
     blocks: list[list[Line]] = [[]]
@@ -43,20 +43,20 @@ def split_tunes(data: bytes) -> list[Tune]:
         if line := re.split(r"(?<!\\)%", line)[0].strip():
             blocks[-1].append((number, line))
     header: list[Line] = []
-    tunes: list[Tune] = []
+    tunes: list[AbcTune] = []
     for block in filter(None, blocks):
         lines = [line for _, line in block]
         keyed = any(line.startswith("K:") for line in lines)
         if tunes and not lines[0].startswith("X:") and _goes_on(tunes[-1], lines, keyed):
             tunes[-1].lines.extend(block)
         elif lines[0].startswith("X:") or keyed:
-            tunes.append(Tune(block[0][0], header + block))
+            tunes.append(AbcTune(block[0][0], header + block))
         elif not tunes:
             header += [line for line in block if _FIELD.match(line[1])]
     return tunes
 
 
-def _goes_on(tune: Tune, lines: list[str], keyed: bool) -> bool:
+def _goes_on(tune: AbcTune, lines: list[str], keyed: bool) -> bool:
     """People leave empty lines inside a tune, though the standard ends it there."""
     if not any(line.startswith("K:") for _, line in tune.lines):
         return True
@@ -69,7 +69,7 @@ class _Reader:
     def __init__(self, losses: Losses) -> None:
         self.losses = losses
         self.voices: dict[str, Voice] = {}
-        self.music = Music(Voice(), self.field, losses)
+        self.music = BodyReader(Voice(), self.field, losses)
         self.in_body = False
         self.shared: list[tuple[str, str]] = []
         self.declared: dict[str, str] = {}
@@ -153,7 +153,7 @@ class _Reader:
             voice.mark(player)
 
 
-def _key_signature(signature: fields.Signature) -> key.KeySignature:
+def _key_signature(signature: fields.KeyField) -> key.KeySignature:
     named, alters = signature
     if named and alters == usual_alters(named.tonic - MODES[named.mode]):
         return new_key(named)
@@ -164,7 +164,7 @@ def _key_signature(signature: fields.Signature) -> key.KeySignature:
     return unusual
 
 
-def read_tune(tune: Tune, losses: Losses) -> stream.Score:
+def read_tune(tune: AbcTune, losses: Losses) -> stream.Score:
     """InputError's line counts from 0 in the file."""
     reader = _Reader(losses)
     for number, line in _joined(tune.lines):

@@ -8,7 +8,7 @@ from music21 import bar as barline
 from music21 import base, clef, meter, note, spanner, stream
 
 from humcad.formats.abc.decorations import decorate
-from humcad.formats.abc.fields import Signature
+from humcad.formats.abc.fields import KeyField
 from humcad.formats.building import Head, beam, fitting_clef, new_note, number_measures
 from humcad.formats.sheet import Losses
 
@@ -16,7 +16,7 @@ _STYLES = {"||": "double", "|]": "final", "[|": "heavy-light", "[|]": "none"}
 
 
 @dataclass
-class Item:
+class AbcNote:
     """A note, chord or rest. It stays open to change, since ties and broken rhythms come after it.
 
     `grace` is "" or the brace that opened the grace notes, and `group` numbers its beam.
@@ -36,7 +36,7 @@ class Item:
 class OpenBar:
     """`layers` are the overlays made with `&`, with the marks that stand between their notes."""
 
-    layers: list[list[Item | base.Music21Object]] = field(default_factory=lambda: [[]])
+    layers: list[list[AbcNote | base.Music21Object]] = field(default_factory=lambda: [[]])
     has_notes: bool = False
     repeats_from: bool = False
     closing: str = ""
@@ -49,14 +49,14 @@ class Voice:
         self.name = ""
         self.unit: Fraction | None = None
         self.meter: meter.TimeSignature | None = None
-        self.signature = Signature(None, {})
+        self.signature = KeyField(None, {})
         self.octaves = self.clef_octaves = 0
         self.bars = [OpenBar()]
         self.accidentals: dict[int, int] = {}
-        self.last: Item | None = None
-        self.open_slurs: list[Item | None] = []
-        self.slurs: list[tuple[Item, Item]] = []
-        self.singable: list[Item] = []
+        self.last: AbcNote | None = None
+        self.open_slurs: list[AbcNote | None] = []
+        self.slurs: list[tuple[AbcNote, AbcNote]] = []
+        self.singable: list[AbcNote] = []
         self.verse = 0
         self.in_word: dict[int, bool] = {}
 
@@ -68,7 +68,7 @@ class Voice:
         if mark is not None:
             self.bars[-1].layers[-1].append(mark)
 
-    def add(self, item: Item) -> None:
+    def add(self, item: AbcNote) -> None:
         bar = self.bars[-1]
         bar.layers[-1].append(item)
         bar.has_notes, bar.full = bar.has_notes or not item.grace, self.bar_length
@@ -82,7 +82,7 @@ class Voice:
         self._tie_to(item)
         self.last = item
 
-    def _tie_to(self, item: Item) -> None:
+    def _tie_to(self, item: AbcNote) -> None:
         """A tie holds its pitch over a barline. One that finds no such pitch was meant as a slur."""
         last = self.last
         if last is None:
@@ -131,11 +131,11 @@ class Voice:
             self.bars[-2].layers[-1] += self.bars.pop().layers[0]
         contents = [one for bar in self.bars for layer in bar.layers for one in layer]
         if not any(isinstance(one, clef.Clef) for one in self.bars[0].layers[0]):
-            steps = [head.step for one in contents if isinstance(one, Item) for head in one.heads]
+            steps = [head.step for one in contents if isinstance(one, AbcNote) for head in one.heads]
             self.bars[0].layers[0].insert(0, fitting_clef(steps))
         if self.last:
             self.last.heads = [head._replace(tied_to=False) for head in self.last.heads]
-        made = {id(one): _element(one, losses) for one in contents if isinstance(one, Item)}
+        made = {id(one): _element(one, losses) for one in contents if isinstance(one, AbcNote)}
         measures = [_measure(bar, made) for bar in self.bars]
         fills = [
             Fraction(measure.highestTime) / bar.full if bar.full else Fraction(1)
@@ -160,7 +160,7 @@ class Voice:
         return part
 
 
-def _element(item: Item, losses: Losses) -> note.GeneralNote:
+def _element(item: AbcNote, losses: Losses) -> note.GeneralNote:
     element = new_note(item.heads, item.length)
     if item.grace:
         element = element.getGrace()
@@ -180,7 +180,7 @@ def _measure(bar: OpenBar, made: dict[int, note.GeneralNote]) -> stream.Measure:
         holder = stream.Voice(id=str(number)) if number else measure
         now = Fraction(0)
         for one in layer:
-            if isinstance(one, Item):
+            if isinstance(one, AbcNote):
                 holder.coreInsert(now, made[id(one)])
                 now += 0 if one.grace else one.length
             else:
@@ -188,7 +188,7 @@ def _measure(bar: OpenBar, made: dict[int, note.GeneralNote]) -> stream.Measure:
         holder.coreElementsChanged()
         if number:
             measure.insert(0, holder)
-        items = [one for one in layer if isinstance(one, Item)]
+        items = [one for one in layer if isinstance(one, AbcNote)]
         for graces in (False, True):
             chosen = (item for item in items if bool(item.grace) == graces)
             for _, group in groupby(chosen, key=lambda item: item.group):

@@ -23,7 +23,7 @@ _ONE_STAFF = (53, 72)
 _FINEST = 16
 
 
-class _Bar(NamedTuple):
+class _MidiBar(NamedTuple):
     """`start` is before the first note in an upbeat, which begins at `begins`."""
 
     start: Fraction
@@ -32,7 +32,7 @@ class _Bar(NamedTuple):
     meter: tuple[int, int]
 
 
-class _Chord(NamedTuple):
+class _MidiChord(NamedTuple):
     start: Fraction
     stop: Fraction
     heads: list[Head]
@@ -99,7 +99,7 @@ def _keys(performance: Performance, notes: list[Timed]) -> dict[Fraction, Key]:
     return keys
 
 
-def _tempi(performance: Performance, bars: list[_Bar]) -> list[tuple[Fraction, base.Music21Object]]:
+def _tempi(performance: Performance, bars: list[_MidiBar]) -> list[tuple[Fraction, base.Music21Object]]:
     """The opening tempo, and any change of more than a tenth that holds at a barline."""
     ticks = sorted(performance.tempi)
     marks: list[tuple[Fraction, base.Music21Object]] = []
@@ -112,20 +112,20 @@ def _tempi(performance: Performance, bars: list[_Bar]) -> list[tuple[Fraction, b
     return marks
 
 
-def _bars(performance: Performance, notes: list[Timed]) -> list[_Bar]:
+def _bars(performance: Performance, notes: list[Timed]) -> list[_MidiBar]:
     """Silence before the first note is left out, which makes an upbeat of a first bar that starts late."""
     first = min((one.start for one in notes), default=Fraction(0))
     last = max((one.stop for one in notes), default=Fraction(1))
     changes = sorted({_time(tick, performance): time for tick, time in performance.meters.items()}.items())
     changes.reverse()
-    bars: list[_Bar] = []
+    bars: list[_MidiBar] = []
     now, time = Fraction(0), (4, 4)
     while now < last:
         while changes and changes[-1][0] <= now:
             time = changes.pop()[1]
         stop = min([now + Fraction(4 * time[0], time[1]), *(change for change, _ in changes[-1:])])
         if stop > first:
-            bars.append(_Bar(now, max(now, Fraction(int(first * 2), 2)), stop, time))
+            bars.append(_MidiBar(now, max(now, Fraction(int(first * 2), 2)), stop, time))
             check_size(len(bars) * len(performance.tracks))
         now = stop
     # Notation programs give an upbeat a short meter of its own.
@@ -144,19 +144,19 @@ def _hands(notes: list[Timed]) -> list[list[Timed]]:
     return [notes]
 
 
-def _voices(notes: list[Timed], spelling: dict[Timed, int]) -> list[list[_Chord]]:
+def _voices(notes: list[Timed], spelling: dict[Timed, int]) -> list[list[_MidiChord]]:
     """Notes that start and stop together are a chord, which goes to the first voice that is free."""
     chords: dict[tuple[Fraction, Fraction], list[Head]] = defaultdict(list)
     for one in sorted(notes, key=lambda one: (one.start, -one.midi)):
         letter, alter = from_fifths(spelling.get(one, (7 * one.midi + 1) % 12 - 1))
         octave = (one.midi - midi_number(letter, alter)) // 12
         chords[one.start, one.stop].insert(0, Head(7 * octave + letter, alter))
-    voices: list[list[_Chord]] = []
+    voices: list[list[_MidiChord]] = []
     for (start, stop), heads in chords.items():
         voice = next((voice for voice in voices if voice[-1].stop <= start), None)
         if voice is None:
             voices.append(voice := [])
-        voice.append(_Chord(start, stop, heads))
+        voice.append(_MidiChord(start, stop, heads))
     return voices
 
 
@@ -176,15 +176,15 @@ def _syllables(lyrics: list[tuple[Fraction, str]]) -> dict[Fraction, str]:
 
 
 def _measures(
-    bars: list[_Bar],
-    voices: list[list[_Chord]],
+    bars: list[_MidiBar],
+    voices: list[list[_MidiChord]],
     marks: list[tuple[Fraction, base.Music21Object]],
     words: dict[Fraction, str],
     drums: bool,
 ) -> list[stream.Measure]:
     """Takes the syllables that find a note out of `words`."""
     starts = [bar.start for bar in bars]
-    held: list[dict[int, list[_Chord]]] = [defaultdict(list) for _ in bars]
+    held: list[dict[int, list[_MidiChord]]] = [defaultdict(list) for _ in bars]
     for number, voice in enumerate(voices):
         for chord in voice:
             index = bisect_right(starts, chord.start) - 1
@@ -214,8 +214,8 @@ def _measures(
 
 def _fill(
     holder: stream.Measure | stream.Voice,
-    bar: _Bar,
-    chords: list[_Chord],
+    bar: _MidiBar,
+    chords: list[_MidiChord],
     words: dict[Fraction, str],
     drums: bool,
 ) -> None:
@@ -237,12 +237,12 @@ def _fill(
         beam(group)
 
 
-def _with_rests(chords: list[_Chord], bar: _Bar) -> Iterator[_Chord]:
+def _with_rests(chords: list[_MidiChord], bar: _MidiBar) -> Iterator[_MidiChord]:
     now = bar.begins
     for chord in chords:
         if now < chord.start:
-            yield _Chord(now, chord.start, [])
+            yield _MidiChord(now, chord.start, [])
         yield chord
         now = chord.stop
     if now < bar.stop:
-        yield _Chord(now, bar.stop, [])
+        yield _MidiChord(now, bar.stop, [])

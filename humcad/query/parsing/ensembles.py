@@ -2,10 +2,11 @@
 
 from humcad.query.parsing.terms import Terms
 from humcad.query.tree import (
+    AllMusic,
     AnyOf,
     Between,
-    Cadence,
-    Chord,
+    CadencePattern,
+    ChordPattern,
     Conditions,
     Device,
     Either,
@@ -15,8 +16,7 @@ from humcad.query.tree import (
     Motion,
     Part,
     Pattern,
-    Stretch,
-    Texture,
+    TexturePattern,
     Together,
     Within,
 )
@@ -37,9 +37,9 @@ def in_parts(pattern: Pattern, terms: Terms) -> tuple[Pattern, Conditions]:
     if not parts:
         return pattern, places
     apart = tuple(Within(pattern, (part,)) for part in parts)
-    spread = isinstance(pattern, Chord | Harmony | Cadence | Texture | Stretch)
+    spread = isinstance(pattern, ChordPattern | Harmony | CadencePattern | TexturePattern | AllMusic)
     if joint == "or":
-        return Either(apart) if pairs or isinstance(pattern, Chord) else pattern, places
+        return Either(apart) if pairs or isinstance(pattern, ChordPattern) else pattern, places
     if pairs and len(parts) == 2:
         return pattern, (Between(*parts), *places[1:])
     return Together(apart) if joint == "both" and not spread else pattern, places

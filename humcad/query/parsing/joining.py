@@ -1,7 +1,8 @@
 """Joining phrases into lists, and sharing out the parts and bars that a list names once."""
 
-from humcad.query.parsing.meaning import Item
+from humcad.query.parsing.meaning import Description
 from humcad.query.tree import (
+    AllMusic,
     Conditions,
     Degree,
     Either,
@@ -13,7 +14,6 @@ from humcad.query.tree import (
     Pattern,
     Pitch,
     Repeat,
-    Stretch,
     Succession,
     Together,
     Within,
@@ -21,35 +21,37 @@ from humcad.query.tree import (
 )
 
 
-def whole(item: Item) -> Pattern:
+def whole(item: Description) -> Pattern:
     conditions = item.places + item.times
     pattern = Together((item.pattern, item.pattern)) if item.together else item.pattern
     return Within(pattern, conditions) if conditions else pattern
 
 
-def either(items: list[Item]) -> Item:
+def either(items: list[Description]) -> Description:
     if not items[1:]:
         return items[0]
     items, places, times = _share(items, -1)
-    return Item(Either(tuple(map(whole, items))), places, times, plural=any(item.plural for item in items))
+    return Description(
+        Either(tuple(map(whole, items))), places, times, plural=any(item.plural for item in items)
+    )
 
 
-def simultaneous(items: list[Item], order: int = 0) -> Item:
+def simultaneous(items: list[Description], order: int = 0) -> Description:
     if not items[1:]:
         return items[0]
     if order:
         # One part lies above another note by note.
         items = [
-            item._replace(pattern=Note()) if isinstance(item.pattern, Stretch) else item for item in items
+            item._replace(pattern=Note()) if isinstance(item.pattern, AllMusic) else item for item in items
         ]
     kept, _, times = _share(items, -1)
     items = [
         each._replace(places=item.places, together=False) for each, item in zip(kept, items, strict=True)
     ]
-    return Item(Together(tuple(map(whole, items)), order), (), times)
+    return Description(Together(tuple(map(whole, items)), order), (), times)
 
 
-def listed(items: list[Item], joined_by_and: bool) -> Item:
+def listed(items: list[Description], joined_by_and: bool) -> Description:
     """A list is a succession, but "trills and turns" are alternatives, and "together" means at once."""
     if not items[1:]:
         return items[0]
@@ -63,7 +65,7 @@ def listed(items: list[Item], joined_by_and: bool) -> Item:
     return chain(items, [Link()] * (len(items) - 1))
 
 
-def chain(items: list[Item], links: list[Link], named_last: int = -1) -> Item:
+def chain(items: list[Description], links: list[Link], named_last: int = -1) -> Description:
     if not items[1:]:
         return items[0]
     if any(isinstance(item.pattern, Harmony) for item in items):
@@ -77,10 +79,10 @@ def chain(items: list[Item], links: list[Link], named_last: int = -1) -> Item:
         for n, link in enumerate(links)
     ]
     items, places, times = _share(items, named_last)
-    return Item(Succession(tuple(map(whole, items)), tuple(links)), places, times)
+    return Description(Succession(tuple(map(whole, items)), tuple(links)), places, times)
 
 
-def without(subject: Item, neighbour: Item, link: Link, before: bool) -> Item:
+def without(subject: Description, neighbour: Description, link: Link, before: bool) -> Description:
     """ "Not followed by", which shares out parts and bars as "followed by" does."""
     both = chain([neighbour, subject] if before else [subject, neighbour], [link], 0 if before else -1)
     assert isinstance(both.pattern, Succession)
@@ -88,7 +90,7 @@ def without(subject: Item, neighbour: Item, link: Link, before: bool) -> Item:
     return both._replace(pattern=Without(items[0], items[1], both.pattern.links[0], before))
 
 
-def _share(items: list[Item], at: int) -> tuple[list[Item], Conditions, Conditions]:
+def _share(items: list[Description], at: int) -> tuple[list[Description], Conditions, Conditions]:
     """The items without the places and times that the last one names for all, and those."""
     source = items[at]
     others = [item for item in items if item is not source]
@@ -98,15 +100,15 @@ def _share(items: list[Item], at: int) -> tuple[list[Item], Conditions, Conditio
     return [bare if item is source else item for item in items], places, times
 
 
-def _is_anywhere(item: Item) -> bool:
+def _is_anywhere(item: Description) -> bool:
     return any(isinstance(place, Part) and place.instrument == "any" for place in item.places)
 
 
-def _is_rhythm(item: Item) -> bool:
+def _is_rhythm(item: Description) -> bool:
     return (not item.plural or isinstance(item.pattern, Succession)) and _has_length(item)
 
 
-def _has_length(item: Item) -> bool:
+def _has_length(item: Description) -> bool:
     pattern = item.pattern
     while isinstance(pattern, Repeat | Succession):
         pattern = pattern.item if isinstance(pattern, Repeat) else pattern.items[0]

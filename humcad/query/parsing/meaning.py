@@ -9,10 +9,11 @@ from humcad.query.parsing.phrase import CONDITIONS, INTERVALS, SETTINGS, Term
 from humcad.query.parsing.sonorities import read_chord, read_interval, read_two_notes
 from humcad.query.parsing.terms import NOUNS, Terms
 from humcad.query.tree import (
+    AllMusic,
     AnyOf,
     Beat,
-    Cadence,
-    Chord,
+    CadencePattern,
+    ChordPattern,
     Conditions,
     Count,
     Degree,
@@ -30,9 +31,8 @@ from humcad.query.tree import (
     Pattern,
     Repeat,
     Run,
-    Stretch,
     Succession,
-    Texture,
+    TexturePattern,
     Within,
     Words,
 )
@@ -41,7 +41,7 @@ _MOST_READINGS = 64
 _REPEATED = Link(same_pitch=True, restruck=True)
 
 
-class Item(NamedTuple):
+class Description(NamedTuple):
     """A pattern with the places and times that a list may share out, and how it was worded."""
 
     pattern: Pattern
@@ -51,7 +51,7 @@ class Item(NamedTuple):
     together: bool = False
 
 
-def interpret(terms: list[Term]) -> Item:
+def interpret(terms: list[Term]) -> Description:
     terms = [each for term in terms for each in _spread(term)]
     if prod(len(term.values) for term in terms) > _MOST_READINGS:
         raise terms[-1].token.error("too many alternatives before {}")
@@ -70,7 +70,7 @@ def _spread(term: Term) -> list[Term]:
     return [term]
 
 
-def _item(terms: Terms) -> Item:
+def _item(terms: Terms) -> Description:
     plural = any(term.token.plural for term in terms.all if term.slot not in SETTINGS) and not terms.has(
         "count"
     )
@@ -100,7 +100,7 @@ def _item(terms: Terms) -> Item:
         raise terms.left[0].token.error(
             f'{{}} does not go with "{" ".join(others)}"' if others else "{} is not enough to search for"
         )
-    return Item(pattern, places, times, plural, together)
+    return Description(pattern, places, times, plural, together)
 
 
 def _is_numbered_beat(condition: object) -> bool:
@@ -140,7 +140,7 @@ def _repeated(pattern: Pattern, terms: Terms) -> Pattern:
     count, again = terms.take("count"), terms.take("again")
     in_a_row = terms.take_all("consecutive")
     restated = terms.take("repeated")
-    pitched = isinstance(pattern, Chord) or (isinstance(pattern, Note) and not pattern.rest)
+    pitched = isinstance(pattern, ChordPattern) or (isinstance(pattern, Note) and not pattern.rest)
     link = _REPEATED if restated and pitched else Link()
     if isinstance(pattern, Note) and not pattern.rest:
         link = link._replace(direction=terms.take("direction"), slurred=_is_slurred(pattern.tests))
@@ -181,7 +181,7 @@ def _notes(terms: Terms) -> Pattern:
     if slots == {"lyric"} and not isinstance(terms.peek("lyric"), AnyOf):
         return Words(terms.take("lyric"))
     if slots <= {"passage", "bar"} and terms.has(*SETTINGS):
-        return Stretch() if not terms.has("beats") else Note()
+        return AllMusic() if not terms.has("beats") else Note()
     if not slots - {
         "passage",
         "bar",
@@ -209,7 +209,7 @@ def _notes(terms: Terms) -> Pattern:
     if terms.has("together") and not (origin or goal) and (pitches[1:] or terms.has("count")):
         terms.take_all("together")
         count = terms.take("count")
-        return Chord(pitches, count and count.least, tests, among=True)
+        return ChordPattern(pitches, count and count.least, tests, among=True)
     if terms.has("progression") and all(isinstance(pitch, Degree) for pitch in pitches) and pitches[1:]:
         return Succession(
             tuple(Harmony(pitch, tests=tests) for pitch in pitches), (Link(),) * (len(pitches) - 1)
@@ -295,14 +295,14 @@ def _cadence(terms: Terms) -> Pattern:
     name = terms.take("cadence")
     goal = None if isinstance(terms.peek("pitch"), AnyOf) else terms.take("pitch")
     if named := terms.take("named"):
-        return Within(Cadence(None if name == "any" else name, goal, terms.tests()), (InKey(*named),))
-    return Cadence(None if name == "any" else name, goal, terms.tests())
+        return Within(CadencePattern(None if name == "any" else name, goal, terms.tests()), (InKey(*named),))
+    return CadencePattern(None if name == "any" else name, goal, terms.tests())
 
 
 def _texture(terms: Terms) -> Pattern:
     voices = terms.take("voices")
     if terms.peek("size") == 1:
         terms.take("size")
-        return Texture("unison", voices)
+        return TexturePattern("unison", voices)
     terms.take("melody")
-    return Texture(terms.take("texture"), voices)
+    return TexturePattern(terms.take("texture"), voices)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from humcad.query.parsing.rewriting import Production as P
-from humcad.query.parsing.rewriting import Stage
+from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
 from humcad.query.parsing.symbols import FIGURES
 from humcad.query.tree import (
@@ -151,7 +151,7 @@ def _loud_f(_: Token, pitch: Token) -> Dynamic | None:
     return Dynamic("f") if pitch.text == "f" else None
 
 
-ATOMS = Stage(
+ATOMS = RewritingPass(
     P("pitch", "pitch accidental", _accidental),
     P("pitch", f"pitch number !{_COUNTED}", lambda pitch, n: _octave(pitch, n) if n.text.isdigit() else None),
     P(
@@ -202,7 +202,7 @@ ATOMS = Stage(
     P("test", "manner=harmonic >edge|note|in", lambda word: Mark("harmonic") if word.plural else None),
 )
 
-NOTES = Stage(
+NOTES = RewritingPass(
     P("length", "dotted length", _dotted),
     P("pitch", "pitch number|article? size=8? above pitch", _from_middle_c),
     P("pitch", "written pitch", lambda how, pitch: _written(pitch, how)),
@@ -293,7 +293,7 @@ NOTES = Stage(
     P("note", "tone", first),
 )
 
-CHORDS = Stage(
+CHORDS = RewritingPass(
     P("harmony", "degree|numeral|harmony of article? degree|numeral", _applied),
     P(
         "harmony",

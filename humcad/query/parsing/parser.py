@@ -18,7 +18,7 @@ from humcad.query.parsing import music_terms, setting_terms
 from humcad.query.parsing.errors import DEEPEST_NESTING, LONGEST_QUERY, QueryError
 from humcad.query.parsing.joining import chain, either, listed, simultaneous, whole, without
 from humcad.query.parsing.lexicon import fold, is_evident, known_words, nearest, phrases, singular
-from humcad.query.parsing.meaning import Item, interpret
+from humcad.query.parsing.meaning import Description, interpret
 from humcad.query.parsing.phrase import SETTINGS, TERMS, Cursor, PhraseReader, term_value
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.terminals import settle
@@ -127,10 +127,10 @@ def _parse(text: str, names: Collection[str]) -> Query:
     for token in tokens:
         if token.kind == "unknown":
             raise UnknownWord(token)
-    return _Parser(tokens).query()
+    return _QueryParser(tokens).query()
 
 
-class _Parser:
+class _QueryParser:
     def __init__(self, tokens: list[Token]) -> None:
         self.cursor = Cursor(tokens)
         self.depth = 0
@@ -158,7 +158,7 @@ class _Parser:
             raise culprit.error(
                 "{} makes no sense here" if cursor.peek(ahead) else "something has to follow {}"
             )
-        return Query(whole(Item(pattern, tuple(fronted))), counts)
+        return Query(whole(Description(pattern, tuple(fronted))), counts)
 
     def _bars_with(self) -> Pattern | None:
         cursor = self.cursor
@@ -169,7 +169,7 @@ class _Parser:
         ahead, negation = cursor.past_negation()
         cursor.at += ahead
         item = self.options()
-        return whole(Item(BarsWith(whole(item._replace(times=())), bool(negation)), (), item.times))
+        return whole(Description(BarsWith(whole(item._replace(times=())), bool(negation)), (), item.times))
 
     def _is_fronted(self, ahead: int) -> bool:
         """Whether a setting that opens the query holds for all of it: "in the alto, find ..."."""
@@ -180,13 +180,13 @@ class _Parser:
         timed = cursor.slot(ahead) in ("when", "tonality") and cursor.slot(beyond) in TERMS - {"passage"}
         return cursor.sees("frame", beyond) or (timed and not cursor.sees("shape", beyond))
 
-    def options(self) -> Item:
+    def options(self) -> Description:
         items = [self.chain()]
         while self._take_joint("or"):
             items.append(self.chain())
         return either(items)
 
-    def chain(self) -> Item:
+    def chain(self) -> Description:
         cursor = self.cursor
         items = [self.together()]
         links: list[Link] = []
@@ -246,7 +246,7 @@ class _Parser:
         gap: Gap = token.value
         return gap
 
-    def together(self) -> Item:
+    def together(self) -> Description:
         cursor = self.cursor
         items = [self.series()]
         order = 0
@@ -263,7 +263,7 @@ class _Parser:
             order = order or (word.value if word.kind == "above" else 0)
             items.append(self.series())
 
-    def series(self) -> Item:
+    def series(self) -> Description:
         cursor = self.cursor
         items = [self.choice()]
         joined_by_and = False
@@ -276,27 +276,27 @@ class _Parser:
             cursor.at += joint
             items.append(self.choice())
 
-    def choice(self) -> Item:
+    def choice(self) -> Description:
         items = [self.atom()]
         while not self.cursor.is_between_chains() and self._take_joint("or"):
             items.append(self.atom())
         return either(items)
 
-    def atom(self) -> Item:
+    def atom(self) -> Description:
         cursor = self.cursor
         ahead = cursor.past_glue()
         if cursor.sees("open", ahead):
             cursor.at += ahead + 1
             opening = cursor.tokens[cursor.at - 1]
             self._descend(opening)
-            item = Item(whole(self.options()))
+            item = Description(whole(self.options()))
             self.depth -= 1
             if not cursor.take("close"):
                 raise (cursor.peek() or opening).error(
                     "expected a closing bracket" if cursor.peek() else "{} is not closed"
                 )
             while cursor.slot(cursor.past_negation()[0]) in SETTINGS:
-                item = Item(whole(item), (self._setting(),))
+                item = Description(whole(item), (self._setting(),))
             return item
         terms = PhraseReader(cursor, self._inner).read()
         if not terms:

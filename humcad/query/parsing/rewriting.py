@@ -25,7 +25,7 @@ class Production(NamedTuple):
     action: Action
 
 
-class Stage:
+class RewritingPass:
     """Productions that are applied in one pass from left to right. A new term can start another."""
 
     def __init__(self, *productions: Production) -> None:

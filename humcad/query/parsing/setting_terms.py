@@ -4,7 +4,7 @@ from humcad.query.parsing.errors import HIGHEST_COUNT
 from humcad.query.parsing.music_terms import bare_lyric, first, last
 from humcad.query.parsing.part_terms import PARTS, PHRASE_END
 from humcad.query.parsing.rewriting import Production as P
-from humcad.query.parsing.rewriting import Stage
+from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
     Bars,
@@ -16,9 +16,9 @@ from humcad.query.tree import (
     Edge,
     Gap,
     InKey,
-    Meter,
+    InMeter,
+    InSignature,
     Pitch,
-    Signature,
 )
 from humcad.theory.pitch import to_fifths
 
@@ -80,16 +80,16 @@ def _key(tonic: Token, *_: Token | None) -> InKey | None:
     return InKey(tonic.value, None) if is_tonic else None
 
 
-def _signature_of(key: Token, *_: Token) -> Signature | None:
+def _signature_of(key: Token, *_: Token) -> InSignature | None:
     tonic, mode = key.value
     if not isinstance(tonic, Pitch) or mode not in ("major", "minor"):
         return None
-    return Signature(to_fifths(tonic.letter, tonic.alter or 0) - 3 * (mode == "minor"))
+    return InSignature(to_fifths(tonic.letter, tonic.alter or 0) - 3 * (mode == "minor"))
 
 
-def _signature(number: Token, sign: Token) -> Signature | None:
+def _signature(number: Token, sign: Token) -> InSignature | None:
     side = {"sharp": 1, "flat": -1}.get(getattr(sign.value, "name", ""))
-    return Signature(number.value * side) if side else None
+    return InSignature(number.value * side) if side else None
 
 
 def _distance(amount: Token, unit: Token, fit: str = "about") -> Gap:
@@ -123,7 +123,7 @@ def count(number: Token, side: int | None = None, strict: bool = False) -> Count
     return Count(number.value + strict, None, True) if side > 0 else Count(1, number.value - strict, True)
 
 
-PLAYERS = Stage(
+PLAYERS = RewritingPass(
     P("notes", "number part >chord", lambda number, _: count(number)),
     *PARTS,
     P("bars", "bar number", lambda _, n: Bars(((n.value, n.value),))),
@@ -160,18 +160,18 @@ PLAYERS = Stage(
     P("beats", "beats of|in article bar !number", first),
     P("beats", "end of >bar", lambda end, _: (Beat(1 if end.value > 0 else "last"),)),
     P("bars", "end", lambda end: Bars(((end.value, end.value),), counted=True)),
-    P("when", "fraction time?", lambda fraction, _: Meter(fraction.value)),
+    P("when", "fraction time?", lambda fraction, _: InMeter(fraction.value)),
     P(
         "when",
         "number to? number time",
-        lambda top, _, bottom, time: None if time.plural else Meter(f"{top.value}/{bottom.value}"),
+        lambda top, _, bottom, time: None if time.plural else InMeter(f"{top.value}/{bottom.value}"),
     ),
-    P("when", "time=signature of? fraction", lambda *tokens: Meter(tokens[-1].value)),
-    P("when", "meter time?", lambda meter, _: Meter(meter.value)),
+    P("when", "time=signature of? fraction", lambda *tokens: InMeter(tokens[-1].value)),
+    P("when", "meter time?", lambda meter, _: InMeter(meter.value)),
     P(
         "when",
         "compound|simple meter? time",
-        lambda kind, meter, _: Meter(f"{kind.kind} {meter.value}" if meter else kind.kind),
+        lambda kind, meter, _: InMeter(f"{kind.kind} {meter.value}" if meter else kind.kind),
     ),
     P("when", "key=signature of? named", lambda _, __, key: _signature_of(key)),
     P("when", "named key=signature", _signature_of),
@@ -255,7 +255,7 @@ PLAYERS = Stage(
     P("lyric", "quoted", bare_lyric),
 )
 
-SETTINGS = Stage(
+SETTINGS = RewritingPass(
     P(
         "place",
         "between article? player|place and article? player|place",

@@ -4,7 +4,7 @@ from humcad.query.parsing.phrase import INTERVALS
 from humcad.query.parsing.terms import Terms
 from humcad.query.tree import (
     AnyOf,
-    Chord,
+    ChordPattern,
     Degree,
     Either,
     Harmony,
@@ -31,7 +31,7 @@ def read_chord(terms: Terms) -> Pattern:
     ):
         notes = int(word) if word.isdigit() else size.least if size else None
         among = any(term.glue in ("with", "containing") for term in pitches)
-        return Chord(terms.take_all("pitch"), notes, tests, among, on_one_staff=word.isdigit())
+        return ChordPattern(terms.take_all("pitch"), notes, tests, among, on_one_staff=word.isdigit())
     if size:
         raise terms.refuse("notes", "{} does not go with a chord that has a name")
     harmony = harmony or Harmony()

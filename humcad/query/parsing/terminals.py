@@ -15,8 +15,8 @@ from humcad.query.tree import (
     Length,
     Mark,
     Not,
+    NoteRole,
     Pitch,
-    Role,
 )
 
 _A = Pitch(5)
@@ -44,8 +44,8 @@ _TYPED: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "solfa": ("pitch", lambda value: _degree(value, solfa=True)),
     "mark": ("test", Mark),
     "unmarked": ("test", lambda value: Not(Mark(value))),
-    "role": ("test", Role),
-    "barline": ("test", lambda _: Role("held over a barline")),
+    "role": ("test", NoteRole),
+    "barline": ("test", lambda _: NoteRole("held over a barline")),
     "extreme": ("extreme", Extreme),
     "dynamic": ("dynamic", Dynamic),
     "direction_word": ("dynamic", Direction),

@@ -17,7 +17,7 @@ from humcad.theory.cadences import AUTHENTIC, CADENCE_NAMES, is_phrygian, suppor
 _TYPES = {name: (kind,) for kind, name in CADENCE_NAMES.items()} | {"perfect": AUTHENTIC, "Phrygian": ("HC",)}
 
 
-def find_cadences(scope: Scope, wanted: tree.Cadence) -> list[Passage]:
+def find_cadences(scope: Scope, wanted: tree.CadencePattern) -> list[Passage]:
     """A cadence lies in the bar, the key and the beat of its arrival."""
     sheet = scope.sheet
     if not wanted.name and sheet.is_melody and not written_cadences(sheet.score):
@@ -80,7 +80,7 @@ def _end_of_arrival(sheet: Sheet, scope: Scope, arrival: int) -> int:
     return min(end, max((sheet.ends[n] for n in notes), default=end), *pauses)
 
 
-def _phrase_ends(scope: Scope, wanted: tree.Cadence) -> list[Passage]:
+def _phrase_ends(scope: Scope, wanted: tree.CadencePattern) -> list[Passage]:
     """In a melody, a cadence is the last note of a phrase."""
     from humcad.score.melody import notes_on_lines, read_melody
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from humcad.analysis.harmony.chords import Chord
 
 
-def find_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:
+def find_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
     """Pitches with octaves are a chord whatever else sounds; without, some group has to have no others."""
     if not chord.pitches:
         return _struck_chords(scope, chord)
@@ -72,7 +72,7 @@ def _groups(scope: Scope, at: Slice) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(map(tuple, groups.values())))
 
 
-def _struck_chords(scope: Scope, chord: tree.Chord) -> list[Passage]:
+def _struck_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
     """Notes that start and end together: two on a staff, or three anywhere."""
     sheet = scope.sheet
     events = sheet.events

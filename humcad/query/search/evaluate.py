@@ -108,17 +108,19 @@ class Search:
                 return (
                     find_motion(scope, leaf) if isinstance(leaf, tree.Motion) else find_intervals(scope, leaf)
                 )
-            case tree.Chord() | tree.Harmony():
+            case tree.ChordPattern() | tree.Harmony():
                 from humcad.query.search.chords import find_chords, find_harmonies
 
                 return (
-                    find_chords(scope, leaf) if isinstance(leaf, tree.Chord) else find_harmonies(scope, leaf)
+                    find_chords(scope, leaf)
+                    if isinstance(leaf, tree.ChordPattern)
+                    else find_harmonies(scope, leaf)
                 )
             case tree.Run():
                 from humcad.query.search.runs import find_runs
 
                 return find_runs(scope, leaf)
-            case tree.Cadence():
+            case tree.CadencePattern():
                 from humcad.query.search.cadences import find_cadences
 
                 return find_cadences(scope, leaf)
@@ -132,7 +134,7 @@ class Search:
                 return find_devices(scope, leaf)
         from humcad.query.search.textures import find_textures, stretches
 
-        if isinstance(leaf, tree.Texture):
+        if isinstance(leaf, tree.TexturePattern):
             return find_textures(scope, leaf)
         return stretches(scope, merged((self.sheet.events.onset[n], self.sheet.ends[n]) for n in scope.pool))
 

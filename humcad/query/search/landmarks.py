@@ -58,7 +58,7 @@ def _phrases(scope: Scope) -> Iterator[Passage]:
     from humcad.query.search.cadences import find_cadences
 
     sheet = scope.sheet
-    ends = sorted({each.end for each in find_cadences(Scope(sheet, sheet.visible), tree.Cadence())})
+    ends = sorted({each.end for each in find_cadences(Scope(sheet, sheet.visible), tree.CadencePattern())})
     for start, end in pairwise([0, *ends]):
         if notes := scope.struck(start, end):
             onset = sheet.events.onset

@@ -41,7 +41,7 @@ def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
         pool = [n for n in scope.timed.pool if flags[n] & (REST | GRACE) == wanted]
     chosen = select(sheet, note.tests, pool)
     # A syncopation or a highest note is one thing, however many noteheads it takes.
-    as_heard = composed or any(isinstance(test, tree.Role | tree.Extreme) for test in note.tests)
+    as_heard = composed or any(isinstance(test, tree.NoteRole | tree.Extreme) for test in note.tests)
     whole_ties = as_heard and sheet.notation.joins_ties and not any(map(_concerns_the_notehead, note.tests))
     found: dict[tuple[object, ...], Passage] = {}
     for n in chosen:
@@ -167,7 +167,7 @@ def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
             from humcad.query.search.lyrics import notes_sung_to
 
             return notes_sung_to(sheet, condition).__contains__
-        case tree.Role(name):
+        case tree.NoteRole(name):
             from humcad.query.search.roles import notes_in_role
 
             return notes_in_role(sheet, name).__contains__

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Notation(NamedTuple):
+class PageReading(NamedTuple):
     """How the page is read.
 
     joins_ties  in a line of notes, tied noteheads are one note
@@ -45,7 +45,7 @@ class Sheet:
         self.events = score.events
         self.visible = score.visible
         self.ties, self.heads, self.tails = score.ties
-        self.notation = Notation()
+        self.notation = PageReading()
         self._dynamics: dict[int, list[Marking]] = {}
 
     @cached_property

@@ -11,7 +11,7 @@ from humcad.query.search.scope import Scope, Slice
 _FEWEST_CHORDS = 3
 
 
-def find_textures(scope: Scope, texture: tree.Texture) -> list[Passage]:
+def find_textures(scope: Scope, texture: tree.TexturePattern) -> list[Passage]:
     return stretches(scope, texture_spans(scope, texture))
 
 
@@ -21,7 +21,7 @@ def stretches(scope: Scope, spans: list[Span]) -> list[Passage]:
     return [piece for piece in pieces if piece.notes]
 
 
-def texture_spans(scope: Scope, texture: tree.Texture) -> list[Span]:
+def texture_spans(scope: Scope, texture: tree.TexturePattern) -> list[Span]:
     sheet = scope.sheet
     onset, fifths = sheet.events.onset, sheet.events.fifths
     name, voices = texture

@@ -34,9 +34,9 @@ def spans_of(sheet: Sheet, time: tree.Condition, find: Callable[[tree.Pattern], 
             return merged(
                 bar[:2] for bar in sheet.bars if any(low <= bar.number <= high for low, high in ranges)
             )
-        case tree.Meter(name):
+        case tree.InMeter(name):
             return merged(bar[:2] for bar in sheet.score.bars if bar.meter and _is_meter(name, bar.meter))
-        case tree.Signature(sharps):
+        case tree.InSignature(sharps):
             return _while(signatures(sheet), sharps.__eq__, end)
         case tree.InKey():
             return _while(sheet.keys, lambda key: _is_key(time, key, sheet.score.home_key), end)

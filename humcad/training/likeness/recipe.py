@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 
 from humcad.analysis.catalogue.alignment import DISTANCES, ROLES, SCALE, SKIP, Table, note_classes
-from humcad.analysis.catalogue.likeness import Search
+from humcad.analysis.catalogue.likeness import LikenessSearch
 from humcad.analysis.catalogue.patterns import KINDS
 from humcad.analysis.catalogue.tunes import Collection, Tune, read_tune
 from humcad.analysis.phrases.cues import Column
@@ -59,7 +59,7 @@ def slopes(scores: Column, related: Column) -> Column:
 
 
 def add_path(
-    gradient: Arrays, slope: float, search: Search, song: int, table: Table, start: int, stop: int
+    gradient: Arrays, slope: float, search: LikenessSearch, song: int, table: Table, start: int, stop: int
 ) -> None:
     """Walk one candidate's best path backwards."""
     aligner, weights = search.aligner, search.weights
@@ -88,7 +88,9 @@ def add_path(
         np.add.at(gradient["pair"], (left, right), slope)
 
 
-def add_song(gradient: Arrays, search: Search, song: int, family: Column, rng: np.random.Generator) -> None:
+def add_song(
+    gradient: Arrays, search: LikenessSearch, song: int, family: Column, rng: np.random.Generator
+) -> None:
     weights = search.weights
     shared = search.shared_patterns(song)
     rough = shared @ weights["rough"]
@@ -109,7 +111,7 @@ def add_song(gradient: Arrays, search: Search, song: int, family: Column, rng: n
         add_path(gradient, slope[n] * factor[n], search, song, table, table.starts[n], stops[n])
 
 
-def fit(search: Search, family: Column, queries: Column, steps: int = STEPS) -> Arrays:
+def fit(search: LikenessSearch, family: Column, queries: Column, steps: int = STEPS) -> Arrays:
     rng = np.random.default_rng(0)
     weights = search.weights
     optimisers = {name: Adam(damping=0.3) for name in weights}
@@ -139,7 +141,7 @@ def main(corpora: Path, model: Path) -> None:
     songs = {path: family for path, family in families(corpora).items() if is_fitted(family)}
     tunes = list(map(marked_tune, songs))
     family = np.unique(list(songs.values()), return_inverse=True)[1]
-    search = Search(tunes, "alignment", len(tunes), first_weights(tunes))
+    search = LikenessSearch(tunes, "alignment", len(tunes), first_weights(tunes))
     weights = fit(search, family, np.flatnonzero(np.bincount(family)[family] > 1))
     save(str(model), Stored("likeness", "alignment", weights))
 

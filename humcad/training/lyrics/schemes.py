@@ -18,7 +18,7 @@ from sklearn.neural_network import MLPClassifier
 from humcad.analysis.lyrics import stanza
 from humcad.analysis.lyrics.language import DATA, WEIGHTS
 from humcad.analysis.lyrics.near import OWN, features
-from humcad.analysis.lyrics.schemes import Lines, describe
+from humcad.analysis.lyrics.schemes import LineEndings, describe
 from humcad.analysis.lyrics.words import read_words
 from humcad.models.storage import Arrays, Stored, save
 from humcad.score.verses import Verse
@@ -41,7 +41,7 @@ class StanzaExample(NamedTuple):
     """`features` and `rhymes` have an entry for each pair of lines within reach."""
 
     stanza: Stanza
-    lines: Lines
+    lines: LineEndings
     features: list[list[str]]
     rhymes: list[bool]
 
@@ -116,7 +116,7 @@ def folds_of(examples: Sequence[StanzaExample]) -> list[int]:
     return [poets.index((each.stanza.language, each.stanza.poet)) % FOLDS for each in examples]
 
 
-def unseen_contexts(real: list[StanzaExample], made: list[StanzaExample]) -> list[stanza.Context]:
+def unseen_contexts(real: list[StanzaExample], made: list[StanzaExample]) -> list[stanza.PairFeatures]:
     """Each stanza scored with weights learned from other poets, as a user's stanzas will be."""
     examples = real + made
     folds = folds_of(examples)
@@ -128,11 +128,11 @@ def unseen_contexts(real: list[StanzaExample], made: list[StanzaExample]) -> lis
     for each, fold in zip(examples, folds, strict=True):
         weights = fitted[fold][each.stanza.language]
         scores = [sum(filter(None, map(weights.get, found))) for found in each.features]
-        contexts.append(stanza.Context(*each.lines, scores))
+        contexts.append(stanza.PairFeatures(*each.lines, scores))
     return contexts
 
 
-def fit_network(examples: Sequence[StanzaExample], contexts: Sequence[stanza.Context]) -> Arrays:
+def fit_network(examples: Sequence[StanzaExample], contexts: Sequence[stanza.PairFeatures]) -> Arrays:
     rhymes = np.array(list(chain.from_iterable(each.rhymes for each in examples)))
     scores = np.concatenate([context.scores for context in contexts])
     distances = np.concatenate([context.seconds - context.firsts for context in contexts])
