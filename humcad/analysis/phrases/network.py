@@ -1,7 +1,7 @@
 """The phrase network: how likely each note is to end a phrase.
 
 Each stage reads the song in both directions with an LSTM. Every note then sends a short message to the notes
-that bear on it (two bars on, eight syllables back, the same figure, the same rhyme), and mixes what it hears
+that bear on it (two bars on, eight syllables back, the same figure, the same rhyme), and mixes what it gets
 with what it read. So a doubtful phrase end is settled by its parallels.
 """
 
@@ -73,7 +73,7 @@ def shapes(words: int, stages: int, width: int, hidden: int, message: int) -> di
 
 
 class Inputs(NamedTuple):
-    """`sources` tells each note where to listen: among the notes' messages, then among each group's means."""
+    """`sources` has the rows that each note receives: of the notes' messages, then of each group's means."""
 
     one_hot: Floats
     word: Column
@@ -88,15 +88,15 @@ class Stage(NamedTuple):
     steps: list[Step]
     read: Floats
     sent: Floats
-    heard: Floats
+    received: Floats
     mixed: Floats
 
 
 def prepare(notes: NoteCues, lyrics: LyricCues, lengths: Column, vocabulary: Column) -> Inputs:
     evidence = gather_evidence(notes, lyrics, Songs(lengths))
     count = len(notes.onset)
-    sizes = [size for _, size in evidence.categories]
-    values = np.array([values for values, _ in evidence.categories], np.int8).repeat(sizes, axis=0)
+    sizes = [size for _, size in evidence.categories.values()]
+    values = np.array([values for values, _ in evidence.categories.values()], np.int8).repeat(sizes, axis=0)
     possible = np.concatenate([np.arange(size, dtype=np.int8) for size in sizes])
     one_hot = (values == possible[:, None]).astype(np.float32).T
     means = np.arange(count, count * (len(evidence.groups) + 1)).reshape(-1, count)
@@ -121,22 +121,22 @@ def logits(
         steps: list[Step] = []
         read = drop(bilstm(reading, drop(state), inputs.packing, None if tape is None else steps))
         sent = np.tanh(read @ sending)
-        heard = hear(sent, inputs)
+        received = pass_messages(sent, inputs)
         mixed = read @ mixing[: read.shape[1]]
-        mixed += heard @ mixing[read.shape[1] : -1]
+        mixed += received @ mixing[read.shape[1] : -1]
         mixed += mixing[-1]
         np.maximum(mixed, 0, out=mixed)
         state += mixed
         if tape is not None:
-            tape.append(Stage(steps, read, sent, heard, mixed))
+            tape.append(Stage(steps, read, sent, received, mixed))
     return state @ weights.deciding, state
 
 
-def hear(sent: Floats, inputs: Inputs) -> Floats:
+def pass_messages(sent: Floats, inputs: Inputs) -> Floats:
     """For each note, the message of each linked note, then the mean of the others in each of its groups."""
     means = [mean_of_others(sent, groups) for groups in inputs.evidence.groups]
-    silence = np.zeros_like(sent[:1])  # what a link to -1 finds
-    return np.concatenate([sent, *means, silence]).take(inputs.sources, axis=0).reshape(len(sent), -1)
+    no_message = np.zeros_like(sent[:1])  # what a link to -1 finds
+    return np.concatenate([sent, *means, no_message]).take(inputs.sources, axis=0).reshape(len(sent), -1)
 
 
 def mean_of_others(values: Floats, groups: Groups) -> Floats:
