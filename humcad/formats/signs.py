@@ -11,7 +11,7 @@ from music21.duration import convertTypeToQuarterLength, typeToDuration
 from humcad.formats.sheet import Losses
 from humcad.theory.intervals import interval_fifths
 from humcad.theory.keys import MODES, Key, alter_in_signature
-from humcad.theory.pitch import LETTERS, from_fifths, midi_number
+from humcad.theory.pitch import from_fifths, kern_pitch, midi_number
 
 _SIGNS = {
     "Staccato": "'",
@@ -73,12 +73,6 @@ def recip(length: Fraction, dots: int = 0) -> str:
     return f"{(4 / length).numerator}%{(4 / length).denominator}"
 
 
-def pitch_name(step: int, alter: int) -> str:
-    octave, letter = divmod(step, 7)
-    name = LETTERS[letter].lower() * (octave - 3) if octave > 3 else LETTERS[letter] * (4 - octave)
-    return name + "#" * alter + "-" * -alter
-
-
 def token(
     element: note.GeneralNote, length: Fraction, context: StaffContext, spans: str, losses: Losses
 ) -> str:
@@ -117,13 +111,13 @@ def _grace_length(element: note.GeneralNote) -> Fraction:
 
 def _head(head: note.NotRest, context: StaffContext, losses: Losses) -> str:
     if isinstance(head, note.Unpitched):
-        return "R" + pitch_name(_step(head.displayPitch()), 0)
+        return "R" + kern_pitch(_step(head.displayPitch()), 0)
     written = head.pitches[0]
     if written.alter % 1:
         losses["microtone"] += 1
     step, alter = context.sounding(_step(written), int(written.alter))
     shown = written.accidental is not None and written.accidental.displayStatus
-    return pitch_name(step, alter) + ("n" if shown and not alter and not written.alter else "")
+    return kern_pitch(step, alter) + ("n" if shown and not alter and not written.alter else "")
 
 
 def _step(written: pitch.Pitch) -> int:
@@ -193,7 +187,7 @@ def signature_record(signature: key.KeySignature, context: StaffContext) -> str:
         alters = dict(context.sounding(_step(one), int(one.alter)) for one in signature.alteredPitches)
     else:
         alters = usual_alters((signature.sharps or 0) + context.fifths)
-    return f"*k[{''.join(pitch_name(28 + step % 7, alter) for step, alter in alters.items())}]"
+    return f"*k[{''.join(kern_pitch(28 + step % 7, alter) for step, alter in alters.items())}]"
 
 
 def key_of(signature: key.KeySignature, context: StaffContext) -> Key | None:

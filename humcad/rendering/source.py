@@ -5,6 +5,7 @@ the picture gets the text afterwards.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, groupby
 from unicodedata import east_asian_width
@@ -12,10 +13,10 @@ from unicodedata import east_asian_width
 from humcad.humdrum.edit import Edit, Spine, write
 from humcad.humdrum.piece import DATA, GLOBAL, Piece
 from humcad.rendering.annotations import CADENCE, DETAIL, SPINES, Annotations, Label, tracks_named
-from humcad.score.marking import add_sign
+from humcad.score.marking import Tokens, add_sign, plain_token
 from humcad.score.score import Score
 from humcad.score.text import decode
-from humcad.score.tokens import GRACE, UNMEASURED
+from humcad.score.tokens import BAD_PITCH, BAD_VALUE, GRACE, UNMEASURED
 
 _DRAWN_COMMENTS = ("!!LO:", "!!!RDF", "!!!OMD", "!!!system-decoration", "!!!LO-style")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -106,6 +107,7 @@ def _clean_lines(score: Score, notes: Annotations) -> Iterator[str]:
     changed = dict(notes.tokens)
     for event in unmeasured(score):
         add_sign(score, event, changed, before="4")
+    changed |= _mended(score)
     last = piece.blocks[-1].stop - 1
     for line, row in enumerate(piece.rows):
         if piece.kinds[line] == GLOBAL:
@@ -122,6 +124,25 @@ def _clean_lines(score: Score, notes: Annotations) -> Iterator[str]:
         yield "\t".join(fields)
     if set(piece.rows[last]) != {"*-"}:
         yield "\t".join(["*-"] * len(piece.blocks[-1].layout))
+
+
+def _mended(score: Score) -> Tokens:
+    """On lines where something was skipped, tokens that verovio can time. An unknown pitch leaves a gap."""
+    events, piece = score.events, score.piece
+    mended: Tokens = {}
+    for line in {warning.line for warning in score.warnings if warning.skipped and warning.line}:
+        row = piece.rows[line]
+        if piece.kinds[line] == "=":
+            mended |= {(line, column): row[0] for column, token in enumerate(row) if token[0] != "="}
+        elif piece.kinds[line] == DATA:
+            mended |= {(line, column): "." for column, token in enumerate(row) if token[0] in "*=!"}
+            own = range(bisect_left(events.line, line), bisect_right(events.line, line))
+            for column, group in groupby(own, events.column.__getitem__):
+                notes = list(group)
+                if any(events.flags[n] & (BAD_PITCH | BAD_VALUE) for n in notes):
+                    known = [n for n in notes if events.midi[n]] or notes[:1]
+                    mended[line, column] = " ".join(plain_token(score, n) for n in known)
+    return mended
 
 
 def _misplaces_labels(score: Score, line: int, record: str) -> bool:

@@ -1,6 +1,7 @@
 """The notes and rests of a piece as flat arrays, and the exact time of every line.
 
 Time is counted in ticks from the start of the piece, with as many ticks to the crotchet as keep it whole.
+A token that cannot be read costs a warning: it keeps its time, or takes that which the other spines leave it.
 """
 
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import DATA, Piece
-from humcad.score.tokens import GRACE, read_token
+from humcad.score.tokens import BAD_PITCH, BAD_VALUE, GRACE, UNMEASURED, read_token
 
 # Holds 1024th notes, and triplets, quintuplets and septuplets of them, so most pieces are read once.
 USUAL_RESOLUTION = 256 * 9 * 5 * 7
@@ -18,6 +19,10 @@ FINEST_RESOLUTION = 10**12
 MOST_NOTES = 2_000_000
 MOST_CROTCHETS = 1_000_000
 _MOST_CACHED = 50_000
+_FAULTY = -1  # in place of a token's ticks
+
+# An event from its `duration` on.
+Tail = tuple[Any, ...]
 
 
 class Events(NamedTuple):
@@ -55,25 +60,46 @@ class _TooCoarse(Exception):
     """A duration is not a whole number of ticks."""
 
 
-class _Tokens(dict[str, tuple[int, tuple[tuple[Any, ...], ...]]]):
-    """Token to the ticks by which it moves its spine on, and the tail of each of its events."""
+class _Disagreement(InputError):
+    """Two spines come to one line at different times."""
 
-    def __init__(self, resolution: int) -> None:
+
+class _Tokens(dict[str, tuple[int, tuple[Tail, ...]]]):
+    """Token to the ticks by which it moves its spine on, and the tail of each of its events.
+
+    With `needs_values`, a token without a duration is a fault, and no unmeasured note or null token.
+    """
+
+    def __init__(self, resolution: int, needs_values: bool) -> None:
         self.resolution = resolution
+        self.needs_values = needs_values
 
-    def __missing__(self, token: str) -> tuple[int, tuple[tuple[Any, ...], ...]]:
+    def __missing__(self, token: str) -> tuple[int, tuple[Tail, ...]]:
         tails = []
-        for symbol in read_token(token):
-            ticks, remainder = divmod(symbol.value[0] * self.resolution, symbol.value[1])
-            if symbol.flags & GRACE:
-                ticks = 0
+        faulty = False
+        for value, *pitch, flags, text in read_token(token) or read_token("*" if self.needs_values else "."):
+            ticks, remainder = divmod(value[0] * self.resolution, value[1])
+            if flags & GRACE:
+                ticks, flags = 0, flags & ~BAD_VALUE
             elif remainder:
                 raise _TooCoarse
-            tails.append((ticks, *symbol[1:]))
+            elif flags & UNMEASURED and self.needs_values:
+                flags ^= UNMEASURED | BAD_VALUE
+            faulty |= bool(flags & (BAD_PITCH | BAD_VALUE))
+            tails.append((ticks, *pitch, flags, text))
         if len(self) > _MOST_CACHED:
             self.clear()
-        self[token] = entry = (next((tail[0] for tail in tails if tail[0]), 0), tuple(tails))
+        self[token] = entry = (_FAULTY if faulty else _ticks_of(tails), tuple(tails))
         return entry
+
+    def sure_ticks(self, token: str) -> int | None:
+        """None where the token does not say how long it lasts."""
+        ticks, tails = self[token] if token != "." else (0, ())
+        return ticks if ticks != _FAULTY else None if tails[0][-2] & BAD_VALUE else _ticks_of(tails)
+
+
+def _ticks_of(tails: Sequence[Tail]) -> int:
+    return next((tail[0] for tail in tails if tail[0]), 0)
 
 
 _tokens_at = lru_cache(maxsize=8)(_Tokens)
@@ -82,13 +108,24 @@ _tokens_at = lru_cache(maxsize=8)(_Tokens)
 def read_events(piece: Piece, parts: list[int]) -> Timing:
     """Read the `**kern` tracks `parts`, and check that their rhythms agree."""
     try:
-        return _read(piece, parts, USUAL_RESOLUTION)
+        return _read_exactly(piece, parts, needs_values=False)
+    except _Disagreement as disagreement:
+        # Among spines that count their time, a token without a duration is a slip.
+        try:
+            return _read_exactly(piece, parts, needs_values=True)
+        except _Disagreement:
+            raise InputError(disagreement.cause, disagreement.line) from None
+
+
+def _read_exactly(piece: Piece, parts: list[int], needs_values: bool) -> Timing:
+    try:
+        return _read(piece, parts, _tokens_at(USUAL_RESOLUTION, needs_values))
     except _TooCoarse:
-        return _read(piece, parts, _resolution_for(piece, parts))
+        return _read(piece, parts, _tokens_at(_resolution_for(piece, parts), needs_values))
 
 
-def _read(piece: Piece, parts: list[int], resolution: int) -> Timing:
-    tokens = _tokens_at(resolution)
+def _read(piece: Piece, parts: list[int], tokens: _Tokens) -> Timing:
+    resolution = tokens.resolution
     rows, kinds = piece.rows, piece.kinds
     part_of = {track: part for part, track in enumerate(parts)}
     found: list[tuple[Any, ...]] = []
@@ -110,7 +147,7 @@ def _read(piece: Piece, parts: list[int], resolution: int) -> Timing:
             for line in range(start, stop):
                 if kinds[line] != DATA:
                     if kinds[line] == "=" and len(layout) > 1:
-                        _check_barline(rows[line], voices)
+                        warnings += _strays_in_barline(rows[line], voices, line)
                     continue
                 row = rows[line]
                 time = -1
@@ -120,6 +157,14 @@ def _read(piece: Piece, parts: list[int], resolution: int) -> Timing:
                     if token == ".":
                         continue
                     ticks, tails = tokens[token]
+                    if ticks < 0:
+                        warnings.append(InputError(_fault(token, tails), line, skipped=True))
+                        sure = tokens.sure_ticks(token)
+                        if sure is None:
+                            clocks = {n: ends[n] for n, _, _ in voices if ends[n] >= 0}
+                            sure = _ticks_left(piece, range(line, stop), column, clocks, tokens)
+                        tails = _timed(tails, sure)
+                        ticks = _ticks_of(tails)
                     for tail in tails:
                         found.append((line, column, part, layer) + tail)
                     if ticks:
@@ -139,7 +184,8 @@ def _read(piece: Piece, parts: list[int], resolution: int) -> Timing:
                     raise InputError(f"more than {MOST_NOTES:,} notes in one piece")
             end = max(end, *ends)
     except InputError as error:
-        raise InputError(error.cause, line) from None
+        error.line = line
+        raise
     if end > MOST_CROTCHETS * resolution:
         raise InputError(f"the piece lasts more than {MOST_CROTCHETS:,} crotchets", line)
 
@@ -179,10 +225,54 @@ def _fill_times(piece: Piece, times: list[int], unstruck: list[int], end: int) -
         following = time
 
 
-def _check_barline(row: list[str], voices: list[tuple[int, int, int]]) -> None:
-    for column, _, _ in voices:
-        if row[column][0] not in "=.":
-            raise InputError(f"{row[column]!r} stands in a barline record")
+def _fault(token: str, tails: tuple[Tail, ...]) -> str:
+    if token[0] in "*=!":
+        return f"{token[:40]!r} stands in a data record, and is skipped"
+    if any(tail[-2] & BAD_PITCH for tail in tails):
+        return f"{token[:40]!r} is not a **kern note; its pitch is left unknown"
+    return f"{token[:40]!r} has no usable duration; its time is inferred"
+
+
+def _ticks_left(
+    piece: Piece, lines: range, column: int, clocks: dict[int, int], tokens: _Tokens
+) -> int | None:
+    """The length of the token that opens these lines: what brings its spine level when it next meets another.
+
+    `clocks` has the tick that each spine has reached, which for those on the left is past this line.
+    """
+    if column not in clocks:
+        return None
+    for line in lines:
+        if piece.kinds[line] != DATA:
+            continue
+        row = piece.rows[line]
+        moves = {n: tokens.sure_ticks(row[n]) for n in clocks if line > lines.start or n > column}
+        if moves.get(column, 0) != 0:
+            if met := [n for n, ticks in moves.items() if ticks and n != column]:
+                return max(clocks[met[0]] - clocks[column], 0)
+            if moves[column] is None:
+                return None
+        for n, ticks in moves.items():
+            if ticks is None:
+                del clocks[n]
+            else:
+                clocks[n] += ticks
+    own = clocks.pop(column)
+    return min((tick - own for tick in clocks.values() if tick >= own), default=None)
+
+
+def _timed(tails: tuple[Tail, ...], ticks: int | None) -> tuple[Tail, ...]:
+    """With nothing to go by, a note is a crotchet, as in chant. What gets no time is left out."""
+    timed = (tail if ticks is None or not tail[-2] & BAD_VALUE else (ticks, *tail[1:]) for tail in tails)
+    return tuple(tail for tail in timed if tail[0] or tail[-2] & GRACE)
+
+
+def _strays_in_barline(row: list[str], voices: list[tuple[int, int, int]], line: int) -> list[InputError]:
+    return [
+        InputError(f"{row[column][:40]!r} stands in a barline record, and is skipped", line, skipped=True)
+        for column, _, _ in voices
+        if row[column][0] not in "=."
+    ]
 
 
 def _uneven_joins(row: list[str], ends: list[int], line: int) -> list[InputError]:
@@ -195,7 +285,7 @@ def _uneven_joins(row: list[str], ends: list[int], line: int) -> list[InputError
 def _disagreement(column: int, at: int, time: int, resolution: int) -> InputError:
     from fractions import Fraction
 
-    return InputError(
+    return _Disagreement(
         f"rhythms disagree: spine {column + 1} is at {Fraction(at, resolution)} crotchets, "
         f"another at {Fraction(time, resolution)}"
     )
@@ -208,10 +298,7 @@ def _resolution_for(piece: Piece, parts: list[int]) -> int:
         for line, token in piece.tokens(track):
             if token not in seen:
                 seen.add(token)
-                try:
-                    values = [symbol.value for symbol in read_token(token) if not symbol.flags & GRACE]
-                except InputError as error:
-                    raise InputError(error.cause, line) from None
+                values = [symbol.value for symbol in read_token(token) if not symbol.flags & GRACE]
                 resolution = lcm(resolution, *(bottom for _, bottom in values))
                 if resolution > FINEST_RESOLUTION:
                     raise InputError(

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from math import gcd
 
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
 from humcad.score.tokens import PHRASE_END, PHRASE_START
+from humcad.theory.pitch import kern_pitch
 
 FREE_SIGNIFIERS = "@ijlNVZ+|<>"
 
@@ -50,6 +52,15 @@ def colour_again(
 
 def _record(signifier: str, meaning: str) -> str:
     return f'!!!RDF**kern: {signifier} = marked note, color="orange", {meaning}'
+
+
+def plain_token(score: Score, event: int) -> str:
+    """An event's length and pitch as they were read; without a pitch, an invisible rest."""
+    events = score.events
+    whole, ticks = 4 * score.resolution, events.duration[event]
+    common = gcd(whole, ticks)
+    value = f"{whole // common}%{ticks // common}".removesuffix("%1") if ticks else "8q"
+    return value + (kern_pitch(events.step[event], events.alter[event]) if events.midi[event] else "ryy")
 
 
 def remove_phrase_marks(score: Score, part: int, tokens: Tokens) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from humcad.score.notes import NoteTable, tabulate_notes
 from humcad.score.score import Score
-from humcad.score.tokens import FERMATA, PHRASE_END, PHRASE_START, REST
+from humcad.score.tokens import BAD_PITCH, FERMATA, PHRASE_END, PHRASE_START, REST
 from humcad.theory.keys import Key
 
 
@@ -90,7 +90,7 @@ def read_melody(score: Score, part: int | None = None, key: Key | None = None) -
         table.last_event,
         table.line,
         table.onset,
-        table.end,
+        _ends(score, table, part),
         table.midi,
         table.step,
         table.fifths,
@@ -150,6 +150,19 @@ def _notes_at_or_before(score: Score, lines: list[int], notes: list[int], part: 
         if n in own or (events.part[n] == part and (not events.layer[n] or not events.flags[n] & REST))
     }
     return sorted(marked - {-1})
+
+
+def _ends(score: Score, table: NoteTable, part: int) -> list[int]:
+    """A note of unknown pitch gives its time to the note before, since it is no rest to end a phrase."""
+    if not score.flags_used & BAD_PITCH:
+        return table.end
+    events, ends = score.events, list(table.end)
+    for n, flags in enumerate(events.flags):
+        if flags & BAD_PITCH and events.part[n] == part:
+            before = bisect_right(table.onset, events.onset[n]) - 1
+            if before >= 0 and ends[before] == events.onset[n]:
+                ends[before] = min([ends[before] + events.duration[n], *table.onset[before + 1 : before + 2]])
+    return ends
 
 
 def _notes_among(score: Score, noteheads: list[int]) -> NoteTable:

@@ -30,12 +30,14 @@ class Score:
     times       the tick of every line
     end         the tick at which the last note ends
     resolution  ticks to the crotchet
+    warnings    by line, what was skipped or mended in reading
     """
 
     def __init__(self, piece: Piece) -> None:
         self.piece = piece
         self.parts = piece.tracks("kern")
-        self.events, self.times, self.end, self.resolution, self.warnings = read_events(piece, self.parts)
+        self.events, self.times, self.end, self.resolution, warnings = read_events(piece, self.parts)
+        self.warnings = sorted([*piece.warnings, *warnings], key=lambda warning: warning.line or 0)
 
     @classmethod
     def from_text(cls, text: str) -> "Score":

@@ -4,7 +4,6 @@ import re
 from math import gcd
 from typing import NamedTuple
 
-from humcad.humdrum.errors import InputError
 from humcad.theory.pitch import LETTERS, midi_number, to_fifths
 
 # Flags of a note or rest. Other signs (articulation, ornaments) stay in its text.
@@ -20,6 +19,8 @@ UNPITCHED = 256
 UNMEASURED = 512  # written with no value, as in chant; it counts as a crotchet
 SLUR_START = 1024
 SLUR_END = 2048
+BAD_PITCH = 4096  # also UNPITCHED, since its pitch is unknown
+BAD_VALUE = 8192  # its time has to come from the other spines
 
 _SIGNS = {
     "r": REST,
@@ -59,13 +60,13 @@ class Symbol(NamedTuple):
 
 
 def read_token(token: str) -> list[Symbol]:
-    """The notes and rests of a token, in written order.
+    """The notes and rests of a token, in written order. What cannot be read is flagged.
 
     >>> [(s.value, s.midi) for s in read_token("4.c e-")]
     [((3, 2), 60), ((3, 2), 63)]
     """
     if token[0] in "*=!":
-        raise InputError(f"{token!r} stands in a data record")
+        return [Symbol((0, 1), 0, 0, 0, 0, REST | INVISIBLE | BAD_VALUE, token)]
     symbols: list[Symbol] = []
     for text in token.split():
         value = read_value(text)
@@ -78,15 +79,19 @@ def read_token(token: str) -> list[Symbol]:
             continue
         if not pitch and not flags & REST:
             flags |= UNPITCHED if flags & UNPITCHED else REST | INVISIBLE
-        if value is None:
+        if value is None and _VALUE.search(text):
+            value = (1, 1)
+            flags |= BAD_VALUE
+        elif value is None:
             value = symbols[0].value if symbols else (1, 1)
-            flags |= symbols[0].flags & (GRACE | UNMEASURED) if symbols else UNMEASURED
+            flags |= symbols[0].flags & (GRACE | UNMEASURED | BAD_VALUE) if symbols else UNMEASURED
         if not pitch or flags & (REST | UNPITCHED):
             symbols.append(Symbol(value, 0, 0, 0, 0, flags, text))
             continue
         letters, alter = pitch[0], text.count("#") - text.count("-")
         if _PITCH.search(text, pitch.end()) or len(letters) > _MOST_OCTAVES or abs(alter) > _MOST_ACCIDENTALS:
-            raise InputError(f"{text[:40]!r} is not a **kern note")
+            symbols.append(Symbol(value, 0, 0, 0, 0, flags | UNPITCHED | BAD_PITCH, text))
+            continue
         octave = 3 + len(letters) if letters.islower() else 4 - len(letters)
         step = 7 * octave + LETTERS.index(letters[0].upper())
         symbols.append(
@@ -96,7 +101,7 @@ def read_token(token: str) -> list[Symbol]:
 
 
 def read_value(text: str) -> Ratio | None:
-    """The length in crotchets that a token's number and dots give, or None without a number.
+    """The length in crotchets that a token's number and dots give, or None without usable ones.
 
     >>> read_value("12e"), read_value("0.d"), read_value("3%2r")
     ((1, 3), (12, 1), (8, 3))
@@ -106,7 +111,7 @@ def read_value(text: str) -> Ratio | None:
         return None
     reciprocal, factor, dots = number[1], number[2] or "1", text.count(".")
     if max(len(reciprocal), len(factor)) > _MOST_DIGITS or dots > _MOST_DOTS or not int(factor):
-        raise InputError(f"{text[:40]!r} has no usable duration")
+        return None
     top, bottom = (4 * int(factor), int(reciprocal)) if int(reciprocal) else (4 << len(reciprocal), 1)
     top, bottom = top * ((2 << dots) - 1), bottom << dots
     common = gcd(top, bottom)

@@ -22,6 +22,16 @@ def from_fifths(fifths: int) -> tuple[int, int]:
     return fifths * 4 % 7, (fifths + 1) // 7
 
 
+def kern_pitch(step: int, alter: int) -> str:
+    """
+    >>> kern_pitch(28, 0), kern_pitch(38, 1), kern_pitch(20, -1)
+    ('c', 'ff#', 'BB-')
+    """
+    octave, letter = divmod(step, 7)
+    name = LETTERS[letter].lower() * (octave - 3) if octave > 3 else LETTERS[letter] * (4 - octave)
+    return name + "#" * alter + "-" * -alter
+
+
 def pitch_class_name(fifths: int, flat: str = "-") -> str:
     """
     >>> pitch_class_name(-2), pitch_class_name(6), pitch_class_name(-3, flat="b")

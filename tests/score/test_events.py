@@ -52,10 +52,54 @@ def test_rhythms_that_disagree_name_their_line():
     assert caught.value.line == 2
 
 
-@pytest.mark.parametrize("token", ["4cd", "1234567890c", "4c####", "4%0c", "4" + "c" * 30])
-def test_impossible_notes_are_refused(token):
-    with pytest.raises(InputError):
-        Score.from_text(humdrum("**kern " + token))
+def skipped_lines(text):
+    return [warning.line for warning in Score.from_text(text).warnings if warning.skipped]
+
+
+@pytest.mark.parametrize("token", ["8ggd", "8c####", "8" + "c" * 30, "8c8e"])
+def test_a_bad_pitch_keeps_its_time(token):
+    text = humdrum(f"**kern 4c {token} 4d")
+    assert events(text) == "0:1:60 1:1/2:0 3/2:1:62"
+    assert skipped_lines(text) == [2]
+    assert Score.from_text(text).note_table.midi == [60, 62]
+
+
+def test_a_bad_note_costs_no_other_of_its_chord():
+    assert Score.from_text("**kern\n4c 4ef 4g\n*-\n").note_table.midi == [60, 67]
+
+
+@pytest.mark.parametrize("token", ["1234567890g", "8%0g", "8" + "." * 9 + "g", "g", "*", "=", "!", "?"])
+@pytest.mark.parametrize("place", range(5))
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_token_without_a_usable_duration_takes_the_time_left_to_it(token, place, order):
+    def text(token):
+        tune = ["8g", "8g", "8g", "8g", "2g"]
+        tune[place] = token or tune[place]
+        spines = ["**kern 2C . . . 2D", "**kern " + " ".join(tune)]
+        return humdrum("**kern 1r . . . .", *(spines[n] for n in order))
+
+    clean, damaged = (Score.from_text(text(each)) for each in (None, token))
+    if (token, place) == ("?", 4) or (token, place) == ("g", 4):
+        assert damaged.times[:-1] == clean.times[:-1]  # no rhythm disagrees, so nothing marks a slip
+        return
+    assert (damaged.times, damaged.events.duration) == (clean.times, clean.events.duration)
+    assert skipped_lines(text(token)) == [place + 1]
+
+
+def test_a_stray_token_in_place_of_a_null_takes_no_time():
+    text = humdrum("**kern 4c 4d 4e", "**kern 2g * 4a")
+    assert events(text) == "0:1:60 0:2:67 1:1:62 2:1:64 2:1:69"
+    assert skipped_lines(text) == [2]
+
+
+def test_a_stray_token_in_a_barline_is_skipped():
+    text = humdrum("**kern 4c =2 4d", "**kern 4e 2 4f")
+    assert events(text) == "0:1:60 0:1:64 1:1:62 1:1:65"
+    assert skipped_lines(text) == [2]
+
+
+def test_a_stray_line_is_among_the_warnings():
+    assert skipped_lines("!!!OTL: Song\nof the sea\n**kern\n4c\n4de\n*-\n") == [1, 4]
 
 
 def test_durations_past_the_limit_are_refused():
