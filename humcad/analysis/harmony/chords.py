@@ -118,9 +118,3 @@ def _keys_of_notes(score: Score, before: int) -> list[tuple[int, Key]]:
         if line < before and (key := read_key(token))
     }
     return sorted(found.items()) or [(0, score.estimated_key)]
-
-
-def chords_of(score: Score) -> list[Chord]:
-    from humcad.analysis.harmony import finders
-
-    return finders.chords_of(score)

@@ -126,7 +126,7 @@ class Sheet:
 
     @cached_property
     def chords(self) -> list["Chord"]:
-        from humcad.analysis.harmony.chords import chords_of
+        from humcad.analysis.harmony.finders import chords_of
 
         return chords_of(self.score)
 
