@@ -3,10 +3,10 @@
 import os
 from xml.etree.ElementTree import Element
 
-from humcad.cli.eval_answers import read_task_file
 from humcad.cli.main import FAILURE, describe, output, say
 from humcad.cli.sources import Sources
 from humcad.evaluation.answers import set_answer, write_task
+from humcad.filters.learning.answers import read_task_file
 from humcad.humdrum.errors import InputError
 from humcad.query import habits
 from humcad.query.notation import Written, written
@@ -20,7 +20,7 @@ _COMMAND = "camerata"
 
 def answer_questions(path: str, with_habits: bool) -> int:
     """The XML is always complete: a question that fails has an empty answer."""
-    task = read_task_file(path)
+    task = read_task_file(Sources("camerata", [path]), path)
     status = 0
     loaded: dict[str, Sheet | None] = {}
     for question in task.findall("question"):

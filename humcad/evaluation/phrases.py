@@ -27,10 +27,12 @@ def score(truth: Column, found: Column) -> Accuracy:
     return precision_recall_f1(int((truth & found).sum()), int(found.sum()), int(truth.sum()))
 
 
-def try_model(model: Model, examples: Sequence[PhraseExample]) -> Outcome:
+def try_model(model: Model, examples: Sequence[PhraseExample], threshold: float | None = None) -> Outcome:
     melodies = [example.melody for example in examples]
     songs = Songs(np.array([len(melody.line) for melody in melodies]))
     found, probability = judge(model, melodies, [example.verses for example in examples], songs)
+    if threshold is not None:
+        found = probability >= threshold
     return Outcome(labels_of(examples), found, probability, songs.note == songs.last)
 
 

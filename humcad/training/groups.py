@@ -43,6 +43,10 @@ class GroupTable:
     def __getitem__(self, name: str) -> Listing:
         return self.rows.get(_key(name), Listing())
 
+    def family(self, name: str) -> str:
+        """A piece in no group is a group of its own."""
+        return self[name].group or piece_id(name)
+
     def unlisted(self, names: Iterable[str]) -> list[str]:
         """The pieces that the table should list and does not. It is an error if it lists none."""
         names = list(dict.fromkeys(names)) if self.path else []

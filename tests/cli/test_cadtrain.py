@@ -5,6 +5,9 @@ import pytest
 from generated import song
 from support import pipe, run, table
 
+from humcad.filters.errors import UsageError
+from humcad.filters.learning.options import EvaluateOptions, TrainOptions
+
 
 def odd_song(seed):
     """Its phrases end one note after the long one, where no shipped model would put them."""
@@ -103,3 +106,50 @@ def test_too_little_to_learn_from_is_said_plainly():
 def test_the_groups_may_come_down_a_pipe(corpus):
     groups = "id\tgroup\n" + "".join(f"{path.stem}\t{path.stem}\n" for path in corpus[:3])
     assert run("cadeval", "--groups", "/dev/stdin", *corpus[:3], stdin=groups) == run("cadeval", *corpus[:3])
+
+
+@pytest.mark.parametrize("task", ["phrases", "harmony"])
+@pytest.mark.parametrize("bad", ["missing.krn", "broken.krn", "."])
+def test_unreadable_input_leaves_the_old_model(tmp_path, task, bad):
+    if task == "harmony":
+        pytest.importorskip("torch")
+    (tmp_path / "good.krn").write_text("**kern\t**harm\n*C:\t*C:\n{4c\tI\n4d}\tV\n*-\t*-\n")
+    (tmp_path / "broken.krn").write_text("4c\n4d\n")
+    np.savez(tmp_path / "old.npz", humcad_format=1)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    done = run("cadtrain", "--task", task, "-o", "old.npz", "good.krn", bad, cwd=tmp_path)
+    assert (done.status, "no model is written" in done.err) == (1, True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("task", ["phrases", "harmony", "cadences"])
+def test_a_table_that_lists_no_piece_is_refused(tmp_path, task):
+    (tmp_path / "groups.tsv").write_text("id\tgroup\nother\tone\n")
+    piece = "**kern\t**harm\t**cadence\n*C:\t*C:\t*\n{4d\tV\t.\n4c}\tI\tPAC\n*-\t*-\t*-\n"
+    done = run("cadeval", "--task", task, "--groups", tmp_path / "groups.tsv", stdin=piece)
+    assert (done.status, done.out, "no id matches" in done.err) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        *((EvaluateOptions, {"gold": "g", name: 1}) for name in ("model", "groups", "seed", "k", "fold")),
+        (EvaluateOptions, {"gold": "g", "task": "harmony"}),
+        *((EvaluateOptions, {name: 1}) for name in ("seed", "epochs", "scratch", "folds")),
+        *((EvaluateOptions, {"task": "harmony", name: 1}) for name in ("seed", "fold", "threshold", "k")),
+        (EvaluateOptions, {"paper_tables": 1, "model": "m"}),
+        (TrainOptions, {"o": "m", "leaves": 9}),
+        (TrainOptions, {"o": "m", "task": "cadences", "hold_out": 1}),
+        (TrainOptions, {"o": "m", "task": "cadences", "method": "paper"}),
+        (TrainOptions, {}),
+    ],
+)
+def test_no_option_is_ignored(kind, options):
+    with pytest.raises(UsageError):
+        kind(**options)
+
+
+def test_the_threshold_trades_recall_for_precision():
+    low, high = (table(pipe(song(1), f"cadeval --threshold {p}"))[0] for p in (0, 1))
+    assert (low["recall"], high["precision"]) == ("1", "1")
+    assert float(low["precision"]) < 0.5 > float(high["recall"])

@@ -1,0 +1,1 @@
+"""The work of cadtrain and cadeval, with a file for each task."""

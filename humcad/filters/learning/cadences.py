@@ -1,0 +1,50 @@
+"""Cadences in several voices: learning from the types in `**cadence`, and agreement with them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from humcad.analysis.cadences.cadences import written_cadences
+from humcad.analysis.cadences.finders import cadence_finder
+from humcad.analysis.cadences.network import MODEL
+from humcad.analysis.harmony.chords import written_chords
+from humcad.analysis.harmony.finders import chord_finder
+from humcad.evaluation.harmony import ANY_TYPE, matches
+from humcad.evaluation.metrics import precision_recall_f1
+from humcad.filters.learning.corpus import LabelledCorpus
+from humcad.filters.learning.harmony import Scores, by_group, train_network
+from humcad.filters.learning.options import EvaluateOptions, TrainOptions
+from humcad.score.score import Score
+from humcad.theory.cadences import TYPES
+
+
+def train(options: TrainOptions, corpus: LabelledCorpus) -> str:
+    return train_network(options, corpus, _scores(corpus), MODEL, "cadence_training")
+
+
+def evaluate(options: EvaluateOptions, corpus: LabelledCorpus) -> Iterator[Sequence[object]]:
+    """From the notes alone, and again from the analyst's chords in the pieces that have them."""
+    find_chords = chord_finder(options.method, None)
+    find_cadences = cadence_finder(options.method, options.model)
+
+    def count(score: Score) -> Counter[tuple[str, ...]]:
+        counts: Counter[tuple[str, ...]] = Counter()
+        for source, chords in (("harman", find_chords(score, None)), ("given", written_chords(score))):
+            if chords:
+                matched = matches(find_cadences(score, chords), written_cadences(score), score.resolution)
+                counts.update({(source, *key): number for key, number in matched.items()})
+        return counts
+
+    totals = by_group(corpus, _scores(corpus), count)
+    yield "group", "chords", "cadence", "labelled", "found", "precision", "recall", "f1"
+    for (group, counts), source, kind in product(totals, ("harman", "given"), (*TYPES, ANY_TYPE)):
+        right, found, labelled = (counts[source, kind, name] for name in ("right", "found", "labelled"))
+        if found or labelled:
+            yield group, source, kind, labelled, found, *precision_recall_f1(right, found, labelled)
+
+
+def _scores(corpus: LabelledCorpus) -> Scores:
+    return corpus.labelled(
+        lambda score, _: score if score.noteheads and written_cadences(score) else None,
+        "notes and **cadence types",
+    )

@@ -1,0 +1,33 @@
+from itertools import product
+
+import pytest
+
+from humcad.humdrum.errors import InputError
+from humcad.training.groups import GroupTable, Listing
+
+FORMS = product("\t,;", ("\n", "\r\n", "\r"), ("utf-8", "utf-8-sig", "utf-16", "cp1252"))
+
+
+@pytest.mark.parametrize(("delimiter", "newline", "encoding"), list(FORMS))
+def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, delimiter, newline, encoding):
+    rows = [("Weight", "ID ", "Group"), ('"0,5"', "Grün.krn", '"a, b; c"'), ("", "", ""), ("", "two", "d")]
+    (tmp_path / "table").write_bytes("".join(delimiter.join(row) + newline for row in rows).encode(encoding))
+    table = GroupTable(tmp_path / "table")
+    assert (table["songs/grün.krn"], table["two.abc"]) == (Listing("a, b; c", 0.5), Listing("d"))
+    assert table.unlisted(["two", "three"]) == ["three"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,group\na,x\na,x\nA.krn,y\n", ":4: A.krn is in two groups"),
+        ("id,group,weight\na,x,1\na,x,2\n", "listed twice"),
+        ("id,group,weight\na,x,-1\n", ":2: a weight is a number"),
+        ("name,family\na,x\n", "columns id and group"),
+        ("", "columns id and group"),
+    ],
+)
+def test_a_bad_table_gives_its_cause(tmp_path, text, cause):
+    (tmp_path / "table").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        GroupTable(tmp_path / "table")
