@@ -23,10 +23,11 @@ class NetworkFiles:
     def _shipped(self) -> Layers:
         return self.load(self.shipped_path)
 
-    def load(self, path: str | None = None) -> Layers:
+    def load(self, path: str | None = None, stored: storage.Stored | None = None) -> Layers:
+        """The shipped network, or that in a file. `stored` is the content of the file, if already read."""
         if not path:
             return self._shipped
-        _, method, arrays = storage.load(path, self.task)
+        _, method, arrays = stored or storage.load(path, self.task)
         floats = {name: array.astype(np.float32) for name, array in arrays.items() if array.dtype.kind == "f"}
         storage.check_shapes(path, floats, self.shapes)
         if method != METHOD or any(abs(floats[name]).max() > _LARGEST_WEIGHT for name in self.shapes):
