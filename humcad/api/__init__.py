@@ -2,8 +2,8 @@
 
 from humcad.api.pieces import Pieces, read
 from humcad.api.reading import HumcadWarning
-from humcad.api.running import Record
-from humcad.cli.main import UsageError
+from humcad.api.records import Record
+from humcad.filters.errors import UsageError
 from humcad.humdrum.errors import InputError
 
 __all__ = ["HumcadWarning", "InputError", "Pieces", "Record", "UsageError", "read"]

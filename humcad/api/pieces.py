@@ -1,20 +1,33 @@
-"""Pieces in memory, with a method for each command. Each imports its command only when it is called."""
+"""Pieces in memory, with a method for each command. Each imports its filter only when it is called."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, SupportsIndex, Unpack
+from typing import Any, SupportsIndex
 
-from humcad.api import options as keywords
-from humcad.api.reading import Errors, Item, Items, Source, read_items, refuse
-from humcad.api.running import Record, analyse, parse, records
-from humcad.cli.filter import Filter
-from humcad.cli.main import UsageError
-from humcad.humdrum.edit import write
-from humcad.humdrum.errors import InputError
+from humcad.api.keywords import keywords
+from humcad.api.reading import Corpus, Errors, PieceText, PythonReader, Readable
+from humcad.api.records import Record, records
+from humcad.api.writing import SourceFiles, save
+from humcad.filters.base import Analyser, Filter, Result
+from humcad.filters.cadence.options import CadenceOptions
+from humcad.filters.cadfeat.options import FeatureOptions
+from humcad.filters.cadindex.options import IndexOptions
+from humcad.filters.cadview.options import ViewOptions
+from humcad.filters.camerata.options import QueryOptions
+from humcad.filters.errors import UsageError
+from humcad.filters.harman.options import HarmonyOptions
+from humcad.filters.options import operand
+from humcad.filters.rhyme.options import RhymeOptions
+from humcad.filters.sources import Entry, Output
+from humcad.filters.texture.options import TextureOptions
+from humcad.filters.trigrams.options import TrigramOptions
+from humcad.filters.values import File
+from humcad.humdrum.stream import BATCH_BYTES
+from humcad.progress import progress
 from humcad.score.score import Score
 
 
-def read(*sources: Source, errors: Errors = "raise") -> "Pieces":
+def read(*sources: Readable, errors: Errors = "raise") -> "Pieces":
     """The pieces in files, folders, texts, music21 scores and other Pieces, or in lists of these.
 
     A piece that cannot be read or analysed raises InputError; with `errors="skip"` it is left out, here and
@@ -22,25 +35,42 @@ def read(*sources: Source, errors: Errors = "raise") -> "Pieces":
     """
     if errors not in ("raise", "skip"):
         raise UsageError(f"errors is 'raise' or 'skip', not {errors!r}")
-    return Pieces(list(read_items(sources, errors)), errors)
+    files = SourceFiles()
+    return Pieces(PythonReader(errors).pieces(sources, files), errors, files)
 
 
-class Pieces(Items):
+class IndexKeywords(IndexOptions):
+    like: "Pieces | None" = operand(default=None, kw_only=False)
+
+    def check(self) -> None:
+        if not isinstance(self.like, Pieces | None):
+            raise TypeError("like takes pieces, such as humcad.read('song.krn')")
+        super().check()
+
+
+class Pieces(Corpus):
     """One piece or a corpus, as it would stand in a pipe. An analysis returns new pieces, with its spine."""
 
-    def __init__(self, items: Sequence[Item], errors: Errors, tables: Sequence[list[Record]] = ()) -> None:
-        self._items = items
+    def __init__(
+        self,
+        pieces: Sequence[PieceText],
+        errors: Errors,
+        files: SourceFiles,
+        tables: Sequence[list[Record]] = (),
+    ) -> None:
+        self._pieces = pieces
+        self._files = files
         self._errors: Errors = errors
         self._tables = tables
 
     def __len__(self) -> int:
-        return len(self._items)
+        return len(self._pieces)
 
     def __getitem__(self, which: SupportsIndex | slice) -> "Pieces":
         if not isinstance(which, slice):
             start = range(len(self))[which]
             which = slice(start, start + 1)
-        return Pieces(self._items[which], self._errors, self._tables[which])
+        return Pieces(self._pieces[which], self._errors, self._files, self._tables[which])
 
     def __iter__(self) -> Iterator["Pieces"]:
         return map(self.__getitem__, range(len(self)))
@@ -51,7 +81,7 @@ class Pieces(Items):
     @property
     def names(self) -> list[str]:
         """Each piece's segment, else its file, else its title, else its number."""
-        return [item.name for item in self._items]
+        return [piece.name for piece in self._pieces]
 
     @property
     def records(self) -> list[Record]:
@@ -62,106 +92,110 @@ class Pieces(Items):
     def text(self) -> str:
         """The Humdrum stream. Pieces from several sources get segment lines, as on the command line."""
         if len(self) == 1:
-            return self._items[0].text
+            return self._pieces[0].text
         texts: list[str] = []
-        for item in self._items:
+        for piece in self._pieces:
             line_open = bool(texts) and not texts[-1].endswith(("\n", "\r"))
-            texts.append("\n" * line_open + item.heading + item.text)
+            texts.append("\n" * line_open + piece.heading + piece.text)
         return "".join(texts)
 
-    def write(self, path: keywords.File) -> None:
-        """Save the stream, with every byte of the input as it came."""
-        Path(path).expanduser().write_bytes(self.text.encode("utf-8", "surrogateescape"))
+    def write(self, path: File, *, replace: bool = False) -> None:
+        """Save the Humdrum stream, with every byte of the input as it came.
 
-    def rhyme(self, **options: Unpack[keywords.Rhyme]) -> "Pieces":
+        The suffix of another format is refused, and so is a file that was read, unless `replace` is given.
+        """
+        save(self.text, Path(path).expanduser(), None if replace else self._files)
+
+    @keywords(RhymeOptions)
+    def rhyme(self, options: RhymeOptions) -> "Pieces":
         """Add `**rhyme`, or `**scheme`."""
-        from humcad.cli.rhyme import Rhymes
+        from humcad.filters.rhyme.filter import RhymeFilter
 
-        return self._filter(Rhymes, options)
+        return self._filter(RhymeFilter(options))
 
-    def trigrams(self, **options: Unpack[keywords.Trigrams]) -> "Pieces":
+    @keywords(TrigramOptions)
+    def trigrams(self, options: TrigramOptions) -> "Pieces":
         """Add `**trigram`."""
-        from humcad.cli.trigrams import Trigrams
+        from humcad.filters.trigrams.filter import TrigramFilter
 
-        return self._filter(Trigrams, options)
+        return self._filter(TrigramFilter(options))
 
-    def cadfeat(self, **options: Unpack[keywords.Cadfeat]) -> "Pieces":
+    @keywords(FeatureOptions)
+    def cadfeat(self, options: FeatureOptions) -> "Pieces":
         """Add `**cadfeat`."""
-        from humcad.cli.cadfeat import Cadfeat
+        from humcad.filters.cadfeat.filter import FeatureFilter
 
-        return self._filter(Cadfeat, options)
+        return self._filter(FeatureFilter(options))
 
-    def cadence(self, **options: Unpack[keywords.Cadence]) -> "Pieces":
+    @keywords(CadenceOptions)
+    def cadence(self, options: CadenceOptions) -> "Pieces":
         """Add `**cadence`: a melody's phrase ends, or the cadence types of several voices."""
-        from humcad.cli.cadence import Cadence
+        from humcad.filters.cadence.filter import CadenceFilter
 
-        return self._filter(Cadence, options)
+        return self._filter(CadenceFilter(options))
 
-    def harman(self, **options: Unpack[keywords.Harman]) -> "Pieces":
+    @keywords(HarmonyOptions)
+    def harman(self, options: HarmonyOptions) -> "Pieces":
         """Add `**harm`: keys and Roman numerals."""
-        from humcad.cli.harman import Harman
+        from humcad.filters.harman.filter import HarmonyFilter
 
-        return self._filter(Harman, options)
+        return self._filter(HarmonyFilter(options))
 
-    def texture(self, **options: Unpack[keywords.Texture]) -> "Pieces":
+    @keywords(TextureOptions)
+    def texture(self, options: TextureOptions) -> "Pieces":
         """Add `**texture`."""
-        from humcad.cli.texture import Texture
+        from humcad.filters.texture.filter import TextureFilter
 
-        return self._filter(Texture, options)
+        return self._filter(TextureFilter(options))
 
-    def camerata(self, query: str, **options: Unpack[keywords.Camerata]) -> "Pieces":
+    @keywords(QueryOptions)
+    def camerata(self, options: QueryOptions) -> "Pieces":
         """Add `**camerata`: the passages that match a query in English."""
-        from humcad.cli.camerata import Camerata
+        from humcad.filters.camerata.filter import QueryFilter
 
-        return self._filter(Camerata, options, query)
+        return self._filter(QueryFilter(options))
 
-    def cadindex(self, like: "Pieces | None" = None, **options: Unpack[keywords.Cadindex]) -> list[Record]:
+    @keywords(IndexKeywords)
+    def cadindex(self, options: IndexKeywords) -> list[Record]:
         """The catalogue of these songs, or their ranking by likeness to each of the songs in `like`."""
-        from humcad.cli.cadindex import Index
+        from humcad.filters.cadindex.filter import Indexer
 
-        if not isinstance(like, Pieces | None):
-            raise TypeError("like takes pieces, such as humcad.read('song.krn')")
-        tool = Index(parse(Index.parser(), {**options, "like": None if like is None else "pieces"}))
-        songs, models = (
-            [(item.name, song) for item, _, song in analyse(tool, items, self._errors)]
-            for items in (self._items, like._items if like else [])
-        )
-        return records(tool, tool.catalogue(songs) if like is None else tool.ranking(songs, models))
+        tool = Indexer(options)
+        songs = [song for _, song in self._analyse(tool, tool.named)]
+        if options.like is None:
+            return records(tool.columns, tool.catalogue(songs))
+        models = [song for _, song in options.like._analyse(tool, tool.named)]
+        return records(tool.columns, tool.ranking(songs, models))
 
-    def cadview(self, *, html: bool = False, width: int | None = None) -> str:
+    @keywords(ViewOptions)
+    def cadview(self, options: ViewOptions) -> str:
         """The annotated score as SVG. Several pieces, or `html`, give one HTML page."""
-        from humcad.cli.cadview import parser
-        from humcad.rendering.engraver import Engraver
-        from humcad.rendering.page import Page
-        from humcad.rendering.picture import draw
+        from humcad.filters.cadview.filter import view
 
-        pixels = parse(parser(), {"width": width}).width
-        page = Page()
-        entries = []
-        with Engraver() as engraver:
-            for item in self._items:
-                score = Score.from_text(item.text)
-                try:
-                    picture = draw(score, engraver, pixels)
-                except InputError as error:
-                    refuse(item.name, error, self._errors)
-                    entries.append(page.entry(item.name, score, error.cause))
-                    continue
-                if len(self) == 1 and not html:
-                    return picture.document()
-                entries.append(page.entry(item.name, score, picture))
-        return page.opening() + "".join(entries) + page.closing()
+        return "".join(view([piece.entry() for piece in self._pieces], options, PythonReader(self._errors)))
 
-    def _filter(self, kind: type[Filter[Any]], options: Mapping[str, object], *operands: str) -> "Pieces":
-        tool = kind(parse(kind.parser(), options, *operands))
-        items, tables = [], []
-        for item, score, result in analyse(tool, self._items, self._errors):
-            try:
-                text = write(score.piece, tool.edit(score, result))
-                rows = [(item.name, *row) for row in tool.rows(score, result)]
-            except InputError as error:
-                refuse(item.name, error, self._errors)
-                continue
-            items.append(item._replace(text=text))
-            tables.append(records(tool, rows))
-        return Pieces(items, self._errors, tables)
+    def _filter(self, tool: Filter[Any, Any]) -> "Pieces":
+        def finish(name: str, score: Score, result: object) -> tuple[str, list[Record]]:
+            rows = ((name, *row) for row in tool.rows(score, result))
+            return tool.humdrum(score, result), records(tool.columns, rows)
+
+        done = list(self._analyse(tool, finish))
+        pieces = [piece._replace(text=text) for piece, (text, _) in done]
+        return Pieces(pieces, self._errors, self._files, [table for _, (_, table) in done])
+
+    def _analyse(
+        self, tool: Analyser[Any, Result], finish: Callable[[str, Score, Result], Output]
+    ) -> Iterator[tuple[PieceText, Output]]:
+        """In batches, which the models need for speed, and without keeping the scores, which are large."""
+        reader = PythonReader(self._errors)
+        batch: dict[Entry, PieceText] = {}
+        size = 0
+        for number, piece in enumerate(progress(self._pieces, "piece"), 1):
+            entry = piece.entry()
+            entry.score = Score.from_text(piece.text)
+            batch[entry] = piece
+            size += len(piece.text)
+            if size >= BATCH_BYTES or number == len(self):
+                for entry, output in reader.analyse(tool, list(batch), finish).items():
+                    yield batch[entry], output
+                batch, size = {}, 0

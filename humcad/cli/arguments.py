@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from humcad import __version__
 from humcad.cli.sources import protect_inputs
+from humcad.filters.errors import UsageError
 from humcad.filters.options import Option, Options, spelling
 from humcad.filters.values import input_file
 
@@ -30,22 +31,30 @@ class Command(NamedTuple):
         """The options, and the files named."""
         parser = argparse.ArgumentParser(
             prog=self.name,
-            usage=f"{self.name} [OPTION...] {self.operands}",
+            usage=f"{self.name} [OPTION...] {self.operands} | -h | --version",
             description=self.purpose,
             epilog="example:\n  " + self.example,
             formatter_class=_Formatter,
             allow_abbrev=False,
+            add_help=False,
         )
-        parser.add_argument("--version", action="version", version=f"{self.name} (humcad) {__version__}")
+        # These stand in the usage line, as the help must fit a screen.
+        parser.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
+        version = f"{self.name} (humcad) {__version__}"
+        parser.add_argument("--version", action="version", version=version, help=argparse.SUPPRESS)
         for name, declared in kind.declared.items():
             _add(parser, name, declared)
         parser.add_argument("files", nargs="*", help=argparse.SUPPRESS)
         # Intermixed parsing forgets the `--` that lets a file's name start with a hyphen.
         values = vars(parser.parse_args(argv) if "--" in argv else parser.parse_intermixed_args(argv))
         files = values.pop("files")
-        protect_inputs(
-            values[name] for name, each in kind.declared.items() if each.read is input_file and values[name]
-        )
+        for name, declared in kind.declared.items():
+            if declared.read and values[name] and not declared.repeats:
+                values[name], *others = dict.fromkeys(values[name])
+                if others:
+                    raise UsageError(f"{spelling(name)} is given twice, and takes one value")
+                if declared.read is input_file:
+                    protect_inputs([values[name]])
         return kind(**values), files
 
 
@@ -55,5 +64,5 @@ def _add(parser: argparse.ArgumentParser, name: str, declared: Option) -> None:
         return
     how: dict[str, Any] = {"action": "store_true"}
     if declared.read:
-        how = {"action": "append" if declared.repeats else "store", "metavar": declared.metavar}
+        how = {"action": "append", "metavar": declared.metavar}
     parser.add_argument(*filter(None, (declared.short, spelling(name))), help=declared.help, **how)

@@ -3,9 +3,10 @@
 import os
 from xml.etree.ElementTree import Element
 
-from humcad.cli.main import FAILURE, describe, output, say
+from humcad.cli.main import FAILURE, output, say
 from humcad.cli.sources import Sources
 from humcad.evaluation.answers import set_answer, write_task
+from humcad.filters.errors import describe
 from humcad.filters.learning.answers import read_task_file
 from humcad.humdrum.errors import InputError
 from humcad.query import habits

@@ -9,8 +9,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from humcad.filters.errors import UsageError
-from humcad.humdrum.errors import InputError
+from humcad.filters.errors import UsageError, describe
 
 FAILURE = 1
 USAGE = 2
@@ -42,19 +41,6 @@ def main(command: str) -> NoReturn:
         say(command, describe(error))
     # Taking numpy and the scores apart, object by object, would add a tenth to a short run.
     os._exit(status)
-
-
-def describe(error: Exception) -> str:
-    """An error's cause in one line. With HUMCAD_DEBUG set, a fault of humcad's own is raised instead."""
-    if isinstance(error, InputError):
-        return error.cause
-    if isinstance(error, OSError):
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    if os.environ.get("HUMCAD_DEBUG"):
-        raise error
-    return f"internal error ({type(error).__name__}: {error})"
 
 
 def say(command: str, message: str) -> None:

@@ -1,43 +1,58 @@
 """The one loop that runs every filter over a stream."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
-from humcad.cli.filter import Filter
-from humcad.cli.main import output, say
-from humcad.cli.sources import Entry, Sources
-from humcad.humdrum.edit import write
+from humcad.cli.main import output
+from humcad.cli.sources import Sources
+from humcad.filters.base import Filter
+from humcad.filters.options import Options, flag
 from humcad.score.score import Score
 
+# From a piece's name, score and result to its output, where that is not Humdrum.
+Report: TypeAlias = Callable[[str, Score, Any], str]
 
-def run_filter(kind: type[Filter[Any]], argv: Sequence[str]) -> int:
-    options = kind.parser().parse_intermixed_args(argv)
-    return run_tool(kind(options), options.files)
+SEGMENTS = flag("name every piece in a !!!!SEGMENT line, even a lone one", short="-s")
 
 
-def run_tool(tool: Filter[Any], paths: Sequence[str]) -> int:
+class StreamArguments(Options):
+    """What every filter has on the command line alone."""
+
+    table: bool = flag("write a TSV table instead of Humdrum")
+    segments: bool = SEGMENTS
+
+    def check(self) -> None:
+        super().check()
+        self.exclude("table", *self.editing())
+
+
+def run_filter(
+    tool: Filter[Any, Any], arguments: StreamArguments, paths: Sequence[str], report: Report | None = None
+) -> int:
     """Analyse and write every piece. One that fails passes through unchanged."""
     sources = Sources(tool.name, paths)
-    if tool.options.table:
-        output("\t".join(("piece", *tool.columns)) + "\n")
+    # The header waits for the first batch, which may yet show that the usage is wrong.
+    texts = []
+    if arguments.table:
+        texts.append("\t".join(("piece", *tool.columns)) + "\n")
+        report = partial(table_rows, tool)
+    names_pieces = not report and (arguments.segments or len(paths) > 1)
     line_open = False
     for batch in sources.batches():
-        done = sources.attempt(partial(_process, tool), batch)
-        texts = []
+        done = sources.analyse(tool, batch, report or (lambda _, score, result: tool.humdrum(score, result)))
         for entry in batch:
-            if tool.writes_humdrum and len(paths) > 1 and not entry.chunk.continued:
+            if names_pieces and not entry.chunk.continued:
                 texts.append("\n" * line_open + entry.segment_line)
-            texts.append(done.get(entry, entry.chunk.text if tool.writes_humdrum else ""))
-            line_open = not texts[-1].endswith(("\n", "\r"))
-        for message in tool.messages():
-            say(tool.name, message)
+            texts.append(done.get(entry, "" if report else entry.chunk.text))
+            line_open = texts[-1][-1:] not in "\r\n"
         output("".join(texts))
+        texts.clear()
+    output("".join(texts))
     return sources.status
 
 
-def _process(tool: Filter[Any], entries: list[Entry], scores: list[Score]) -> list[str]:
-    results = zip(entries, scores, tool.analyse_all(scores), strict=True)
-    if tool.writes_humdrum:
-        return [write(score.piece, tool.edit(score, result)) for _, score, result in results]
-    return [tool.report(entry.name, score, result) for entry, score, result in results]
+def table_rows(tool: Filter[Any, Any], name: str, score: Score, result: object) -> str:
+    from humcad.cli.table import format_rows
+
+    return format_rows((name, *row) for row in tool.rows(score, result))

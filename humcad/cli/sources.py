@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import BinaryIO
 
-from humcad.cli.main import FAILURE, describe, say
+from humcad.cli.main import FAILURE, say
+from humcad.filters.errors import describe
 from humcad.filters.sources import STANDARD_INPUT, Entry, Reader
 from humcad.humdrum.errors import InputError
 from humcad.progress import progress
@@ -21,13 +22,14 @@ class Sources(Reader):
     unnamed = "<stdin>"
 
     def __init__(self, command: str, paths: Sequence[str]) -> None:
+        super().__init__()
         self.command = command
         self.paths = paths or [STANDARD_INPUT]
         self.status = 0
         self._output = _output_file()
         protect_inputs(self.paths)
 
-    def refuse(self, place: str, error: Exception) -> None:
+    def report(self, place: str, error: Exception) -> None:
         self.warn(f"{place}: {error.strerror if isinstance(error, OSError) else describe(error)}", True)
 
     def warn(self, message: str, skipped: bool = False) -> None:

@@ -1,43 +1,23 @@
-"""trigrams: the scale degrees of the three notes that end on each note."""
+"""The command `trigrams`."""
 
-from argparse import ArgumentParser
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from humcad.analysis.phrases.trigrams import read_items, trigram_tokens
-from humcad.cli.filter import Filter
-from humcad.cli.options import add_shared
-from humcad.cli.runner import run_filter
-from humcad.humdrum.edit import Edit
-from humcad.score.melody import Melody
-from humcad.score.score import Score
+from humcad.cli.arguments import Command
+from humcad.cli.runner import StreamArguments, run_filter
+from humcad.filters.trigrams.filter import TrigramFilter
+from humcad.filters.trigrams.options import TrigramOptions
 
-Found = tuple[Melody, dict[int, str]]
+COMMAND = Command(
+    "trigrams",
+    "Add **trigram: the scale degrees of the trigram that ends on each note.",
+    "trigrams --pitch --table *.krn | cut -f4 | sort | uniq -c | sort -rn",
+)
 
 
-class Trigrams(Filter[Found]):
-    name = "trigrams"
-    purpose = "Add **trigram: the scale degrees of the trigram that ends on each note."
-    example = "trigrams --pitch --table *.krn | cut -f4 | sort | uniq -c | sort -rn"
-    columns = ("bar", "beat", "trigram")
-
-    @classmethod
-    def add_options(cls, parser: ArgumentParser) -> None:
-        parser.add_argument("--pitch", action="store_true", help="count a repeated pitch once")
-        add_shared(parser, "-k", "--key")
-
-    def analyse(self, score: Score) -> Found:
-        melody = self.melody(score)
-        return melody, trigram_tokens(melody, read_items(melody, self.options.pitch))
-
-    def edit(self, score: Score, result: Found) -> Edit:
-        melody, trigrams = result
-        tokens = {melody.line[note]: trigram for note, trigram in trigrams.items()}
-        return Edit([self.spine(score, "trigram", tokens, melody.part)])
-
-    def rows(self, score: Score, result: Found) -> Iterator[Sequence[object]]:
-        melody, trigrams = result
-        return ((*score.position(melody.onset[note]), trigram) for note, trigram in trigrams.items())
+class TrigramArguments(TrigramOptions, StreamArguments):
+    pass
 
 
 def run(argv: Sequence[str]) -> int:
-    return run_filter(Trigrams, argv)
+    arguments, files = COMMAND.parse(TrigramArguments, argv)
+    return run_filter(TrigramFilter(arguments), arguments, files)

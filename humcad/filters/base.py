@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from humcad.filters.options import Options
 from humcad.filters.values import SpineOptions, typed_key
-from humcad.humdrum.edit import Edit, Spine
+from humcad.humdrum.edit import Edit, Spine, write
 from humcad.humdrum.errors import InputError
 from humcad.score.melody import Melody, main_part, read_melody
 from humcad.score.score import Score
@@ -32,7 +32,7 @@ class Analyser(Generic[AnyOptions, Result]):
 
     def __init__(self, options: AnyOptions) -> None:
         self.options = options
-        self._notices: dict[str, bool] = {}
+        self.notices: list[tuple[str, Score | None]] = []
 
     def analyse(self, score: Score) -> Result:
         raise NotImplementedError
@@ -40,15 +40,9 @@ class Analyser(Generic[AnyOptions, Result]):
     def analyse_all(self, scores: Sequence[Score]) -> list[Result]:
         return [self.analyse(score) for score in scores]
 
-    def notice(self, message: str) -> None:
-        """Have this said to the user, once in a run."""
-        self._notices.setdefault(message, False)
-
-    def messages(self) -> list[str]:
-        """The notices that have come up since the last call."""
-        new = [message for message, said in self._notices.items() if not said]
-        self._notices.update(dict.fromkeys(new, True))
-        return new
+    def notice(self, message: str, about: Score | None = None) -> None:
+        """Have this said to the user: of one piece, or else once in a run."""
+        self.notices.append((message, about))
 
 
 class Filter(Analyser[FilterOptions, Result]):
@@ -59,6 +53,9 @@ class Filter(Analyser[FilterOptions, Result]):
 
     def rows(self, score: Score, result: Result) -> Iterable[Sequence[object]]:
         raise NotImplementedError
+
+    def humdrum(self, score: Score, result: Result) -> str:
+        return write(score.piece, self.edit(score, result))
 
     def spine(
         self,

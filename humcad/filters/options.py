@@ -49,7 +49,7 @@ def flag(help: str, *, short: str | None = None, edits: bool = False) -> Any:
     return Option(help, default=False, short=short, edits=edits)
 
 
-def operand(help: str = "", *, default: object, kw_only: bool) -> Any:
+def operand(help: str = "", *, default: object = None, kw_only: bool) -> Any:
     """A value that may be given by position, taken as it is. The type checker needs `kw_only=False`."""
     return Option(help, default=default, is_operand=True)
 
@@ -88,7 +88,7 @@ class Options:
             try:
                 setattr(self, name, declared.default if value is None else _read(declared, value))
             except ValueError as error:
-                raise UsageError(f"{declared.short or spelling(name)}: {error}") from None
+                raise UsageError(f"{spelling(name)}: {error}") from None
             if value is not None and getattr(self, name) is not False:
                 self._given.add(name)
         self.check()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO, Protocol, TypeAlias, TypeVar, cast
 
+from humcad.filters.base import Analyser, Result
 from humcad.filters.errors import UsageError
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 FOREIGN_SUFFIXES = (".xml", ".musicxml", ".mxl", ".abc", ".mid", ".midi")
 STANDARD_INPUT = "-"
 
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 
 class Music21Stream(Protocol):
@@ -88,11 +89,16 @@ class Entry:
 
 
 class Reader:
-    """A front supplies `refuse` and `warn`. `unnamed` is what messages call input that has no path."""
+    """A front supplies `report` and `warn`. `unnamed` is what messages call input that has no path."""
 
     unnamed = "<input>"
 
-    def refuse(self, place: str, error: Exception) -> None:
+    def __init__(self) -> None:
+        self.refusals = 0
+        self.counts_losses = True
+        self._said: set[str] = set()
+
+    def report(self, place: str, error: Exception) -> None:
         """A file or a piece is given up."""
         raise NotImplementedError
 
@@ -100,9 +106,9 @@ class Reader:
         """The work goes on; `skipped` if without a token or a line of the input."""
         raise NotImplementedError
 
-    def note_loss(self, message: str) -> None:
-        """Something that **kern has no sign for was left out of a conversion."""
-        self.warn(message)
+    def refuse(self, place: str, error: Exception) -> None:
+        self.refusals += 1
+        self.report(place, error)
 
     def open(self, path: str) -> BinaryIO:
         return open(0 if path == STANDARD_INPUT else path, "rb", closefd=path != STANDARD_INPUT)
@@ -124,6 +130,25 @@ class Reader:
                     batch, size, enough = [], 0, min(2 * enough, BATCH_BYTES)
         if batch:
             yield self._parsed(batch)
+
+    def analyse(
+        self, tool: Analyser[Any, Result], batch: list[Entry], finish: Callable[[str, Score, Result], Output]
+    ) -> dict[Entry, Output]:
+        """What `finish` makes of each piece's name, score and result. The tool's notices are said."""
+
+        def work(entries: list[Entry], scores: list[Score]) -> list[Output]:
+            return list(map(finish, (entry.name for entry in entries), scores, tool.analyse_all(scores)))
+
+        done = self.attempt(work, batch)
+        entry_of = {entry.score: entry for entry in batch}
+        for message, about in dict.fromkeys(tool.notices):
+            if about:
+                self.warn(f"{self._place(entry_of[about])}: {message}")
+            elif message not in self._said:
+                self._said.add(message)
+                self.warn(message)
+        tool.notices.clear()
+        return done
 
     def attempt(
         self, work: Callable[[list[Entry], list[Score]], list[Result]], batch: list[Entry]
@@ -169,8 +194,8 @@ class Reader:
             line = error.line if isinstance(error, InputError) else None
             self.refuse(piece_of_file(file, number) if line is None else f"{file}:{line + 1}", error)
             return ""
-        for loss in losses:
-            self.note_loss(f"{piece_of_file(file, number)}: {loss}")
+        for loss in losses if self.counts_losses else ():
+            self.warn(f"{piece_of_file(file, number)}: {loss}")
         return text
 
     def _converted(self, source: Source) -> Iterator[list[Chunk]]:
@@ -204,7 +229,7 @@ class Reader:
                 self.warn(f"{self._place(entry, warning)}: {warning.cause}", warning.skipped)
         return batch
 
-    def _place(self, entry: Entry, error: Exception) -> str:
+    def _place(self, entry: Entry, error: Exception | None = None) -> str:
         """The lines of a converted piece are not those of its file, so it is named by its number."""
         file = entry.path or self.unnamed
         if entry.converted:

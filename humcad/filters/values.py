@@ -57,6 +57,10 @@ def input_file(text: str) -> str:
     return text
 
 
+def path_text(file: "File | None") -> str | None:
+    return None if file is None else os.fspath(file)
+
+
 def language(text: str) -> str:
     from humcad.analysis.lyrics.language import codes
     from humcad.analysis.lyrics.languages import code_of

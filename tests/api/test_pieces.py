@@ -1,16 +1,15 @@
 import doctest
+import inspect
 import json
 import shutil
 import subprocess
 import sys
-from importlib import import_module
 
 import numpy
 import pytest
 from support import EXAMPLES, ROOT, humdrum, run, table
 
 import humcad
-from humcad.api import options
 from humcad.cli.table import format_rows
 
 SONG, CHORALE = EXAMPLES / "songs" / "ferry.krn", EXAMPLES / "chorale.krn"
@@ -26,7 +25,7 @@ def test_the_manuals_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     failed, attempted = doctest.testfile(str(ROOT / "man" / "python.md"), module_relative=False)
     assert attempted and not failed
-    assert "{4c" in (tmp_path / "songs" / "ferry-phrased.krn").read_text()
+    assert "{4c" in (tmp_path / "phrased" / "ferry.krn").read_text()
 
 
 def test_importing_the_package_loads_nothing_else():
@@ -49,7 +48,8 @@ def test_importing_the_package_loads_nothing_else():
 def test_a_method_gives_what_its_command_gives(command, keywords, arguments):
     done = getattr(humcad.read(SONG, CHORALE), command)(**keywords)
     assert done.text == run(command, *arguments, SONG, CHORALE).out
-    assert as_table(done.records) == table(run(command, "--table", *arguments, SONG, CHORALE).out)
+    for_table = [word for word in arguments if word not in ("--phrases", "--cdata")]
+    assert as_table(done.records) == table(run(command, "--table", *for_table, SONG, CHORALE).out)
     assert json.loads(json.dumps(done.records)) == done.records
 
 
@@ -65,22 +65,16 @@ def test_the_index_and_the_picture_are_the_commands():
 
 
 @pytest.mark.parametrize(
-    "module, kind, typed",
-    [
-        ("rhyme", "Rhymes", options.Rhyme),
-        ("trigrams", "Trigrams", options.Trigrams),
-        ("cadfeat", "Cadfeat", options.Cadfeat),
-        ("cadence", "Cadence", options.Cadence),
-        ("harman", "Harman", options.Harman),
-        ("texture", "Texture", options.Texture),
-        ("camerata", "Camerata", options.Camerata),
-        ("cadindex", "Index", options.Cadindex),
-    ],
+    "command",
+    ["rhyme", "trigrams", "cadfeat", "cadence", "harman", "texture", "camerata", "cadindex", "cadview"],
 )
-def test_every_option_has_a_typed_keyword(module, kind, typed):
-    parser = getattr(import_module("humcad.cli." + module), kind).parser()
-    others = {"files", "table", "romantext", "like", "query", "list", "explain", "questions", "no_habits"}
-    assert set(vars(parser.parse_args([]))) - others == set(typed.__annotations__)
+def test_every_option_has_a_keyword(command):
+    options = {
+        word.strip("-,").replace("-", "_") for word in run(command, "-h").out.split() if word[:2] == "--"
+    }
+    other_outputs = {"version", "table", "segments", "romantext", "list", "explain", "questions", "no_habits"}
+    keywords = set(inspect.signature(getattr(humcad.read([]), command)).parameters)
+    assert options - other_outputs == keywords - {"k", "query"}
 
 
 def test_sources_of_every_kind():
@@ -128,7 +122,7 @@ def test_a_bad_piece_raises_or_is_skipped(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "keywords", [{"k": 0}, {"colour": "red"}, {"help": True}, {"count": 2, "threshold": 0.5}]
+    "keywords", [{"k": 0}, {"k": True}, {"mark": "no"}, {"key": "H"}, {"count": 2, "threshold": 0.5}]
 )
 def test_wrong_options_raise_and_do_not_exit(keywords):
     with pytest.raises(humcad.UsageError):
@@ -159,3 +153,43 @@ def test_pieces_and_open_files_are_sources():
 def test_a_bad_tune_is_skipped_without_the_rest_of_its_book():
     with pytest.warns(UserWarning, match="no K: field"):
         assert len(humcad.read("X:1\nK:C\nCDE|\n\nX:2\nT:No key\n\nX:3\nK:G\nGAB|\n", errors="skip")) == 2
+
+
+@pytest.mark.parametrize("keyword", ["treshold", "help", "table"])
+def test_a_mistyped_keyword_is_a_type_error(keyword):
+    with pytest.raises(TypeError, match=keyword):
+        humcad.read(SONG).cadence(**{keyword: True})
+
+
+@pytest.mark.parametrize("name", ["tune.abc", "new.XML", "new.mid", "new.mei", "tune.abc#2", "link.krn"])
+def test_humdrum_is_never_written_under_another_formats_suffix(tmp_path, name):
+    abc = "X:1\nK:C\nCDE|\n"
+    (tmp_path / "tune.abc").write_text(abc)
+    (tmp_path / "link.krn").symlink_to("tune.abc")
+    with pytest.raises(humcad.UsageError, match="another format"):
+        humcad.read(SONG).write(tmp_path / name, replace=True)
+    assert (tmp_path / "tune.abc").read_text() == abc and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_source_is_replaced_only_when_asked(tmp_path):
+    first, second, link = (tmp_path / name for name in ("a.krn", "b.krn", "link"))
+    for path in (first, second):
+        shutil.copy(SONG, path)
+    link.hardlink_to(first)
+    songs = humcad.read(tmp_path).trigrams()
+    with open(first) as file:
+        opened = humcad.read(file)
+    for pieces, path in [(songs[0], second), (humcad.read([*songs]), first), (songs, link), (opened, first)]:
+        with pytest.raises(humcad.UsageError, match="replace=True"):
+            pieces.write(path)
+    assert first.read_text() == second.read_text() == SONG.read_text()
+    songs[0].write(first, replace=True)
+    assert first.read_text() == songs[0].text
+    for _ in range(2):
+        songs.write(tmp_path / "result.krn")
+
+
+def test_a_skipped_line_is_one_warning_and_the_piece_is_analysed():
+    with pytest.warns(humcad.HumcadWarning, match="<input>:2") as caught:
+        pieces = humcad.read("!!!OTL: Stray\nsecond half\n" + humdrum("**kern *C: 4c 4d 4e")).trigrams()
+    assert len(caught) == 1 and [row["trigram"] for row in pieces.records] == ["1 2 3"]

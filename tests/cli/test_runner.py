@@ -68,7 +68,8 @@ def test_a_missing_file_does_not_stop_the_rest(tmp_path):
 
 
 def test_a_piece_is_written_before_the_next_arrives_and_ctrl_c_is_quiet():
-    with start() as process:
+    # A shell that starts the tests with & has them ignore the signal, and the command would inherit that.
+    with start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         process.stdin.write(GOOD.encode())
         process.stdin.flush()
         assert process.stdout.readline() == b"**kern\t**trigram\n"
@@ -116,4 +117,53 @@ def test_a_bad_tune_does_not_cost_the_rest_of_its_book(tmp_path):
     (tmp_path / "book.abc").write_text("X:1\nK:C\nCDE|\n\nX:2\nT:No key\n\nX:3\nK:G\nGAB|\n")
     done = run("trigrams", "--table", "book.abc", cwd=tmp_path)
     assert [row["piece"] for row in table(done.out)] == ["book.abc", "book.abc#3"]
-    assert (done.status, done.err[:21]) == (1, "trigrams: book.abc#2:")
+    assert (done.status, done.err[:21]) == (1, "trigrams: book.abc:5:")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tokern x.abc",
+        "tokern other.abc x.abc",
+        "tokern < x.abc",
+        "trigrams --table x.abc",
+        "cadindex --like x.abc other.abc",
+        "cadview other.abc x.abc",
+        "camerata --questions x.abc",
+    ],
+)
+def test_nothing_is_appended_to_an_input(tmp_path, line):
+    tune = "X:1\nK:C\nCDE|\n"
+    for name in ("x.abc", "other.abc"):
+        (tmp_path / name).write_text(tune)
+    command = ["sh", "-c", f'"$0" "$1"/{line} >> x.abc', sys.executable, ROOT / "bin"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "is the output file" in done.stderr
+    assert (tmp_path / "x.abc").read_text() == tune
+
+
+def test_an_emptied_output_among_the_inputs_costs_the_others_nothing(tmp_path):
+    path = tmp_path / "all.krn"
+    with open(path, "w") as joined, start(EXAMPLES / "song.krn", path, stdout=joined) as process:
+        assert process.wait() == 1
+    assert (tmp_path / "all.krn").read_text().count("**trigram") == 1
+
+
+def test_segments_names_a_lone_piece(tmp_path):
+    (tmp_path / "a.krn").write_text(GOOD)
+    (tmp_path / "b.abc").write_text("X:1\nK:C\nCDE|\n")
+    named = run("trigrams", "-s", "a.krn", cwd=tmp_path).out
+    assert named == "!!!!SEGMENT: a.krn\n" + run("trigrams", stdin=GOOD).out
+    assert run("rhyme", "--segments", stdin=named).out.count("SEGMENT") == 1
+    assert run("tokern", "-s", "b.abc", cwd=tmp_path).out.startswith("!!!!SEGMENT: b.abc\n")
+
+
+def test_a_skipped_line_sets_the_status_and_the_piece_is_analysed(tmp_path):
+    stray = "!!!OTL: Stray\nsecond half\n" + GOOD
+    done = run("trigrams", "--table", stdin=stray)
+    assert (done.status, done.err.count("\n"), done.err[:20]) == (1, 1, "trigrams: <stdin>:2:")
+    assert [(row["piece"], row["trigram"]) for row in table(done.out)] == [("Stray", "1 2 3")]
+    (tmp_path / "stray.krn").write_text(stray)
+    ranked = run("cadindex", "--like", tmp_path / "stray.krn", stdin=GOOD)
+    assert (ranked.status, len(table(ranked.out))) == (1, 1)
+    assert run("cadview", stdin=stray).out.startswith("<svg")

@@ -1,48 +1,41 @@
 """cadence on several voices: the type of each cadence, where its final chord arrives."""
 
-from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from humcad.analysis.cadences.cadences import Cadence
+from humcad.analysis.cadences.finders import cadence_finder
 from humcad.analysis.cadences.notes import arriving_notes, final_degree, phrased_parts, phrases
-from humcad.analysis.harmony.chords import Chord, unread_labels, written_chords
-from humcad.cli.filter import Filter
-from humcad.cli.harman import chord_finder
-from humcad.cli.main import UsageError
+from humcad.analysis.harmony.chords import unread_labels, written_chords
+from humcad.analysis.harmony.finders import chord_finder
+from humcad.filters.base import Filter, Notation
+from humcad.filters.cadence.options import CadenceOptions
+from humcad.filters.errors import UsageError
+from humcad.filters.values import path_text, typed_key
 from humcad.humdrum.edit import Edit
+from humcad.models.storage import Stored
 from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
 from humcad.score.score import Score
 
 
-def cadence_finder(
-    method: str | None, model: str | None, threshold: float | None = None
-) -> Callable[[Score, Sequence[Chord]], list[Cadence]]:
-    """The analysis that `--method`, `--model` and `--threshold` choose."""
-    if method == "paper":
-        if model or threshold is not None:
-            raise UsageError("on several voices, --method paper has no model and no threshold")
-        from humcad.analysis.cadences import paper as cadence_paper
+class HarmonicCadenceFilter(Filter[CadenceOptions, list[Cadence]]):
+    """The half of `cadence` that takes several voices."""
 
-        return cadence_paper.find_cadences
-    from humcad.analysis.cadences.finding import find_cadences
-    from humcad.analysis.harmony.weights import load_network
-
-    net = load_network("cadences", model)
-    return lambda score, chords: find_cadences(score, chords, net, threshold)
-
-
-class HarmonicCadence(Filter[list[Cadence]]):
-    """Has no parser of its own: `cadence` hands it the options, and the pieces that are not melodies."""
-
-    name = "cadence"
-    columns = ("bar", "beat", "cadence", "degree", "word", "probability", "key", "chords")
-
-    def __init__(self, options: Namespace) -> None:
+    def __init__(self, options: CadenceOptions, model: Stored | None) -> None:
         super().__init__(options)
-        self.find_cadences = cadence_finder(options.method, options.model, options.threshold)
+        if options.method == "paper" and options.threshold is not None:
+            raise UsageError("on several voices, --method paper has no --threshold")
+        self.key = typed_key(options.key)
+        self.find_cadences = cadence_finder(
+            options.method, path_text(options.model), options.threshold
+        )
 
     def analyse(self, score: Score) -> list[Cadence]:
-        chords = written_chords(score) or chord_finder(self.options.method, None)(score, self.options.key)
+        chords = written_chords(score)
+        if chords and self.key and any(chord.key != self.key for chord in chords):
+            self.notice("the chords of **harm keep their own keys; harman --key analyses them afresh")
+        chords = chords or chord_finder(self.options.method)(score, self.key)
+        if self.options.lang:
+            self.notice("--lang is for melodies; the cadences of several voices do not depend on lyrics")
         if unread := unread_labels(score):
             self.notice(
                 f"{unread[0]} in **harm is no numeral, so no chord is known there; see humcad-harm(5)"
@@ -73,7 +66,6 @@ class HarmonicCadence(Filter[list[Cadence]]):
         return Edit([spine], tokens, references)
 
     def rows(self, score: Score, result: list[Cadence]) -> Iterator[Sequence[object]]:
-        from humcad.cli.table import Notation
 
         for cadence in result:
             key = cadence.chords[-1].key

@@ -1,42 +1,42 @@
 """cadence on a melody: the scale degree on which each phrase ends."""
 
-from argparse import Namespace
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from humcad.analysis.phrases.detect import Phrases, chosen_model, find_phrases
-from humcad.cli.filter import Filter
-from humcad.cli.table import Notation
+from humcad.filters.base import Filter, Notation, chosen_melody
+from humcad.filters.cadence.options import CadenceOptions
 from humcad.humdrum.edit import Edit
+from humcad.models.storage import Stored
 from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
 from humcad.score.melody import Melody, has_phrase_marks, note_at, parts_of
 from humcad.score.score import Score
 
-Found = tuple[Melody, Phrases]
+PhrasedMelody = tuple[Melody, Phrases]
 
 
-class MelodicCadence(Filter[Found]):
+class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
     """The half of `cadence` that takes melodies."""
 
-    def __init__(self, options: Namespace) -> None:
+    def __init__(self, options: CadenceOptions, model: Stored | None) -> None:
         super().__init__(options)
-        self.model = chosen_model(options.model, options.method)
+        self.model = chosen_model(model and str(options.model), options.method)
 
-    def analyse(self, score: Score) -> Found:
-        return self.analyse_all([score])[0]
-
-    def analyse_all(self, scores: Sequence[Score]) -> list[Found]:
+    def analyse_all(self, scores: Sequence[Score]) -> list[PhrasedMelody]:
         options = self.options
-        melodies = [self.melody(score) for score in scores]
+        melodies = [chosen_melody(score, self.options.k, self.options.key) for score in scores]
         found = find_phrases(melodies, self.model, options.lang, options.threshold, options.count)
         for melody, phrases in zip(melodies, found, strict=True):
             if any(verse.goes_without_rhymes for verse in phrases.verses):
                 self.notice("some lyrics are in no language that humcad knows; going on without their rhymes")
+            if options.count and len(phrases.ends) < options.count:
+                notes = len(melody.line)
+                self.notice(f"--count {options.count}, but the melody has only {notes} notes", melody.score)
             if options.phrases and not options.replace and has_phrase_marks(melody):
                 self.notice("a melody keeps the { } that it has; --replace overwrites them")
         return list(zip(melodies, found, strict=True))
 
-    def edit(self, score: Score, result: Found) -> Edit:
+    def edit(self, score: Score, result: PhrasedMelody) -> Edit:
         melody, (ends, _, _) = result
         tokens: Tokens = {}
         references = []
@@ -55,7 +55,7 @@ class MelodicCadence(Filter[Found]):
         degrees = {melody.line[note]: melody.key[note].degree_name(melody.fifths[note]) for note in ends}
         return Edit([self.spine(score, "cadence", degrees, melody.part)], tokens, references)
 
-    def rows(self, score: Score, result: Found) -> Iterator[Sequence[object]]:
+    def rows(self, score: Score, result: PhrasedMelody) -> Iterator[Sequence[object]]:
         melody, (ends, probabilities, verses) = result
         words = verses[0].words if verses else []
         starts = [note_at(melody, word.lines[0]) for word in words]

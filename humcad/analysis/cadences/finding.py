@@ -1,1 +1,0 @@
-from humcad.analysis.cadences.learned import find_cadences  # noqa: F401

@@ -1,1 +1,0 @@
-from humcad.analysis.harmony.paper import analyse  # noqa: F401

@@ -1,0 +1,82 @@
+"""cadence: phrase ends in a melody, and cadence types in music of several voices."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from humcad.filters.base import Filter
+from humcad.filters.cadence.options import MELODIC, CadenceOptions
+from humcad.filters.errors import UsageError
+from humcad.filters.values import path_text
+from humcad.humdrum.edit import Edit
+from humcad.humdrum.errors import InputError
+from humcad.score.melody import is_melody
+from humcad.score.score import Score
+
+if TYPE_CHECKING:
+    from humcad.models.storage import Stored
+
+Half = Filter[CadenceOptions, Any]
+HalfAndResult = tuple[Half, Any]
+
+
+class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
+    """Hands each piece to the melodic or the harmonic half, and loads only the one that is needed."""
+
+    name = "cadence"
+    columns = ("bar", "beat", "cadence", "degree", "word", "probability", "key", "chords")
+
+    def __init__(self, options: CadenceOptions) -> None:
+        super().__init__(options)
+        self.model: Stored | None = None
+        if path := path_text(options.model):
+            from humcad.models.storage import load
+
+            self.model = load(path, "phrases", "cadences")
+            task = self.model.task
+            if unfit := options.given(*(["harmonic"] if task == "phrases" else MELODIC)):
+                raise UsageError(f"{path} is a model for {task}, and does not go with {unfit[0]}")
+            _ = self.melodic if task == "phrases" else self.harmonic  # a damaged model fails at once
+        elif options.harmonic:
+            _ = self.harmonic  # and so does wrong usage
+
+    @cached_property
+    def melodic(self) -> Half:
+        from humcad.filters.cadence.melodic import MelodicCadenceFilter
+
+        return self._sharing_notices(MelodicCadenceFilter(self.options, self.model))
+
+    @cached_property
+    def harmonic(self) -> Half:
+        from humcad.filters.cadence.harmonic import HarmonicCadenceFilter
+
+        return self._sharing_notices(HarmonicCadenceFilter(self.options, self.model))
+
+    def _sharing_notices(self, half: Half) -> Half:
+        half.notices = self.notices
+        return half
+
+    def half_for(self, score: Score) -> Half:
+        task = self.model and self.model.task
+        if self.options.k or (not self.options.harmonic and is_melody(score)):
+            if task == "cadences":
+                raise InputError("the model is for several voices, and this is a melody; add --harmonic")
+            return self.melodic
+        if task == "phrases" or self.options.count:
+            option = "--count" if self.options.count else "the model"
+            raise InputError(f"{option} is for melodies, and this has several voices; choose one with -k")
+        return self.harmonic
+
+    def analyse_all(self, scores: Sequence[Score]) -> list[HalfAndResult]:
+        halves = list(map(self.half_for, scores))
+        results = {}
+        for half in dict.fromkeys(halves):
+            own = [score for score, chosen in zip(scores, halves, strict=True) if chosen is half]
+            results[half] = iter(half.analyse_all(own))
+        return [(half, next(results[half])) for half in halves]
+
+    def edit(self, score: Score, result: HalfAndResult) -> Edit:
+        return result[0].edit(score, result[1])
+
+    def rows(self, score: Score, result: HalfAndResult) -> Iterable[Sequence[object]]:
+        return result[0].rows(score, result[1])

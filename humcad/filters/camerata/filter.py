@@ -1,0 +1,119 @@
+"""camerata: ask a score in English."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from math import gcd, lcm
+from typing import NamedTuple
+
+from humcad.filters.base import Filter, Notation, chosen_part
+from humcad.filters.camerata.options import QueryOptions
+from humcad.filters.errors import UsageError
+from humcad.humdrum.edit import Edit
+from humcad.humdrum.errors import InputError
+from humcad.humdrum.piece import DATA
+from humcad.query.notation import coarsest_divisions, written
+from humcad.query.parsing.errors import QueryError
+from humcad.query.parsing.parser import parse
+from humcad.query.search.evaluate import Search
+from humcad.query.search.parts import MissingPart, labels_of
+from humcad.query.search.passages import Passage, events_of
+from humcad.query.search.sheet import Sheet
+from humcad.score.marking import Tokens, colour, colour_again
+from humcad.score.score import Score
+
+_COLUMNS = ("passage", "start", "end", "match", "bar", "beat", "end_bar", "end_beat", "parts")
+
+
+class Matches(NamedTuple):
+    sheet: Sheet
+    passages: list[Passage]
+
+
+class QueryFilter(Filter[QueryOptions, Matches]):
+    name = "camerata"
+
+    def __init__(self, options: QueryOptions, wants_passages: bool = False) -> None:
+        """A query that starts with "how many" is counted, unless its passages are wanted."""
+        super().__init__(options)
+        if not isinstance(options.query, str):
+            raise UsageError("no query; try camerata 'dotted minim G' FILE")
+        try:
+            self.query = parse(options.query)
+        except QueryError as error:
+            raise UsageError(error.pointing(options.query)) from None
+        self.counts = options.count or (self.query.counts and not (wants_passages or options.mark))
+        self.columns = ("count",) if self.counts else _COLUMNS
+        self._searched = self._guessed_part = False
+
+    @property
+    def misunderstood(self) -> bool:
+        """Whether a word of the query has proved neither known nor the name of any piece's part."""
+        return self._guessed_part and not self._searched
+
+    def analyse(self, score: Score) -> Matches:
+        sheet = Sheet(score)
+        try:
+            passages = Search(sheet).answer(self.query.pattern, chosen_part(score, self.options.k))
+        except InputError as error:
+            self._guessed_part |= isinstance(error, MissingPart) and error.guessed
+            raise InputError(error.cause, score.piece.blocks[0].start) from None
+        self._searched = True
+        return Matches(sheet, passages)
+
+    def edit(self, score: Score, result: Matches) -> Edit:
+        lines = [line for line, kind in enumerate(score.piece.kinds) if kind == DATA]
+        times = [score.times[line] for line in lines]
+        signs: dict[int, list[str]] = {}
+        for number, passage in enumerate(result.passages, 1):
+            if passage.start == passage.end:
+                covered = sorted({score.events.line[event] for event in events_of([passage])})
+            else:
+                # Grace notes share the time of the note after them, and are left outside.
+                first = max(bisect_left(times, passage.start + 1) - 1, 0)
+                covered = lines[first : max(bisect_left(times, passage.end), first + 1)]
+            label = str(number)
+            for line in covered:
+                signs.setdefault(line, []).append(label)
+            signs[covered[0]][-1] = "[" + label
+            signs[covered[-1]][-1] += "]"
+        marks: Tokens = {}
+        references = []
+        if self.options.mark and self.options.replace:
+            parts = set(range(len(score.parts)))
+            references = colour_again(score, parts, events_of(result.passages), "camerata", marks)
+        elif self.options.mark:
+            references = colour(score, events_of(result.passages), "camerata", marks)
+        tokens = {line: " ".join(labels) for line, labels in signs.items()}
+        return Edit([self.spine(score, "camerata", tokens)], marks, references)
+
+    def rows(self, score: Score, result: Matches) -> Iterator[Sequence[object]]:
+        sheet, passages = result
+        if self.counts:
+            yield (len(passages),)
+            return
+        divisions = lcm(*(coarsest_divisions(sheet, each.start, each.end) for each in passages))
+        labels = (
+            [label or f"spine {part}" for part, label in enumerate(labels_of(sheet.staves), 1)]
+            if passages
+            else []
+        )
+        for number, passage in enumerate(passages, 1):
+            start, end = passage[:2]
+            last = score.position(max(start, end - 1))
+            beat = sheet.ticks(1, "beat", max(start, end - 1))
+            parts = sorted(sheet.parts_of(events_of([passage])), reverse=True)
+            yield (
+                Notation(written(sheet, start, end, divisions)),
+                _crotchets(start, score.resolution),
+                _crotchets(end, score.resolution),
+                number,
+                *score.position(start),
+                last[0],
+                round(last[1] + (end > start) / beat, 6),
+                ", ".join(dict.fromkeys(labels[part] for part in parts)),
+            )
+
+
+def _crotchets(ticks: int, resolution: int) -> Notation:
+    common = gcd(ticks, resolution)
+    return Notation(f"{ticks // common}/{resolution // common}".removesuffix("/1"))
