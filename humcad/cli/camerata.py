@@ -6,6 +6,7 @@ from functools import partial
 from humcad.cli.arguments import Command
 from humcad.cli.main import USAGE, output
 from humcad.cli.runner import StreamArguments, run_filter, table_rows
+from humcad.cli.sources import Sources, protect_inputs
 from humcad.filters.camerata.filter import Matches, QueryFilter
 from humcad.filters.camerata.options import QueryOptions
 from humcad.filters.errors import UsageError
@@ -41,9 +42,7 @@ class QueryArguments(QueryOptions, StreamArguments):
 def run(argv: Sequence[str]) -> int:
     arguments, files = COMMAND.parse(QueryArguments, argv)
     if arguments.questions:
-        from humcad.cli.camerata_questions import answer_questions
-
-        return answer_questions(arguments.questions, not arguments.no_habits)
+        return _answer_questions(arguments.questions, not arguments.no_habits)
     tool = QueryFilter(arguments, bool(arguments.given("table", "list", *arguments.editing())))
     if arguments.explain:
         from humcad.query.explain import explain
@@ -53,6 +52,17 @@ def run(argv: Sequence[str]) -> int:
     report = _name_if_found if arguments.list else partial(table_rows, tool) if tool.counts else None
     status = run_filter(tool, arguments, files, report)
     return USAGE if tool.misunderstood else status
+
+
+def _answer_questions(path: str, with_habits: bool) -> int:
+    from humcad.filters.camerata.questions import answer_questions, score_paths
+    from humcad.filters.learning.answers import read_task_file
+
+    sources = Sources(COMMAND.name, [path])
+    task = read_task_file(sources, path)
+    protect_inputs(filter(None, score_paths(task, path)))
+    output(answer_questions(task, path, sources, with_habits))
+    return sources.status
 
 
 def _name_if_found(name: str, score: Score, matches: Matches) -> str:

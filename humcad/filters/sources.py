@@ -92,10 +92,10 @@ class Reader:
     """A front supplies `report` and `warn`. `unnamed` is what messages call input that has no path."""
 
     unnamed = "<input>"
+    counts_losses = True
 
     def __init__(self) -> None:
         self.refusals = 0
-        self.counts_losses = True
         self._said: set[str] = set()
 
     def report(self, place: str, error: Exception) -> None:
