@@ -12,7 +12,7 @@ from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.readings import probabilities, read
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse, sung_verses
-from humcad.models.storage import damaged, load
+from humcad.models.storage import Stored, damaged, load
 from humcad.score.melody import Melody
 
 if TYPE_CHECKING:
@@ -33,7 +33,11 @@ class Phrases(NamedTuple):
 
 
 def load_model(path: str) -> Model:
-    _, method, arrays = load(path, "phrases")
+    return model_of(load(path, "phrases"), path)
+
+
+def model_of(stored: Stored, path: str) -> Model:
+    _, method, arrays = stored
     if method == network.METHOD:
         return network.Network.from_arrays(path, arrays)
     from humcad.analysis.phrases import forest
