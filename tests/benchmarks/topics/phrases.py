@@ -7,7 +7,7 @@ from figures import Neutral
 
 PAGE = "accuracy.md"
 LAST_NOTE = re.compile(r"[_^=]*[A-Ga-gz][^A-Ga-gz]*$")
-COLUMNS = {"precision": "precision", "recall": "recall", "F1": "f1", "inner F1": "inner_f1"}
+COLUMNS = {"precision": "precision", "recall": "recall", "F1": "f1"}
 
 
 def german_songs():
@@ -19,12 +19,12 @@ def german_songs():
 
 
 def evaluated(melodies, *arguments, **options):
-    for row in rows("cadeval", *arguments, **options):
-        figures = {title: float(row[column]) for title, column in COLUMNS.items()}
-        yield (
-            (melodies, row["lyrics"]),
-            figures | {"ends": int(row["ends"]), "calibration": Neutral(row["calibration"])},
-        )
+    found = rows("cadeval", *arguments, **options)
+    for row in found:
+        yield (melodies, row["lyrics"]), {title: float(row[column]) for title, column in COLUMNS.items()}
+    yield melodies, {"ends": int(found[0]["ends"])}
+    if "chorale" not in melodies:
+        yield melodies, {"calibration": Neutral(found[0]["calibration"])}
 
 
 def measure(corpora, work):

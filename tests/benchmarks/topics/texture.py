@@ -64,6 +64,7 @@ def against_k279(scores):
             gold[int(bar["start_q"]) + beat] = nearest_label(halves[beat * len(halves) // 4])
     gold = {beat: label for beat, label in gold.items() if label}
     sizes = Counter(gold.values())
+    yield "agreement", {'always "accompanied"': max(sizes.values()) / len(gold)}
     for method in METHODS:
         (found,) = stretches(method, scores / "mozart-piano-sonatas" / "sonata01-1.krn")
         right = Counter(
