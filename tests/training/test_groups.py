@@ -5,10 +5,13 @@ import pytest
 from humcad.humdrum.errors import InputError
 from humcad.training.groups import GroupTable, Listing
 
-FORMS = product("\t,;", ("\n", "\r\n", "\r"), ("utf-8", "utf-8-sig", "utf-16", "cp1252"))
+FORMS = [
+    *product("\t,;", ("\n", "\r\n"), ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+    (",", "\r", "mac_roman"),
+]
 
 
-@pytest.mark.parametrize(("delimiter", "newline", "encoding"), list(FORMS))
+@pytest.mark.parametrize(("delimiter", "newline", "encoding"), FORMS)
 def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, delimiter, newline, encoding):
     rows = [("Weight", "ID ", "Group"), ('"0,5"', "Grün.krn", '"a, b; c"'), ("", "", ""), ("", "two", "d")]
     (tmp_path / "table").write_bytes("".join(delimiter.join(row) + newline for row in rows).encode(encoding))

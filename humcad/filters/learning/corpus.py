@@ -15,13 +15,12 @@ class LabelledCorpus(Reader):
     """Problems go to the `front`. With `whole`, a file or piece that cannot be read stops the work."""
 
     def __init__(self, front: Reader, sources: Iterable[Source], groups: str | None, whole: bool) -> None:
+        super().__init__()
         self.front, self.sources, self.whole = front, sources, whole
         self.unnamed = front.unnamed
         self.groups = GroupTable(groups)
-        self.refused = 0
 
-    def refuse(self, place: str, error: Exception) -> None:
-        self.refused += 1
+    def report(self, place: str, error: Exception) -> None:
         self.front.refuse(place, error)
 
     def warn(self, message: str, skipped: bool = False) -> None:
@@ -47,7 +46,7 @@ class LabelledCorpus(Reader):
                 yield entry.name, labels
             elif entry.score:
                 unlabelled.append(entry.name)
-        if self.whole and self.refused:
+        if self.whole and self.refusals:
             raise InputError("no model is written, since not all of the input could be read")
         if not names:
             raise InputError(f"no piece has {wanted}")
