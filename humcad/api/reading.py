@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Literal, NamedTuple, TypeAlias
 
 from humcad.api.writing import SourceFiles
-from humcad.filters.sources import FOREIGN_SUFFIXES, STANDARD_INPUT, Entry, Reader, Source
+from humcad.filters.sources import FOREIGN_SUFFIXES, STANDARD_INPUT, Entry, Source, SourceReader
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import Chunk
 
@@ -42,7 +42,7 @@ class Corpus:
     _files: SourceFiles
 
 
-class PythonReader(Reader):
+class PythonReader(SourceReader):
     """Raises for a bad piece, or warns where such pieces are skipped."""
 
     def __init__(self, errors: Errors) -> None:

@@ -7,7 +7,7 @@ from humcad.cli.arguments import Command
 from humcad.cli.main import USAGE, output
 from humcad.cli.runner import StreamArguments, run_filter, table_rows
 from humcad.cli.sources import Sources, protect_inputs
-from humcad.filters.camerata.filter import Matches, QueryFilter
+from humcad.filters.camerata.filter import QueryAnswer, QueryFilter
 from humcad.filters.camerata.options import QueryOptions
 from humcad.filters.errors import UsageError
 from humcad.filters.options import flag, option
@@ -65,5 +65,5 @@ def _answer_questions(path: str, with_habits: bool) -> int:
     return sources.status
 
 
-def _name_if_found(name: str, score: Score, matches: Matches) -> str:
-    return name + "\n" if matches.passages else ""
+def _name_if_found(name: str, score: Score, answer: QueryAnswer) -> str:
+    return name + "\n" if answer.passages else ""

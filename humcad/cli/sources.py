@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from humcad.cli.main import FAILURE, say
 from humcad.filters.errors import describe
-from humcad.filters.sources import STANDARD_INPUT, Entry, Reader
+from humcad.filters.sources import STANDARD_INPUT, Entry, SourceReader
 from humcad.humdrum.errors import InputError
 from humcad.progress import progress
 from humcad.score.score import Score
@@ -16,7 +16,7 @@ from humcad.score.score import Score
 _OWN_OUTPUT = "the input file is the output file"
 
 
-class Sources(Reader):
+class Sources(SourceReader):
     """`status` turns to 1 once anything has failed or been skipped."""
 
     unnamed = "<stdin>"

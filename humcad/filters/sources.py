@@ -88,7 +88,7 @@ class Entry:
         return self.segment or file or (self.score and self.score.title) or str(self.number)
 
 
-class Reader:
+class SourceReader:
     """A front supplies `report` and `warn`. `unnamed` is what messages call input that has no path."""
 
     unnamed = "<input>"
@@ -235,3 +235,6 @@ class Reader:
         if entry.converted:
             return piece_of_file(file, entry.number)
         return f"{file}:{entry.chunk.line + ((error.line or 0) if isinstance(error, InputError) else 0)}"
+
+
+Reader = SourceReader

@@ -25,7 +25,9 @@ class HarmonicCadenceFilter(Filter[CadenceOptions, list[Cadence]]):
         if options.method == "paper" and options.threshold is not None:
             raise UsageError("on several voices, --method paper has no --threshold")
         self.key = typed_key(options.key)
-        self.find_cadences = cadence_finder(options.method, path_text(options.model), options.threshold)
+        self.find_cadences = cadence_finder(
+            options.method, path_text(options.model), options.threshold, model
+        )
 
     def analyse(self, score: Score) -> list[Cadence]:
         chords = written_chords(score)

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from humcad.analysis.phrases.detect import Phrases, chosen_model, find_phrases
+from humcad.analysis.phrases.detect import Phrases, chosen_model, find_phrases, model_of
 from humcad.filters.base import Filter, Notation, chosen_melody
 from humcad.filters.cadence.options import CadenceOptions
 from humcad.humdrum.edit import Edit
@@ -20,7 +20,7 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
 
     def __init__(self, options: CadenceOptions, model: Stored | None) -> None:
         super().__init__(options)
-        self.model = chosen_model(model and str(options.model), options.method)
+        self.model = model_of(model, str(options.model)) if model else chosen_model(None, options.method)
 
     def analyse_all(self, scores: Sequence[Score]) -> list[PhrasedMelody]:
         options = self.options

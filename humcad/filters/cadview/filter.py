@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from humcad.filters.cadview.options import ViewOptions
 from humcad.filters.errors import describe
-from humcad.filters.sources import Entry, Reader
+from humcad.filters.sources import Entry, SourceReader
 from humcad.progress import progress
 from humcad.rendering.engraver import Engraver
 from humcad.rendering.picture import Picture, draw
 from humcad.score.score import Score
 
 
-def view(pieces: Sequence[Entry], options: ViewOptions, reader: Reader) -> Iterator[str]:
+def view(pieces: Sequence[Entry], options: ViewOptions, reader: SourceReader) -> Iterator[str]:
     """The document, a part at a time. Each piece is parsed when it is drawn, so that only texts are held."""
     with Engraver() as engraver:
 

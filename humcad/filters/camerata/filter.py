@@ -24,12 +24,12 @@ from humcad.score.score import Score
 _COLUMNS = ("passage", "start", "end", "match", "bar", "beat", "end_bar", "end_beat", "parts")
 
 
-class Matches(NamedTuple):
+class QueryAnswer(NamedTuple):
     sheet: Sheet
     passages: list[Passage]
 
 
-class QueryFilter(Filter[QueryOptions, Matches]):
+class QueryFilter(Filter[QueryOptions, QueryAnswer]):
     name = "camerata"
 
     def __init__(self, options: QueryOptions, wants_passages: bool = False) -> None:
@@ -50,7 +50,7 @@ class QueryFilter(Filter[QueryOptions, Matches]):
         """Whether a word of the query has proved neither known nor the name of any piece's part."""
         return self._guessed_part and not self._searched
 
-    def analyse(self, score: Score) -> Matches:
+    def analyse(self, score: Score) -> QueryAnswer:
         sheet = Sheet(score)
         try:
             passages = Search(sheet).answer(self.query.pattern, chosen_part(score, self.options.k))
@@ -58,9 +58,9 @@ class QueryFilter(Filter[QueryOptions, Matches]):
             self._guessed_part |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
         self._searched = True
-        return Matches(sheet, passages)
+        return QueryAnswer(sheet, passages)
 
-    def edit(self, score: Score, result: Matches) -> Edit:
+    def edit(self, score: Score, result: QueryAnswer) -> Edit:
         lines = [line for line, kind in enumerate(score.piece.kinds) if kind == DATA]
         times = [score.times[line] for line in lines]
         signs: dict[int, list[str]] = {}
@@ -86,7 +86,7 @@ class QueryFilter(Filter[QueryOptions, Matches]):
         tokens = {line: " ".join(labels) for line, labels in signs.items()}
         return Edit([self.spine(score, "camerata", tokens)], marks, references)
 
-    def rows(self, score: Score, result: Matches) -> Iterator[Sequence[object]]:
+    def rows(self, score: Score, result: QueryAnswer) -> Iterator[Sequence[object]]:
         sheet, passages = result
         if self.counts:
             yield (len(passages),)

@@ -4,7 +4,7 @@ import os
 from xml.etree.ElementTree import Element
 
 from humcad.evaluation.answers import set_answer, write_task
-from humcad.filters.sources import STANDARD_INPUT, Reader
+from humcad.filters.sources import STANDARD_INPUT, SourceReader
 from humcad.humdrum.errors import InputError
 from humcad.query import habits
 from humcad.query.notation import Written, written
@@ -21,7 +21,7 @@ def score_paths(task: Element, path: str) -> list[str | None]:
     return [os.path.join(folder or "." * (name == STANDARD_INPUT), name) if name else None for name in names]
 
 
-def answer_questions(task: Element, path: str, reader: Reader, with_habits: bool) -> str:
+def answer_questions(task: Element, path: str, reader: SourceReader, with_habits: bool) -> str:
     """The XML is always complete: a question that fails has an empty answer."""
     loaded: dict[str, Sheet | None] = {}
     for question, score in zip(task.findall("question"), score_paths(task, path), strict=True):
@@ -48,7 +48,9 @@ def _text(question: Element) -> str:
     return " ".join(question.findtext("text", "").split())
 
 
-def _answer(question: Element, sheet: Sheet, with_habits: bool, reader: Reader, where: str) -> list[Written]:
+def _answer(
+    question: Element, sheet: Sheet, with_habits: bool, reader: SourceReader, where: str
+) -> list[Written]:
     divisions = question.get("divisions", "").strip()
     if not (divisions.isascii() and divisions.isdigit() and len(divisions) < 10 and int(divisions)):
         raise InputError(f"divisions={divisions!r} is not a whole number from 1")
