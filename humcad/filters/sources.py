@@ -235,6 +235,3 @@ class SourceReader:
         if entry.converted:
             return piece_of_file(file, entry.number)
         return f"{file}:{entry.chunk.line + ((error.line or 0) if isinstance(error, InputError) else 0)}"
-
-
-Reader = SourceReader

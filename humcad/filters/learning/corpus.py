@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, TypeVar
 
-from humcad.filters.sources import Reader, Source
+from humcad.filters.sources import Source, SourceReader
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
 from humcad.training.groups import GroupTable, Listing
@@ -11,10 +11,12 @@ from humcad.training.groups import GroupTable, Listing
 Labels = TypeVar("Labels")
 
 
-class LabelledCorpus(Reader):
+class LabelledCorpus(SourceReader):
     """Problems go to the `front`. With `whole`, a file or piece that cannot be read stops the work."""
 
-    def __init__(self, front: Reader, sources: Iterable[Source], groups: str | None, whole: bool) -> None:
+    def __init__(
+        self, front: SourceReader, sources: Iterable[Source], groups: str | None, whole: bool
+    ) -> None:
         super().__init__()
         self.front, self.sources, self.whole = front, sources, whole
         self.unnamed = front.unnamed

@@ -7,18 +7,20 @@ from importlib import import_module
 from humcad.filters.learning import answers
 from humcad.filters.learning.corpus import LabelledCorpus
 from humcad.filters.learning.options import EvaluateOptions, TrainOptions
-from humcad.filters.sources import Reader
+from humcad.filters.sources import SourceReader
 from humcad.humdrum.errors import InputError
 
 
-def train(options: TrainOptions, reader: Reader, paths: Iterable[str]) -> str:
+def train(options: TrainOptions, reader: SourceReader, paths: Iterable[str]) -> str:
     """Write the model, and say what it learned from."""
     _check_output(options.o)
     corpus = LabelledCorpus(reader, paths, options.groups, whole=True)
     return import_module(f"{__package__}.{options.task}").train(options, corpus)
 
 
-def evaluate(options: EvaluateOptions, reader: Reader, paths: Iterable[str]) -> Iterator[Sequence[object]]:
+def evaluate(
+    options: EvaluateOptions, reader: SourceReader, paths: Iterable[str]
+) -> Iterator[Sequence[object]]:
     """The rows of a table, from its header on."""
     if options.gold:
         return answers.evaluate(options.gold, reader, paths)

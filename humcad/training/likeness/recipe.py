@@ -63,6 +63,7 @@ def add_path(
 ) -> None:
     """Walk one candidate's best path backwards."""
     aligner, weights = search.aligner, search.weights
+    assert aligner
     block = table.scores[:, :, start:stop]
     row, shift, column = np.unravel_index(block.argmax(), block.shape)
     cells, notes = block[:, shift], table.notes[start:stop]
@@ -100,6 +101,7 @@ def add_song(
     gradient["rough"] += slopes(rough[wide], family[wide] == family[song]) @ shared[wide]
     relatives = rng.permutation(wide[family[wide] == family[song]])[:6]
     near = np.append(relatives, wide[family[wide] != family[song]][:CANDIDATES])
+    assert search.aligner
     table = search.aligner.fill(song, near, weights)
     aligned, per_note = table.best(), search.per_note(song, near)
     factor = per_note @ weights["aligned"]
@@ -113,7 +115,7 @@ def add_song(
 
 def fit(search: LikenessSearch, family: Column, queries: Column, steps: int = STEPS) -> Arrays:
     rng = np.random.default_rng(0)
-    weights = search.weights
+    search.weights = weights = dict(search.weights)
     optimisers = {name: Adam(damping=0.3) for name in weights}
     updates = steps // BATCH
     for update in range(1, updates + 1):
