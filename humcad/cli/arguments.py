@@ -1,8 +1,8 @@
 """From a command line to typed options. This is the only user of argparse."""
 
-import argparse
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from humcad import __version__
 from humcad.cli.sources import protect_inputs
@@ -10,13 +10,10 @@ from humcad.filters.errors import UsageError
 from humcad.filters.options import Option, Options, spelling
 from humcad.filters.values import input_file
 
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+
 Arguments = TypeVar("Arguments", bound=Options)
-
-
-class _Formatter(argparse.RawDescriptionHelpFormatter):
-    def __init__(self, prog: str) -> None:
-        # A fixed width spares every start the import of shutil.
-        super().__init__(prog, max_help_position=22, width=80)
 
 
 class Command(NamedTuple):
@@ -29,12 +26,19 @@ class Command(NamedTuple):
 
     def parse(self, kind: type[Arguments], argv: Sequence[str]) -> tuple[Arguments, list[str]]:
         """The options, and the files named."""
+        if not any(word.startswith("-") for word in argv):
+            # Loading argparse is a tenth of a run on one song.
+            operands = sum(declared.is_operand for declared in kind.declared.values())
+            return kind(*argv[:operands]), list(argv[operands:])
+        import argparse
+
         parser = argparse.ArgumentParser(
             prog=self.name,
             usage=f"{self.name} [OPTION...] {self.operands} | -h | --version",
             description=self.purpose,
             epilog="example:\n  " + self.example,
-            formatter_class=_Formatter,
+            # A fixed width spares the import of shutil.
+            formatter_class=partial(argparse.RawDescriptionHelpFormatter, max_help_position=22, width=80),
             allow_abbrev=False,
             add_help=False,
         )
@@ -58,7 +62,7 @@ class Command(NamedTuple):
         return kind(**values), files
 
 
-def _add(parser: argparse.ArgumentParser, name: str, declared: Option) -> None:
+def _add(parser: "ArgumentParser", name: str, declared: Option) -> None:
     if declared.is_operand:
         parser.add_argument(name, nargs="?", metavar=name.upper(), help=declared.help)
         return
