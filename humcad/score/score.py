@@ -12,7 +12,6 @@ from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
 from humcad.score.singers import named_as_voices
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, INVISIBLE, REST, TIED_FROM, TIED_TO, UNPITCHED
-from humcad.score.tonic import estimate_home_key
 from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
 from humcad.score.voices import Voices, follow_voices
 from humcad.theory.keys import Key, read_key
@@ -171,8 +170,17 @@ class Score:
     @cached_property
     def estimated_key(self) -> Key:
         """The home key as the notes and the signature alone give it."""
-        sharps = next((own[0][1] for own in self.signatures if own), None)
-        return estimate_home_key(self.note_table, sharps)
+        if not self.noteheads:
+            return Key(self.first_signature or 0, "major")
+        # It loads numpy, which a piece with a key record does without.
+        from humcad.score.tonic import estimate_home_key, read_tonic_cues
+
+        cues = read_tonic_cues(self.note_table, self.bars, self.resolution, self.end)
+        return estimate_home_key(self.note_table, cues, self.first_signature)
+
+    @property
+    def first_signature(self) -> int | None:
+        return next((own[0][1] for own in self.signatures if own), None)
 
     @cached_property
     def signatures(self) -> list[list[tuple[int, int]]]:
