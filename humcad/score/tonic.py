@@ -97,7 +97,9 @@ def read_tonic_cues(notes: NoteTable, bars: Sequence[Bar], resolution: int, clos
         "stepwise": (abs(step) <= 2).mean(),
         "length": min(np.log2(len(onset)), 8) / 4 - 1,
     }
-    profiles = np.concatenate([shares, np.eye(12)[np.append(list(landmarks.values()), ends_of_the_tune) % 12]])
+    profiles = np.concatenate(
+        [shares, np.eye(12)[np.append(list(landmarks.values()), ends_of_the_tune) % 12]]
+    )
     return TonicCues(profiles.astype(np.float32), np.array(list(manner.values()), dtype=np.float32))
 
 

@@ -49,7 +49,7 @@ def test_a_tie_crosses_staves_but_stays_on_its_own_where_it_can():
         (["*k[] *a: 4c 4e 4g 2c *G: 4g"], "a:"),
         (["*k[] 4c 4e 1g 1g 4d 1g 4d 4c"], "C:"),
         (["*k[b-] 4f 4a 4cc 4a 4f 4e 4d"], "d:"),
-        (["*k[] 4c 2g 4b 2dd 4b 4a 4f 1g"], "G:"),
+        (["*k[] 4d 2g 4b 2dd 4b 4a 4f# 1g"], "G:"),
         (["4e- 4g 4b- 4a- 4f 2e-"], "E-:"),
         (["* 4c 4e 4g", "**harm *F: V . ."], "F:"),
         (["4r"], "C:"),

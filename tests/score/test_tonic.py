@@ -1,0 +1,33 @@
+import pytest
+from support import humdrum
+
+from humcad.score.score import Score
+
+PLAGAL = "4g =1 4cc 4g 4g 4e =2 4g 4a 2g =3 4g 4a 4b 4dd =4 2.cc"
+ON_THE_THIRD = "4d =1 4g 4g 4b 4g =2 4a 4f# 2d =3 4g 4b 4dd 4cc =4 4b 4a 4g 4f# =5 4g 4dd 4cc 4a =6 2.b"
+DORIAN = "=1 2d 4a 4a =2 4b 4cc 2dd =3 4cc 4b 4a 4g =4 4a 4b 2a =5 4f 4g 4a 4f =6 4e 4c 2d =7 4f 4e 2d"
+MINOR = "4e =1 4a 4b 4cc 4a =2 4b 4g# 2e =3 4f 4e 4dd 4cc =4 4b 4g# 2a"
+SHARP_SIDE = "4c# =1 4f# 4a# 4cc# 4a# =2 4b 4g# 2e# =3 4f# 4d# 4c# 4e# =4 2.f#"
+
+
+@pytest.mark.parametrize(
+    ("signature", "notes", "key"),
+    [
+        ("*k[]", PLAGAL, "C:"),
+        ("*", PLAGAL, "C:"),
+        ("*k[f#]", ON_THE_THIRD, "G:"),
+        ("*k[]", DORIAN, "d:dor"),
+        ("*k[]", MINOR, "a:"),
+        ("*", SHARP_SIDE, "F#:"),
+        ("*k[]", SHARP_SIDE, "F#:"),
+        ("*k[b-]", "1r", "F:"),
+        ("*", "1e-", "E-:"),
+    ],
+    ids=lambda value: value[:8],
+)
+def test_the_home_key_of_a_tune_that_names_none(signature, notes, key):
+    assert Score.from_text(humdrum(f"**kern {signature} *M4/4 {notes}")).home_key.name == key
+
+
+def test_a_key_record_overrules_the_notes():
+    assert Score.from_text(humdrum(f"**kern *G:mix *M4/4 {PLAGAL}")).home_key.name == "G:mix"
