@@ -8,15 +8,17 @@ from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.features import OfPitch
 from humcad.analysis.harmony.frames import Frames
 from humcad.models.arrays import Array
-from humcad.theory.chords import DOMINANT, MAJOR, MINOR
+from humcad.theory.chords import DOMINANT, MAJOR, MINOR, MINOR_SEVENTH
 from humcad.theory.numerals import Numeral
+
+_DOMINANTS = (Numeral(DOMINANT), Numeral(DOMINANT, seventh=MINOR_SEVENTH))
 
 
 def with_cadential_six_fours(frames: Frames, chords: Sequence[Chord]) -> list[Chord]:
     bounds = np.searchsorted(frames.tick, [*(chord.start for chord in chords), chords[-1].end]).tolist()
     spelt = []
     for chord, first, stop in zip(chords, bounds, bounds[1:], strict=False):
-        if chord.numeral == Numeral(DOMINANT) and stop > first:
+        if chord.numeral in _DOMINANTS and stop > first:
             pitches = np.roll(frames.pitches[first:stop], frames.origin - chord.key.tonic, axis=1)
             found = _six_four(pitches, frames.beats[first:stop], frames.length[first:stop])
             if found:

@@ -7,7 +7,7 @@ import numpy as np
 from humcad.models.arrays import Array
 
 EXCERPT_FRAMES = 384
-BATCH_FRAMES = 3072
+BATCH_FRAMES = 2048
 
 
 def draw_excerpts(

@@ -1,15 +1,37 @@
 """The networks' operations in PyTorch, for a batch of excerpts laid end to end."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import torch
-from torch.nn import functional
 
 from humcad.models.layers import Layers, Tensor
 
 # bfloat16 is several times faster on processors that have it, and far slower on the others.
 PRECISION = torch.bfloat16 if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)() else torch.float32
+
+
+class _Convolution(torch.autograd.Function):
+    """Three matrix products, which with their gradients take two thirds of the time of `conv2d`."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, kernel: Tensor, bias: Tensor, shift: int) -> Tensor:
+        ctx.save_for_backward(x, kernel)
+        ctx.shift = shift
+        y = torch.addmm(bias, x, kernel[1])
+        y[shift:].addmm_(x[:-shift], kernel[0])
+        y[:-shift].addmm_(x[shift:], kernel[2])
+        return y
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, ...]:
+        (x, kernel), shift, (of_y,) = ctx.saved_tensors, ctx.shift, gradients
+        of_x = of_y @ kernel[1].T
+        of_x[:-shift].addmm_(of_y[shift:], kernel[0].T)
+        of_x[shift:].addmm_(of_y[:-shift], kernel[2].T)
+        of_kernel = torch.stack((x[:-shift].T @ of_y[shift:], x.T @ of_y, x[shift:].T @ of_y[:-shift]))
+        return of_x, of_kernel, of_y.sum(0), None
 
 
 class TorchLayers(Layers):
@@ -29,12 +51,9 @@ class TorchLayers(Layers):
             # Gaps of zeros between the excerpts are cheaper than masks.
             places = torch.from_numpy(np.arange(len(x)) + step * self.excerpt)
             x = x.new_zeros(-(-(int(places[-1]) + 1) // 64) * 64, *shape[1:]).index_copy_(0, places, x)
-        image = x.reshape(1, len(x), -1, shape[-1]).permute(0, 3, 1, 2)
-        kernel = self.weights[name].reshape(3, 1, shape[-1], -1).permute(3, 2, 0, 1)
-        y = functional.conv2d(
-            image, kernel, self.weights[name + ".bias"], padding=(step, 0), dilation=(step, 1)
-        )
-        y = y.permute(0, 2, 3, 1).reshape(len(x), *shape[1:-1], -1)
+        flat = x.reshape(-1, shape[-1])
+        kernel, bias = self.weights[name].reshape(3, shape[-1], -1), self.weights[name + ".bias"]
+        y = _Convolution.apply(flat, kernel, bias, step * len(flat) // len(x)).reshape(*x.shape[:-1], -1)
         return y.index_select(0, places) if grouped else y
 
     def add(self, fresh: Tensor, other: Tensor) -> Tensor:
