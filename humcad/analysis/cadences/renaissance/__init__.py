@@ -1,0 +1,1 @@
+"""Cadences that are made by voices: cantizans, tenorizans and bassizans."""

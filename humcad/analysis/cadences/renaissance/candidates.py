@@ -1,0 +1,225 @@
+"""Where the counterpoint could be a cadence.
+
+A candidate is a moment and a tone on which some voice arrives. Pitches count by their letters, so that it
+makes no difference whether the editor sharpened the leading note. Each voice is followed over the last pulse
+before the arrival, which passes over the ornaments of the formulas:
+
+    cantizans   7 to 8, usually from a suspended 8; by way of 6 in a Landini cadence
+    tenorizans  2 to 1; it may turn up to 3, or fall silent
+    bassizans   5 to 1, or up an octave; it may step to 6, or fall silent; in a plagal cadence, 4 to 1
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from humcad.analysis.counterpoint.lines import Line, pulse_of, read_lines
+from humcad.score.score import Score
+
+# Staff steps above the tone.
+FINAL, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH = range(7)
+_LONGEST_ORNAMENT = 2  # notes
+
+
+class Motion(NamedTuple):
+    """How a voice comes to a moment. `last` and `goal` are places in its line; `goal` is None in a rest."""
+
+    voice: int
+    line: Line
+    last: int
+    goal: int | None
+
+    @property
+    def steps(self) -> int | None:
+        return None if self.goal is None else self.line.step[self.goal] - self.line.step[self.last]
+
+    @property
+    def semitones(self) -> int | None:
+        return None if self.goal is None else self.line.midi[self.goal] - self.line.midi[self.last]
+
+
+class Formula(NamedTuple):
+    """A voice in a role, from the place `first`. `penult` has the role's own degree.
+
+    complete  whether it goes where the role leads
+    """
+
+    motion: Motion
+    first: int
+    penult: int
+    complete: bool
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.first < self.penult
+
+
+class Candidate(NamedTuple):
+    """`letter` is the tone's, from 0 for C. `motions` has every voice that sounded just before `tick`."""
+
+    tick: int
+    letter: int
+    motions: list[Motion]
+    cantizans: Formula | None
+    tenorizans: Formula | None
+    bassizans: Formula | None
+    plagal: bool
+
+
+class Polyphony:
+    """A score's lines and pulse, and the candidates in them."""
+
+    def __init__(self, score: Score) -> None:
+        self.score = score
+        self.lines = read_lines(score)
+        self.pulse = pulse_of(score)
+
+    def candidates(self) -> list[Candidate]:
+        ending: dict[int, int] = {}
+        for line in self.lines:
+            for end in line.end:
+                ending[end] = ending.get(end, 0) + 1
+        ticks = sorted(set(self.score.note_table.onset))
+        last = ticks[-1:]
+        return [
+            candidate
+            for tick in ticks
+            if ending.get(tick, 0) > 1 or (tick in ending and self._is_late(tick, last[0]))
+            for candidate in self.candidates_at(tick)
+        ]
+
+    def _is_late(self, tick: int, last: int) -> bool:
+        return tick == last
+
+    def candidates_at(self, tick: int) -> Iterator[Candidate]:
+        motions = [
+            Motion(voice, line, last, line.sounding_at(tick))
+            for voice, line in enumerate(self.lines)
+            if (last := line.sounding_at(tick - 1)) is not None
+        ]
+        if len(motions) < 2:
+            return
+        bass = min(motions, key=lambda motion: motion.line.midi[motion.last])
+        letters = {
+            motion.line.step[motion.goal] % 7
+            for motion in motions
+            if motion.goal is not None
+            and (motion.steps in (1, -1, 2) or (motion is bass and motion.steps in (3, -4, 4, -3)))
+        }
+        letters |= {(motion.line.step[motion.last] + 1) % 7 for motion in motions if motion.goal is None}
+        for letter in sorted(letters):
+            if candidate := self._candidate(tick, letter, motions, bass):
+                yield candidate
+
+    def _candidate(self, tick: int, letter: int, motions: list[Motion], bass: Motion) -> Candidate | None:
+        cantizans = self._best([self._cantizans(motion, letter, tick) for motion in motions])
+        others = [motion for motion in motions if not cantizans or motion is not cantizans.motion]
+        tenorizans = self._best([self._tenorizans(motion, letter, tick) for motion in others])
+        others = [motion for motion in others if not tenorizans or motion is not tenorizans.motion]
+        bassizans = self._bassizans(others, letter, tick)
+        formulas = [formula for formula in (cantizans, tenorizans, bassizans) if formula]
+        complete = sum(formula.complete for formula in formulas)
+        if cantizans and cantizans.is_suspended and complete and len(formulas) > 1:
+            return Candidate(tick, letter, motions, cantizans, tenorizans, bassizans, False)
+        if complete > 1:
+            return Candidate(tick, letter, motions, cantizans, tenorizans, bassizans, False)
+        if _degree(bass.line, bass.last, letter) == FOURTH and bass.steps in (4, -3):
+            leap = Formula(bass, bass.last, bass.last, True)
+            return Candidate(tick, letter, motions, None, None, leap, True)
+        return None
+
+    @staticmethod
+    def _best(formulas: list[Formula | None]) -> Formula | None:
+        """Of two voices with one role: the suspended one, the complete one, then the higher."""
+        return max(
+            filter(None, formulas),
+            key=lambda f: (f.is_suspended, f.complete, f.motion.line.midi[f.penult]),
+            default=None,
+        )
+
+    def _penult(self, motion: Motion, letter: int, degree: int, tick: int) -> int | None:
+        """The place of the last note on this degree, if at most a short ornament follows it."""
+        line = motion.line
+        if motion.goal == motion.last:
+            return None
+        for place in range(motion.last, max(motion.last - _LONGEST_ORNAMENT, 0) - 1, -1):
+            if _degree(line, place, letter) == degree:
+                return place
+            if tick - line.onset[place] > self.pulse / 2 or line.follows_rest(place):
+                break
+        return None
+
+    def _cantizans(self, motion: Motion, letter: int, tick: int) -> Formula | None:
+        line, goal = motion.line, motion.goal
+        penult = self._penult(motion, letter, SEVENTH, tick)
+        if penult is None:
+            penult = self._slow_landini(motion, letter)
+        if penult is None:
+            return None
+        complete = goal is not None and line.step[goal] == line.step[penult] + 1
+        first = self._suspension(motion, penult)
+        return Formula(motion, first, penult, complete) if complete or first < penult else None
+
+    @staticmethod
+    def _slow_landini(motion: Motion, letter: int) -> int | None:
+        line, last = motion.line, motion.last
+        if motion.steps != 2 or last < 2 or _degree(line, last, letter) != SIXTH:
+            return None
+        descends = line.step[last - 2 : last] == [line.step[last] + 2, line.step[last] + 1]
+        lengths = [line.end[place] - line.onset[place] for place in (last - 2, last - 1, last)]
+        return last - 1 if descends and lengths == sorted(lengths, reverse=True) else None
+
+    def _suspension(self, motion: Motion, penult: int) -> int:
+        """The place of the held 8 that resolves, plainly or with a turn, to this 7; else `penult`."""
+        line = motion.line
+        leading = line.step[penult]
+        for place in range(penult - 1, max(penult - 5, 0) - 1, -1):
+            if line.precedes_rest(place) or not -2 <= line.step[place] - leading <= 1:
+                break
+            if line.step[place] == leading + 1 and self._is_dissonant(motion.voice, place):
+                return place
+            if line.onset[penult] - line.onset[place] > 2 * self.pulse:
+                break
+        return penult
+
+    def _is_dissonant(self, voice: int, place: int) -> bool:
+        """Whether another voice strikes the degree 2 or 5 against a note that is held or struck again."""
+        line = self.lines[voice]
+        letter = line.step[place] % 7
+        repeated = place > 0 and line.step[place - 1] == line.step[place] and not line.follows_rest(place)
+        for other in self.lines:
+            against = other.sounding_at(line.end[place] - 1)
+            if other is line or against is None or other.end[against] <= line.end[place]:
+                continue
+            if other.onset[against] > line.onset[place] - repeated:
+                degree = _degree(other, against, letter)
+                if degree == SECOND or (degree == FIFTH and other.midi[against] < line.midi[place]):
+                    return True
+        return False
+
+    def _tenorizans(self, motion: Motion, letter: int, tick: int) -> Formula | None:
+        penult = self._penult(motion, letter, SECOND, tick)
+        if penult is None:
+            return None
+        line, goal = motion.line, motion.goal
+        return Formula(motion, penult, penult, goal is not None and line.step[goal] == line.step[penult] - 1)
+
+    def _bassizans(self, motions: list[Motion], letter: int, tick: int) -> Formula | None:
+        """Only the lowest voice has the role, unless one above it leaps to the tone."""
+        lowest = min(
+            (line.midi[place] for line in self.lines if (place := line.sounding_at(tick - 1)) is not None)
+        )
+        formulas = []
+        for motion in motions:
+            penult = self._penult(motion, letter, FIFTH, tick)
+            if penult is not None:
+                line, goal = motion.line, motion.goal
+                is_lowest = line.midi[motion.last] == lowest
+                arrives = goal is not None and _degree(line, goal, letter) == FINAL
+                leaps_octave = goal is not None and line.step[goal] == line.step[penult] + 7
+                if is_lowest:
+                    formulas.append(Formula(motion, penult, penult, arrives or leaps_octave))
+        return max(formulas, key=lambda formula: formula.complete, default=None)
+
+
+def _degree(line: Line, place: int, letter: int) -> int:
+    return (line.step[place] - letter) % 7

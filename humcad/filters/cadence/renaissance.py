@@ -1,0 +1,86 @@
+"""cadence on Renaissance polyphony: the kind and tone of each cadence, and the parts that make it."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from humcad.analysis.cadences.cadences import Cadence
+from humcad.analysis.cadences.notes import phrased_parts, phrases
+from humcad.analysis.cadences.renaissance.clausula import ROLES, Clausula
+from humcad.analysis.cadences.renaissance.find import find_clausulae
+from humcad.analysis.counterpoint.parts import part_names
+from humcad.filters.base import Filter, Notation
+from humcad.filters.cadence.options import CadenceOptions
+from humcad.filters.values import typed_key
+from humcad.humdrum.edit import Edit
+from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
+from humcad.score.score import Score
+
+if TYPE_CHECKING:
+    from humcad.models.storage import Stored
+
+
+class RenaissanceCadenceFilter(Filter[CadenceOptions, list[Clausula]]):
+    """The half of `cadence` that reads voices, not chords."""
+
+    def __init__(self, options: CadenceOptions, model: "Stored | None") -> None:
+        super().__init__(options)
+        self.key = typed_key(options.key)
+        self.model = model
+
+    def analyse(self, score: Score) -> list[Clausula]:
+        if self.options.lang:
+            self.notice("--lang is for melodies; the cadences of several voices do not depend on a language")
+        if self.options.phrases and self._parts_to_keep(score):
+            self.notice("a part keeps the { } that it has; --replace overwrites them")
+        return find_clausulae(score, self.options.threshold, self.model)
+
+    def _parts_to_keep(self, score: Score) -> set[int]:
+        return set() if self.options.replace else phrased_parts(score)
+
+    def edit(self, score: Score, result: list[Clausula]) -> Edit:
+        tokens: Tokens = {}
+        every_part = set(range(len(score.parts)))
+        if self.options.phrases and result:
+            kept = self._parts_to_keep(score)
+            for part in every_part - kept:
+                remove_phrase_marks(score, part, tokens)
+            for note, opens, closes in phrases(score, [Cadence(*each[:3]) for each in result], kept):
+                add_sign(score, note, tokens, "{" * opens, "}" * closes)
+        references = []
+        if self.options.mark and self.options.replace:
+            references = colour_again(score, every_part, _noteheads(score, result), "cadence", tokens)
+        elif self.options.mark:
+            references = colour(score, _noteheads(score, result), "cadence", tokens)
+        labels = {cadence.line: cadence.type for cadence in result}
+        return Edit([self.spine(score, "cadence", labels)], tokens, references)
+
+    def rows(self, score: Score, result: list[Clausula]) -> Iterator[Sequence[object]]:
+        """`degree` is that of the tone in the home key, and there are no `chords`."""
+        if not result:
+            return
+        key, names = self.key or score.home_key, part_names(score)
+        for cadence in result:
+            roles = cadence.roles
+            yield (
+                *score.position(cadence.tick),
+                cadence.type,
+                None if cadence.fifths is None else Notation(key.degree_name(cadence.fifths)),
+                None,
+                cadence.probability,
+                key.name.rstrip(":"),
+                None,
+                cadence.tone,
+                *(names[roles[role].part] if role in roles else None for role in ROLES),
+            )
+
+
+def _noteheads(score: Score, cadences: list[Clausula]) -> set[int]:
+    """Of the notes that have a role, with those to which they are tied."""
+    rows = {row for cadence in cadences for role in cadence.roles.values() for row in role.notes}
+    heads = set()
+    for row in rows:
+        head: int | None = score.note_table.event[row]
+        while head is not None:
+            heads.add(head)
+            head = score.ties.following.get(head)
+    return heads
