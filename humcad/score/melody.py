@@ -99,6 +99,11 @@ def read_melody(score: Score, part: int | None = None, key: Key | None = None) -
     )
 
 
+def main_melody(score: Score) -> Melody:
+    """The melody whose lines are the piece's: the only one, or that of the `main_part`."""
+    return read_melody(score, main_part(score))
+
+
 def marked_phrase_ends(melody: Melody) -> list[int]:
     """The notes that end the phrases marked with `{ }`: the last one struck before each `}`."""
     return _notes_at_or_before(melody.score, melody.line, melody.event, melody.part, PHRASE_END)

@@ -9,6 +9,8 @@ from humcad.score.bars import Bar, read_bars
 from humcad.score.events import read_events
 from humcad.score.meter import read_meter
 from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
+from humcad.score.performance import Passage, order_of_performance
+from humcad.score.repeats import read_repeat_signs
 from humcad.score.singers import named_as_voices
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, INVISIBLE, REST, TIED_FROM, TIED_TO, UNPITCHED
@@ -127,6 +129,17 @@ class Score:
     def bar_starts(self) -> list[int]:
         return [bar.start for bar in self.bars]
 
+    @cached_property
+    def performance(self) -> list[Passage]:
+        """The written ticks in the order in which they are played: with repeats, endings, D.C. and D.S."""
+        signs = read_repeat_signs(self.piece, self.events, self.times, self.bars)
+        return order_of_performance(signs, self.events, self.bars)
+
+    @property
+    def performance_end(self) -> int:
+        """The written tick at which a performance stops. The final is the last note struck before it."""
+        return self.performance[-1].end
+
     def bar_at(self, time: int) -> Bar:
         return self.bars[bisect_right(self.bar_starts, time) - 1]
 
@@ -175,7 +188,7 @@ class Score:
         # It loads numpy, which a piece with a key record does without.
         from humcad.score.tonic import estimate_home_key, read_tonic_cues
 
-        cues = read_tonic_cues(self.note_table, self.bars, self.resolution, self.end)
+        cues = read_tonic_cues(self.note_table, self.bars, self.resolution, self.performance_end)
         return estimate_home_key(self.note_table, cues, self.first_signature)
 
     @property

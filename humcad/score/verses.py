@@ -1,11 +1,14 @@
 """Lyric spines: their syllables, language tags and poetic lines."""
 
+import re
 from typing import NamedTuple
 
 from humcad.humdrum.piece import Piece
 from humcad.score.text import decode, decode_syllables
 
 LYRIC_SPINES = ("text", "silbe")
+# `*pline:1b`, `1Hb` and `1h2` go on with line 1. `1r` is its repeat, and `R1` a line of the refrain.
+_LATER_PART = r"\*pline:R?[0-9]*(?:H?[b-f]|[Hh][2-9])"
 _LANGUAGE_NAMES = frozenset(
     ("deutsch", "english", "francais", "français", "nederlands", "latin", "latina", "italiano", "espanol")
 )
@@ -18,7 +21,7 @@ class Verse(NamedTuple):
     lines     the line of each non-null token
     texts     those tokens, decoded but otherwise as written, with their hyphens and punctuation
     language  the spine's own tag in lower case, as written (`de`, `deutsch`), or None
-    plines    the line of each `*pline` record
+    plines    the line of each `*pline` record that starts a poetic line, and not its second half
     """
 
     track: int
@@ -36,7 +39,8 @@ def read_verse(piece: Piece, track: int, part: int | None) -> Verse:
     plines = []
     for line, record in piece.tokens(track, "*"):
         if record.startswith("*pline"):
-            plines.append(line)
+            if not re.match(_LATER_PART, record):
+                plines.append(line)
         elif record.startswith("*lang:"):
             language = language or record[6:].lower()
         elif record[1].isupper():

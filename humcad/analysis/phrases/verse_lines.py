@@ -1,0 +1,112 @@
+"""The lines of a song, for every command.
+
+They end where the melody's rightmost `**cadence` says, else at `}` or before `*pline`, else where the phrase
+model finds them. Cadence types are not verse lines.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from humcad.analysis.lyrics.sung_text import Stanza, SungWord, read_stanzas
+from humcad.score.melody import Melody, ends_before_plines, marked_phrase_ends, note_at, parts_of
+from humcad.score.sung_order import SungOrder, sung_order
+
+if TYPE_CHECKING:
+    from humcad.analysis.phrases.detect import Model
+
+SPINE, MARKS, DETECTED = "spine", "marks", "detected"
+
+
+class Line(NamedTuple):
+    """A line as it is sung: its places in the sung order, its notes in the melody, and its words."""
+
+    places: range
+    notes: list[int]
+    words: list[SungWord]
+
+
+class VerseLines:
+    """
+    ends    the melody's notes that end lines, in written order; the final is one
+    source  SPINE, MARKS or DETECTED
+    order   the melody as it is sung
+    """
+
+    def __init__(self, melody: Melody, ends: Sequence[int], source: str) -> None:
+        self.melody = melody
+        self.source = source
+        self.order: SungOrder = sung_order(melody)
+        notes = self.order.notes
+        last = max(notes, default=-1)
+        self.ends = sorted({*(end for end in ends if end <= last), *notes[-1:]})
+
+    @cached_property
+    def sung_ends(self) -> list[int]:
+        """The places in the sung order at which lines end."""
+        ends = set(self.ends)
+        return [place for place, note in enumerate(self.order.notes) if note in ends]
+
+    @cached_property
+    def stanzas(self) -> list[list[Line]]:
+        """The lines with each stanza's words. A word belongs to the line in which it begins."""
+        return [self._lines(stanza) for stanza in read_stanzas(self.melody, self.order)]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The lines as sung, with the words of the first stanza."""
+        return self.stanzas[0] if self.stanzas else self._lines([])
+
+    def _lines(self, stanza: Stanza) -> list[Line]:
+        ends, notes = self.sung_ends, self.order.notes
+        lines = [
+            Line(range(before + 1, end + 1), notes[before + 1 : end + 1], [])
+            for before, end in zip([-1, *ends], ends, strict=False)
+        ]
+        for word in stanza:
+            lines[bisect_left(ends, word.places[0])].words.append(word)
+        return lines
+
+
+def verse_lines(
+    melodies: Sequence[Melody],
+    model: "Model | None" = None,
+    language: str | None = None,
+    detect: bool = False,
+) -> list[VerseLines]:
+    """The lines of each melody. `detect` passes over those that are given. Batches are quicker."""
+    found = [None if detect else given_lines(melody) for melody in melodies]
+    unmarked = [melody for melody, lines in zip(melodies, found, strict=True) if not lines]
+    detected = iter(_detected_lines(unmarked, model, language) if unmarked else ())
+    return [lines or next(detected) for lines in found]
+
+
+def given_lines(melody: Melody) -> VerseLines | None:
+    """The lines that the piece itself gives, if any."""
+    if not melody.line:
+        return VerseLines(melody, [], DETECTED)
+    if ends := spine_ends(melody):
+        return VerseLines(melody, ends, SPINE)
+    if ends := marked_phrase_ends(melody) or ends_before_plines(melody):
+        return VerseLines(melody, ends, MARKS)
+    has_one_line = any(verse.plines and verse.part == melody.part for verse in melody.score.verses)
+    return VerseLines(melody, [], MARKS) if has_one_line else None
+
+
+def spine_ends(melody: Melody) -> list[int]:
+    """The notes in the melody's rightmost `**cadence`, passing over spines of cadence types."""
+    score, parts = melody.score, parts_of(melody)
+    for track in reversed(score.piece.tracks("cadence", "cdata-cadence") if melody.line else []):
+        tokens = score.piece.tokens(track) if score.owners[track] in parts else []
+        if 2 * sum(bool(re.match("[A-Z]{2}", token)) for _, token in tokens) < len(tokens):
+            return sorted({note_at(melody, line) for line, _ in tokens})
+    return []
+
+
+def _detected_lines(melodies: list[Melody], model: "Model | None", language: str | None) -> list[VerseLines]:
+    from humcad.analysis.phrases.detect import find_phrases  # numpy, which marked songs do without
+
+    found = find_phrases(melodies, model, language)
+    return [VerseLines(melody, own.ends, DETECTED) for melody, own in zip(melodies, found, strict=True)]

@@ -1,0 +1,149 @@
+"""The signs that change the order of performance: repeat bars, endings, section labels and printed words."""
+
+import re
+from bisect import bisect_left, bisect_right
+from typing import NamedTuple
+
+from humcad.humdrum.piece import DATA, GLOBAL, Piece
+from humcad.score.bars import Bar, ends_section
+from humcad.score.events import Events
+from humcad.score.text import decode
+from humcad.score.tokens import REST
+
+FINE, DA_CAPO, DAL_SEGNO, SEGNO, TO_CODA, CODA = "Fine", "D.C.", "D.S.", "Segno", "To Coda", "Coda"
+
+# Each must match the whole of a text, so that a remark which mentions a jump is not one.
+_HOW_FAR = r"( (al|a la|alla|senza|con|e poi|poi|sin|sino|fino|dal|ma|from|with|without|to)\b.{0,40})?"
+_WORDS = {
+    FINE: r"fine?|ende?|einde",
+    DAL_SEGNO: r"(d ?s|dal segno|dal \U0001d10b|al segno|(d ?c|da capo) (dal|al) segno)" + _HOW_FAR,
+    DA_CAPO: r"(\w+ )?(d ?c|da ?capo)" + _HOW_FAR,
+    SEGNO: r"segno|\U0001d10b",
+    TO_CODA: r"(to|al|alla|da) (coda|\U0001d10c)( \U0001d10c)?",
+    CODA: r"coda|\U0001d10c|\U0001d10c coda",
+}
+_ANY_WORD = r"(?i)fin|\bend|einde|d\. ?[cs]|\bd[cs]\b|capo|segno|coda|\U0001d10b|\U0001d10c|&#"
+_ENDING = r"(?i)(?:ending|volta) ?([1-9](?:\.?[,-] ?[1-9])*)\.?|([1-9])(?:st|nd|rd|th) ending"
+
+
+class Direction(NamedTuple):
+    """A printed word or sign, at the tick where it takes effect. `text` is in lower case, without stops."""
+
+    time: int
+    kind: str
+    text: str
+
+
+class RepeatSigns(NamedTuple):
+    """All in ticks and in written order.
+
+    endings   where each starts, and the times through at which it is played
+    labels    where each section starts
+    sections  the labels in the order of the expansion list `*>[A,A,B]`
+    """
+
+    starts: list[int]
+    ends: list[int]
+    endings: list[tuple[int, list[int]]]
+    labels: list[tuple[int, str]]
+    sections: list[str]
+    directions: list[Direction]
+
+
+def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list[Bar]) -> RepeatSigns:
+    signs = RepeatSigns([], [], [], [], [], [])
+    for line in piece.lines_of("="):
+        if ":" in piece.lines[line]:
+            if any(re.search(r":[|!:]|:$(?<![|!:]:)", token) for token in piece.rows[line]):
+                signs.ends.append(times[line])
+            if re.search(r"[|!:]:", piece.lines[line]):
+                signs.starts.append(times[line])
+    for line in piece.lines_of("*"):
+        if "*>" in piece.lines[line]:
+            label = next((token[2:] for token in piece.rows[line] if token.startswith("*>")), "")
+            if label.startswith("[") and not signs.sections:
+                signs.sections.extend(name.strip() for name in label.strip("[]").split(","))
+            elif label and "[" not in label:
+                signs.labels.append((times[line], label))
+    signs.endings.extend(_labelled_endings(signs.labels))
+    for line, text in _texts(piece):
+        if passes := _ending_numbers(text):
+            signs.endings.append((times[line], passes))
+        elif kind := next((kind for kind, words in _WORDS.items() if re.fullmatch(words, text)), None):
+            direction = Direction(_takes_effect(piece, events, times, bars, line, kind), kind, text)
+            if not any(direction[:2] == other[:2] for other in signs.directions[-8:]):
+                signs.directions.append(direction)
+    signs.endings[:] = sorted(dict(signs.endings).items())
+    signs.directions.sort()
+    return signs
+
+
+def _texts(piece: Piece) -> list[tuple[int, str]]:
+    """The comments among the notes that may be directions, and the `t=` of such layout comments."""
+    if not piece.blocks:
+        return []
+    first, stop = piece.blocks[0].start, piece.blocks[-1].stop
+    found = []
+    for line in sorted(piece.lines_of("!") + piece.lines_of(GLOBAL)):
+        record = piece.lines[line]
+        if first < line < stop and not record.startswith(("!!!", "!! segment")):
+            if not re.search(_ANY_WORD, record) and "olta" not in record:
+                continue
+            for comment in dict.fromkeys(record.split("\t")):
+                layout = re.match(r"!+LO:(?:.*?:)?t=([^:]*)", comment)
+                text = decode(layout[1] if layout else comment.lstrip("!")).lower()
+                found.append((line, " ".join(re.sub(r"[.()\[\]]", " ", text).split())))
+    return found
+
+
+def _ending_numbers(text: str) -> list[int]:
+    """
+    >>> _ending_numbers("ending 1-3"), _ending_numbers("2nd ending"), _ending_numbers("ending 1, 3")
+    ([1, 2, 3], [2], [1, 3])
+    """
+    match = re.fullmatch(_ENDING, text.replace(" ,", ","))
+    numbers = [int(digit) for digit in re.findall("[1-9]", match[0])] if match else []
+    return list(range(numbers[0], numbers[-1] + 1)) if numbers and "-" in text else numbers
+
+
+def _labelled_endings(labels: list[tuple[int, str]]) -> list[tuple[int, list[int]]]:
+    """`A1` and `A2` after `A` are its endings."""
+    endings = []
+    strain = None
+    for time, label in labels:
+        if label[:-1] == strain and label[-1] in "123456789":
+            endings.append((time, [int(label[-1])]))
+        elif passes := _ending_numbers(label):
+            endings.append((time, passes))
+        else:
+            strain = label
+    return endings
+
+
+def _takes_effect(
+    piece: Piece, events: Events, times: list[int], bars: list[Bar], line: int, kind: str
+) -> int:
+    """A word stands at a note, but one that closes a section means the barline or the end of that note."""
+    time = times[line]
+    after = bisect_left(events.line, line)
+    # The Meertens collections flag a note with ?, and put their comment after it.
+    follows_note = after > 0 and "?" in events.text[after - 1] and not piece.lines[line].startswith("!LO")
+    at_barline = next((own for own in piece.kinds[line : line + 40] if own in (DATA, "=")), "=") == "="
+    if kind in (SEGNO, CODA):
+        closes = time == bars[-1].end or (follows_note and "}" in events.text[after - 1])
+        return events.onset[after - 1] if follows_note and not closes else time
+    if at_barline:
+        return time
+    number = bisect_right(bars, time, key=lambda bar: bar.start) - 1
+    bar = bars[number]
+    if kind == FINE and follows_note:
+        rest_of_bar = range(after, bisect_left(events.onset, bar.end))
+        return bar.end if all(events.flags[event] & REST for event in rest_of_bar) else time
+    if ends_section(bar.closing) and (kind != FINE or ":" not in bar.closing or number + 1 < len(bars)):
+        return bar.end
+    if time == bar.start and number and ends_section(bars[number - 1].closing):
+        return time
+    if kind == FINE and after < len(events.line):
+        under = range(after, bisect_right(events.line, events.line[after]))
+        return min(time + max(events.duration[event] for event in under), bar.end)
+    return bar.end

@@ -1,0 +1,95 @@
+"""A melody's notes in the order in which one stanza is sung."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from humcad.humdrum.errors import InputError
+from humcad.score.melody import Melody
+from humcad.score.performance import Passage, before_upbeat, joined
+
+MOST_REPEATS = 20  # times its written length, for a melody that grows past _ALWAYS_SHORT notes
+_ALWAYS_SHORT = 20_000
+_LONGEST_CODA = 2  # bars by which a last ending may exceed the first, in a repeat of the whole tune
+
+
+class SungOrder(NamedTuple):
+    """One stanza. A repeat of the whole tune starts the next, so it counts once, with its last ending.
+
+    notes     each note as it is sung, as an index into the melody; the last is the final
+    onset     the tick at which it is sung. For its bar and beat, use the melody's own onset
+    end       the tick at which it stops sounding
+    passages  the written time that the stanza runs through
+    earlier   the same for stanzas before the last, which differs where the whole tune has a first ending
+    """
+
+    notes: list[int]
+    onset: list[int]
+    end: list[int]
+    passages: list[Passage]
+    earlier: list[Passage]
+
+
+def sung_order(melody: Melody) -> SungOrder:
+    """
+    >>> from humcad.score.melody import read_melody
+    >>> from humcad.score.score import Score
+    >>> sung_order(read_melody(Score.from_text("**kern\\n4c\\n4d\\n=:|!\\n4e\\n*-\\n"))).notes
+    [0, 1, 0, 1, 2]
+    """
+    score = melody.score
+    passages = earlier = score.performance
+    if passages == [(0, score.end)] or not melody.onset:
+        return SungOrder(list(range(len(melody.onset))), melody.onset, melody.end, passages, passages)
+    if sum(len(notes_in(melody, each)) for each in passages) > max(
+        MOST_REPEATS * len(melody.onset), _ALWAYS_SHORT
+    ):
+        cause = f"the repeats make the piece more than {MOST_REPEATS} times as long as it is written"
+        raise InputError(cause, score.piece.blocks[0].start)
+    passages, earlier = _one_stanza(melody, passages)
+    if not any(notes_in(melody, each) for each in passages):
+        passages = earlier = [Passage(0, score.end)]
+    order = SungOrder([], [], [], passages, earlier)
+    clock = 0
+    for passage in passages:
+        notes, shift = notes_in(melody, passage), clock - passage.start
+        order.notes.extend(notes)
+        order.onset.extend(melody.onset[note] + shift for note in notes)
+        order.end.extend(min(melody.end[note], passage.end) + shift for note in notes)
+        clock += passage.end - passage.start
+    return order
+
+
+def notes_in(melody: Melody, passage: Passage) -> range:
+    return range(bisect_left(melody.onset, passage.start), bisect_left(melody.onset, passage.end))
+
+
+def _one_stanza(melody: Melody, passages: list[Passage]) -> tuple[list[Passage], list[Passage]]:
+    """The way through the last stanza and through the others: up to the jump that starts the tune again."""
+    score = melody.score
+    first, last = melody.onset[0], min(melody.end[-1], score.end)
+    opening = score.bar_at(first)
+    bar = opening.meter.length if opening.meter else 4 * score.resolution
+    upbeat_end = opening.end if opening.offset or first > opening.start else first
+    sung = [Passage(start, min(end, last)) for start, end in passages]
+    for jump in [n for n in range(1, len(passages)) if passages[n].start <= upbeat_end][:MOST_REPEATS]:
+        turn = max(end for _, end in sung[:jump])
+        if passages[jump - 1].end < turn:
+            continue
+        before = passages[:jump]
+        # The next stanza goes as far as `common` with this one, and may then skip to an ending of its own.
+        common = max((min(end, turn) for start, end in sung[jump:] if start < turn), default=turn)
+        new = max(end for _, end in sung[jump:]) - turn
+        if new <= 0 and (turn - common < bar or not notes_in(melody, Passage(common, turn))):
+            stanza = joined([*before[:-1], Passage(before[-1].start, common)])
+            return stanza, stanza
+        if (
+            common < turn
+            and 0 < new <= turn - common + _LONGEST_CODA * bar
+            and 3 * (turn - common) <= last - first
+        ):
+            close = before_upbeat(Passage(passages[jump].start, turn), score.events, score.bars)
+            return (
+                joined([*before[:-1], Passage(before[-1].start, common), passages[-1]]),
+                joined([*before[:-1], Passage(before[-1].start, close)]),
+            )
+    return passages, passages
