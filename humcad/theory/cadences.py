@@ -24,8 +24,12 @@ CADENCE_NAMES = {
     "DC": "deceptive",
     "PC": "plagal",
     "EC": "evaded",
+    "AC": "authentic",
+    "CV": "clausula vera",
+    "PHR": "Phrygian",
 }
-TYPES = tuple(CADENCE_NAMES)
+TYPES = ("PAC", "IAC", "HC", "DC", "PC", "EC")  # of tonal music, in the order of the network's classes
+RENAISSANCE_TYPES = ("AC", "CV", "PHR", "PC", "EC")
 AUTHENTIC = ("PAC", "IAC")
 
 

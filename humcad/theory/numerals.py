@@ -5,6 +5,7 @@ mode. Degrees are counted in the major or harmonic minor scale. Each chord has o
 """
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,8 +13,13 @@ from humcad.theory.chords import (
     AUGMENTED,
     AUGMENTED_SIXTHS,
     DIMINISHED,
+    DIMINISHED_SEVENTH,
+    DOMINANT,
+    FLAT_SIXTH,
+    LEADING_NOTE,
     MAJOR,
     MINOR,
+    MINOR_SEVENTH,
     NEAPOLITAN_ROOT,
     TRIAD_NAMES,
 )
@@ -24,6 +30,9 @@ ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII")
 INVERSIONS = "abcdefg"
 _MAJOR_SCALE = (0, 2, 4, -1, 1, 3, 5)
 _HARMONIC_MINOR_SCALE = (0, 2, -3, -1, 1, -4, 5)
+# Other projects count the degrees of a minor key in these.
+_NATURAL_MINOR_SCALE = (0, 2, -3, -1, 1, -4, -2)
+_MINOR_SCALES = (_HARMONIC_MINOR_SCALE, _NATURAL_MINOR_SCALE, _MAJOR_SCALE)
 
 _SUFFIXES = {
     MAJOR: {None: "", -2: "7", 5: "maj7"},
@@ -43,6 +52,8 @@ _FIGURES = {
     **{figure: ("", letter) for figure, letter in (("", ""), ("6", "b"), ("64", "c"))},
     **{figure: ("7", letter) for figure, letter in zip(("7", "65", "43", "42", "2"), "abcdd", strict=True)},
 }
+_CADENTIAL_SIX_FOUR = ("Cc", "Cad", "Cad64", "C64")
+_MOST_TARGETS = 8
 _ADDED = re.compile(r"([mMPAD]?)(7|9|11|13)")
 _DURATION = re.compile(r"^[0-9]+(?:%[0-9]+)?\.*")
 
@@ -95,11 +106,21 @@ class Numeral(NamedTuple):
         return "augmented sixth" if self.named else TRIAD_NAMES[self.triad]
 
     @property
+    def figures(self) -> str:
+        """The inversion in figured bass: `6`, `64`, `7`, `65`, `43`, `42`; empty for a plain triad."""
+        figures = ("", "6", "64") if self.seventh is None else ("7", "65", "43", "42")
+        return "" if self.named else figures[min(self.inversion, 3)]
+
+    @property
+    def is_dominant(self) -> bool:
+        """Whether it is a dominant or leading-note chord, of the key or of its target."""
+        return (self.local_root, self.quality) in ((DOMINANT, "major"), (LEADING_NOTE, "diminished"))
+
+    @property
     def is_neapolitan(self) -> bool:
         return self.local_root == NEAPOLITAN_ROOT and self.quality == "major" and self.seventh is None
 
 
-@lru_cache(maxsize=4096)
 def read_numeral(token: str, minor: bool) -> Numeral | None:
     """The chord of a token in a major or minor key; None for a rest, `?` or anything else.
 
@@ -108,19 +129,28 @@ def read_numeral(token: str, minor: bool) -> Numeral | None:
     >>> read_numeral("4V7b/V;", False).tones, read_numeral("(viio7)", True).tones
     ((2, 6, 3, 0), (5, 2, -1, -4))
     """
+    return next(iter(readings(token, minor)), None)
+
+
+@lru_cache(maxsize=4096)
+def readings(token: str, minor: bool) -> tuple[Numeral, ...]:
+    """Every chord that some project means by a token, first the one that humcad means.
+
+    >>> [spell(numeral, True) for numeral in readings("VII", True)]
+    ['VII', '-VII']
+    """
     *targets, chord = reversed(_bare(token).split("/"))
-    target = None
-    for part in targets:
-        found = _read_chord(part, target, minor)
-        if not found:
-            return None
-        target = Key(found.root, "minor" if found.triad[0] < 0 else "major")
-    return _read_chord(chord, target, minor)
+    keys: Iterable[Key | None] = [None]
+    for part in targets[:_MOST_TARGETS]:
+        found = [numeral for key in keys for numeral in _read_chord(part, key, minor)]
+        keys = dict.fromkeys(Key(each.root, "minor" if each.triad[0] < 0 else "major") for each in found)
+    numerals = (numeral for key in keys for numeral in _read_chord(chord, key, minor))
+    return () if targets[_MOST_TARGETS:] else tuple(dict.fromkeys(numerals))
 
 
-def is_blank(token: str) -> bool:
-    """Whether a token is a rest, or says that the chord is unknown."""
-    return _bare(token) in ("", ".", "r", "rr", "ryy", "?")
+def is_readable(token: str) -> bool:
+    """Whether a token is a numeral or a rest, or says that the chord is unknown."""
+    return bool(readings(token, False)) or _bare(token) in ("", ".", "r", "rr", "ryy", "?")
 
 
 def _bare(token: str) -> str:
@@ -146,33 +176,47 @@ def _from_textbook(text: str, minor: bool) -> str:
     return ("-" if lowered else "") + roman + sign + seventh + inversion
 
 
-def _read_chord(text: str, target: Key | None, minor: bool) -> Numeral | None:
-    match = _CHORD.fullmatch(text) or _CHORD.fullmatch(
-        _from_textbook(text, target.is_minor if target else minor)
-    )
-    if not match:
-        return None
-    tonic, scale = _scale(target, minor)
-    inversion = INVERSIONS.index(match["inversion"] or "a")
-    if match["named"] in AUGMENTED_SIXTHS:
+def _read_chord(text: str, target: Key | None, minor: bool) -> Iterator[Numeral]:
+    tonic, minor = (target.tonic, target.is_minor) if target else (0, minor)
+    if text in _CADENTIAL_SIX_FOUR:
+        for triad in (MINOR, MAJOR) if minor else (MAJOR, MINOR):
+            yield Numeral(tonic, triad, inversion=2, target=target)
+    match = _CHORD.fullmatch(text) or _CHORD.fullmatch(_from_textbook(text, minor))
+    if match and match["named"] in AUGMENTED_SIXTHS:
         # Their letters count from the sharp fourth, so `b` and no letter both mean the usual position.
-        return Numeral(tonic - 4, target=target, named=match["named"])
+        yield Numeral(tonic + FLAT_SIXTH, target=target, named=match["named"])
+    elif match:
+        # The major scale serves a minor key only for the raised sixth, and for a flat as in `-III`.
+        scales = _MINOR_SCALES[: 3 if match["alter"] or match["roman"] in ("VI", "vi") else 2]
+        for scale in scales if minor else (_MAJOR_SCALE,):
+            for numeral in _in_scale(match, scale):
+                if numeral.inversion < len(numeral.tones):
+                    yield numeral._replace(root=tonic + numeral.root, target=target)
+
+
+def _in_scale(match: re.Match[str], scale: tuple[int, ...]) -> Iterator[Numeral]:
     if match["named"]:
         degree, root, triad = 1, NEAPOLITAN_ROOT, MAJOR
     else:
         degree = ROMAN.index(match["roman"].upper())
         root = scale[degree] + 7 * (match["alter"].count("#") - match["alter"].count("-"))
-        triad = {"o": DIMINISHED, "+": AUGMENTED}.get(
-            match["fifth"], MAJOR if match["roman"].isupper() else MINOR
-        )
+        plain = MAJOR if match["roman"].isupper() else MINOR
+        triad = {"o": DIMINISHED, "+": AUGMENTED}.get(match["fifth"], plain)
     written = {int(number): sign for sign, number in _ADDED.findall(match["added"])}
     above = [
         _interval(number, written[number]) if written.get(number) else scale[(degree + number - 1) % 7] - root
         for number in range(7, max(written, default=0) + 1, 2)
     ]
-    if inversion >= 3 + len(above):
-        return None
-    return Numeral(tonic + root, triad, above[0] if above else None, inversion, target, "", tuple(above[1:]))
+    # Some leave the `o` off a triad that the scale makes diminished, and write any usual seventh as `7`.
+    unmarked = triad == MINOR and scale[(degree + 4) % 7] - root == DIMINISHED[1]
+    for each in (triad, DIMINISHED) if unmarked else (triad,):
+        sevenths: list[int | None] = [above[0] if above else None]
+        if above and not written.get(7):
+            sevenths += [MINOR_SEVENTH, DIMINISHED_SEVENTH] if each == DIMINISHED else [MINOR_SEVENTH]
+        for seventh in sevenths:
+            yield Numeral(
+                root, each, seventh, INVERSIONS.index(match["inversion"] or "a"), added=tuple(above[1:])
+            )
 
 
 def _interval(number: int, sign: str) -> int:

@@ -125,7 +125,7 @@ def test_romantext():
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        (["--romantext", "--table"], 2, "not both"),
+        (["--romantext", "--table"], 2, "do not go together"),
         (["--method", "paper", "--model", "x"], 2, "no model"),
         (["--model", "missing.npz"], 1, "No such file"),
         (["--model", EXAMPLES / "chorale.krn"], 1, "not a humcad model"),

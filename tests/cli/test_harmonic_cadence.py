@@ -1,7 +1,7 @@
 import pytest
 from support import EXAMPLES, humdrum, pipe, run, table, tokens
 
-from humcad.analysis.cadences.finders import cadences_of
+from humcad.analysis.finders import cadences_of
 from humcad.score.score import Score
 
 CHORALE = (EXAMPLES / "chorale.krn").read_text()

@@ -2,10 +2,10 @@ import music21
 import pytest
 from support import EXAMPLES, humdrum
 
+from humcad.analysis.finders import chords_of
 from humcad.analysis.harmony.chords import with_applied_sixths
 from humcad.analysis.harmony.classes import CHORDS, FORMS
 from humcad.analysis.harmony.decoding import numeral_of
-from humcad.analysis.harmony.finders import chords_of
 from humcad.formats.romantext.writing import romantext_numeral, write_romantext
 from humcad.score.score import Score
 from humcad.theory.keys import Key

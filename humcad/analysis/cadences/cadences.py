@@ -1,16 +1,26 @@
 """A cadence in a piece, and the cadences that an analyst wrote in `**cadence`."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from humcad.analysis.cadences.rules import approach, own_key
+from humcad.analysis.confidence import split_confidence
 from humcad.analysis.harmony.chords import Chord
 from humcad.score.score import Score
-from humcad.theory.cadences import TYPES
+from humcad.theory.cadences import CADENCE_NAMES, TYPES
+from humcad.theory.keys import Key
 
 
 class Cadence(NamedTuple):
-    """A cadence of one of TYPES, whose final chord arrives at `tick`, on `line`.
+    """A cadence whose final chord arrives at `tick`, on `line`. What is not known is None or empty.
 
-    `chords` are the last few up to that one. They and `probability` are absent from an analyst's cadence.
+    type    one of CADENCE_NAMES
+    chords  the chord that leads to it and the final one, both read in `key`
+    key     the key that it closes in, even where the numerals only tonicise that
+    tone    the pitch class on which it closes, on the line of fifths: the root of the final chord
+    melody  the pitch class on which the highest voice closes
+    roles   in Renaissance music, the names of the parts with the cantizans, tenorizans and bassizans
     """
 
     tick: int
@@ -18,16 +28,39 @@ class Cadence(NamedTuple):
     type: str
     probability: float | None = None
     chords: tuple[Chord, ...] = ()
+    key: Key | None = None
+    tone: int | None = None
+    melody: int | None = None
+    roles: tuple[str | None, ...] = (None, None, None)
+
+    @property
+    def degree(self) -> str | None:
+        return self.key.degree_name(self.melody) if self.key and self.melody is not None else None
+
+    def on_chords(self, chords: Sequence[Chord], final: int) -> "Cadence":
+        """With the key, chords and tone of an arrival on `chords[final]`."""
+        before, last = chords[approach(chords, final)], chords[final]
+        key = own_key(self.type, before, last)
+        tone = last.in_key(key).tones[0] if last.numeral else None
+        return self._replace(chords=(before.in_key(key), last.in_key(key)), key=key, tone=tone)
 
 
-def written_cadences(score: Score) -> list[Cadence]:
-    """A subtype, as in `HC.SIM`, is passed over, and so is a spine of scale degrees."""
+def written_cadences(score: Score, chords: Sequence[Chord] = ()) -> list[Cadence]:
+    """With `chords`, each tonal one has its key and progression.
+
+    A subtype, as in `HC.SIM`, is passed over, and so is a spine of scale degrees.
+    """
+    starts = [chord.start for chord in chords]
     for track in reversed(score.piece.tracks("cadence", "cdata-cadence")):
-        cadences = {
-            score.times[line]: Cadence(score.times[line], line, kind)
-            for line, token in score.piece.tokens(track)
-            if (kind := token.partition(".")[0].strip(";()[]?").upper()) in TYPES
-        }
+        cadences = {}
+        for line, token in score.piece.tokens(track):
+            label, probability = split_confidence(token)
+            if (kind := label.partition(".")[0].strip(";()[]?").upper()) in CADENCE_NAMES:
+                cadence = Cadence(score.times[line], line, kind, probability)
+                final = bisect_right(starts, cadence.tick) - 1
+                cadences[cadence.tick] = (
+                    cadence.on_chords(chords, final) if final >= 0 and kind in TYPES else cadence
+                )
         if cadences:
             return list(cadences.values())
     return []

@@ -7,7 +7,7 @@ import numpy as np
 from humcad.analysis.cadences import network as cadence_network
 from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.features import describe
-from humcad.analysis.cadences.rules import approach, types_at
+from humcad.analysis.cadences.rules import types_at
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.features import OfPitch, OfTime
 from humcad.analysis.harmony.frames import Frames, read_frames
@@ -132,5 +132,6 @@ def _types_at(frames: Frames, chords: Sequence[Chord], final: int, frame: int) -
 def _cadence(
     frames: Frames, chords: Sequence[Chord], final: int, frame: int, kind: str, probability: float
 ) -> Cadence:
-    progression = (chords[approach(chords, final)], chords[final])
-    return Cadence(int(frames.tick[frame]), int(frames.line[frame]), kind, round(probability, 2), progression)
+    return Cadence(int(frames.tick[frame]), int(frames.line[frame]), kind, round(probability, 2)).on_chords(
+        chords, final
+    )

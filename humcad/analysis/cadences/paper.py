@@ -16,11 +16,11 @@ from humcad.theory.cadences import textbook_type
 
 def find_cadences(score: Score, chords: Sequence[Chord]) -> list[Cadence]:
     cadences = []
-    for before, final in pairwise(chords):
-        first = before.numeral_in(final.key)
+    for index, (before, final) in enumerate(pairwise(chords), 1):
+        first = before.in_key(final.key).numeral
         kind = first and final.numeral and textbook_type(first, final.numeral)
         if kind and _on_strong_beat(score, final.start):
-            cadences.append(Cadence(final.start, final.line, kind, None, (before, final)))
+            cadences.append(Cadence(final.start, final.line, kind).on_chords(chords, index))
     return cadences
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from humcad.analysis.harmony.chords import Chord
 from humcad.theory.cadences import possible_types
 from humcad.theory.chords import DOMINANT
+from humcad.theory.keys import Key
 
 _MOST_CHORDS_BACK = 6
 
@@ -27,8 +28,25 @@ def types_at(chords: Sequence[Chord], final: int, root_on_top: bool) -> list[str
     before = chords[approach(chords, final)] if last.numeral else last
     if before is last or not before.numeral or not last.numeral:
         return []
-    first = before.numeral_in(last.key)
-    assert first
+    first = before.numeral._replace(root=before.tones[0] - last.key.tonic)
     if before.numeral.root == DOMINANT:
         first = first._replace(target=before.key)  # a dominant stays one, though the key changes
     return possible_types(first, last.numeral, root_on_top)
+
+
+def own_key(kind: str, before: Chord, last: Chord) -> Key:
+    """The key in which two chords make a cadence of this type; where they make none, that of the last."""
+    if not before.numeral or not last.numeral:
+        return last.key
+    if kind == "HC":
+        tonic = last.tones[0] - DOMINANT if last.numeral.local_root == DOMINANT else last.key.tonic
+    elif kind in ("DC", "EC"):
+        tonic = before.tones[0] - DOMINANT if before.numeral.local_root == DOMINANT else last.key.tonic
+    else:
+        tonic = (
+            last.tones[0] if kind == "PC" or "IAC" in types_at((before, last), 1, True) else last.key.tonic
+        )
+    # A major chord closes a minor key too, so the chord's own third comes last.
+    keys = (last.key, before.key, last.local_key, before.local_key)
+    mode = "minor" if last.numeral.triad[0] < 0 else "major"
+    return next((key for key in keys if (key.tonic - tonic) % 12 == 0), Key(tonic, mode))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from humcad.analysis.harmony.chords import Chord, plain_key, run_on
 from humcad.score.score import Score
+from humcad.score.tonic import profile_key
 from humcad.theory.chords import DIMINISHED, DIMINISHED_SEVENTH, LEADING_NOTE, MAJOR, MINOR, MINOR_SEVENTH
 from humcad.theory.keys import Key
 from humcad.theory.numerals import Numeral, usual_root
@@ -59,7 +60,7 @@ class _Matches(dict[tuple[int, ...], tuple[int, list[int]]]):
 
 
 def analyse(score: Score, key: Key | None = None) -> list[Chord]:
-    key = plain_key(key or score.estimated_key)
+    key = plain_key(key or profile_key(score.note_table))
     matches = _Matches()
     runs: list[Segment] = []
     for segment in minimal_segments(score, key.tonic):

@@ -10,7 +10,7 @@ from humcad.filters.errors import UsageError
 from humcad.filters.values import path_text
 from humcad.humdrum.edit import Edit
 from humcad.humdrum.errors import InputError
-from humcad.score.melody import is_melody
+from humcad.score.monophony import is_melody
 from humcad.score.score import Score
 
 if TYPE_CHECKING:
@@ -24,7 +24,20 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
     """Hands each piece to the melodic or the harmonic half, and loads only the one that is needed."""
 
     name = "cadence"
-    columns = ("bar", "beat", "cadence", "degree", "word", "probability", "key", "chords")
+    columns = (
+        "bar",
+        "beat",
+        "cadence",
+        "degree",
+        "word",
+        "probability",
+        "key",
+        "chords",
+        "tone",
+        "cantizans",
+        "tenorizans",
+        "bassizans",
+    )
 
     def __init__(self, options: CadenceOptions) -> None:
         super().__init__(options)
@@ -79,4 +92,5 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
         return result[0].edit(score, result[1])
 
     def rows(self, score: Score, result: HalfAndResult) -> Iterable[Sequence[object]]:
-        return result[0].rows(score, result[1])
+        for row in result[0].rows(score, result[1]):
+            yield *row, *[None] * (len(self.columns) - len(row))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from humcad.analysis.cadences.cadences import Cadence
-from humcad.analysis.cadences.finders import cadence_finder
 from humcad.analysis.cadences.notes import arriving_notes, final_degree, phrased_parts, phrases
-from humcad.analysis.harmony.chords import unread_labels, written_chords
-from humcad.analysis.harmony.finders import chord_finder
+from humcad.analysis.confidence import with_confidence
+from humcad.analysis.finders import cadence_finder, chord_finder
+from humcad.analysis.harmony.chords import unread_notice, written_chords
 from humcad.filters.base import Filter, Notation
 from humcad.filters.cadence.options import CadenceOptions
 from humcad.filters.errors import UsageError
@@ -15,6 +15,7 @@ from humcad.humdrum.edit import Edit
 from humcad.models.storage import Stored
 from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
 from humcad.score.score import Score
+from humcad.theory.pitch import pitch_class_name
 
 
 class HarmonicCadenceFilter(Filter[CadenceOptions, list[Cadence]]):
@@ -36,10 +37,8 @@ class HarmonicCadenceFilter(Filter[CadenceOptions, list[Cadence]]):
         chords = chords or chord_finder(self.options.method)(score, self.key)
         if self.options.lang:
             self.notice("--lang is for melodies; the cadences of several voices do not depend on lyrics")
-        if unread := unread_labels(score):
-            self.notice(
-                f"{unread[0]} in **harm is no numeral, so no chord is known there; see humcad-harm(5)"
-            )
+        if unread := unread_notice(score):
+            self.notice(unread, score)
         if self.options.phrases and self._parts_to_keep(score):
             self.notice("a part keeps the { } that it has; --replace overwrites them")
         return self.find_cadences(score, chords)
@@ -62,22 +61,23 @@ class HarmonicCadenceFilter(Filter[CadenceOptions, list[Cadence]]):
                 references = colour_again(score, set(range(len(score.parts))), arriving, "cadence", tokens)
             else:
                 references = colour(score, arriving, "cadence", tokens)
-        spine = self.spine(score, "cadence", {cadence.line: cadence.type for cadence in result})
+        labels = {
+            each.line: with_confidence(each.type, each.probability) if self.options.confidence else each.type
+            for each in result
+        }
+        spine = self.spine(score, "cadence", labels)
         return Edit([spine], tokens, references)
 
     def rows(self, score: Score, result: list[Cadence]) -> Iterator[Sequence[object]]:
-
         for cadence in result:
-            key = cadence.chords[-1].key
-            labels = (
-                chord.label if chord.key == key else chord.key.name + chord.label for chord in cadence.chords
-            )
             yield (
                 *score.position(cadence.tick),
                 cadence.type,
                 final_degree(score, cadence),
                 None,
                 cadence.probability,
-                key.name[:-1],
-                Notation(" ".join(labels)),
+                cadence.key and cadence.key.name.rstrip(":"),
+                Notation(" ".join(chord.label for chord in cadence.chords)) or None,
+                None if cadence.tone is None else pitch_class_name(cadence.tone),
+                *cadence.roles,
             )

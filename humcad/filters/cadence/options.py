@@ -30,6 +30,7 @@ class CadenceOptions(SpineOptions):
     key: str | None = KEY
     model: "File | None" = MODEL
     mark: bool = MARK
+    confidence: bool = flag("write the probability, 0 to 1, after each label")
 
     def check(self) -> None:
         super().check()

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from humcad.analysis.confidence import with_confidence
+from humcad.analysis.finders import chord_finder
 from humcad.analysis.harmony.chords import Chord, with_applied_sixths
-from humcad.analysis.harmony.finders import chord_finder
 from humcad.filters.base import Filter, Notation
 from humcad.filters.harman.options import HarmonyOptions
 from humcad.filters.values import path_text, typed_key
@@ -30,10 +31,13 @@ class HarmonyFilter(Filter[HarmonyOptions, list[Chord]]):
             for number, chord in enumerate(result)
             if not number or chord.key != result[number - 1].key
         }
-        return Edit([self.spine(score, "harm", {chord.line: chord.label for chord in result}, records=keys)])
+        labels = {
+            chord.line: with_confidence(chord.label, chord.confidence if self.options.confidence else None)
+            for chord in result
+        }
+        return Edit([self.spine(score, "harm", labels, records=keys)])
 
     def rows(self, score: Score, result: list[Chord]) -> Iterator[Sequence[object]]:
-
         for chord in with_applied_sixths(score, result):
             name = chord_name(chord.numeral, chord.key) if chord.numeral else None
             yield (

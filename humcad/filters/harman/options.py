@@ -20,8 +20,9 @@ class HarmonyOptions(SpineOptions):
     model: "File | None" = MODEL
     key: str | None = KEY
     six_fours: bool = flag("write every cadential 6/4 as Ic, never as V")
+    confidence: bool = flag("write a confidence, 0 to 1, after each numeral")
 
     def check(self) -> None:
         super().check()
-        if self.method == "paper" and self.given("model", "six_fours"):
-            raise UsageError("--method paper uses no model, and has no --six-fours")
+        if self.method == "paper" and self.given("model", "six_fours", "confidence"):
+            raise UsageError("--method paper uses no model, and has no --six-fours or --confidence")

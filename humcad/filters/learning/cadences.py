@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from humcad.analysis.cadences.cadences import written_cadences
-from humcad.analysis.cadences.finders import cadence_finder
 from humcad.analysis.cadences.network import MODEL
+from humcad.analysis.finders import cadence_finder, chord_finder
 from humcad.analysis.harmony.chords import written_chords
-from humcad.analysis.harmony.finders import chord_finder
 from humcad.evaluation.harmony import ANY_TYPE, matches
 from humcad.evaluation.metrics import precision_recall_f1
 from humcad.filters.learning.corpus import LabelledCorpus

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from humcad.analysis.finders import chord_finder
 from humcad.analysis.harmony.chords import written_chords
-from humcad.analysis.harmony.finders import chord_finder
 from humcad.analysis.harmony.network import MODEL
 from humcad.evaluation.harmony import MEASURES, agreement
 from humcad.filters.learning.corpus import LabelledCorpus

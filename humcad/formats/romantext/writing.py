@@ -10,7 +10,6 @@ from humcad.theory.keys import Key
 from humcad.theory.numerals import DIMINISHED, ROMAN, Numeral, degree_in_scale
 from humcad.theory.pitch import pitch_class_name
 
-_FIGURES = {False: ("", "6", "64"), True: ("7", "65", "43", "42")}
 _AUGMENTED_SIXTHS = {"Lt": "It6", "Fr": "Fr43", "Gn": "Ger65"}
 _FREE_METER = "4/4"
 _LONGEST_BAR = 64
@@ -105,7 +104,7 @@ def romantext_numeral(numeral: Numeral, key: Key) -> str:
         return _AUGMENTED_SIXTHS[numeral.named] + applied
     root, minor = (numeral.root - target.tonic, target.is_minor) if target else (numeral.root, key.is_minor)
     text = _degree(root, minor, numeral.triad[0] > 0)
-    figure = _FIGURES[numeral.seventh is not None][numeral.inversion]
+    figure = numeral.figures
     if numeral.triad == DIMINISHED:
         text += "ø" if numeral.seventh == -2 else "o"
     elif numeral.quality == "augmented":

@@ -1,7 +1,6 @@
 from support import EXAMPLES, humdrum
 
-from humcad.analysis.cadences.finders import cadences_of
-from humcad.analysis.harmony.finders import chords_of
+from humcad.analysis.finders import cadences_of, chords_of
 from humcad.score.score import Score
 
 CHORALE = (EXAMPLES / "chorale.krn").read_text()

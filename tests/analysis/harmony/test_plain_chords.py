@@ -3,8 +3,7 @@
 import pytest
 from support import humdrum
 
-from humcad.analysis.cadences.finders import cadences_of
-from humcad.analysis.harmony.finders import chords_of
+from humcad.analysis.finders import cadences_of, chords_of
 from humcad.score.score import Score
 
 PHRASES = {
