@@ -51,7 +51,17 @@ def gather_evidence(notes: NoteCues, lyrics: LyricCues, songs: Songs) -> Evidenc
     _repeats(evidence, songs, "rhythm", np.rint(gap / usual * 48).astype(np.int64))
     _repeats(evidence, songs, "contour", np.sign(songs.shift(notes.midi, 1, 0) - notes.midi), shortest=8)
     _lyrics(evidence, lyrics, songs)
+    _style(evidence, notes, songs)
     return evidence
+
+
+def _style(evidence: Evidence, notes: NoteCues, songs: Songs) -> None:
+    """What tells a song from a fiddle tune, and one tradition from another: each has its length of phrase."""
+    highest, lowest = (extreme.reduceat(notes.midi, songs.starts) for extreme in (np.maximum, np.minimum))
+    evidence.add("ambitus", ((highest - lowest) // 2)[songs.song], 3, 11)
+    interval = np.abs(songs.shift(notes.midi, 1, notes.midi) - notes.midi)
+    for name, flags in ("unisons", interval == 0), ("semitones", interval == 1), ("leaps", interval > 4):
+        evidence.add(f"share_of_{name}", songs.mean(flags) * 16, 0, 5)
 
 
 def _rhythm(evidence: Evidence, notes: NoteCues, songs: Songs, gap: Column, usual: Column) -> None:

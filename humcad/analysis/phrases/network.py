@@ -18,7 +18,8 @@ from humcad.models.lstm import Floats, Packing, Step, bilstm, pack
 from humcad.models.storage import Arrays, Stored, check_shapes, damaged
 
 METHOD = "network"
-CATEGORY_VALUES = 446
+CATEGORY_VALUES = 473
+_CATEGORY_VALUES_OF_0_1_0 = 446
 RELATIONS = 35
 
 
@@ -34,16 +35,23 @@ class Weights(NamedTuple):
 
 
 class Network(NamedTuple):
-    """`vocabulary` has the sorted hashes of the words and suffixes that have weights; the first is 0."""
+    """`vocabulary` has the sorted hashes of the words and suffixes that have weights; the first is 0.
+
+    `curvature` serves only to go on training, and may be empty.
+    """
 
     weights: Weights
     vocabulary: Column
+    curvature: Arrays
 
     def odds(self, notes: NoteCues, lyrics: LyricCues, lengths: Column) -> Floats:
         return logits(self.weights, prepare(notes, lyrics, lengths, self.vocabulary))[0]
 
     def stored(self) -> Stored:
-        arrays = {name: array.astype(np.float16) for name, array in self.weights._asdict().items()}
+        arrays = {
+            name: array.astype(np.float16)
+            for name, array in (self.weights._asdict() | self.curvature).items()
+        }
         return Stored("phrases", METHOD, arrays | {"vocabulary": self.vocabulary})
 
     @classmethod
@@ -52,13 +60,17 @@ class Network(NamedTuple):
             (words, width), (stages, read, message) = arrays["words"].shape, arrays["sending"].shape
         except (KeyError, ValueError):
             raise damaged(path) from None
+        if np.shape(arrays.get("categories", ())) == (_CATEGORY_VALUES_OF_0_1_0, width):
+            # Newer categories come last, and weights of zero leave the model's answers as they were.
+            newer = CATEGORY_VALUES - _CATEGORY_VALUES_OF_0_1_0
+            arrays = arrays | {"categories": np.pad(arrays["categories"], ((0, newer), (0, 0)))}
         check_shapes(
             path, arrays, shapes(words, stages, width, read // 2, message) | {"vocabulary": (words,)}
         )
         if not (words and read and message) or read % 2 or message % 2 or width % 2:
             raise damaged(path)
         weights = Weights(*(arrays[name].astype(np.float32) for name in Weights._fields))
-        return cls(weights, arrays["vocabulary"])
+        return cls(weights, arrays["vocabulary"], {name: arrays[name] for name in arrays if "_" in name})
 
 
 def shapes(words: int, stages: int, width: int, hidden: int, message: int) -> dict[str, tuple[int, ...]]:

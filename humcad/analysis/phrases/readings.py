@@ -8,6 +8,8 @@ import numpy as np
 from humcad.analysis.phrases.cues import Column, NoteCues, read_note_cues
 from humcad.analysis.phrases.lyric_cues import LyricCues, read_lyric_cues
 from humcad.analysis.phrases.network import Network, sigmoid
+from humcad.analysis.phrases.sequences import Songs
+from humcad.analysis.phrases.strains import divided_alike
 from humcad.analysis.phrases.sung import SungVerse
 from humcad.models.lstm import Floats
 from humcad.score.melody import Melody
@@ -92,6 +94,7 @@ def probabilities(network: Network, readings: Readings) -> Floats:
     """For each note, from the mean log-odds of the verses that sing it and the windows that see round it."""
     windows = windows_of(readings)
     total, weights = np.zeros((2, len(readings.notes.onset)))
+    breaks = np.zeros(len(total), np.int64)
     for chosen in by_size(windows, windows.lengths.argsort(kind="stable"), _NOTES_AT_ONCE):
         notes, lyrics, lengths, note = batch_of(readings, windows, chosen)
         weight = np.where(lyrics.sung > 0, 1.0, 0.01)
@@ -100,7 +103,15 @@ def probabilities(network: Network, readings: Readings) -> Floats:
             weight *= (np.minimum(place + 1, lengths.repeat(lengths) - place) / _MARGIN) ** 4
         np.add.at(total, note, weight * network.odds(notes, lyrics, lengths))
         np.add.at(weights, note, weight)
-    return sigmoid(total / weights)
+        np.add.at(breaks, note, _word_breaks(lyrics, Songs(lengths)))
+    songs = Songs(np.diff(np.append(np.unique(readings.firsts), len(total))))
+    return sigmoid(divided_alike(total / weights, readings.notes, songs, breaks))
+
+
+def _word_breaks(lyrics: LyricCues, songs: Songs) -> Column:
+    """What the words say of a break after each note, as one number that can be summed over verses."""
+    signs = lyrics.ends_word, lyrics.punctuation > 0, songs.shift(lyrics.capital, 1, 0), lyrics.rhyme > 0
+    return sum((sign.astype(np.int64) << 12 * place for place, sign in enumerate(signs)), np.int64(0))
 
 
 def _ranges(starts: Column, lengths: Column) -> Column:

@@ -9,18 +9,18 @@ from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.detect import chosen_model
 from humcad.analysis.phrases.network import Network
 from humcad.evaluation.folds import FOLDS, fold_of
-from humcad.evaluation.phrases import Outcome, summarise, try_model
+from humcad.evaluation.phrases import Outcome, score, summarise, try_model
 from humcad.filters.base import chosen_melody
 from humcad.filters.learning.corpus import LabelledCorpus
 from humcad.filters.learning.options import EvaluateOptions, LearningOptions, TrainOptions
 from humcad.humdrum.errors import InputError
 from humcad.models.storage import save
 from humcad.progress import progress
-from humcad.score.melody import is_melody, read_melody
+from humcad.score.melody import Melody, is_melody, read_melody
 from humcad.score.score import Score
 from humcad.training.groups import Listing
 from humcad.training.phrases import models
-from humcad.training.phrases.examples import PhraseExample, read_example, with_lyrics
+from humcad.training.phrases.examples import PhraseExample, label_kind, read_example, with_lyrics
 
 LOWER_VOICE_SHARE = 0.1
 
@@ -48,16 +48,37 @@ def evaluate(options: EvaluateOptions, corpus: LabelledCorpus) -> Iterator[Seque
 
         yield COLUMNS
         yield from run_tables(options.paper_tables, examples, tests, options.seed)
+    elif options.errors:
+        outcomes = _outcomes(options, examples, tests, ["written"])["written"]
+        tested = [(names[n], examples[n].melody) for test in tests for n in test.nonzero()[0]]
+        yield from _error_rows(tested, outcomes)
     else:
-        outcomes = _outcomes(options, examples, tests)
+        has_lyrics = any(example.verses for example in examples)
+        ways = ["written", "bare", "none"] if has_lyrics else ["none"]
+        by_way = _outcomes(options, examples, tests, ways)
         yield "lyrics", "precision", "recall", "f1", "inner_f1", "calibration", "ends"
-        yield from ((lyrics, *summarise(each)) for lyrics, each in outcomes.items())
+        yield from ((way, *summarise(each)) for way, each in by_way.items())
+
+
+def _error_rows(tested: list[tuple[str, Melody]], outcomes: list[Outcome]) -> Iterator[Sequence[object]]:
+    def places(melody: Melody, wrong: Column) -> str:
+        positions = (melody.score.position(melody.onset[note]) for note in wrong.nonzero()[0])
+        return " ".join(f"m{bar}b{beat:.3g}" for bar, beat in positions)
+
+    edges = np.cumsum([len(melody.line) for _, melody in tested])[:-1]
+    truths, founds, *_ = (np.split(np.concatenate(column), edges) for column in zip(*outcomes, strict=True))
+    rows = [
+        (name, score(truth, found).f1, int((truth != found).sum()), int(truth.sum()))
+        + (places(melody, truth & ~found), places(melody, found & ~truth))
+        for (name, melody), truth, found in zip(tested, truths, founds, strict=True)
+    ]
+    yield "piece", "f1", "errors", "ends", "missed", "spurious"
+    yield from sorted(rows, key=lambda row: (row[1], -row[2], row[0]))
 
 
 def _outcomes(
-    options: EvaluateOptions, examples: Sequence[PhraseExample], tests: list[Column]
+    options: EvaluateOptions, examples: Sequence[PhraseExample], tests: list[Column], ways: list[str]
 ) -> dict[str, list[Outcome]]:
-    ways = ("written", "bare", "none") if any(example.verses for example in examples) else ("none",)
     outcomes: dict[str, list[Outcome]] = {way: [] for way in ways}
     model = chosen_model(options.model, options.method)
     for tested in progress(tests, "fold"):
@@ -74,13 +95,15 @@ def _examples(
 ) -> list[tuple[str, PhraseExample]]:
     """With `lower_voices`, the other labelled voices of a piece count too, for less than its tune."""
 
-    def read(score: Score, listing: Listing) -> list[PhraseExample]:
-        tune = chosen_melody(score, options.k)
+    def read(piece: Score, listing: Listing) -> list[PhraseExample]:
+        tune = chosen_melody(piece, options.k)
+        if not (kind := options.labels or label_kind(tune)):
+            return []
         voices = [(tune, listing.weight)]
-        if lower_voices and not is_melody(score):
-            others = (part for part in range(len(score.parts)) if part != tune.part)
-            voices += [(read_melody(score, part), listing.weight * LOWER_VOICE_SHARE) for part in others]
-        found = (read_example(voice, options.labels, options.lang, share) for voice, share in voices)
+        if lower_voices and not is_melody(piece):
+            others = (part for part in range(len(piece.parts)) if part != tune.part)
+            voices += [(read_melody(piece, part), listing.weight * LOWER_VOICE_SHARE) for part in others]
+        found = (read_example(voice, kind, options.lang, share) for voice, share in voices)
         return list(filter(None, found))
 
     wanted = f"phrase labels ({options.labels or '{ }, *pline or fermatas'})"
@@ -93,4 +116,4 @@ def _recipe(options: LearningOptions) -> models.Recipe:
     start = chosen_model(options.model, options.method)
     if not isinstance(start, Network):
         raise InputError(f"{options.model}: a forest cannot learn more; grow a new one with --method paper")
-    return models.Recipe(None, start, options.epochs, seed=options.seed)
+    return models.Recipe(None, start, options.epochs, seed=options.seed, forget=options.forget)

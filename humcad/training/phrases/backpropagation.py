@@ -1,5 +1,7 @@
 """The phrase network's gradients, by hand, so that training needs nothing but numpy."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from humcad.analysis.phrases.evidence import Evidence
@@ -9,6 +11,15 @@ from humcad.models.lstm import Floats, Packing, Step
 
 # Each stage's first message is trained as a guess at the answer, so that it tells the others something.
 GUESS_WEIGHT = 0.2
+
+
+class Layer(NamedTuple):
+    """A matrix of weights in one stage. Its gradient is the product of its inputs and its outputs' errors."""
+
+    name: str
+    stage: int
+    inputs: Floats
+    errors: Floats
 
 
 class Dropout:
@@ -26,9 +37,16 @@ class Dropout:
 
 
 def gradients(
-    weights: Weights, inputs: Inputs, labels: Floats, importance: Floats, dropout: Dropout
+    weights: Weights,
+    inputs: Inputs,
+    labels: Floats,
+    importance: Floats,
+    dropout: Dropout,
+    guess_weight: float = GUESS_WEIGHT,
+    layers: list[Layer] | None = None,
 ) -> tuple[float, Weights]:
-    """The cross-entropy, summed with each note's `importance`, and its gradient."""
+    """The cross-entropy, summed with each note's `importance`, and its gradient. `layers` is filled."""
+    layers = [] if layers is None else layers
     tape: list[Stage] = []
     odds, state = logits(weights, inputs, tape, dropout)
     loss = _cross_entropy(odds, labels) @ importance
@@ -40,17 +58,21 @@ def gradients(
     for number, (steps, read, sent, received, mixed) in reversed(list(enumerate(tape))):
         size, mixing, sending = read.shape[1], weights.mixing[number], weights.sending[number]
         d_mixed = d_state * (mixed > 0)
-        found.mixing[number] = np.vstack([read.T @ d_mixed, received.T @ d_mixed, d_mixed.sum(axis=0)])
-        d_sent = _messages_backward(d_mixed @ mixing[size:-1].T, inputs.evidence) * (1 - sent * sent)
-        loss += GUESS_WEIGHT * _cross_entropy(2 * read @ sending[:, 0], labels) @ importance
-        d_sent[:, 0] += GUESS_WEIGHT * (sent[:, 0] + 1 - 2 * labels) * importance
-        found.sending[number] = read.T @ d_sent
-        d_read = (d_mixed @ mixing[:size].T + d_sent @ sending.T) * dropout.masks.pop()
-        found.reading[number], d_input = _lstm_backward(
-            weights.reading[number], steps, inputs.packing, d_read
+        layers.append(
+            Layer("mixing", number, np.hstack([read, received, np.ones_like(read[:, :1])]), d_mixed)
         )
+        d_sent = _messages_backward(d_mixed @ mixing[size:-1].T, inputs.evidence) * (1 - sent * sent)
+        loss += guess_weight * _cross_entropy(2 * read @ sending[:, 0], labels) @ importance
+        d_sent[:, 0] += guess_weight * (sent[:, 0] + 1 - 2 * labels) * importance
+        layers.append(Layer("sending", number, read, d_sent))
+        d_read = (d_mixed @ mixing[:size].T + d_sent @ sending.T) * dropout.masks.pop()
+        joined, d_gates, d_input = _lstm_backward(weights.reading[number], steps, inputs.packing, d_read)
+        layers.append(Layer("reading", number, joined, d_gates))
         d_state += d_input * dropout.masks.pop()
 
+    for name, stage, layer_inputs, errors in layers:
+        getattr(found, name)[stage] = layer_inputs.swapaxes(-1, -2) @ errors
+    layers.append(Layer("categories", 0, inputs.one_hot, d_state))
     found.categories[:] = inputs.one_hot.T @ d_state
     words = group_by(inputs.word)
     found.words[inputs.word[words.order[words.starts]]] = words.sums(d_state)
@@ -77,8 +99,8 @@ def _messages_backward(d_received: Floats, evidence: Evidence) -> Floats:
 
 def _lstm_backward(
     weights: Floats, steps: list[Step], packing: Packing, d_read: Floats
-) -> tuple[Floats, Floats]:
-    """Backpropagation through time: the gradients of an LSTM layer's weights and of its inputs."""
+) -> tuple[Floats, Floats, Floats]:
+    """Backpropagation through time: what the gates read, their errors, and the gradient of the inputs."""
     count, size = len(d_read), weights.shape[2] // 4
     width = weights.shape[1] - size - 1
     direction = np.arange(2)[:, None]
@@ -108,4 +130,4 @@ def _lstm_backward(
     joined = np.concatenate([step.joined for step in steps], axis=1)
     d_inputs = np.empty((2, count, width), np.float32)
     d_inputs[direction, packing.rows] = flat @ weights[:, :width].transpose(0, 2, 1)
-    return joined.transpose(0, 2, 1) @ flat, d_inputs.sum(axis=0)
+    return joined, flat, d_inputs.sum(axis=0)

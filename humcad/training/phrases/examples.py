@@ -26,16 +26,16 @@ class PhraseExample(NamedTuple):
     share: float
 
 
-def read_example(
-    melody: Melody, labels: str | None, language: str | None, share: float = 1
-) -> PhraseExample | None:
-    """From the labels named, else the first kind that the melody has. Its last note always ends a phrase."""
-    for kind in [labels] if labels else LABELS:
-        if ends := LABELS[kind](melody):
-            return PhraseExample(
-                melody, sung_verses(melody, language), sorted({*ends, len(melody.line) - 1}), share
-            )
-    return None
+def label_kind(melody: Melody) -> str | None:
+    """The first kind of label that the melody has."""
+    return next((kind for kind, ends in LABELS.items() if ends(melody)), None)
+
+
+def read_example(melody: Melody, labels: str, language: str | None, share: float = 1) -> PhraseExample | None:
+    """None without such labels. The last note always ends a phrase."""
+    if not (ends := LABELS[labels](melody)):
+        return None
+    return PhraseExample(melody, sung_verses(melody, language), sorted({*ends, len(melody.line) - 1}), share)
 
 
 def labels_of(examples: Sequence[PhraseExample]) -> Column:

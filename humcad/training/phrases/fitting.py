@@ -4,19 +4,15 @@ import copy
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column
-from humcad.analysis.phrases.network import Network, Weights, prepare, shapes
-from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
+from humcad.analysis.phrases.network import Network, Weights, shapes
+from humcad.analysis.phrases.readings import Readings
 from humcad.analysis.phrases.sequences import Songs
-from humcad.progress import progress
 from humcad.training.optimisers import Adam, Muon
 from humcad.training.phrases.backpropagation import Dropout, gradients
-from humcad.training.phrases.masking import mask_cues, random_masks
+from humcad.training.phrases.batches import NOTES_A_STEP, TrainingSet
 
 SIZES = {"stages": 2, "width": 48, "hidden": 40, "message": 4}
-NOTES_A_STEP = 3000
-RATE = 0.008
-TUNING_RATE = 0.002
+WARM_UP_STEPS = 40
 WEIGHT_DECAY = 0.2
 DROPOUT = 0.14
 CATEGORY_DROPOUT = 0.1
@@ -44,51 +40,24 @@ def new_network(readings: Readings, random: np.random.Generator) -> Network:
     weights = Weights(**{name: array.astype(np.float32) for name, array in arrays.items()})
     hidden = SIZES["hidden"]
     weights.reading[:, :, -1, hidden : 2 * hidden] = 0.5  # start by remembering
-    return Network(weights, vocabulary)
+    return Network(weights, vocabulary, {})
 
 
-def fit(
-    readings: Readings,
-    labels: Column,
-    shares: Column,
-    epochs: int,
-    seed: int,
-    start: Network | None = None,
-) -> Network:
-    """`labels` has each note's chance to end a phrase, and `shares` how often an epoch shows each melody."""
+def fit(start: Network, songs: TrainingSet, epochs: int, rate: float, seed: int) -> Network:
     random = np.random.default_rng(seed)
-    network = copy.deepcopy(start) if start else new_network(readings, random)
+    network = Network(copy.deepcopy(start.weights), start.vocabulary, {})
     network.weights.deciding[:] *= TEMPERATURE
-    windows = windows_of(readings)
-    share = (shares / np.bincount(readings.melody, minlength=len(shares)).clip(1))[readings.melody]
-    steps = [step for _ in range(epochs) for step in _epoch(windows, share[windows.reading], random)]
     optimisers = [Muon() if name in ("reading", "mixing") else Adam() for name in Weights._fields]
-    for number, chosen in enumerate(progress(steps, "step")):
-        notes, lyrics, lengths, note = batch_of(readings, windows, chosen)
-        songs = Songs(lengths)
-        masks = random_masks(songs, labels[note], random)
-        inputs = prepare(*mask_cues(notes, lyrics, songs, masks), lengths, network.vocabulary)
-        inputs.word[masks.vocabulary] = 0
+    for number, (done, inputs, labels) in enumerate(songs.batches(epochs, network.vocabulary, random)):
         # Each kind of evidence goes missing now and then, so that songs cannot be learned by heart.
         inputs = inputs._replace(one_hot=Dropout(CATEGORY_DROPOUT, random)(inputs.one_hot.T).T)
-        importance = np.full(len(note), 1 / NOTES_A_STEP, np.float32)
-        _, found = gradients(
-            network.weights, inputs, labels[note].astype(np.float32), importance, Dropout(DROPOUT, random)
-        )
-        warming, cooling = min((number + 1) / 40, 1), 1 - number / len(steps)
-        rate = (TUNING_RATE if start else RATE) * warming * cooling
+        importance = np.full_like(labels, 1 / NOTES_A_STEP)
+        _, found = gradients(network.weights, inputs, labels, importance, Dropout(DROPOUT, random))
+        step = rate * min((number + 1) / WARM_UP_STEPS, 1) * (1 - done)
         for weight, gradient, optimiser in zip(network.weights, found, optimisers, strict=True):
             # Muon's step is scaled to the size of Adam's.
             scale = 0.2 * max(weight.shape[-2:]) ** 0.5 if isinstance(optimiser, Muon) else 1
-            weight *= 1 - rate * WEIGHT_DECAY
-            weight -= rate * scale * optimiser.direction(gradient)
+            weight *= 1 - step * WEIGHT_DECAY
+            weight -= step * scale * optimiser.direction(gradient)
     network.weights.deciding[:] /= TEMPERATURE
     return network
-
-
-def _epoch(windows: Windows, share: Column, random: np.random.Generator) -> list[Column]:
-    """Batches of windows of about one length, since a step takes as long as its longest."""
-    shown = np.arange(len(share)).repeat((share + random.random(len(share))).astype(np.intp))
-    order = shown[np.argsort(windows.lengths[shown] * random.uniform(0.75, 1.25, len(shown)))]
-    batches = [batch for batch in by_size(windows, order, NOTES_A_STEP) if len(batch)]
-    return [batches[number] for number in random.permutation(len(batches))]

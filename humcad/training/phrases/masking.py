@@ -27,9 +27,12 @@ class CueMasks(NamedTuple):
     rests: Column
 
 
-def random_masks(songs: Songs, labels: Column, random: np.random.Generator) -> CueMasks:
-    def some(share: float) -> Column:
-        return (random.random(len(songs.lengths)) < share)[songs.song]
+def random_masks(songs: Songs, labels: Column, random: np.random.Generator, masked: float = 1) -> CueMasks:
+    """Only the share `masked` of the songs may lose cues, but any its fermatas, which may be the labels."""
+    exposed = (random.random(len(songs.lengths)) < masked)[songs.song] if masked < 1 else True
+
+    def some(share: float, among: Column | bool = exposed) -> Column:
+        return (random.random(len(songs.lengths)) < share)[songs.song] & among
 
     bare, foreign, unbarred = some(0.4), some(0.06), some(0.015)
     # Where a user has corrected **rhyme, only the rhymes that end lines are left.
@@ -38,10 +41,10 @@ def random_masks(songs: Songs, labels: Column, random: np.random.Generator) -> C
         lyrics=some(0.5),
         capitals=bare | some(0.1),
         punctuation=bare | some(0.06),
-        vocabulary=foreign | some(0.15) | (random.random(len(labels)) < 0.2),
+        vocabulary=foreign | some(0.15) | (random.random(len(labels)) < 0.2) & exposed,
         language=foreign,
         rhyme=foreign | corrected,
-        fermatas=some(0.75),
+        fermatas=some(0.75, True),
         slurs=some(0.5),
         repeats=unbarred | some(0.35),
         barlines=unbarred,

@@ -8,21 +8,24 @@ import numpy as np
 from humcad.analysis.phrases.detect import Model
 from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.readings import probabilities, read
+from humcad.training.phrases.adapting import adapt, measure_curvature
+from humcad.training.phrases.batches import TrainingSet
 from humcad.training.phrases.examples import PhraseExample, labels_of
-from humcad.training.phrases.fitting import fit
+from humcad.training.phrases.fitting import fit, new_network
 
-EPOCHS = 36
-TUNING_EPOCHS = 8  # with many more, a model learns the songs by heart
+RATE, EPOCHS = 0.008, 48
+FORGETTING_RATE, FORGETTING_EPOCHS = 0.004, 20
 
 
 class Recipe(NamedTuple):
-    """`start` is a network to go on from; `leaves` limits the trees of a forest."""
+    """`start` is a network to go on from, which keeps what it knew unless it may `forget`."""
 
     method: str | None = None
     start: Network | None = None
     epochs: int | None = None
     leaves: int | None = None
     seed: int = 0
+    forget: bool = False
 
 
 def train(examples: Sequence[PhraseExample], recipe: Recipe) -> Model:
@@ -31,12 +34,16 @@ def train(examples: Sequence[PhraseExample], recipe: Recipe) -> Model:
 
         return grow(examples, recipe.seed, recipe.leaves)
     readings = read([example.melody for example in examples], [example.verses for example in examples])
-    shares = np.array([example.share for example in examples])
-    epochs = recipe.epochs or (TUNING_EPOCHS if recipe.start else EPOCHS)
-    labels = labels_of(examples)
-    if not recipe.start:
-        # People disagree on how finely to divide a song. A first, brief training has not yet learned their
-        # single choices by heart, so its opinion makes the labels more consistent.
-        first = fit(readings, labels, shares, max(epochs // 3, 1), recipe.seed + 1)
-        labels = (labels + probabilities(first, readings)) / 2
-    return fit(readings, labels, shares, epochs, recipe.seed, recipe.start)
+    songs = TrainingSet(readings, labels_of(examples), np.array([example.share for example in examples]))
+    start, seed = recipe.start, recipe.seed
+    if start and not recipe.forget:
+        return adapt(start, songs, recipe.epochs, seed)
+    random = np.random.default_rng(seed)
+    rate, epochs = (FORGETTING_RATE, FORGETTING_EPOCHS) if start else (RATE, EPOCHS)
+    epochs = recipe.epochs or epochs
+    # People disagree on how finely to divide a song. A brief training has not yet learned their single
+    # choices by heart, so its opinion makes the labels more consistent.
+    first = fit(start or new_network(readings, random), songs, max(epochs // 3, 1), rate, seed + 1)
+    evened = songs._replace(labels=(songs.labels + probabilities(first, readings)) / 2)
+    network = fit(first, evened, epochs, rate, seed)
+    return network._replace(curvature=measure_curvature(network, songs, random))

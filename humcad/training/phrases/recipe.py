@@ -1,15 +1,27 @@
-"""Write the table of groups and weights with which cadtrain learns the shipped phrase network."""
+"""Prepare what cadtrain needs, besides the songs, to learn the shipped phrase network.
 
-from collections import Counter
+The folder gets hymns/ and chansons/, with `{ }` round the lines of their poems, and groups.tsv, with the
+group and weight of every piece.
+"""
+
+import csv
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from humcad.score.melody import read_melody
+from humcad.formats.convert import conversions
+from humcad.humdrum.edit import Edit, write
+from humcad.score.marking import Tokens, add_sign
+from humcad.score.melody import Melody, main_part, read_melody
+from humcad.score.score import Score
 from humcad.training.corpora import read_score, recipe_paths, write_lines
 from humcad.training.groups import GroupTable
+from humcad.training.phrases.poems import ends_by_metre, ends_by_text
 
 # Played tunes have longer phrases than songs, and more of them would cost accuracy on songs without words.
-WEIGHTS = {"dutch-sung": 1, "dutch-played": 0.15, "chorales": 3}
+WEIGHTS = {"dutch-sung": 1, "dutch-played": 0.45, "chorales": 3, "hymns": 5, "chansons": 1.5}
 # A family of n variants counts as n ** 0.7 tunes.
 DAMPING = 0.3
 SOPRANO = 3
@@ -29,19 +41,57 @@ def chorale_groups(paths: list[Path]) -> dict[str, str]:
     return groups
 
 
-def write_groups(corpora: Path, table: Path) -> None:
+def _rows(table: Path) -> Iterator[dict[str, str]]:
+    return csv.DictReader(table.read_text("utf-8").splitlines(), dialect="excel-tab")
+
+
+def _write_marked(path: Path, score: Score, find_ends: Callable[[Melody], list[int]]) -> None:
+    melody = read_melody(score, main_part(score))
+    tokens: Tokens = {}
+    for before, end in pairwise([-1, *find_ends(melody)]):
+        add_sign(score, melody.event[before + 1], tokens, before="{")
+        add_sign(score, melody.last_event[end], tokens, after="}")
+    if tokens:
+        write_lines(path, write(score.piece, Edit([], tokens, [])).splitlines())
+
+
+def write_hymns(corpora: Path, folder: Path) -> None:
+    for row in _rows(corpora / "hymns/metres.tsv"):
+        path, metre = corpora / "hymns" / row["file"], list(map(int, row["metre"].split()))
+        score = Score.from_text(conversions(path.read_bytes(), path.name)[0]().text)
+        _write_marked(folder / f"{path.stem}.krn", score, partial(ends_by_metre, metre=metre))
+
+
+def write_chansons(corpora: Path, folder: Path) -> None:
+    poems = defaultdict(list)
+    for row in _rows(corpora / "renaissance/chansons.tsv"):
+        poems[row["piece"]].append(row["text"])
+    for path in sorted(corpora.glob("renaissance/chansons/*.krn")):
+        _write_marked(folder / path.name, read_score(path), partial(ends_by_text, lines=poems[path.stem]))
+
+
+def prepare_corpus(corpora: Path, out: Path) -> dict[str, list[Path]]:
+    """Write the folder, and give the files of each kind."""
+    write_hymns(corpora, out / "hymns")
+    write_chansons(corpora, out / "chansons")
+    files = {
+        kind: sorted([*corpora.glob(f"songs/{kind}/*.krn"), *out.glob(f"{kind}/*.krn")]) for kind in WEIGHTS
+    }
     families = GroupTable(corpora / "songs/groups.tsv")
-    hymns = chorale_groups(sorted(corpora.glob("songs/chorales/*.krn")))
-    lines = ["id\tgroup\tweight"]
-    for folder, weight in WEIGHTS.items():
-        names = sorted(path.stem for path in corpora.glob(f"songs/{folder}/*.krn"))
-        groups = {name: hymns.get(name) or families[name].group for name in names}
+    # A hymn's file is named after its words, and then its tune.
+    tunes = {path.stem: path.stem.split("-")[:2][-1] for path in files["hymns"]} | chorale_groups(
+        files["chorales"]
+    )
+    lines = ["id	group	weight"]
+    for kind, paths in files.items():
+        groups = {path.stem: tunes.get(path.stem) or families.family(path.stem) for path in paths}
         sizes = Counter(groups.values())
         shares = {name: sizes[group] ** -DAMPING for name, group in groups.items()}
-        scale = weight * len(shares) / sum(shares.values())
-        lines += [f"{name}\t{groups[name]}\t{shares[name] * scale:.3f}" for name in names]
-    write_lines(table, lines)
+        scale = WEIGHTS[kind] * len(shares) / sum(shares.values())
+        lines += [f"{name}	{group}	{shares[name] * scale:.3f}" for name, group in groups.items()]
+    write_lines(out / "groups.tsv", lines)
+    return files
 
 
 if __name__ == "__main__":
-    write_groups(*recipe_paths(__doc__, "table"))
+    prepare_corpus(*recipe_paths(__doc__, "folder"))
