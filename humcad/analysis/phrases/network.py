@@ -21,6 +21,7 @@ METHOD = "network"
 CATEGORY_VALUES = 473
 _CATEGORY_VALUES_OF_0_1_0 = 446
 RELATIONS = 35
+ADAPTED = ("categories", "reading", "sending", "mixing")  # the weights that a user's songs change
 
 
 class Weights(NamedTuple):
@@ -70,7 +71,9 @@ class Network(NamedTuple):
         if not (words and read and message) or read % 2 or message % 2 or width % 2:
             raise damaged(path)
         weights = Weights(*(arrays[name].astype(np.float32) for name in Weights._fields))
-        return cls(weights, arrays["vocabulary"], {name: arrays[name] for name in arrays if "_" in name})
+        curvature = _curvature_shapes(weights) if "categories_inputs" in arrays else {}
+        check_shapes(path, arrays, curvature)
+        return cls(weights, arrays["vocabulary"], {name: arrays[name] for name in curvature})
 
 
 def shapes(words: int, stages: int, width: int, hidden: int, message: int) -> dict[str, tuple[int, ...]]:
@@ -82,6 +85,15 @@ def shapes(words: int, stages: int, width: int, hidden: int, message: int) -> di
         "mixing": (stages, 2 * hidden + RELATIONS * message + 1, width),
         "deciding": (width,),
     }
+
+
+def _curvature_shapes(weights: Weights) -> dict[str, tuple[int, ...]]:
+    found = {}
+    for name in ADAPTED:
+        *stack, inputs, outputs = getattr(weights, name).shape
+        found[f"{name}_inputs"] = (*(stack or [1]), inputs, inputs)
+        found[f"{name}_errors"] = (*(stack or [1]), outputs, outputs)
+    return found
 
 
 class Inputs(NamedTuple):

@@ -5,12 +5,33 @@ from humcad.filters.errors import UsageError
 from humcad.filters.options import Options, flag, option
 from humcad.filters.values import LANGUAGE, PART, between, input_file, numbers, one_of, positive
 
-TASKS = ("phrases", "harmony", "cadences")
+# Each task has a file here, and takes these options besides --task, --groups, --model, --seed and -o.
+_FOLDING = {"hold_out", "folds", "fold", "threshold"}
+TASKS = {
+    "phrases": {
+        "k",
+        "lang",
+        "labels",
+        "method",
+        "leaves",
+        "scratch",
+        "forget",
+        "epochs",
+        "errors",
+        "paper_tables",
+        *_FOLDING,
+    },
+    "harmony": {"method", "scratch", "epochs"},
+    "cadences": {"method", "scratch", "epochs"},
+    "renaissance": {"lines", *_FOLDING},
+}
 LABELS = ("marks", "plines", "spine", "fermatas")
 
 
 class LearningOptions(Options):
-    task: str = option(one_of(*TASKS), "TASK", "phrases (default), harmony or cadences", default="phrases")
+    task: str = option(
+        one_of(*TASKS), "TASK", "phrases (default), harmony, cadences or renaissance", default="phrases"
+    )
     labels: str | None = option(one_of(*LABELS), "KIND", "phrases by marks ({ }), plines, spine or fermatas")
     method: str | None = option(one_of("paper"), "paper", "use the published method")
     scratch: bool = flag("learn from nothing, not from the shipped model")
@@ -18,6 +39,9 @@ class LearningOptions(Options):
     epochs: int | None = option(positive, "N", "go through the pieces N times")
     seed: int = option(positive, "N", "seed the random numbers (default 1)", default=1)
     groups: str | None = option(input_file, "TABLE", "fold by this table's id and group columns")
+    lines: str | None = option(
+        input_file, "TABLE", "take Renaissance cadences from this table of verse lines"
+    )
     k: int | None = PART
     lang: str | None = LANGUAGE
     model: str | None = option(input_file, "FILE", "use this model, or go on from it")
@@ -25,11 +49,10 @@ class LearningOptions(Options):
     def check(self) -> None:
         self.exclude("method", "model", "scratch", "forget", "epochs")
         self.exclude("scratch", "model", "forget")
-        self.for_phrases("k", "labels", "lang", "forget")
-
-    def for_phrases(self, *names: str) -> None:
-        if self.task != "phrases" and (given := self.given(*names)):
-            raise UsageError(f"{given[0]} is for --task phrases")
+        for name in sorted(set().union(*TASKS.values()) - TASKS[self.task]):
+            if given := self.given(name):
+                tasks = " or ".join(task for task, names in TASKS.items() if name in names)
+                raise UsageError(f"{given[0]} is for --task {tasks}")
 
 
 class TrainOptions(LearningOptions):
@@ -39,7 +62,10 @@ class TrainOptions(LearningOptions):
 
     def check(self) -> None:
         super().check()
-        self.for_phrases("method", "hold_out")
+        if self.method and self.task != "phrases":
+            raise UsageError(f"--method paper has nothing to learn for --task {self.task}")
+        if self.model and self.task == "renaissance":
+            raise UsageError("--task renaissance cannot go on from a --model")
         if not self.o:
             raise UsageError("name the model to write with -o")
         if self.leaves and (not self.method or self.leaves < 2):
@@ -59,12 +85,10 @@ class EvaluateOptions(LearningOptions):
     def check(self) -> None:
         self.exclude("gold", *(name for name in self.declared if name != "gold"))
         super().check()
-        self.for_phrases("folds", "fold", "threshold", "errors", "paper_tables", "scratch", "epochs", "seed")
         self.exclude("paper_tables", "model", "scratch", "forget", "epochs", "threshold", "errors")
-        if not (self.folds or self.paper_tables) and (
-            given := self.given("scratch", "forget", "epochs", "seed")
-        ):
-            raise UsageError(f"{given[0]} is for cross-validation; add --folds")
+        training = self.given("scratch", "forget", "epochs", "seed")
+        if training and not (self.folds or self.paper_tables):
+            raise UsageError(f"{training[0]} is for cross-validation, with --folds")
         if self.folds == 1 or max(self.fold, default=0) > (self.folds or FOLDS):
             raise UsageError("--folds is at least 2, and --fold at most the number of folds")
         if max(self.paper_tables, default=0) > 3:

@@ -11,13 +11,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from humcad.analysis.phrases.network import Network, logits, sigmoid
+from humcad.analysis.phrases.network import ADAPTED, Network, logits, sigmoid
 from humcad.models.lstm import Floats
 from humcad.models.storage import Arrays
 from humcad.training.phrases.backpropagation import Dropout, Layer, gradients
 from humcad.training.phrases.batches import TrainingSet
 
-ADAPTED = ("categories", "reading", "sending", "mixing")
 CURVATURE_STEPS = 60
 EPOCHS, LEAST_STEPS = 8, 200
 KEEPING = 0.3  # the weight of the old answers, against 1 for the new songs
