@@ -9,6 +9,7 @@ before the arrival, which passes over the ornaments of the formulas:
     bassizans   5 to 1, or up an octave; it may step to 6, or fall silent; in a plagal cadence, 4 to 1
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from humcad.score.score import Score
 # Staff steps above the tone.
 FINAL, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH = range(7)
 _LONGEST_ORNAMENT = 2  # notes
+_BASS_LEAPS = (3, -4, 7)  # staff steps: up a fourth, down a fifth, up an octave
 
 
 class Motion(NamedTuple):
@@ -64,6 +66,14 @@ class Candidate(NamedTuple):
     bassizans: Formula | None
     plagal: bool
 
+    @property
+    def formulas(self) -> list[Formula]:
+        return [formula for formula in (self.cantizans, self.tenorizans, self.bassizans) if formula]
+
+    @property
+    def has_suspension(self) -> bool:
+        return self.cantizans is not None and self.cantizans.is_suspended
+
 
 class Polyphony:
     """A score's lines and pulse, and the candidates in them."""
@@ -72,23 +82,13 @@ class Polyphony:
         self.score = score
         self.lines = read_lines(score)
         self.pulse = pulse_of(score)
+        self.onsets = sorted({onset for line in self.lines for onset in line.onset})
 
     def candidates(self) -> list[Candidate]:
-        ending: dict[int, int] = {}
-        for line in self.lines:
-            for end in line.end:
-                ending[end] = ending.get(end, 0) + 1
-        ticks = sorted(set(self.score.note_table.onset))
-        last = ticks[-1:]
-        return [
-            candidate
-            for tick in ticks
-            if ending.get(tick, 0) > 1 or (tick in ending and self._is_late(tick, last[0]))
-            for candidate in self.candidates_at(tick)
-        ]
-
-    def _is_late(self, tick: int, last: int) -> bool:
-        return tick == last
+        """In order, wherever a note is struck and two voices leave their notes."""
+        leaving = Counter(end for line in self.lines for end in line.end)
+        ticks = [tick for tick in self.onsets if leaving[tick] > 1]
+        return [candidate for tick in ticks for candidate in self.candidates_at(tick)]
 
     def candidates_at(self, tick: int) -> Iterator[Candidate]:
         motions = [
@@ -96,7 +96,7 @@ class Polyphony:
             for voice, line in enumerate(self.lines)
             if (last := line.sounding_at(tick - 1)) is not None
         ]
-        if len(motions) < 2:
+        if len(motions) < 2 or all(motion.goal in (None, motion.last) for motion in motions):
             return
         bass = min(motions, key=lambda motion: motion.line.midi[motion.last])
         letters = {
@@ -114,15 +114,13 @@ class Polyphony:
         cantizans = self._best([self._cantizans(motion, letter, tick) for motion in motions])
         others = [motion for motion in motions if not cantizans or motion is not cantizans.motion]
         tenorizans = self._best([self._tenorizans(motion, letter, tick) for motion in others])
-        others = [motion for motion in others if not tenorizans or motion is not tenorizans.motion]
-        bassizans = self._bassizans(others, letter, tick)
+        has_role = any(formula and formula.motion is bass for formula in (cantizans, tenorizans))
+        bassizans = None if has_role else self._bassizans(bass, letter, tick)
         formulas = [formula for formula in (cantizans, tenorizans, bassizans) if formula]
         complete = sum(formula.complete for formula in formulas)
-        if cantizans and cantizans.is_suspended and complete and len(formulas) > 1:
+        if complete > 1 or (complete and cantizans and cantizans.is_suspended and len(formulas) > 1):
             return Candidate(tick, letter, motions, cantizans, tenorizans, bassizans, False)
-        if complete > 1:
-            return Candidate(tick, letter, motions, cantizans, tenorizans, bassizans, False)
-        if _degree(bass.line, bass.last, letter) == FOURTH and bass.steps in (4, -3):
+        if degree_of(bass.line, bass.last, letter) == FOURTH and bass.steps in (4, -3):
             leap = Formula(bass, bass.last, bass.last, True)
             return Candidate(tick, letter, motions, None, None, leap, True)
         return None
@@ -142,7 +140,7 @@ class Polyphony:
         if motion.goal == motion.last:
             return None
         for place in range(motion.last, max(motion.last - _LONGEST_ORNAMENT, 0) - 1, -1):
-            if _degree(line, place, letter) == degree:
+            if degree_of(line, place, letter) == degree:
                 return place
             if tick - line.onset[place] > self.pulse / 2 or line.follows_rest(place):
                 break
@@ -162,7 +160,7 @@ class Polyphony:
     @staticmethod
     def _slow_landini(motion: Motion, letter: int) -> int | None:
         line, last = motion.line, motion.last
-        if motion.steps != 2 or last < 2 or _degree(line, last, letter) != SIXTH:
+        if motion.steps != 2 or last < 2 or degree_of(line, last, letter) != SIXTH:
             return None
         descends = line.step[last - 2 : last] == [line.step[last] + 2, line.step[last] + 1]
         lengths = [line.end[place] - line.onset[place] for place in (last - 2, last - 1, last)]
@@ -191,7 +189,7 @@ class Polyphony:
             if other is line or against is None or other.end[against] <= line.end[place]:
                 continue
             if other.onset[against] > line.onset[place] - repeated:
-                degree = _degree(other, against, letter)
+                degree = degree_of(other, against, letter)
                 if degree == SECOND or (degree == FIFTH and other.midi[against] < line.midi[place]):
                     return True
         return False
@@ -203,23 +201,14 @@ class Polyphony:
         line, goal = motion.line, motion.goal
         return Formula(motion, penult, penult, goal is not None and line.step[goal] == line.step[penult] - 1)
 
-    def _bassizans(self, motions: list[Motion], letter: int, tick: int) -> Formula | None:
-        """Only the lowest voice has the role, unless one above it leaps to the tone."""
-        lowest = min(
-            (line.midi[place] for line in self.lines if (place := line.sounding_at(tick - 1)) is not None)
-        )
-        formulas = []
-        for motion in motions:
-            penult = self._penult(motion, letter, FIFTH, tick)
-            if penult is not None:
-                line, goal = motion.line, motion.goal
-                is_lowest = line.midi[motion.last] == lowest
-                arrives = goal is not None and _degree(line, goal, letter) == FINAL
-                leaps_octave = goal is not None and line.step[goal] == line.step[penult] + 7
-                if is_lowest:
-                    formulas.append(Formula(motion, penult, penult, arrives or leaps_octave))
-        return max(formulas, key=lambda formula: formula.complete, default=None)
+    def _bassizans(self, lowest: Motion, letter: int, tick: int) -> Formula | None:
+        penult = self._penult(lowest, letter, FIFTH, tick)
+        if penult is None:
+            return None
+        line, goal = lowest.line, lowest.goal
+        leap = None if goal is None else line.step[goal] - line.step[penult]
+        return Formula(lowest, penult, penult, leap in _BASS_LEAPS)
 
 
-def _degree(line: Line, place: int, letter: int) -> int:
+def degree_of(line: Line, place: int, letter: int) -> int:
     return (line.step[place] - letter) % 7

@@ -35,8 +35,7 @@ def _falls_a_semitone(tenorizans: Formula) -> bool:
 
 def tone_of(score: Score, candidate: Candidate) -> int:
     """On the line of fifths, as a voice that arrives spells it."""
-    formulas = filter(None, (candidate.cantizans, candidate.tenorizans, candidate.bassizans))
-    places = [(f.motion.line, place) for f in formulas for place in (f.motion.goal, f.first)]
+    places = [(f.motion.line, place) for f in candidate.formulas for place in (f.motion.goal, f.first)]
     rows = (line.note[n] for line, n in places if n is not None and line.step[n] % 7 == candidate.letter)
     return score.note_table.fifths[next(rows)]
 
