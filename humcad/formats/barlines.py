@@ -1,46 +1,28 @@
-"""Bar numbers, barlines, and the sections and order of playing that repeats and endings make."""
+"""Barlines, and the sections and order of playing that repeats and endings make."""
 
-from fractions import Fraction
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import groupby
 from string import ascii_uppercase
 
-from music21 import bar as barline
-from music21 import spanner, stream
+from humcad.formats.notation import Barring
 
-from humcad.formats.sheet import WrittenBar
-
-_STYLES = {"double": "||", "final": "|!", "heavy-light": "!|", "heavy-heavy": "!!", "heavy": "!", "none": "-"}
-_MOST_PASSES = 16
+MOST_PASSES = 16
 
 
-def read_bar(column: list[stream.Measure], length: Fraction) -> WrittenBar:
-    """One bar, from its measure in each staff."""
-    suffix = column[0].numberSuffix or ""
-    # An X marks a measure that the editor leaves out of the count.
-    letter = suffix if len(suffix) == 1 and suffix.islower() else ""
-    bar = WrittenBar("" if "X" in suffix else f"{column[0].number}{letter}", length)
-    for measure in column:
-        left, right = measure.leftBarline, measure.rightBarline
-        if isinstance(left, barline.Repeat):
-            bar.left = "!|:"
-        elif left and not bar.left:
-            bar.left = _STYLES.get(left.type, "")
-        if isinstance(right, barline.Repeat):
-            bar.right, bar.times = ":|!", min(right.times or 2, _MOST_PASSES)
-        elif right and not bar.right:
-            bar.right = _STYLES.get(right.type, "")
-    return bar
+def read_passes(text: str) -> tuple[int, ...]:
+    """The turns that an ending is labelled with.
+
+    >>> read_passes("1., 2."), read_passes("1-3")
+    ((1, 2), (1, 2, 3))
+    """
+    spans = re.findall(r"(\d{1,3})(?:\.? *[-–] *(\d{1,3}))?", text[:100])
+    turns = {turn for first, last in spans for turn in range(int(first), int(last or first) + 1)}
+    return tuple(sorted(turn for turn in turns if 0 < turn <= MOST_PASSES))
 
 
-def read_endings(score: stream.Score, measures: list[list[stream.Measure]], bars: list[WrittenBar]) -> None:
-    places = {id(measure): index for staff in measures for index, measure in enumerate(staff)}
-    for bracket in score.spannerBundle.getByClass(spanner.RepeatBracket):
-        covered = [places[id(measure)] for measure in bracket if id(measure) in places]
-        for bar in bars[min(covered) : max(covered) + 1] if covered else ():
-            bar.passes = tuple(number for number in bracket.numberRange if 0 < number <= _MOST_PASSES)
-
-
-def barline_token(before: WrittenBar | None, after: WrittenBar | None) -> str:
+def barline_token(before: Barring | None, after: Barring | None) -> str:
     right, left = before.right if before else "-", after.left if after else ""
     if ":" in right and ":" in left:
         style = ":|!|:"
@@ -51,37 +33,42 @@ def barline_token(before: WrittenBar | None, after: WrittenBar | None) -> str:
     return f"={after.number}{style}"
 
 
-def sections(bars: list[WrittenBar]) -> tuple[dict[int, str], list[str]]:
+def sections(bars: list[Barring], part_order: Sequence[str]) -> tuple[dict[int, str], list[str]]:
     """The label record that opens each section, by bar, and the two expansion lists; none without repeats."""
-    if not any(":" in bar.right or bar.passes for bar in bars):
+    if not set(part_order) <= {bar.part for bar in bars}:
+        part_order = ()
+    if not part_order and not any(":" in bar.right or bar.passes for bar in bars):
         return {}, []
     labels: dict[int, str] = {}
-    played: list[str] = []
-    once: list[str] = []
-    for number, strain in enumerate(_strains(bars)):
-        name = ascii_uppercase[number % 26] * (number // 26 + 1)
+    played: dict[str, list[str]] = defaultdict(list)
+    once: dict[str, list[str]] = defaultdict(list)
+    part = ""
+    for number, strain in enumerate(_strains(bars, bool(part_order))):
+        part = (part_order and bars[strain[0]].part) or part
+        name = ascii_uppercase[number % 26] * (number // 26 + 1) if number < 78 else f"S{number}_"
         pieces = []
         for passes, run in groupby(strain, key=lambda index: bars[index].passes):
             label = name + (str(passes[0]) if passes else "")
             labels[next(run)] = "*>" + label
             pieces.append((label, passes))
-        repeats = [bars[index].times for index in strain if ":" in bars[index].right]
-        times = max([*repeats, *(turn for _, passes in pieces for turn in passes)], default=1)
+        repeats = [min(bars[index].times, MOST_PASSES) for index in strain if ":" in bars[index].right]
+        times = max([1, *repeats, *(turn for _, passes in pieces for turn in passes)])
         for turn in range(1, times + 1):
-            played += [label for label, passes in pieces if not passes or turn in passes]
-        once += [label for label, passes in pieces if not passes or times in passes]
-    return labels, [f"*>[{','.join(played)}]", f"*>norep[{','.join(once)}]"]
+            played[part] += [label for label, passes in pieces if not passes or turn in passes]
+        once[part] += [label for label, passes in pieces if not passes or times in passes]
+    lists = (",".join(label for part in ("", *part_order) for label in own[part]) for own in (played, once))
+    return labels, [f"*>[{next(lists)}]", f"*>norep[{next(lists)}]"]
 
 
-def _strains(bars: list[WrittenBar]) -> list[list[int]]:
+def _strains(bars: list[Barring], by_parts: bool) -> list[list[int]]:
     """Runs of bars that are repeated as one, each with its endings."""
     strains = [[0]]
     for index, (before, bar) in enumerate(zip(bars, bars[1:], strict=False), 1):
         if bar.passes:
-            fresh = bool(before.passes) and bar.passes < before.passes
+            fresh = ":" in bar.left or (bool(before.passes) and bar.passes < before.passes)
         else:
             fresh = ":" in bar.left or ":" in before.right or bool(before.passes)
-        if fresh:
+        if fresh or (by_parts and bar.part):
             strains.append([])
         strains[-1].append(index)
     return strains

@@ -3,56 +3,68 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from itertools import groupby, zip_longest
 
 from humcad.formats.barlines import barline_token, sections
-from humcad.formats.sheet import Cell, Transcription, VerseKey, WrittenStaff
+from humcad.formats.sheet import Cell, Transcription, WrittenStaff
+from humcad.humdrum import limits
+from humcad.humdrum.errors import InputError
 
 _RECORD_ORDER = ("*ITr", "*clef", "*k[", "*met", "*MM", "*M", "*")
 _LINE_ORDER = ("*clef", "*ITr", "*k[", "*", "*M", "*met", "*MM")
-
-# A time, and how many grace notes before it: -2, -1, then 0 for the notes that take time.
-Moment = tuple[Fraction, int]
+_SIDE_SPINES = ("**dynam", "**fb", "**mxhm")
+# The grace notes before a note get the ticks before it, which no other note can have.
+_GRACE_TICKS = 1 << 32
+_BARLINE = -_GRACE_TICKS
 
 
 class _Columns:
-    """A staff's spines: its layers, then its verses, then its dynamics."""
+    """A staff's spines: its layers, then its verses, then its dynamics, figures and chord symbols."""
 
     def __init__(self, staff: WrittenStaff, number: int) -> None:
         self.staff, self.number = staff, number
-        events = (event for cell in staff.cells for layer in cell.layers for event in layer)
-        self.verses: list[VerseKey] = sorted({verse for event in events for verse in event.syllables})
-        self.has_dynamics = any(cell.dynamics for cell in staff.cells)
-        self.names = ["**text"] * len(self.verses) + ["**dynam"] * self.has_dynamics
+        self.verses = {verse: place for place, verse in enumerate(sorted(staff.verses))}
+        used = {name for cell in staff.cells for name in cell.beside}
+        self.names = ["**text"] * len(self.verses) + [name for name in _SIDE_SPINES if name in used]
         self.layers = 1
 
-    def data(self, cell: Cell) -> dict[Moment, list[str]]:
-        rows: dict[Moment, list[str]] = defaultdict(lambda: ["."] * (self.layers + len(self.names)))
-        for column, layer in enumerate(cell.layers):
-            time, ahead = None, 0
-            for event in reversed(layer):
-                ahead = 0 if event.length else ahead - 1 if event.onset == time else -1
-                time = event.onset
-                row = rows[time, ahead]
-                row[column] = event.token
-                for verse, text in event.syllables.items():
-                    row[self.layers + self.verses.index(verse)] = text
-        for time, marks in cell.dynamics.items():
-            rows[time, 0][-1] = " ".join(marks)
-        return rows
+    def fill(self, rows: dict[int, list[str]], first: int, cell: Cell) -> None:
+        """Put the cell's tokens into the row of each moment, from column `first` on."""
+        texts = first + self.layers
+        for column, layer in enumerate(cell.layers, first):
+            time, moment = -1, 0
+            for onset, length, token, syllables in reversed(layer):
+                moment = onset if length else moment - 1 if onset == time else onset - 1
+                time = onset
+                row = rows[moment]
+                row[column] = token
+                if syllables:
+                    for verse, text in syllables.items():
+                        row[texts + self.verses[verse]] = text
+        for name, tokens in cell.beside.items():
+            for time, own in tokens.items():
+                rows[time][texts + self.names.index(name)] = " ".join(dict.fromkeys(own))
 
 
 class _Writer:
     def __init__(self, sheet: Transcription) -> None:
         self.staves = [_Columns(staff, number) for number, staff in enumerate(sheet.staves, 1)][::-1]
         self.lines: list[str] = []
+        self.width = sum(1 + len(staff.names) for staff in self.staves)
+        self.before_barline: dict[_Columns, list[str]] = {}
+        self._check_size()
+
+    def _check_size(self, lines: int = 0) -> None:
+        if self.width > limits.SPINES:
+            raise InputError(f"as **kern it would have more than {limits.SPINES:,} spines")
+        if (len(self.lines) + lines) * self.width > limits.TOKENS:
+            raise InputError(f"as **kern it would have more than {limits.TOKENS:,} tokens")
 
     def write(self, fields: Callable[[_Columns], list[str]]) -> None:
         self.lines.append("\t".join(field for staff in self.staves for field in fields(staff)))
 
     def everywhere(self, token: str) -> None:
-        self.write(lambda staff: [token] * (staff.layers + len(staff.names)))
+        self.lines.append("\t".join([token] * self.width))
 
     def in_kern(self, tokens: Mapping[_Columns, str]) -> None:
         """An interpretation goes to each layer of its staff, and a comment to the first."""
@@ -75,15 +87,16 @@ class _Writer:
 
     def _staff_numbers(self, staff: _Columns) -> list[str]:
         part = [str(other.number) for other in self.staves[::-1] if other.staff.part == staff.staff.part]
-        return [f"*staff{staff.number}"] * (1 + len(staff.verses)) + [
-            "*staff" + "/".join(part)
-        ] * staff.has_dynamics
+        own, shared = f"*staff{staff.number}", "*staff" + "/".join(part)
+        return [own, *(shared if name == "**dynam" else own for name in staff.names)]
 
     def path(self, staff: _Columns, tokens: list[str], layers: int) -> None:
         """One staff at a time, since neighbouring joins would run together."""
         own = ["*"] * (staff.layers - len(tokens)) + tokens
         self.write(lambda other: (own if other is staff else ["*"] * other.layers) + ["*"] * len(other.names))
+        self.width += layers - staff.layers
         staff.layers = layers
+        self._check_size()
 
     def join(self, index: int | None) -> None:
         for staff in self.staves:
@@ -96,40 +109,55 @@ class _Writer:
             while staff.layers < len(staff.staff.cells[index].layers):
                 self.path(staff, ["*^"], staff.layers + 1)
 
-    def interpretations(self, index: int, time: Fraction) -> None:
-        lines: dict[str, dict[_Columns, str]] = defaultdict(dict)
+    def changes(self, index: int) -> dict[int, dict[str, dict[_Columns, str]]]:
+        """A bar's interpretations by time, kind and staff. Of several, the last counts."""
+        found: dict[int, dict[str, dict[_Columns, str]]] = {}
         for staff in self.staves:
-            for at, record in staff.staff.cells[index].records:
-                if at == time:
-                    lines[next(filter(record.startswith, _RECORD_ORDER))][staff] = record
+            for time, record in staff.staff.cells[index].records:
+                kind = next(filter(record.startswith, _RECORD_ORDER))
+                found.setdefault(time, {}).setdefault(kind, {})[staff] = record
+        return found
+
+    def interpretations(self, lines: dict[str, dict[_Columns, str]]) -> None:
         for kind in sorted(lines, key=_LINE_ORDER.index):
             self.in_kern(lines[kind])
 
-    def music(self, index: int) -> None:
-        cells = {staff: staff.staff.cells[index] for staff in self.staves}
-        rows = {staff: staff.data(cell) for staff, cell in cells.items()}
-        comments = self._comments(cells)
-        changes = sorted({time for cell in cells.values() for time, _ in cell.records if time}, reverse=True)
-        for moment in sorted({moment for own in rows.values() for moment in own}):
-            while changes and changes[-1] <= moment[0]:
-                self.interpretations(index, changes.pop())
-            here = {} if moment[1] else comments.get(moment[0], {})
-            for line in zip_longest(*here.values(), fillvalue="!"):
-                self.in_kern(dict(zip(here, line, strict=True)))
-            self.lines.append("\t".join(field for own in rows.values() for field in own[moment]))
-        while changes:
-            self.interpretations(index, changes.pop())
-
-    @staticmethod
-    def _comments(cells: dict[_Columns, Cell]) -> dict[Fraction, dict[_Columns, list[str]]]:
-        """Each comment at the next note of its staff's first layer, else at the last."""
-        found: dict[Fraction, dict[_Columns, list[str]]] = defaultdict(dict)
-        for staff, cell in cells.items():
+    def music(self, index: int, changes: dict[int, dict[str, dict[_Columns, str]]]) -> None:
+        self._check_size(max(len(layer) for one in self.staves for layer in one.staff.cells[index].layers))
+        rows: dict[int, list[str]] = defaultdict((["."] * self.width).copy)
+        comments: dict[int, dict[_Columns, list[str]]] = {}
+        first = 0
+        for staff in self.staves:
+            cell = staff.staff.cells[index]
+            staff.fill(rows, first, cell)
+            self._check_size(len(rows))
+            first += staff.layers + len(staff.names)
+            # A comment goes at the next note of its staff's first layer, else at the last or at the barline.
+            onsets = [onset for onset, length, _, _ in cell.layers[0] if length] if cell.comments else []
             for time, comment in cell.comments:
-                onsets = [event.onset for event in cell.layers[0] if event.length]
                 onset = onsets[min(bisect_left(onsets, time), len(onsets) - 1)]
-                found[onset].setdefault(staff, []).append(comment)
-        return found
+                at_barline = time >= sum(cell.layers[0][-1][:2])
+                comments.setdefault(_BARLINE if at_barline else onset, {}).setdefault(staff, []).append(
+                    comment
+                )
+        times = sorted(changes, reverse=True)
+        for moment in sorted(rows):
+            while times and times[-1] <= moment + _GRACE_TICKS:
+                self.interpretations(changes[times.pop()])
+            if comments and moment in comments:
+                self.comments(comments[moment])
+            self.lines.append("\t".join(rows[moment]))
+        while times:
+            self.interpretations(changes[times.pop()])
+        self.before_barline = comments.get(_BARLINE, {})
+
+    def comments(self, own: dict[_Columns, list[str]]) -> None:
+        for line in zip_longest(*own.values(), fillvalue="!"):
+            self.in_kern(dict(zip(own, line, strict=True)))
+
+    def barline(self, token: str) -> None:
+        self.comments(self.before_barline)
+        self.everywhere(token)
 
 
 def _braces(sheet: Transcription) -> list[str]:
@@ -147,23 +175,24 @@ def write_sheet(sheet: Transcription) -> str:
     writer.lines += _braces(sheet)
     writer.heading()
     bars = sheet.bars
-    labels, lists = sections(bars)
+    labels, lists = sections(bars, sheet.part_order)
     for record in lists:
         writer.everywhere(record)
     for index, bar in enumerate(bars):
         if index:
             writer.join(index)
-            writer.everywhere(barline_token(bars[index - 1], bar))
+            writer.barline(barline_token(bars[index - 1], bar))
         if index in labels:
             writer.everywhere(labels[index])
-        writer.interpretations(index, Fraction(0))
+        changes = writer.changes(index)
+        writer.interpretations(changes.pop(0, {}))
         # An upbeat numbered 0 needs no barline: it is what comes before bar 1.
         if not index and (bar.left or bar.number not in ("", "0") or [b.number for b in bars[1:2]] > ["1"]):
-            writer.everywhere(barline_token(None, bar))
+            writer.barline(barline_token(None, bar))
         writer.split(index)
-        writer.music(index)
+        writer.music(index, changes)
     writer.join(None)
     if bars:
-        writer.everywhere(barline_token(bars[-1], None))
+        writer.barline(barline_token(bars[-1], None))
     writer.everywhere("*-")
-    return "".join(line + "\n" for line in writer.lines)
+    return "\n".join(writer.lines) + "\n"

@@ -1,36 +1,28 @@
-"""A score between music21 and **kern: tokens with their times, not yet laid out in records.
+"""A score between the plain model and **kern: tokens with their times, not yet laid out in records.
 
-Times are crotchets from the start of the bar.
+Times are ticks from the start of the bar.
 """
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import NamedTuple
 
-# What could not be written, by its name in the singular.
-Losses = Counter[str]
+from humcad.formats.notation import Barring
+
 # A verse's number, then which of a staff's voices sings it where several have words at once.
 VerseKey = tuple[int, int]
+# The onset, length, token and syllables of a note, chord or rest. A grace note has no length.
+TimedToken = tuple[int, int, str, dict[VerseKey, str] | None]
 
 
-class Event(NamedTuple):
-    """A note, chord or rest. A grace note has no length."""
-
-    onset: Fraction
-    length: Fraction
-    token: str
-    syllables: dict[VerseKey, str]
-
-
-@dataclass
+@dataclass(slots=True)
 class Cell:
-    """One staff's share of one bar. Each layer fills the bar."""
+    """One staff's share of one bar. Each layer fills the bar. `beside` has the tokens of other spines."""
 
-    layers: list[list[Event]] = field(default_factory=list)
-    records: list[tuple[Fraction, str]] = field(default_factory=list)
-    comments: list[tuple[Fraction, str]] = field(default_factory=list)
-    dynamics: dict[Fraction, list[str]] = field(default_factory=dict)
+    layers: list[list[TimedToken]] = field(default_factory=list)
+    records: list[tuple[int, str]] = field(default_factory=list)
+    comments: list[tuple[int, str]] = field(default_factory=list)
+    beside: dict[str, dict[int, list[str]]] = field(default_factory=dict)
 
 
 @dataclass
@@ -41,23 +33,13 @@ class WrittenStaff:
     name: str
     abbreviation: str
     cells: list[Cell]
-
-
-@dataclass
-class WrittenBar:
-    """`left` and `right` are **kern barline styles. In an ending, `passes` are the turns that play it."""
-
-    number: str
-    length: Fraction
-    left: str = ""
-    right: str = ""
-    times: int = 2
-    passes: tuple[int, ...] = ()
+    verses: set[VerseKey] = field(default_factory=set)
 
 
 class Transcription(NamedTuple):
     """Staves run from top to bottom."""
 
     references: list[tuple[str, str]]
-    bars: list[WrittenBar]
+    bars: list[Barring]
     staves: list[WrittenStaff]
+    part_order: Sequence[str]

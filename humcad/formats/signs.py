@@ -1,43 +1,25 @@
-"""The **kern spelling of music21's notes, lyrics, clefs, keys and words."""
+"""The **kern spelling of notes, lyrics, key signatures and words."""
 
 import re
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from music21 import chord, clef, expressions, key, meter, note, pitch
-from music21.duration import convertTypeToQuarterLength, typeToDuration
-
-from humcad.formats.sheet import Losses
+from humcad.formats.notation import CROTCHET, Head, KeySignature, NotatedChord
+from humcad.formats.values import recip
 from humcad.theory.intervals import interval_fifths
-from humcad.theory.keys import MODES, Key, alter_in_signature
+from humcad.theory.keys import alter_in_signature
 from humcad.theory.pitch import from_fifths, kern_pitch, midi_number
 
-_SIGNS = {
-    "Staccato": "'",
-    "Staccatissimo": "`",
-    "Spiccato": "s",
-    "Accent": "^",
-    "StrongAccent": "^^",
-    "Tenuto": "~",
-    "DetachedLegato": "'~",
-    "BreathMark": ",",
-    "UpBow": "v",
-    "DownBow": "u",
-    "Harmonic": "o",
-    "StringHarmonic": "o",
-    "Pizzicato": '"',
-    "Fermata": ";",
-    "ArpeggioMark": ":",
-    "Turn": "S",
-    "InvertedTurn": "$",
-    "Schleifer": "O",
-}
-# The sign for a neighbour a semitone away, and the side on which it lies. A whole tone is upper case.
-_NEIGHBOUR_SIGNS = {"Trill": ("t", 1), "InvertedMordent": ("m", 1), "Mordent": ("w", -1)}
-_TIES = {"start": ("[", ""), "continue": ("", "_"), "stop": ("", "]")}
-_BEAMS = {"start": "L", "stop": "J", "right": "K", "left": "k"}
-_MOST_DOTS = 3
+EDITORIAL = "i"
+# The side on which an ornament's neighbour lies. The sign is upper case if that is a whole tone away.
+_NEIGHBOURS = {"t": 1, "m": 1, "w": -1}
+_SIGN = re.compile(r"@\d+@|\^\^|.")
+_ORNAMENTS = frozenset("tTmMwWS$O")
+_NO_OPENINGS = str.maketrans("", "", "(H")
+_NO_CLOSINGS = str.maketrans("", "", ")h")
+# Private-use characters are glyphs of an editor's font. These are known: SMuFL's and early MuseScore's.
+_FONT_ACCIDENTALS = str.maketrans("\ue260\ue262\ue10d\ue10c", "♭♯♭♯")
+_CONTROLS = re.compile("[\x00-\x1f\ufeff]")
 
 
 class StaffContext(NamedTuple):
@@ -56,112 +38,86 @@ class StaffContext(NamedTuple):
         return interval_fifths(self.steps, self.semitones)
 
 
-@lru_cache(maxsize=1024)
-def recip(length: Fraction, dots: int = 0) -> str:
-    """A length in crotchets as **kern writes it; `dots` settles a choice.
-
-    >>> [recip(Fraction(n)) for n in ("3/2", "1/3", "8", "8/3", "5/2")], recip(Fraction(1, 2), 1)
-    (['4.', '12', '0', '3%2', '8%5'], '12.')
-    """
-    for count in (dots, *range(_MOST_DOTS + 1)):
-        share = 4 / length * (2 - Fraction(1, 2**count))
-        # 5/8 of a semibreve is a triple-dotted triplet minim only to a computer.
-        if share.denominator == 1 and (count in (0, 1, dots) or share.numerator.bit_count() == 1):
-            return f"{share}{'.' * count}"
-        if share.numerator == 1 and share.denominator in (2, 4, 8):
-            return "0" * (share.denominator.bit_length() - 1) + "." * count
-    return f"{(4 / length).numerator}%{(4 / length).denominator}"
-
-
-def token(
-    element: note.GeneralNote, length: Fraction, context: StaffContext, spans: str, losses: Losses
-) -> str:
-    """A note, chord or rest. `spans` has the slur and glissando signs that start or end on it."""
-    duration = element.duration
-    if length:
-        value = recip(length, 0 if duration.expressionIsInferred or not duration.linked else duration.dots)
+def token(chord: NotatedChord, context: StaffContext) -> str:
+    text = chord.grace or recip(chord.length, chord.dots)
+    heads = chord.heads
+    if not heads:
+        text += "r" + ";" * (";" in chord.signs) + "yy" * chord.hidden
+    elif chord.signs:
+        top = max(heads, key=lambda head: head.step)
+        signs = dict.fromkeys(_SIGN.findall(chord.signs))
+        own = "".join(_sized(sign, top, chord.neighbour, context.signature) for sign in signs)
+        # An ornament belongs to the top note; other marks belong to the whole chord.
+        shared = "".join(sign for sign in signs if sign not in _ORNAMENTS)
+        text = " ".join([_note(text, head, own if head is top else shared, context) for head in heads])
+    elif len(heads) == 1:
+        text = _note(text, heads[0], "", context)
     else:
-        value = recip(_grace_length(element)) + ("q" if getattr(duration, "slash", True) else "qq")
-    hidden = "yy" if element.hasStyleInformation and element.style.hideObjectOnPrint else ""
-    opening = "".join(sign for sign in spans if sign in "(H")
-    closing = "".join(sign for sign in spans if sign not in "(H")
-    if not isinstance(element, note.NotRest):
-        return f"{opening}{value}r{_marks(element, None, context, losses)}{closing}{hidden}"
-    heads = element.notes if isinstance(element, chord.ChordBase) else (element,)
-    top = max(element.pitches, default=None)
-    marks = _marks(element, top, context, losses)
-    # An ornament belongs to the top note; other marks belong to the whole chord.
-    shared = re.sub("[tTmMwWS$O]", "", marks)
-    parts = []
-    for head in heads:
-        before, after = _TIES.get(head.tie.type if head.tie else "", ("", ""))
-        own = marks if top is None or head.pitches[:1] == (top,) else shared
-        parts.append(f"{before}{value}{_head(head, context, losses)}{own}{after}{hidden}")
-    beams = "".join(_BEAMS.get(str(beam.direction or beam.type), "") for beam in element.beams)
-    return opening + " ".join(parts) + closing + beams
+        text = " ".join([_note(text, head, "", context) for head in heads])
+    if chord.spans:
+        text = chord.spans.translate(_NO_CLOSINGS) + text + chord.spans.translate(_NO_OPENINGS)
+    return text + chord.beams
 
 
-def _grace_length(element: note.GeneralNote) -> Fraction:
-    """The value that a grace note is drawn with, a quaver unless it says otherwise."""
-    shapes = element.duration.components
-    if not shapes or shapes[0].type not in typeToDuration:
-        return Fraction(1, 2)
-    return Fraction(convertTypeToQuarterLength(shapes[0].type, shapes[0].dots) or 0.5)
+def _note(value: str, head: Head, signs: str, context: StaffContext) -> str:
+    if head.unpitched:
+        text = f"{value}R{kern_pitch(head.step, 0)}{signs}"
+    else:
+        text = value + _pitch(head.step, head.alter, head.shown, head.editorial, context) + signs
+    if head.tied_from:
+        text += "_" if head.tied_to else "]"
+    elif head.tied_to:
+        text = "[" + text
+    return text + "yy" if head.hidden else text
 
 
-def _head(head: note.NotRest, context: StaffContext, losses: Losses) -> str:
-    if isinstance(head, note.Unpitched):
-        return "R" + kern_pitch(_step(head.displayPitch()), 0)
-    written = head.pitches[0]
-    if written.alter % 1:
-        losses["microtone"] += 1
-    step, alter = context.sounding(_step(written), int(written.alter))
-    shown = written.accidental is not None and written.accidental.displayStatus
-    return kern_pitch(step, alter) + ("n" if shown and not alter and not written.alter else "")
+@lru_cache(maxsize=4096)
+def _pitch(written_step: int, written_alter: int, shown: bool, editorial: bool, context: StaffContext) -> str:
+    step, alter = context.sounding(written_step, written_alter)
+    natural = not alter and (editorial or (shown and not written_alter))
+    return kern_pitch(step, alter) + "n" * natural + EDITORIAL * editorial
 
 
-def _step(written: pitch.Pitch) -> int:
-    return written.diatonicNoteNum - 1
+def _sized(sign: str, main: Head, alter: int | None, signature: int) -> str:
+    if sign not in _NEIGHBOURS:
+        return sign
+    step = main.step + _NEIGHBOURS[sign]
+    neighbour = midi_number(step, alter_in_signature(step, signature) if alter is None else alter)
+    return sign if abs(neighbour - midi_number(main.step, main.alter)) < 2 else sign.upper()
 
 
-def _marks(element: note.GeneralNote, top: pitch.Pitch | None, context: StaffContext, losses: Losses) -> str:
-    signs = []
-    for mark in (*element.articulations, *element.expressions):
-        name = next((name for name in mark.classes if name in _SIGNS or name in _NEIGHBOUR_SIGNS), "")
-        if name in _SIGNS:
-            signs.append(_SIGNS[name])
-        elif type(mark) is expressions.Ornament:
-            signs.append("O")
-        elif name and top is not None:
-            signs.append(_ornament(mark, *_NEIGHBOUR_SIGNS[name], top, context))
-        else:
-            losses[re.sub("(?<=.)(?=[A-Z])", " ", mark.classes[0]).lower()] += 1
-    return "".join(dict.fromkeys(signs))
+def tremolo(strokes: int, value: int = CROTCHET) -> str:
+    """humlib's sign, which names the value of the repeated notes. A flag or beam counts as a stroke.
+
+    >>> tremolo(2), tremolo(1, CROTCHET // 2)
+    ('@16@', '@16@')
+    """
+    flags = max((CROTCHET // max(value, CROTCHET >> 8)).bit_length() - 1, 0)
+    return f"@{4 << flags + min(max(strokes, 1), 8)}@"
 
 
-def _ornament(mark: object, sign: str, side: int, main: pitch.Pitch, context: StaffContext) -> str:
-    step = _step(main) + side
-    accidental = mark.accidental if isinstance(mark, expressions.Trill | expressions.GeneralMordent) else None
-    alter = int(accidental.alter) if accidental else alter_in_signature(step, context.signature)
-    return sign if abs(midi_number(step, alter) - main.ps) < 2 else sign.upper()
+def hyphenated(text: str, continues: bool, goes_on: bool) -> str:
+    """A syllable with a hyphen on each side where its word goes on; empty for no text."""
+    text = " ".join(text.split())
+    return text and "-" * (continues and text[0] != "-") + text + "-" * (goes_on and text[-1] != "-")
 
 
-def syllable(lyric: note.Lyric) -> str:
-    """With a hyphen on each side where its word goes on; empty for no text."""
-    pieces = []
-    for piece in lyric.components or [lyric]:
-        if text := plain(piece.text or ""):
-            before = "-" * (piece.syllabic in ("middle", "end") and text[0] != "-")
-            after = "-" * (piece.syllabic in ("middle", "begin") and text[-1] != "-")
-            pieces.append(before + text + after)
-    text = " ".join(pieces).replace(" . ", ". ").removesuffix(" .")
+def syllable_token(text: str) -> str:
+    text = plain(text).replace(" . ", ". ").removesuffix(" .")
     # These would make the token a comment, an interpretation, a barline or null.
     return f"&#{ord(text[0])};{text[1:]}" if text[:1] in ("!", "*", "=", ".") else text
 
 
 def plain(text: str) -> str:
     """Text on one line, with its ampersands safe from being read as entities."""
-    return re.sub(r"&(?=#?\w+;)", "&amp;", " ".join(re.sub(r"[\x00-\x1f\ufeff]", " ", text).split()))
+    if text.isalpha():
+        return text
+    text = " ".join(_CONTROLS.sub(" ", text).split())
+    return re.sub(r"&(?=#?\w+;)", "&amp;", text) if "&" in text else text
+
+
+def without_glyphs(text: str) -> str:
+    return text if text.isascii() else re.sub("[\ue000-\uf8ff]", "", text.translate(_FONT_ACCIDENTALS))
 
 
 def words(text: str, below: bool = False) -> str:
@@ -169,35 +125,14 @@ def words(text: str, below: bool = False) -> str:
     return f"!LO:TX:{'b' if below else 'a'}:t={plain(text).replace(':', '&colon;')}"
 
 
-def clef_record(sign: clef.Clef) -> str | None:
-    if isinstance(sign, clef.PercussionClef):
-        return "*clefX"
-    if sign.sign not in ("G", "F", "C"):
-        return None
-    return f"*clef{sign.sign}{'v' * -sign.octaveChange}{'^' * sign.octaveChange}{sign.line or ''}"
-
-
 def usual_alters(fifths: int) -> dict[int, int]:
     """The alteration of each letter, with C as 0, in a signature of so many sharps."""
     return dict(map(from_fifths, range(6, 6 + fifths) if fifths > 0 else range(-2, fifths - 2, -1)))
 
 
-def signature_record(signature: key.KeySignature, context: StaffContext) -> str:
-    if signature.isNonTraditional:
-        alters = dict(context.sounding(_step(one), int(one.alter)) for one in signature.alteredPitches)
+def signature_record(signature: KeySignature, context: StaffContext) -> str:
+    if signature.alters is None:
+        alters = usual_alters(signature.sharps + context.fifths)
     else:
-        alters = usual_alters((signature.sharps or 0) + context.fifths)
-    return f"*k[{''.join(kern_pitch(28 + step % 7, alter) for step, alter in alters.items())}]"
-
-
-def key_of(signature: key.KeySignature, context: StaffContext) -> Key | None:
-    """The sounding key, where the signature names its mode."""
-    if not isinstance(signature, key.Key):
-        return None
-    mode = signature.mode if signature.mode in MODES else signature.mode[:3]
-    return Key(signature.sharps + MODES[mode] + context.fifths, mode) if mode in MODES else None
-
-
-def meter_records(signature: meter.TimeSignature) -> list[str]:
-    symbol = {"common": ["*met(c)"], "cut": ["*met(c|)"]}.get(signature.symbol, [])
-    return [f"*M{signature.numerator}/{signature.denominator}", *symbol]
+        alters = dict(context.sounding(*one) for one in signature.alters)
+    return f"*k[{''.join(kern_pitch(28 + step % 7, alter) for step, alter in alters.items() if alter)}]"

@@ -89,9 +89,9 @@ def test_voices_that_take_turns():
 
 
 def test_losses_are_counted():
-    assert convert('"Am"C "G7"D !snap!E').losses == [
-        "not written: chord symbol (2)",
+    assert convert("C !snap!E\nw:one two three four").losses == [
         "not written: decoration !snap! (1)",
+        "not written: syllable with no note (2)",
     ]
 
 
@@ -120,7 +120,7 @@ def test_a_bad_tune_names_its_line(body, cause, line):
 
 
 def test_a_few_bytes_cannot_ask_for_endless_bars(monkeypatch):
-    monkeypatch.setattr("humcad.formats.building._MOST_MEASURES", 50)
+    monkeypatch.setattr("humcad.formats.notation.MOST_MEASURES", 50)
     with pytest.raises(InputError, match="more than 50 bars"):
         convert("Z40|Z40|")
 

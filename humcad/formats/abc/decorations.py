@@ -1,73 +1,80 @@
-"""ABC's decorations as music21's marks."""
+"""ABC's decorations as **kern's signs, dynamics and words."""
 
 import re
 
-from music21 import articulations, base, dynamics, expressions, note, repeat
-
-from humcad.formats.sheet import Losses
+from humcad.formats.notation import Losses, Marking, NotatedChord, Words, dynamic
+from humcad.formats.signs import tremolo
 
 SHORTHAND = {".": "staccato", "~": "roll", "H": "fermata", "L": "accent", "M": "lowermordent", "O": "coda"}
 SHORTHAND |= {"P": "uppermordent", "S": "segno", "T": "trill", "u": "upbow", "v": "downbow"}
 
-_ARTICULATIONS = {
-    "staccato": articulations.Staccato,
-    "wedge": articulations.Staccatissimo,
-    "accent": articulations.Accent,
-    "emphasis": articulations.Accent,
-    ">": articulations.Accent,
-    "marcato": articulations.StrongAccent,
-    "^": articulations.StrongAccent,
-    "tenuto": articulations.Tenuto,
-    "upbow": articulations.UpBow,
-    "downbow": articulations.DownBow,
-    "breath": articulations.BreathMark,
-    "open": articulations.Harmonic,
-}
-_EXPRESSIONS = {
-    "fermata": expressions.Fermata,
-    "invertedfermata": expressions.Fermata,
-    "trill": expressions.Trill,
-    "trill(": expressions.Trill,
-    "lowermordent": expressions.Mordent,
-    "mordent": expressions.Mordent,
-    "uppermordent": expressions.InvertedMordent,
-    "pralltriller": expressions.InvertedMordent,
-    "turn": expressions.Turn,
-    "invertedturn": expressions.InvertedTurn,
-    "arpeggio": expressions.ArpeggioMark,
+_SIGNS = {
+    "staccato": "'",
+    "wedge": "`",
+    "accent": "^",
+    "emphasis": "^",
+    ">": "^",
+    "marcato": "^^",
+    "^": "^^",
+    "tenuto": "~",
+    "upbow": "v",
+    "downbow": "u",
+    "breath": ",",
+    "open": "o",
+    "fermata": ";",
+    "invertedfermata": ";",
+    "ferm": ";",
+    "trill": "t",
+    "trill(": "t",
+    "lowermordent": "w",
+    "mordent": "w",
+    "uppermordent": "m",
+    "pralltriller": "m",
+    "turn": "S",
+    "invertedturn": "$",
+    "arpeggio": ":",
     # **kern has a sign for an ornament of no particular kind.
-    "roll": expressions.Ornament,
-    "slide": expressions.Ornament,
+    "roll": "O",
+    "slide": "O",
+    "trill)": "",
+    "nil": "",
+    "none": "",
 }
-_DIRECTIONS = {
-    "segno": repeat.Segno,
-    "coda": repeat.Coda,
-    "fine": repeat.Fine,
-    "D.C.": repeat.DaCapo,
-    "dacapo": repeat.DaCapo,
-    "D.S.": repeat.DalSegno,
-    "D.C.alfine": repeat.DaCapoAlFine,
-    "D.S.alfine": repeat.DalSegnoAlFine,
-    "D.C.alcoda": repeat.DaCapoAlCoda,
-    "D.S.alcoda": repeat.DalSegnoAlCoda,
+_WORDS = {
+    "segno": "Segno",
+    "coda": "Coda",
+    "fine": "Fine",
+    "D.C.": "D.C.",
+    "dacapo": "D.C.",
+    "dacoda": "To Coda",
+    "D.S.": "D.S.",
+    "D.C.alfine": "D.C. al Fine",
+    "D.S.alfine": "D.S. al Fine",
+    "D.C.alcoda": "D.C. al Coda",
+    "D.S.alcoda": "D.S. al Coda",
 }
 _HAIRPINS = {"crescendo(": "<", "<(": "<", "crescendo)": "[", "<)": "["}
 _HAIRPINS |= {"diminuendo(": ">", ">(": ">", "diminuendo)": "]", ">)": "]"}
+_DYNAMIC = re.compile("p+|f+|m[pf]|sfz?|fp|fz")
 
 
-def direction(name: str) -> base.Music21Object | None:
+def direction(name: str) -> Marking | None:
     """The mark of a decoration that stands at a time rather than on a note."""
-    if name in _DIRECTIONS:
-        return _DIRECTIONS[name]()
-    if name in _HAIRPINS or re.fullmatch("p+|f+|m[pf]|sfz?|fp|fz", name):
-        return dynamics.Dynamic(_HAIRPINS.get(name, name))
+    if name in _WORDS:
+        return Words(_WORDS[name])
+    if name in _HAIRPINS or _DYNAMIC.fullmatch(name):
+        return dynamic(_HAIRPINS.get(name, name))
     return None
 
 
-def decorate(element: note.GeneralNote, name: str, losses: Losses) -> None:
-    if name in _ARTICULATIONS:
-        element.articulations.append(_ARTICULATIONS[name]())
-    elif name in _EXPRESSIONS:
-        element.expressions.append(_EXPRESSIONS[name]())
-    elif name not in ("trill)", "nil", "none"):
+def is_known(name: str) -> bool:
+    return name in _SIGNS or name in ("/", "//", "///") or direction(name) is not None
+
+
+def decorate(chord: NotatedChord, name: str, losses: Losses) -> None:
+    if name in _SIGNS:
+        chord.signs += _SIGNS[name]
+    elif name in ("/", "//", "///"):
+        chord.signs += tremolo(len(name), chord.length)
+    else:
         losses["fingering" if name.isdigit() else f"decoration !{name}!"] += 1

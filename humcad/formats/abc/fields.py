@@ -3,11 +3,9 @@
 import html
 import re
 import unicodedata
-from fractions import Fraction
 from typing import NamedTuple
 
-from music21 import clef, meter, tempo
-
+from humcad.formats.notation import CROTCHET, KeySignature, Marking, Setting, Words, clef, tempo, ticks
 from humcad.formats.signs import usual_alters
 from humcad.humdrum.errors import InputError
 from humcad.theory.keys import MODES, Key
@@ -25,8 +23,11 @@ _CLEF = re.compile(
     r"(?:clef *= *|(?<![\w=])(?=[a-z]{4}))"
     r"(treble|bass|alto|tenor|baritone|soprano|mezzo|perc|[GFC])([1-5]?)([+-]8)?"
 )
-_SETTING = re.compile(r'\b(clef|middle|m|transpose|octave|stafflines|name|nm) *= *("[^"]*"|\S+)')
+_SETTING = re.compile(
+    r'\b(clef|middle|m|transpose|octave|stafflines|name|nm|subname|sname|snm) *= *("[^"]*"|\S+)'
+)
 _SYLLABLE = re.compile(r"((?:\\.|[^\s_*|\\-])+)(-?)|([_*|-])")
+_MOST_PARTS = 200
 
 
 class KeyField(NamedTuple):
@@ -35,12 +36,21 @@ class KeyField(NamedTuple):
     key: Key | None
     alters: dict[int, int]
 
+    @property
+    def signature(self) -> KeySignature:
+        if self.key and self.alters == usual_alters(sharps := self.key.tonic - MODES[self.key.mode]):
+            return KeySignature(sharps, self.key.mode)
+        return KeySignature(0, alters=tuple(self.alters.items()))
+
 
 def text(value: str) -> str:
     r"""
     >>> text(r'Gr\"u\sse &amp; caf\u00e9')
     'Grüße & café'
     """
+
+    if "\\" not in value and "&" not in value and value.isascii():
+        return value.strip()
 
     def letter(escape: re.Match[str]) -> str:
         code, ligature, accent, base, literal = escape.groups()
@@ -74,38 +84,55 @@ def read_signature(value: str) -> KeyField | None:
     return KeyField(named, {letter: alter for letter, alter in alters.items() if alter})
 
 
-def read_clef(value: str) -> clef.Clef | None:
-    match = _CLEF.search(re.sub('"[^"]*"', "", value))
+def read_clef(value: str) -> tuple[Setting, int] | None:
+    """The clef, and the octaves by which it moves the notes."""
+    match = _CLEF.search(re.sub(r'"[^"]*"|\b(?:name|nm|subname|sname|snm) *= *[^"\s]+', "", value))
     if not match:
         return None
     if match[1] == "perc":
-        return clef.PercussionClef()
-    usual = _CLEFS[match[1].lower()]
-    return clef.clefFromString(usual[0] + (match[2] or usual[1]), octaveShift=int(match[3] or 0) // 8)
+        return clef("X"), 0
+    usual, octaves = _CLEFS[match[1].lower()], int(match[3] or 0) // 8
+    return clef(usual[0], match[2] or usual[1], octaves), octaves
 
 
-def read_meter(value: str) -> meter.TimeSignature | None:
-    """None for free meter."""
+def read_meter(value: str) -> tuple[int, int, str]:
+    """The beats, their unit and the symbol; no beats for free meter."""
     if value.upper() in ("C", "C|"):
-        return meter.TimeSignature("common" if len(value) == 1 else "cut")
-    match = re.match(r"\(?([1-9]\d?(?:\+\d\d?)*)\)? */ *([1-9]\d?)\b", value)
-    return meter.TimeSignature(f"{sum(map(int, match[1].split('+')))}/{match[2]}") if match else None
+        return (4, 4, "common") if len(value) == 1 else (2, 2, "cut")
+    match = re.match(r"\(?([1-9]\d?(?:\+\d\d?){0,15})\)? */ *([1-9]\d?)\b", value)
+    return (sum(map(int, match[1].split("+"))), int(match[2]), "") if match else (0, 4, "")
 
 
-def read_unit(value: str) -> Fraction:
-    """The crotchets of an L: field."""
+def read_unit(value: str) -> int:
+    """The ticks of an L: field."""
     match = re.match(r"([1-9]\d{0,2}) *(?:/ *([1-9]\d{0,3}))?", value)
     if not match:
         raise InputError(f"L:{value[:20]} is not a note length")
-    return Fraction(4 * int(match[1]), int(match[2] or 1))
+    return ticks(4 * int(match[1]), int(match[2] or 1))
 
 
-def read_tempo(value: str, unit: Fraction) -> tempo.MetronomeMark | None:
+def read_tempo(value: str, unit: int) -> list[Marking]:
+    """Its words, which older files do not put in quotes, and its speed."""
+    quoted = re.findall('"([^"]*)"', value) or re.findall(r"^[A-Za-z][a-z][^=\d]*", value)
+    marks: list[Marking] = [Words(text(words)) for words in quoted]
     beats, _, speed = re.sub('"[^"]*"', "", value).strip().rpartition("=")
-    if not re.fullmatch(r" *[1-9]\d{0,3}", speed):
-        return None
-    beat = sum(read_unit(part) for part in re.findall(r"[1-9]\d*/[1-9]\d*", beats)) or unit
-    return tempo.MetronomeMark(numberSounding=float(int(speed) * beat))
+    if re.fullmatch(r" *[1-9]\d{0,3}", speed):
+        beat = sum(read_unit(part) for part in re.findall(r"[1-9]\d{0,2}/[1-9]\d{0,3}", beats)) or unit
+        marks.append(tempo(int(speed) * beat / CROTCHET))
+    return marks
+
+
+def read_part_order(value: str) -> list[str]:
+    """The header's P: field written out; nothing if it is prose.
+
+    >>> "".join(read_part_order("A2.(BC)2 A")), read_part_order("Play twice")
+    ('AABCBCA', [])
+    """
+    order = re.sub(r"[ .,]", "", value)
+    order = re.sub(r"([A-Z])(\d)(?!\d)", lambda part: part[1] * int(part[2]), order[:_MOST_PARTS])
+    while len(order) < _MOST_PARTS and (group := re.search(r"\(([A-Z]*)\)(\d?)", order)):
+        order = order[: group.start()] + group[1] * int(group[2] or 1) + order[group.end() :]
+    return list(order) if len(order) < _MOST_PARTS and re.fullmatch("[A-Z]+", order) else []
 
 
 def read_syllables(value: str, in_word: bool) -> tuple[list[str], bool]:

@@ -1,26 +1,23 @@
-"""An ABC file as tunes, and a tune's fields and voices as a music21 score."""
+"""An ABC file as tunes, and a tune's fields and voices in the plain model."""
 
 import re
-from fractions import Fraction
 from typing import NamedTuple
 
-import ftfy
-from music21 import instrument, interval, key, metadata, meter, pitch, stream
-
+from humcad.formats import notation
 from humcad.formats.abc import fields
 from humcad.formats.abc.music import BodyReader
-from humcad.formats.abc.voice import Voice
-from humcad.formats.building import new_key
-from humcad.formats.sheet import Losses
-from humcad.formats.signs import usual_alters
+from humcad.formats.abc.voice import AbcVoice
+from humcad.formats.measures import align_by_time, number_bars
+from humcad.formats.notation import CROTCHET, Losses, NotatedScore, NotatedStaff, Words
 from humcad.humdrum.errors import InputError
-from humcad.theory.keys import MODES
-from humcad.theory.pitch import LETTERS
 
 _FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
 _REFERENCES = {"X": "ONM", "T": "OTL", "C": "COM", "O": "ARE", "A": "ARE", "R": "AGN", "B": "PTL", "S": "SMS"}
 _REFERENCES |= {"Z": "ENC", "N": "ONB", "H": "HAO", "W": "TXT"}
 _MOST_VOICES = 200
+# `cat` glues a tune to the last line of a file that has no newline at its end.
+_GLUED_TUNE = re.compile(r"(?:(?<=[^\s\[])|(?<=[|\]] ))(?=X: *\d+ *[\r\n]+[A-Z%][:%])")
+_COMMENT = re.compile(r"(?<!\\)%")
 
 Line = tuple[int, str]
 
@@ -32,16 +29,36 @@ class AbcTune(NamedTuple):
     lines: list[Line]
 
 
+def _blocks(data: bytes) -> list[list[Line]]:
+    """The lines between empty lines, without comments and typeset text."""
+    if data.isascii() and b"\0" not in data:
+        text = data.decode()
+    else:
+        import ftfy
+
+        text = ftfy.guess_bytes(data)[0].replace("\ufeff", "").replace("\xa0", " ")
+    blocks: list[list[Line]] = [[]]
+    in_text = False
+    for number, whole in enumerate(
+        re.split(r"\r{0,2}\n|\r", _GLUED_TUNE.sub("\0", text.replace("\0", ""))), 1
+    ):
+        for line in whole.split("\0"):
+            line = line.strip()
+            line = "I:" + line[2:].lstrip() if line.startswith(("%%", "I:")) else line
+            if in_text and not re.fullmatch(r"X: *\d+", line):
+                in_text = not line.startswith("I:end")
+                continue
+            in_text = line.startswith("I:begin")
+            if not line or line.startswith("X:"):
+                blocks.append([])
+            if line := _COMMENT.split(line)[0].strip() if "%" in line else line:
+                blocks[-1].append((number, line))
+    return blocks
+
+
 def split_tunes(data: bytes) -> list[AbcTune]:
     """A tune runs from X: (or, without one, from a header that reaches K:) to an empty line."""
-    text = ftfy.guess_bytes(data)[0].replace("\ufeff", "").replace("\xa0", " ")
-    blocks: list[list[Line]] = [[]]
-    for number, line in enumerate(re.split(r"\r*\n|\r", text), 1):
-        if not line.strip() or line.lstrip().startswith("X:"):
-            blocks.append([])
-        line = "I:" + line[2:] if line.startswith("%%") else line
-        if line := re.split(r"(?<!\\)%", line)[0].strip():
-            blocks[-1].append((number, line))
+    blocks = _blocks(data)
     header: list[Line] = []
     tunes: list[AbcTune] = []
     for block in filter(None, blocks):
@@ -68,22 +85,28 @@ def _goes_on(tune: AbcTune, lines: list[str], keyed: bool) -> bool:
 class _Reader:
     def __init__(self, losses: Losses) -> None:
         self.losses = losses
-        self.voices: dict[str, Voice] = {}
-        self.music = BodyReader(Voice(), self.field, losses)
+        self.voices: dict[str, AbcVoice] = {}
+        self.music = BodyReader(AbcVoice(), self.field, losses)
         self.in_body = False
         self.shared: list[tuple[str, str]] = []
         self.declared: dict[str, str] = {}
         self.references: list[tuple[str, str]] = []
+        self.staff_order: list[str] = []
+        self.part_order: list[str] = []
 
     def field(self, name: str, value: str) -> None:
         if name in _REFERENCES:
-            if not (name == "T" and self.in_body) and value:
+            if name == "T" and self.in_body and self.music.voice.last:
+                self.music.voice.mark(Words(fields.text(value)))
+            elif value:
                 self.references.append((_REFERENCES[name], fields.text(value)))
         elif name == "U":
             symbol, _, meaning = value.partition("=")
             self.music.shorthand[symbol.strip()] = meaning.strip(" !+")
-        elif name == "I" and value.startswith("propagate-accidentals"):
-            self.music.propagation = value.split()[-1]
+        elif name == "I":
+            self._directive(*re.findall(r"[^\s(){}\[\]|*]+", value) or [""])
+        elif name == "P" and not self.in_body:
+            self.part_order = fields.read_part_order(value)
         elif name == "m":
             self.losses["macro"] += 1
         elif name == "V":
@@ -102,6 +125,19 @@ class _Reader:
                 for label in [*self.declared, next(iter(self.declared), "")]:
                     self._enter(label)
 
+    def _directive(self, name: str, *values: str) -> None:
+        if name == "propagate-accidentals" and values:
+            self.music.propagation = values[-1]
+        elif name == "linebreak":
+            self.music.bang_breaks_line = "!" in values
+        elif name == "decoration":
+            self.music.bang_breaks_line = "+" in values
+        elif name == "deco":
+            self.music.declared_decorations.update(values[:1])
+        elif name in ("score", "staves"):
+            self.staff_order += [label for label in values[:_MOST_VOICES] if label not in self.staff_order]
+            del self.staff_order[_MOST_VOICES:]
+
     def _enter(self, label: str) -> None:
         if label not in self.voices:
             if len(self.voices) > _MOST_VOICES:
@@ -110,10 +146,10 @@ class _Reader:
             if "" in self.voices and label == "1":
                 self.voices = {label if old == "" else old: voice for old, voice in self.voices.items()}
             else:
-                self.voices[label] = self.music.voice = Voice()
+                self.voices[label] = self.music.voice = AbcVoice()
                 for name, value in sorted(self.shared, key=lambda pair: "LMQK".index(pair[0])):
                     self._set(name, value)
-                self.music.voice.unit = self.music.voice.unit or Fraction(1, 2)
+                self.music.voice.unit = self.music.voice.unit or CROTCHET // 2
                 self._set("V", self.declared.get(label, ""))
         self.music.voice = self.voices[label]
         self.music.newest = self.music.voice.last
@@ -123,48 +159,54 @@ class _Reader:
         if name == "L":
             voice.unit = fields.read_unit(value)
         elif name == "M":
-            voice.meter = fields.read_meter(value)
-            voice.mark(voice.meter or meter.SenzaMisuraTimeSignature())
-            voice.unit = voice.unit or Fraction(1, 4 if (voice.bar_length or 4) < 3 else 2)
+            voice.beats, unit, symbol = fields.read_meter(value)
+            voice.bar_length = notation.ticks(4 * voice.beats, unit)
+            voice.mark(notation.meter(voice.beats, unit, symbol))
+            voice.unit = voice.unit or CROTCHET // (4 if 0 < voice.bar_length < 3 * CROTCHET else 2)
         elif name == "Q":
-            voice.mark(fields.read_tempo(value, voice.unit or Fraction(1, 2)))
+            for mark in fields.read_tempo(value, voice.unit or CROTCHET // 2):
+                if voice.last or voice is next(iter(self.voices.values())) or not isinstance(mark, Words):
+                    voice.mark(mark)
+        elif name == "P":
+            voice.bars[-1].barring.part = value[:1] if re.match(r"[A-Z]\b", value) else ""
+        elif name == "s":
+            self.music.read_symbols(value)
         elif name == "w":
-            syllables, in_word = fields.read_syllables(value, voice.in_word.get(voice.verse, False))
-            voice.in_word[voice.verse] = in_word
-            voice.sing(syllables)
+            self._sing(voice, value)
         elif name in "KV":
             self._set_staff(voice, value)
             if name == "K" and (signature := fields.read_signature(value)):
                 voice.signature = signature
-                voice.mark(_key_signature(signature))
+                voice.mark(signature.signature)
+
+    def _sing(self, voice: AbcVoice, line: str) -> None:
+        syllables, voice.in_word[voice.verse] = fields.read_syllables(
+            line, voice.in_word.get(voice.verse, False)
+        )
+        voice.verse += 1
+        for note, syllable in voice.aligned(syllables):
+            if note:
+                note.syllables += ((voice.verse, syllable),)
+            else:
+                self.losses["syllable with no note"] += 1
 
     @staticmethod
-    def _set_staff(voice: Voice, value: str) -> None:
+    def _set_staff(voice: AbcVoice, value: str) -> None:
         settings = fields.settings(value)
         voice.name = fields.text(settings.get("name", settings.get("nm", voice.name)).replace("\\n", " "))
-        if (clef := fields.read_clef(value)) is not None:
-            voice.clef_octaves = clef.octaveChange
+        short = settings.get("subname") or settings.get("sname") or settings.get("snm") or voice.abbreviation
+        voice.abbreviation = fields.text(short.replace("\\n", " "))
+        if found := fields.read_clef(value):
+            clef, voice.clef_octaves = found
+            voice.is_percussion = clef == notation.clef("X")
             voice.mark(clef)
         if re.fullmatch(r"[+-]?\d", settings.get("octave", "")):
             voice.octaves = int(settings["octave"])
         if re.fullmatch(r"[+-]?\d\d?", settings.get("transpose", "")):
-            player = instrument.Instrument()
-            player.transposition = interval.Interval(int(settings["transpose"]))
-            voice.mark(player)
+            voice.mark(notation.transposition(None, int(settings["transpose"])))
 
 
-def _key_signature(signature: fields.KeyField) -> key.KeySignature:
-    named, alters = signature
-    if named and alters == usual_alters(named.tonic - MODES[named.mode]):
-        return new_key(named)
-    unusual = key.KeySignature(None)
-    unusual.alteredPitches = [
-        pitch.Pitch(LETTERS[letter], accidental=alter) for letter, alter in alters.items()
-    ]
-    return unusual
-
-
-def read_tune(tune: AbcTune, losses: Losses) -> stream.Score:
+def read_tune(tune: AbcTune, losses: Losses) -> NotatedScore:
     """InputError's line counts from 0 in the file."""
     reader = _Reader(losses)
     for number, line in _joined(tune.lines):
@@ -179,14 +221,18 @@ def read_tune(tune: AbcTune, losses: Losses) -> stream.Score:
             raise InputError(error.cause, number - 1) from None
     if not reader.in_body:
         raise InputError("the tune has no K: field", tune.start - 1)
-    voices = [voice for voice in reader.voices.values() if voice.last] or [reader.music.voice]
-    score = stream.Score()
-    score.metadata = metadata.Metadata()
-    for code, value in reader.references:
-        score.metadata.addCustom("humdrum:" + code, value)
-    for voice in voices:
-        score.insert(0, voice.part(losses))
-    return score
+    labels = [
+        label for label in dict.fromkeys([*reader.staff_order, *reader.voices]) if label in reader.voices
+    ]
+    voices = [reader.voices[label] for label in labels if reader.voices[label].lasts] or [reader.music.voice]
+    staves = [
+        NotatedStaff(part, voice.name, voice.abbreviation, voice.measures())
+        for part, voice in enumerate(voices, 1)
+    ]
+    if len(staves) > 1 and (moved := align_by_time(staves)):
+        losses["barring of a voice that differs from the others'"] += moved
+    number_bars(staves)
+    return NotatedScore(reader.references, staves, part_order=reader.part_order)
 
 
 def _joined(lines: list[Line]) -> list[Line]:

@@ -1,202 +1,174 @@
-"""One voice of an ABC tune: what is in force, the bars so far, and the music21 part that they make."""
+"""One voice of an ABC tune: what is in force, the bars so far, and the measures that they make."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from itertools import groupby
 
-from music21 import bar as barline
-from music21 import base, clef, meter, note, spanner, stream
-
-from humcad.formats.abc.decorations import decorate
 from humcad.formats.abc.fields import KeyField
-from humcad.formats.building import Head, beam, fitting_clef, new_note, number_measures
-from humcad.formats.sheet import Losses
+from humcad.formats.notation import CROTCHET, Barring, Marking, Measure, NotatedChord, Setting, fitting_clef
+from humcad.formats.values import beam, recip
 
-_STYLES = {"||": "double", "|]": "final", "[|": "heavy-light", "[|]": "none"}
+_STYLES = {"||": "||", "|]": "|!", "[|": "!|", "[|]": "-"}
 
 
-@dataclass
-class AbcNote:
-    """A note, chord or rest. It stays open to change, since ties and broken rhythms come after it.
+@dataclass(slots=True)
+class AbcNote(NotatedChord):
+    """It gets its onset last, since a broken rhythm changes the note before it.
 
-    `grace` is "" or the brace that opened the grace notes, and `group` numbers its beam.
+    `group` numbers its beam, and `marks` stand at its onset.
     """
 
-    heads: list[Head]
-    length: Fraction
-    bar: int
-    group: int
-    grace: str = ""
-    hidden: bool = False
-    decorations: list[str] = field(default_factory=list)
-    syllables: dict[int, str] = field(default_factory=dict)
+    bar: int = 0
+    group: int = 0
+    marks: tuple[Marking, ...] = ()
 
 
 @dataclass
 class OpenBar:
     """`layers` are the overlays made with `&`, with the marks that stand between their notes."""
 
-    layers: list[list[AbcNote | base.Music21Object]] = field(default_factory=lambda: [[]])
+    layers: list[list[AbcNote | Marking]] = field(default_factory=lambda: [[]])
+    barring: Barring = field(default_factory=Barring)
     has_notes: bool = False
-    repeats_from: bool = False
-    closing: str = ""
-    passes: tuple[int, ...] = ()
-    full: Fraction | None = None
+    full: int = 0
 
 
-class Voice:
+class AbcVoice:
     def __init__(self) -> None:
-        self.name = ""
-        self.unit: Fraction | None = None
-        self.meter: meter.TimeSignature | None = None
+        self.name = self.abbreviation = ""
+        self.unit = 0
+        self.beats = self.bar_length = 0
         self.signature = KeyField(None, {})
         self.octaves = self.clef_octaves = 0
+        self.is_percussion = False
         self.bars = [OpenBar()]
         self.accidentals: dict[int, int] = {}
-        self.last: AbcNote | None = None
+        # The last note of each overlay, to which the next may be tied.
+        self.lasts: dict[int, AbcNote] = {}
         self.open_slurs: list[AbcNote | None] = []
-        self.slurs: list[tuple[AbcNote, AbcNote]] = []
         self.singable: list[AbcNote] = []
         self.verse = 0
+        self.is_sung = False
         self.in_word: dict[int, bool] = {}
 
     @property
-    def bar_length(self) -> Fraction | None:
-        return Fraction(4 * self.meter.numerator, self.meter.denominator) if self.meter else None
+    def last(self) -> AbcNote | None:
+        return self.lasts.get(len(self.bars[-1].layers))
 
-    def mark(self, mark: base.Music21Object | None) -> None:
+    def mark(self, mark: Marking | None) -> None:
         if mark is not None:
             self.bars[-1].layers[-1].append(mark)
 
     def add(self, item: AbcNote) -> None:
         bar = self.bars[-1]
         bar.layers[-1].append(item)
-        bar.has_notes, bar.full = bar.has_notes or not item.grace, self.bar_length
-        self.open_slurs = [start or item for start in self.open_slurs]
+        if self.open_slurs:
+            self.open_slurs = [start or item for start in self.open_slurs]
         if item.grace:
             return
+        bar.has_notes, bar.full = True, self.bar_length
         if item.heads:
-            if self.verse:
-                self.singable, self.verse = [], 0
+            if self.is_sung:
+                self.singable, self.verse, self.is_sung = [], 0, False
             self.singable.append(item)
-        self._tie_to(item)
-        self.last = item
-
-    def _tie_to(self, item: AbcNote) -> None:
-        """A tie holds its pitch over a barline. One that finds no such pitch was meant as a slur."""
-        last = self.last
-        if last is None:
-            return
-        for place, head in enumerate(last.heads):
-            if not head.tied_to:
-                continue
-            for other, held in enumerate(item.heads):
-                if held.step == head.step and (held.alter == head.alter or not held.shown):
-                    item.heads[other] = held._replace(alter=head.alter, tied_from=True)
-                    break
-            else:
-                last.heads[place] = head._replace(tied_to=False)
-                if len(last.heads) == len(item.heads) == 1:
-                    self.slurs.append((last, item))
+        if last := self.lasts.get(len(bar.layers)):
+            _tie(last, item)
+        self.lasts[len(bar.layers)] = item
 
     def barline(self, sign: str) -> None:
         self.accidentals = {}
         if self.bars[-1].has_notes:
-            passes = self.bars[-1].passes
-            self.bars.append(OpenBar(passes=passes))
+            self.bars.append(OpenBar(barring=Barring(passes=self.bars[-1].barring.passes)))
         # Barlines with nothing between them, as at the end of one line and the start of the next, are one.
         if sign != "|":
-            self.bars[-1].passes = ()
-            self.bars[-1].repeats_from |= sign.endswith(":")
-            if len(self.bars) > 1 and not self.bars[-2].closing.startswith(":"):
-                self.bars[-2].closing = sign
+            opened = self.bars[-1].barring
+            opened.passes = ()
+            if sign.endswith(":"):
+                opened.left = "!|:"
+            if len(self.bars) > 1 and ":" not in (closed := self.bars[-2].barring).right:
+                closed.right = ":|!" if sign.startswith(":") else _STYLES.get(sign, "")
+                if "|" in sign:
+                    closed.times = max(len(sign) - len(sign.lstrip(":")), 1) + 1
 
-    def sing(self, syllables: list[str]) -> None:
-        self.verse += 1
+    def aligned(self, entries: list[str]) -> Iterator[tuple[AbcNote | None, str]]:
+        """Each entry of a w: or s: line with its note, if there is one. `|` moves to the next bar."""
+        self.is_sung = True
         place = 0
         bar = self.singable[0].bar - 1 if self.singable else 0
-        for syllable in syllables:
-            if syllable == "|":
+        for entry in entries:
+            if entry == "|":
                 while place < len(self.singable) and self.singable[place].bar <= bar:
                     place += 1
                 bar += 1
             elif place < len(self.singable):
-                if syllable:
-                    self.singable[place].syllables[self.verse] = syllable
+                if entry:
+                    yield self.singable[place], entry
                 bar = self.singable[place].bar
                 place += 1
+            elif entry:
+                yield None, entry
 
-    def part(self, losses: Losses) -> stream.Part:
+    def measures(self) -> list[Measure]:
         if len(self.bars) > 1 and not self.bars[-1].has_notes:
-            self.bars[-2].layers[-1] += self.bars.pop().layers[0]
-        contents = [one for bar in self.bars for layer in bar.layers for one in layer]
-        if not any(isinstance(one, clef.Clef) for one in self.bars[0].layers[0]):
-            steps = [head.step for one in contents if isinstance(one, AbcNote) for head in one.heads]
-            self.bars[0].layers[0].insert(0, fitting_clef(steps))
-        if self.last:
-            self.last.heads = [head._replace(tied_to=False) for head in self.last.heads]
-        made = {id(one): _element(one, losses) for one in contents if isinstance(one, AbcNote)}
-        measures = [_measure(bar, made) for bar in self.bars]
-        fills = [
-            Fraction(measure.highestTime) / bar.full if bar.full else Fraction(1)
-            for measure, bar in zip(measures, self.bars, strict=True)
-        ]
-        number_measures(measures, fills)
-        part = stream.Part()
-        part.partName, part.atSoundingPitch = self.name, False
-        part.append(measures)
-        for start, stop in self.slurs:
-            part.coreInsert(0, spanner.Slur(made[id(start)], made[id(stop)]))
-        before: list[stream.Measure] = []
-        for passes, run in groupby(zip(self.bars, measures, strict=True), key=lambda pair: pair[0].passes):
-            ending = [measure for _, measure in run] if passes else []
+            self.bars[-2].layers[0] += self.bars.pop().layers[0]
+        for last in self.lasts.values():
+            for head in last.heads:
+                head.tied_to = False
+        measures = list(map(_measure, self.bars))
+        opening = measures[0].marks
+        if not any(isinstance(mark, Setting) and mark.kind == "clef" and not time for time, mark in opening):
+            opening.insert(0, (0, fitting_clef(measures)))
+        before = 0
+        for passes, run in groupby([measure.barring for measure in measures], key=lambda bar: bar.passes):
+            ending = list(run) if passes else []
             # A last ending often has no double bar after it, and is then as long as the one before.
-            if before and len(ending) > len(before) + 1:
-                ending = ending[: len(before)]
-            if ending:
-                part.coreInsert(0, spanner.RepeatBracket(ending, number=list(passes)))
-            before = ending
-        part.coreElementsChanged()
-        return part
+            if before and len(ending) > before + 1:
+                for bar in ending[before:]:
+                    bar.passes = ()
+            before = len(ending)
+        return measures
 
 
-def _element(item: AbcNote, losses: Losses) -> note.GeneralNote:
-    element = new_note(item.heads, item.length)
-    if item.grace:
-        element = element.getGrace()
-        element.duration.slash = "/" in item.grace  # type: ignore[attr-defined]
-    if item.hidden:
-        element.style.hideObjectOnPrint = True
-    for name in item.decorations:
-        decorate(element, name, losses)
-    for verse, syllable in item.syllables.items():
-        element.lyrics.append(note.Lyric(syllable, verse, applyRaw=True))
-    return element
+def slur(first: NotatedChord, last: NotatedChord) -> None:
+    first.spans += "("
+    last.spans += ")"
 
 
-def _measure(bar: OpenBar, made: dict[int, note.GeneralNote]) -> stream.Measure:
-    measure = stream.Measure()
-    for number, layer in enumerate(bar.layers):
-        holder = stream.Voice(id=str(number)) if number else measure
-        now = Fraction(0)
+def _tie(last: AbcNote, item: AbcNote) -> None:
+    """A tie holds its pitch over a barline. One that finds no such pitch was meant as a slur."""
+    for head in last.heads:
+        if not head.tied_to:
+            continue
+        for held in item.heads if item.bar <= last.bar + 1 else ():
+            if held.step == head.step and (held.alter == head.alter or not held.shown) and not held.tied_from:
+                held.alter, held.tied_from = head.alter, True
+                break
+        else:
+            head.tied_to = False
+            if len(last.heads) == len(item.heads) == 1:
+                slur(last, item)
+
+
+def _measure(bar: OpenBar) -> Measure:
+    measure = Measure(bar.barring, full=bar.full)
+    for layer in bar.layers:
+        now = 0
+        notes: list[AbcNote] = []
         for one in layer:
             if isinstance(one, AbcNote):
-                holder.coreInsert(now, made[id(one)])
+                one.onset = now
+                notes.append(one)
+                if one.marks:
+                    measure.marks += [(now, mark) for mark in one.marks]
                 now += 0 if one.grace else one.length
             else:
-                holder.coreInsert(now, one)
-        holder.coreElementsChanged()
-        if number:
-            measure.insert(0, holder)
-        items = [one for one in layer if isinstance(one, AbcNote)]
-        for graces in (False, True):
-            chosen = (item for item in items if bool(item.grace) == graces)
+                measure.marks.append((now, one))
+        graces = [one for one in notes if one.grace]
+        for chosen in (graces, [one for one in notes if not one.grace]) if graces else (notes,):
             for _, group in groupby(chosen, key=lambda item: item.group):
-                beam([made[id(item)] for item in group])
-    if bar.repeats_from:
-        measure.leftBarline = barline.Repeat("start")
-    if bar.closing.startswith(":"):
-        measure.rightBarline = barline.Repeat("end")
-    elif bar.closing in _STYLES:
-        measure.rightBarline = barline.Barline(_STYLES[bar.closing])
+                beam(list(group))
+        for grace in graces:
+            value = recip(grace.length or CROTCHET // 2)
+            grace.grace, grace.length = value + ("q" if "/" in grace.grace else "qq"), 0
+        measure.voices.append(list(notes))
     return measure

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import ftfy
 import mido
 
-from humcad.formats.sheet import Losses
+from humcad.formats.old.sheet import Losses
 from humcad.humdrum.errors import InputError
 
 MOST_BYTES = 16 << 20

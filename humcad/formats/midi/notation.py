@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from music21 import base, clef, layout, metadata, meter, note, stream, tempo
 
-from humcad.formats.building import Head, beam, check_size, fitting_clef, new_key, new_note
 from humcad.formats.midi.events import Performance, Track, read_performance
 from humcad.formats.midi.rhythm import Grid, Timed, quantise
 from humcad.formats.midi.spelling import likely_key, spell
-from humcad.formats.sheet import Losses
-from humcad.formats.voices import plain_values
+from humcad.formats.old.building import Head, beam, check_size, fitting_clef, new_key, new_note
+from humcad.formats.old.sheet import Losses
+from humcad.formats.old.voices import plain_values
 from humcad.theory.keys import MODES, Key, read_key
 from humcad.theory.pitch import from_fifths, midi_number
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from humcad.formats.midi.events import Played
-from humcad.formats.sheet import Losses
+from humcad.formats.old.sheet import Losses
 
 # What each division of a crotchet costs, in crotchets of error on the worst-placed onset.
 _DIVISIONS = {1: 0.0, 2: 0.01, 4: 0.025, 3: 0.03, 8: 0.062, 6: 0.065, 12: 0.09, 16: 0.09, 5: 0.09, 7: 0.1}

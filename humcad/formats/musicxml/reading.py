@@ -12,7 +12,7 @@ from music21 import expressions, spanner, stream
 from music21.musicxml.xmlToM21 import MusicXMLImporter, PartParser
 
 from humcad.formats.musicxml.repairs import repair
-from humcad.formats.sheet import Losses
+from humcad.formats.old.sheet import Losses
 from humcad.humdrum.errors import InputError
 
 MOST_BYTES = 128 << 20

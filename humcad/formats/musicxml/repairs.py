@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement
 
-from humcad.formats.sheet import Losses
+from humcad.formats.old.sheet import Losses
 
 _TYPES = "maxima long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th"
 _LENGTHS = {name: Fraction(32, 2**place) for place, name in enumerate(_TYPES.split())}

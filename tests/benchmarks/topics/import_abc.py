@@ -25,7 +25,7 @@ def as_played(lines):
     kept = []
     for _, line in lines:
         if not re.match(r"[A-Za-z]:", line):
-            line = re.sub(r'"[^"]*"|\{[^}]*\}|![^!\s|]*!|[~.H-WYh-w](?!:)', "", line)
+            line = re.sub(r'(\[[A-Z]:[^\]]*\])|"[^"]*"|\{[^}]*\}|![^!\s|]*!|[~.H-WYh-w](?!:)', r"\1", line)
             line = re.sub(r"(:*\|+:*|::)\s*\[?\d[\d,]*|\[\d|:+\|*:*(?![^\[]*\])|\|:", "|", line)
         if not line.startswith(("R:", "P:", "I:", "w:")):
             kept.append(line)
@@ -47,7 +47,7 @@ def played(path):
         now += message.time
         if message.type == "note_on" and message.velocity:
             notes.append((now, message.note))
-    return [((time - notes[0][0]) / file.ticks_per_beat, midi) for time, midi in sorted(notes)]
+    return sorted((round((time - notes[0][0]) / file.ticks_per_beat, 2), midi) for time, midi in notes)
 
 
 def agree(ours, theirs):
@@ -55,21 +55,33 @@ def agree(ours, theirs):
     return len(ours) == len(theirs) and all(abs(a[0] - b[0]) <= 0.03 and a[1] == b[1] for a, b in pairs)
 
 
-def measure(corpora, work):
-    books = sorted(str(path) for book in BOOKS for path in music21_corpus().glob(f"{book}/*.abc"))
-    tunes = [tune for path in books for tune in split_tunes(Path(path).read_bytes())]
-    (work / "abc").mkdir(exist_ok=True)
-    paths = [work / f"abc/{number}.abc" for number in range(TUNES)]
-    for path, tune in zip(paths, random.Random(1).sample(tunes, TUNES), strict=True):
+def agreeing(tunes, folder):
+    """Our notes of each tune that abc2midi plays alike, by its MIDI file."""
+    folder.mkdir(exist_ok=True)
+    paths = [folder / f"{number}.abc" for number in range(len(tunes))]
+    for path, tune in zip(paths, tunes, strict=True):
         path.write_text(as_played([line for line in tune.lines if line[0] >= tune.start]))
         subprocess.run(["abc2midi", path, "-silent", "-o", path.with_suffix(".mid")], capture_output=True)
     read = {path.with_suffix(".mid"): struck(text) for path, text in converted(paths).items()}
-    agreed = [midi for midi, notes in read.items() if midi.exists() and agree(notes, played(midi))]
+    agreed = {midi: notes for midi, notes in read.items() if midi.exists() and agree(notes, played(midi))}
+    for path in paths:
+        if path.with_suffix(".mid") not in agreed:
+            print(f"{path} differs")
+    return agreed
+
+
+def measure(corpora, work):
+    hymns = [tune for path in sorted(corpora.glob("hymns/*.abc")) for tune in split_tunes(path.read_bytes())]
+    agreed = agreeing(hymns, work / "hymns")
+    yield "hymns", {"count": len(hymns), "as `abc2midi` plays them": float(len(agreed))}
+    books = sorted(str(path) for book in BOOKS for path in music21_corpus().glob(f"{book}/*.abc"))
+    tunes = [tune for path in books for tune in split_tunes(Path(path).read_bytes())]
+    agreed = agreeing(random.Random(1).sample(tunes, TUNES), work / "abc")
     yield "folk tunes", {"count": TUNES, "as `abc2midi` plays them": float(len(agreed))}
     pairs = [
         pair
-        for midi, text in converted(agreed).items()
-        for pair in zip(read[midi], struck(text), strict=True)
+        for midi, text in converted(list(agreed)).items()
+        for pair in zip(agreed[midi], struck(text), strict=True)
     ]
     onset, spelling = (fmean(a[part] == b[part] for a, b in pairs) for part in (slice(2), 2))
     yield "those tunes", {"notes": len(pairs), "onset": onset, "spelling": spelling}

@@ -1,0 +1,1 @@
+"""The readers that still go through music21."""
