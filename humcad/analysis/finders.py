@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from humcad.analysis.cadences import paper as paper_cadences
 from humcad.analysis.cadences.cadences import Cadence, written_cadences
+from humcad.analysis.counterpoint.style import is_renaissance
 from humcad.analysis.harmony import paper as paper_chords
 from humcad.analysis.harmony.chords import Chord, written_chords
 from humcad.score.score import Score
+from humcad.theory.cadences import RENAISSANCE_TYPES, TYPES
 from humcad.theory.keys import Key
 
 if TYPE_CHECKING:
@@ -27,7 +29,6 @@ def chord_finder(method: str | None = None, model: str | None = None, six_fours:
     from humcad.analysis.harmony import learned, network
 
     net = network.MODEL.load(model)
-    # A user's model keeps the user's way with six-fours.
     return lambda score, key: learned.analyse(score, net, key, six_fours if six_fours or model else None)
 
 
@@ -52,9 +53,31 @@ def chords_of(score: Score) -> list[Chord]:
 
 
 def cadences_of(score: Score, chords: list[Chord] | None = None) -> list[Cadence]:
-    """From the rightmost `**cadence` that holds types, else from the default analysis.
+    """From the rightmost `**cadence` that holds types, else from the default analysis for its style.
 
     `chords` spares finding those of `chords_of` again.
     """
+    written = written_cadences(score)
+    kinds = {cadence.type for cadence in written}
+    # Plagal and evaded cadences belong to both styles.
+    if kinds - set(TYPES) or (kinds <= set(RENAISSANCE_TYPES) and is_renaissance(score)):
+        return _renaissance_cadences(score, written)
     chords = chords_of(score) if chords is None else chords
-    return written_cadences(score, chords) or cadence_finder()(score, chords)
+    return written_cadences(score, chords) if written else cadence_finder()(score, chords)
+
+
+def _renaissance_cadences(score: Score, written: list[Cadence]) -> list[Cadence]:
+    from humcad.analysis.cadences.renaissance.clausula import ROLES
+    from humcad.analysis.cadences.renaissance.find import describe_written, find_clausulae
+    from humcad.analysis.counterpoint.parts import part_names
+
+    labels, names = [(each.line, each.type, each.probability) for each in written], part_names(score)
+    return [
+        Cadence(
+            *each[:4],
+            key=score.home_key,
+            tone=each.fifths,
+            roles=tuple(names[each.roles[role].part] if role in each.roles else None for role in ROLES),
+        )
+        for each in (describe_written(score, labels) if labels else find_clausulae(score))
+    ]

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 
 Half = Filter[CadenceOptions, Any]
 HalfAndResult = tuple[Half, Any]
+_STYLE_OF_TASK = {"cadences": "tonal", "renaissance": "renaissance"}
 
 
 class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
-    """Hands each piece to the melodic or the harmonic half, and loads only the one that is needed."""
+    """Hands each piece to the melodic, harmonic or Renaissance filter, each loaded when needed."""
 
     name = "cadence"
     columns = (
@@ -42,16 +43,20 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
     def __init__(self, options: CadenceOptions) -> None:
         super().__init__(options)
         self.model: Stored | None = None
+        self.style: str | None = "tonal" if options.method else options.style
         if path := path_text(options.model):
             from humcad.models.storage import load
 
-            self.model = load(path, "phrases", "cadences")
+            self.model = load(path, "phrases", *_STYLE_OF_TASK)
             task = self.model.task
-            if unfit := options.given(*(["harmonic"] if task == "phrases" else MELODIC)):
-                raise UsageError(f"{path} is a model for {task}, and does not go with {unfit[0]}")
-            _ = self.melodic if task == "phrases" else self.harmonic  # a damaged model fails at once
-        elif options.harmonic:
-            _ = self.harmonic  # and so does wrong usage
+            unfit = options.given(*(("harmonic", "style") if task == "phrases" else MELODIC))
+            if unfit or options.style not in (None, _STYLE_OF_TASK.get(task)):
+                other = unfit[0] if unfit else f"--style {options.style}"
+                raise UsageError(f"{path} is a model for {task}, and does not go with {other}")
+            self.style = _STYLE_OF_TASK.get(task)
+            _ = self._half_of(self.style) if self.style else self.melodic  # a damaged model fails at once
+        elif self.style and (options.harmonic or options.style):
+            _ = self._half_of(self.style)  # and so does wrong usage
 
     @cached_property
     def melodic(self) -> Half:
@@ -65,6 +70,15 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
 
         return self._sharing_notices(HarmonicCadenceFilter(self.options, self.model))
 
+    @cached_property
+    def renaissance(self) -> Half:
+        from humcad.filters.cadence.renaissance import RenaissanceCadenceFilter
+
+        return self._sharing_notices(RenaissanceCadenceFilter(self.options, self.model))
+
+    def _half_of(self, style: str) -> Half:
+        return self.harmonic if style == "tonal" else self.renaissance
+
     def _sharing_notices(self, half: Half) -> Half:
         half.notices = self.notices
         return half
@@ -72,13 +86,15 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
     def half_for(self, score: Score) -> Half:
         task = self.model and self.model.task
         if self.options.k or (not self.options.harmonic and is_melody(score)):
-            if task == "cadences":
+            if task in _STYLE_OF_TASK:
                 raise InputError("the model is for several voices, and this is a melody; add --harmonic")
             return self.melodic
         if task == "phrases" or self.options.count:
             option = "--count" if self.options.count else "the model"
             raise InputError(f"{option} is for melodies, and this has several voices; choose one with -k")
-        return self.harmonic
+        from humcad.analysis.counterpoint.style import is_renaissance
+
+        return self._half_of(self.style or ("renaissance" if is_renaissance(score) else "tonal"))
 
     def analyse_all(self, scores: Sequence[Score]) -> list[HalfAndResult]:
         halves = list(map(self.half_for, scores))

@@ -22,6 +22,11 @@ MELODIC = ("k", "count", "lang")
 class CadenceOptions(SpineOptions):
     k: int | None = PART
     harmonic: bool = flag("find cadence types, even in a single line")
+    style: Literal["tonal", "renaissance"] | None = option(
+        one_of("tonal", "renaissance"),
+        "NAME",
+        "read several voices as tonal or renaissance (default: by piece)",
+    )
     threshold: float | None = option(between(0, 1), "P", "keep cadences at least this probable")
     count: int | None = option(positive, "N", "find exactly N phrases in each melody")
     method: Literal["paper"] | None = option(one_of("paper"), "paper", "use the published method")
@@ -35,5 +40,8 @@ class CadenceOptions(SpineOptions):
     def check(self) -> None:
         super().check()
         self.exclude("harmonic", *MELODIC)
+        self.exclude("style", *MELODIC)
+        if self.style == "renaissance":
+            self.exclude("style", "method")
         self.exclude("count", "threshold")
         self.exclude("model", "method")
