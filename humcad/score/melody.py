@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from humcad.score.monophony import is_melody
 from humcad.score.notes import NoteTable, tabulate_notes
 from humcad.score.score import Score
 from humcad.score.tokens import BAD_PITCH, FERMATA, PHRASE_END, PHRASE_START, REST
@@ -35,27 +36,6 @@ class Melody(NamedTuple):
     fifths: list[int]
     fermata: list[bool]
     key: list[Key]
-
-
-def is_melody(score: Score) -> bool:
-    """Whether a single pitch sounds for most of the time in which anything does."""
-    events, notes = score.events, score.noteheads
-    if score.is_single_line:
-        return True
-    changes = sorted(
-        [(events.onset[n], 1, events.midi[n]) for n in notes]
-        + [(events.onset[n] + events.duration[n], -1, events.midi[n]) for n in notes]
-    )
-    sounding: Counter[int] = Counter()
-    balance = before = 0
-    for time, change, midi in changes:
-        if sounding:
-            balance += time - before if len(sounding) == 1 else before - time
-        before = time
-        sounding[midi] += change
-        if not sounding[midi]:
-            del sounding[midi]
-    return balance > 0
 
 
 def main_part(score: Score) -> int | None:

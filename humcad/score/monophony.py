@@ -4,7 +4,7 @@ from collections import Counter
 
 from humcad.score.score import Score
 from humcad.score.singers import instrument_records
-from humcad.score.staves import _KEYBOARD
+from humcad.score.staves import KEYBOARD
 
 # In semitones. A tune that singers share stays within the first, and a fiddle tune within the second.
 _SHARED_RANGE, _SOLO_RANGE = 31, 38
@@ -17,7 +17,7 @@ def is_melody(score: Score) -> bool:
 
 
 def is_keyboard(score: Score, part: int) -> bool:
-    return any(map(_KEYBOARD.search, instrument_records(score.records[part])))
+    return any(map(KEYBOARD.search, instrument_records(score.records[part])))
 
 
 def _takes_turns(score: Score) -> bool:

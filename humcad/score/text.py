@@ -5,8 +5,10 @@ import re
 _ACCENTS = {"1": "\u0301", "2": "\u0300", "3": "\u0308", "5": "\u0327", "6": "\u0302", "7": "\u0303"}
 _ACCENT_SIGNS = {"/": "\u0301", "\\": "\u0300", "^": "\u0302", "2": "\u0308", "5": "\u0327", "7": "\u0303"}
 _BACKSLASH_CODE = r"\\([A-Za-z])([123567])"
-# A slash that ends a word is a virgule, and a digit beside another is a number.
+# A digit beside another is a number. A slash that ends a word is an accent only where it is no virgule.
 _SIGN_AFTER_LETTER = r"(?<=[aeiouyAEIOUY])(?:/(?=-?[a-z]|-)|[\\^]|2(?![0-9]))|(?<=[cC])5|(?<=[nNaoAO])7"
+_LAST_ACUTE = r"(?<=[aeiouyAEIOUY])/"
+_GERMAN = r"[äöüßſ]|(?<![aeiouyAEIOUY])/(?!\w)"
 
 
 def decode(text: str) -> str:
@@ -26,11 +28,13 @@ def decode(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def decode_syllables(tokens: list[str]) -> list[str]:
-    """A verse's tokens as Unicode.
+def decode_syllables(tokens: list[str], has_virgules: bool = False) -> list[str]:
+    """A verse's tokens as Unicode. Old German prints have the virgule, a slash, for a comma.
 
-    >>> decode_syllables(["Gr&uuml;-", "f\\\\u3r", "e/-", "ho^-", "da/"])
-    ['Grü-', 'für', 'é-', 'hô-', 'da/']
+    >>> decode_syllables(["Gr&uuml;-", "f\\\\u3r", "e/-", "ho^-", "-fe/"])
+    ['Grü-', 'für', 'é-', 'hô-', '-fé']
+    >>> decode_syllables(["da/", "Herz/"])
+    ['da/', 'Herz/']
     """
     if not tokens:
         return []
@@ -40,5 +44,7 @@ def decode_syllables(tokens: list[str]) -> list[str]:
 
         text = re.sub(_BACKSLASH_CODE, lambda code: code[1] + _ACCENTS[code[2]], text.replace("\\ss", "ß"))
         text = re.sub(_SIGN_AFTER_LETTER, lambda sign: _ACCENT_SIGNS[sign[0]], text)
+        if not has_virgules and not re.search(_GERMAN, unicodedata.normalize("NFC", text)):
+            text = re.sub(_LAST_ACUTE, _ACCENT_SIGNS["/"], text)
         text = unicodedata.normalize("NFC", text)
     return text.split("\t")

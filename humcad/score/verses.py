@@ -49,5 +49,6 @@ def read_verse(piece: Piece, track: int, part: int | None) -> Verse:
                 language = language or name
             elif record[1] == "L" and record[2:3].isupper() and name.isalpha():
                 language = language or name[1:]
-    texts = decode_syllables([token for _, token in tokens])
+    is_german = language.startswith(("de", "ger")) if language else piece.names[track] == "silbe"
+    texts = decode_syllables([token for _, token in tokens], has_virgules=is_german)
     return Verse(track, part, [line for line, _ in tokens], texts, language, plines)

@@ -37,6 +37,10 @@ def test_the_card_of_an_unmarked_song():
         "form": "A B A C",
         "final": "F4",
         "source": "detected",
+        "key": "F",
+        "meter": "4/4",
+        "ambitus": "V 6",
+        "incipit": "5 1 1 3 1 2 4 3 3 5",
     }
 
 

@@ -1,11 +1,10 @@
 """A melody's form by its repeated phrases, such as A B A' C."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.rhymes import class_name
-from humcad.score.melody import Melody
+from humcad.analysis.phrases.verse_lines import Line, VerseLines
 
 _VARIANT = 0.55  # the share of two phrases' notes that must agree
 _FEWEST_TRANSPOSED = 4  # changes of pitch; fewer make the same shape by chance
@@ -26,14 +25,14 @@ class _Phrase(NamedTuple):
     timings: tuple[Notes, ...]
 
 
-def find_form(melody: Melody, ends: Sequence[int]) -> list[str]:
+def find_form(song: VerseLines) -> list[str]:
     """A letter for each phrase. A repeat has the same name, and each new variant one more prime."""
     names: dict[tuple[tuple[int, int], ...], str] = {}
     models: list[_Phrase] = []
     variants: Counter[int] = Counter()
     form = []
-    for before, last in zip([-1, *ends], ends, strict=False):
-        phrase = _read_phrase(melody, before + 1, last + 1)
+    for line in song.lines:
+        phrase = _read_phrase(song, line)
         if phrase.outline not in names:
             agreement = [_agreement(phrase, model) for model in models[:_MOST_LETTERS]]
             if max(agreement, default=0) >= _VARIANT:
@@ -47,11 +46,13 @@ def find_form(melody: Melody, ends: Sequence[int]) -> list[str]:
     return form
 
 
-def _read_phrase(melody: Melody, first: int, stop: int) -> _Phrase:
-    onsets, pitches, steps = melody.onset[first:stop], melody.midi[first:stop], melody.step[first:stop]
+def _read_phrase(song: VerseLines, line: Line) -> _Phrase:
+    melody, onsets = song.melody, song.order.onset[line.places.start : line.places.stop]
+    pitches, steps = ([column[note] for note in line.notes] for column in (melody.midi, melody.step))
     changes = [n for n in range(len(pitches)) if not n or pitches[n] != pitches[n - 1]]
-    start, bar = onsets[0], melody.score.bar_at(onsets[0])
-    downbeat = start if start == bar.start and not bar.offset else bar.end
+    start, written = onsets[0], melody.onset[line.notes[0]]
+    bar = melody.score.bar_at(written)
+    downbeat = start if written == bar.start and not bar.offset else start + bar.end - written
     return _Phrase(
         tuple([(onsets[n] - start, pitches[n]) for n in changes]),
         tuple([(onsets[n] - start, steps[n] - steps[-1]) for n in changes]),

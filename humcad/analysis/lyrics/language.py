@@ -54,6 +54,7 @@ class Language:
         self.has_weights = os.path.exists(self.path(WEIGHTS))
         self.names = self.words("names")
         self.function_words = self.words("function words")
+        self.weak_words = self.words("weak words")
         self.readings: Callable[[str], list[str]] = lru_cache(CACHED_WORDS)(self._readings)
         self.rhyme: Callable[[str], tuple[str, str] | None] = lru_cache(CACHED_WORDS)(self._rhyme)
         self._spelling = lru_cache(256)(self._respell)

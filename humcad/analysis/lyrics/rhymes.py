@@ -5,7 +5,7 @@ the last vowel that is not a schwa. A repeated word rhymes with itself, but of a
 the last does. The method NEAR also forgets a rhyme after FURTHEST words, and adds near rhymes (`running`).
 """
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.language import Language, language
@@ -41,28 +41,73 @@ def rhyme_tokens(
     """What `rhyme` writes into `**rhyme`, by line. `words` spares reading them again."""
     if code is None:
         return {}
-    return tokens_of(find_rhymes(score, verse, read_words(verse) if words is None else words, language(code)))
-
-
-def tokens_of(rhymes: Sequence[Rhyme]) -> dict[int, str]:
-    """Of words that end on one note, the last gives the token."""
+    rhymes = find_rhymes(score, verse, read_words(verse) if words is None else words, language(code))
     return {rhyme.line: rhyme.name for rhyme in rhymes}
 
 
 def find_rhymes(
     score: Score, verse: Verse, words: list[Word], tongue: Language, method: str = NEAR
 ) -> list[Rhyme]:
-    """In the order of the words."""
+    """In the order of the words. Where a stanza runs through several verses, its rhymes do too."""
+    if verse.part is not None and len(score.verses) > 1 and len(score.performance) > 1:
+        across = _rhymes_across_verses(score, verse.part, tongue, method).get(verse.track)
+        if across is not None:
+            found = (across.get((word.lines[-1], word.syllables[-1])) for word in words)
+            return _placed(score, verse, words, {n: own for n, own in enumerate(found) if own})
+    return _placed(score, verse, words, _named_classes(score, verse, words, tongue, method))
+
+
+def _placed(
+    score: Score, verse: Verse, words: list[Word], found: dict[int, tuple[str, float]]
+) -> list[Rhyme]:
+    chosen = sorted(found)
+    lines = last_note_lines(score, verse, words, chosen)
+    return [Rhyme(n, line, *found[n]) for n, line in zip(chosen, lines, strict=True)]
+
+
+@lru_cache(maxsize=4)
+def _rhymes_across_verses(
+    score: Score, part: int, tongue: Language, method: str
+) -> dict[int, dict[tuple[int, str], tuple[str, float]]]:
+    """By track, and the line and text of a word's last syllable. Empty if each stanza keeps to a verse."""
+    from humcad.analysis.lyrics.sung_text import read_stanzas
+    from humcad.score.melody import read_melody
+    from humcad.score.sung_order import sung_order
+
+    if sum(verse.part == part and bool(verse.lines) for verse in score.verses) < 2:
+        return {}
+    melody = read_melody(score, part)
+    stanzas = read_stanzas(melody, sung_order(melody))
+    if all(sung.verse is stanza[0].verse for stanza in stanzas for sung in stanza):
+        return {}
+    found: dict[int, dict[tuple[int, str], tuple[str, float]]] = {}
+    taken = 0  # a spine may hold two stanzas, so their classes are named apart
+    for stanza in stanzas:
+        once = list(dict.fromkeys((sung.verse.track, sung.word) for sung in stanza))
+        classes = _named_classes(score, stanza[0].verse, [word for _, word in once], tongue, method, taken)
+        taken += len({name for name, _ in classes.values()})
+        for number, (track, word) in enumerate(once):
+            own = found.setdefault(track, {})
+            if number in classes:
+                own[word.lines[-1], word.syllables[-1]] = classes[number]
+    return found
+
+
+def _named_classes(
+    score: Score, verse: Verse, words: list[Word], tongue: Language, method: str, first_name: int = 0
+) -> dict[int, tuple[str, float]]:
+    """The class and the score of each word that rhymes."""
     classes = exact_classes([word.text for word in words], tongue, FURTHEST if method == NEAR else len(words))
     scores: dict[int, float] = {}
     if method == NEAR and tongue.has_weights:
         from humcad.analysis.lyrics.running import with_near_rhymes
 
         classes, scores = with_near_rhymes(score, verse, words, tongue, classes)
-    names = {word: class_name(number) for number, members in enumerate(classes) for word in members}
-    chosen = sorted(names)
-    lines = last_note_lines(score, verse, words, chosen)
-    return [Rhyme(n, line, names[n], scores.get(n, 1.0)) for n, line in zip(chosen, lines, strict=True)]
+    return {
+        word: (class_name(number), scores.get(word, 1.0))
+        for number, members in enumerate(classes, first_name)
+        for word in members
+    }
 
 
 def exact_classes(texts: list[str], tongue: Language, furthest: int = FURTHEST) -> list[list[int]]:

@@ -1,7 +1,6 @@
 """The rhyme scheme of a verse: a letter for each of its lines."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
@@ -9,9 +8,8 @@ from typing import NamedTuple
 from humcad.analysis.lyrics import stanza
 from humcad.analysis.lyrics.language import language
 from humcad.analysis.lyrics.near import Ending, ending, weights_of
-from humcad.analysis.lyrics.rhymes import NEAR, Rhyme, class_name
+from humcad.analysis.lyrics.rhymes import NEAR, class_name
 from humcad.analysis.lyrics.sounds import rhyme_part
-from humcad.analysis.lyrics.words import Word
 
 _VOWEL_LETTERS = re.compile("[aeiouyà-æè-ïò-öù-ü]+")
 
@@ -23,6 +21,13 @@ class LineEndings(NamedTuple):
     lengths: list[int]
 
 
+class Letter(NamedTuple):
+    """A line's letter, and the probability of its surest partner, or 0 without one."""
+
+    name: str
+    score: float
+
+
 def describe(lines: Sequence[Sequence[str]], code: str) -> LineEndings:
     """Each line is the plain texts of its words, and has at least one."""
     leaning = language(code).function_words
@@ -32,28 +37,25 @@ def describe(lines: Sequence[Sequence[str]], code: str) -> LineEndings:
     )
 
 
-def find_scheme(words: Sequence[Word], ends: Sequence[int], code: str, method: str = NEAR) -> list[Rhyme]:
-    """The last word of each line that has words. `ends` holds the line in the file of each line's last note.
+def find_scheme(lines: Sequence[Sequence[str]], code: str, method: str = NEAR) -> list[Letter]:
+    """Each line is the plain texts of its words; one without any has an empty name.
 
-    A word belongs to the line in which it begins. Its score is that of its surest partner, or 0 without one.
+    A line that is sung again is no part of the stanza's pattern, and has the letter that it had before.
     """
-    starts = [word.lines[0] for word in words]
-    stops = [bisect_right(starts, end) for end in ends]
-    spans = [
-        (start, stop, end) for start, stop, end in zip([0, *stops], stops, ends, strict=False) if stop > start
-    ]
-    lines = [[word.text for word in words[start:stop]] for start, stop, _ in spans]
+    times_sung = Counter(tuple(line) for line in lines if line)
+    poem = list(times_sung)
     groups, scores = (
-        _near_groups(lines, code) if method == NEAR and len(lines) > 1 else _exact_groups(lines, code)
+        _near_groups(poem, code) if method == NEAR and len(poem) > 1 else _exact_groups(poem, code)
     )
     names = {group: class_name(number) for number, group in enumerate(dict.fromkeys(groups))}
-    return [
-        Rhyme(stop - 1, end, names[group], score)
-        for (_, stop, end), group, score in zip(spans, groups, scores, strict=True)
-    ]
+    letters = {
+        line: Letter(names[group], 1.0 if times_sung[line] > 1 else score)
+        for line, group, score in zip(poem, groups, scores, strict=True)
+    }
+    return [letters.get(tuple(line), Letter("", 0.0)) for line in lines]
 
 
-def _near_groups(lines: list[list[str]], code: str) -> tuple[Sequence[Hashable], list[float]]:
+def _near_groups(lines: Sequence[Sequence[str]], code: str) -> tuple[Sequence[Hashable], list[float]]:
     endings, lengths = describe(lines, code)
     context = stanza.PairFeatures(endings, lengths, stanza.pair_scores(endings, weights_of(code)))
     chances = stanza.chances_of(context, stanza.shipped_network())
@@ -62,16 +64,19 @@ def _near_groups(lines: list[list[str]], code: str) -> tuple[Sequence[Hashable],
     for (first, second), chance in chances.items():
         if groups[first] == groups[second]:
             scores[first], scores[second] = max(scores[first], chance), max(scores[second], chance)
+    # A line that is left over takes an exact rhyme, as in plain `rhyme`, though strict poets would not.
+    sizes = Counter(groups)
+    rhymes = [language(code).rhyme(line[-1]) for line in lines]
+    for first, second in sorted(chances, key=lambda pair: pair[1] - pair[0]):
+        one, other = rhymes[first], rhymes[second]
+        if one and other and one[0] == other[0] and sizes[groups[first]] == sizes[groups[second]] == 1:
+            groups[second] = groups[first]
+            sizes[groups[first]] = 2
+            scores[first] = scores[second] = 1.0
     return groups, scores
 
 
-def _exact_groups(lines: list[list[str]], code: str) -> tuple[Sequence[Hashable], list[float]]:
+def _exact_groups(lines: Sequence[Sequence[str]], code: str) -> tuple[Sequence[Hashable], list[float]]:
     rhymes = [rhyme_part(language(code).sound(line[-1])) or line[-1] for line in lines]
     counts = Counter(rhymes)
     return rhymes, [float(counts[rhyme] > 1) for rhyme in rhymes]
-
-
-def scheme_letters(words: Sequence[Word], ends: Sequence[int], code: str | None) -> list[str]:
-    """A letter for each of the `ends`; an empty string for a line without words, or without a language."""
-    letters = {rhyme.line: rhyme.name for rhyme in find_scheme(words, ends, code)} if code else {}
-    return [letters.pop(end, "") for end in ends]

@@ -14,7 +14,7 @@ MARKS = STRESS + SECONDARY
 VOWELS = frozenset("aeiouyæøœɐɑɒɔəɚɛɜɝɪʊʌʏ")
 SCHWAS = frozenset("əɐɚ")
 _PHONEME = re.compile("[ˈˌ]?.[ː\u0303]*(?:.\u032f)?")
-_CLUSTER = re.compile("[pbkɡfvxɣʃ]l|[pbtdkɡfvxɣθʃ][rʁɹj]|[tdkszʃ]ʋ|.[wɥ]")
+_CLUSTER = re.compile("[pbkɡfvxɣʃ]l|[pbtdkɡfvxɣθʃ][rʁɹj]|[tdkszʃ]ʋ|.[wɥ]|dʒ|tʃ")
 
 
 def phonemes(pronunciation: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from humcad.analysis.lyrics.language import CACHED_WORDS, language
 from humcad.analysis.lyrics.letters import VOWEL_LETTERS
-from humcad.analysis.lyrics.sounds import STRESS, is_vowel, phonemes, syllables, unstressed
+from humcad.analysis.lyrics.sounds import STRESS, is_vowel, phonemes, syllables, unstressed, with_one_stress
 from humcad.analysis.lyrics.words import Word
 
 _VOWEL_OF_GLIDE = {"j": "i", "w": "u", "ɥ": "y"}
@@ -43,7 +43,12 @@ def sung_by_line(words: list[Word], code: str) -> dict[int, Sung]:
 
 @lru_cache(CACHED_WORDS)
 def _pronounce(text: str, written: tuple[str, ...], code: str) -> tuple[Sung, ...]:
-    options = [syllables(reading) for reading in language(code).readings(text)]
+    tongue = language(code)
+    readings = (
+        with_one_stress(phonemes(tongue.rewrite("main stress", own))) if own.count(STRESS) > 1 else own
+        for own in tongue.readings(text)
+    )
+    options = [syllables(unstressed(own) if text in tongue.weak_words else own) for own in readings]
     spoken = next((option for option in options if len(option) == len(written)), options[0])
     if len(spoken) != len(written):
         spoken = _fit(phonemes("".join(spoken)), written, code)

@@ -11,7 +11,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from humcad.analysis.lyrics.sung_text import Stanza, SungWord, read_stanzas
-from humcad.score.melody import Melody, ends_before_plines, marked_phrase_ends, note_at, parts_of
+from humcad.score.melody import (
+    Melody,
+    ends_before_plines,
+    marked_phrase_ends,
+    note_at,
+    notes_on_lines,
+    parts_of,
+)
 from humcad.score.sung_order import SungOrder, sung_order
 
 if TYPE_CHECKING:
@@ -21,11 +28,15 @@ SPINE, MARKS, DETECTED = "spine", "marks", "detected"
 
 
 class Line(NamedTuple):
-    """A line as it is sung: its places in the sung order, its notes in the melody, and its words."""
+    """A line as it is sung: its places in the sung order, its notes in the melody, and its words.
+
+    Syllables that share a note count as one.
+    """
 
     places: range
     notes: list[int]
     words: list[SungWord]
+    syllables: int
 
 
 class VerseLines:
@@ -35,13 +46,18 @@ class VerseLines:
     order   the melody as it is sung
     """
 
-    def __init__(self, melody: Melody, ends: Sequence[int], source: str) -> None:
+    def __init__(self, melody: Melody, ends: Sequence[int], source: str, by_plines: bool = False) -> None:
+        self._by_plines = by_plines
         self.melody = melody
         self.source = source
         self.order: SungOrder = sung_order(melody)
         notes = self.order.notes
         last = max(notes, default=-1)
         self.ends = sorted({*(end for end in ends if end <= last), *notes[-1:]})
+
+    @property
+    def is_given(self) -> bool:
+        return self.source != DETECTED
 
     @cached_property
     def sung_ends(self) -> list[int]:
@@ -60,14 +76,25 @@ class VerseLines:
         return self.stanzas[0] if self.stanzas else self._lines([])
 
     def _lines(self, stanza: Stanza) -> list[Line]:
-        ends, notes = self.sung_ends, self.order.notes
-        lines = [
-            Line(range(before + 1, end + 1), notes[before + 1 : end + 1], [])
-            for before, end in zip([-1, *ends], ends, strict=False)
+        ends, notes = self._ends_of(stanza), self.order.notes
+        words: list[Stanza] = [[] for _ in ends]
+        syllables: list[set[tuple[int, int]]] = [set() for _ in ends]
+        for sung in stanza:
+            words[bisect_left(ends, sung.places[0])].append(sung)
+            for place, line in zip(sung.places, sung.word.lines, strict=True):
+                syllables[bisect_left(ends, place)].add((place, line))
+        return [
+            Line(range(before + 1, end + 1), notes[before + 1 : end + 1], own, len(sung))
+            for before, end, own, sung in zip([-1, *ends], ends, words, syllables, strict=False)
         ]
-        for word in stanza:
-            lines[bisect_left(ends, word.places[0])].words.append(word)
-        return lines
+
+    def _ends_of(self, stanza: Stanza) -> list[int]:
+        """A verse with `*pline` records of its own may be divided otherwise than the first."""
+        if not (self._by_plines and stanza and stanza[0].verse.plines):
+            return self.sung_ends
+        notes = self.order.notes
+        ends = {*notes_on_lines(self.melody, stanza[0].verse.plines), notes[-1], max(notes)}
+        return [place for place, note in enumerate(notes) if note in ends]
 
 
 def verse_lines(
@@ -89,10 +116,11 @@ def given_lines(melody: Melody) -> VerseLines | None:
         return VerseLines(melody, [], DETECTED)
     if ends := spine_ends(melody):
         return VerseLines(melody, ends, SPINE)
-    if ends := marked_phrase_ends(melody) or ends_before_plines(melody):
+    if ends := marked_phrase_ends(melody):
         return VerseLines(melody, ends, MARKS)
-    has_one_line = any(verse.plines and verse.part == melody.part for verse in melody.score.verses)
-    return VerseLines(melody, [], MARKS) if has_one_line else None
+    if any(verse.plines and verse.part == melody.part for verse in melody.score.verses):
+        return VerseLines(melody, [*ends_before_plines(melody), len(melody.line) - 1], MARKS, by_plines=True)
+    return None
 
 
 def spine_ends(melody: Melody) -> list[int]:
@@ -106,7 +134,7 @@ def spine_ends(melody: Melody) -> list[int]:
 
 
 def _detected_lines(melodies: list[Melody], model: "Model | None", language: str | None) -> list[VerseLines]:
-    from humcad.analysis.phrases.detect import find_phrases  # numpy, which marked songs do without
+    from humcad.analysis.phrases.line_ends import find_line_ends  # numpy, which marked songs do without
 
-    found = find_phrases(melodies, model, language)
+    found = find_line_ends(melodies, model, language)
     return [VerseLines(melody, own.ends, DETECTED) for melody, own in zip(melodies, found, strict=True)]

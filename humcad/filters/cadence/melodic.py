@@ -3,7 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from humcad.analysis.phrases.detect import Phrases, chosen_model, find_phrases, model_of
+from humcad.analysis.confidence import with_confidence
+from humcad.analysis.phrases.detect import Phrases, chosen_model, model_of
+from humcad.analysis.phrases.line_ends import find_line_ends
 from humcad.filters.base import Filter, Notation, chosen_melody
 from humcad.filters.cadence.options import CadenceOptions
 from humcad.humdrum.edit import Edit
@@ -11,6 +13,7 @@ from humcad.models.storage import Stored
 from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
 from humcad.score.melody import Melody, has_phrase_marks, note_at, parts_of
 from humcad.score.score import Score
+from humcad.theory.pitch import pitch_class_name
 
 PhrasedMelody = tuple[Melody, Phrases]
 
@@ -25,7 +28,7 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
     def analyse_all(self, scores: Sequence[Score]) -> list[PhrasedMelody]:
         options = self.options
         melodies = [chosen_melody(score, self.options.k, self.options.key) for score in scores]
-        found = find_phrases(melodies, self.model, options.lang, options.threshold, options.count)
+        found = find_line_ends(melodies, self.model, options.lang, options.threshold, options.count)
         for melody, phrases in zip(melodies, found, strict=True):
             if any(verse.goes_without_rhymes for verse in phrases.verses):
                 self.notice("some lyrics are in no language that humcad knows; going on without their rhymes")
@@ -37,7 +40,7 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
         return list(zip(melodies, found, strict=True))
 
     def edit(self, score: Score, result: PhrasedMelody) -> Edit:
-        melody, (ends, _, _) = result
+        melody, (ends, probabilities, _) = result
         tokens: Tokens = {}
         references = []
         if self.options.phrases and (self.options.replace or not has_phrase_marks(melody)):
@@ -53,6 +56,8 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
             else:
                 references = colour(score, struck, "cadence", tokens)
         degrees = {melody.line[note]: melody.key[note].degree_name(melody.fifths[note]) for note in ends}
+        if self.options.confidence:
+            degrees = dict(zip(degrees, map(with_confidence, degrees.values(), probabilities), strict=True))
         return Edit([self.spine(score, "cadence", degrees, melody.part)], tokens, references)
 
     def rows(self, score: Score, result: PhrasedMelody) -> Iterator[Sequence[object]]:
@@ -72,4 +77,5 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
                 probability,
                 key.name.rstrip(":"),
                 None,
+                Notation(pitch_class_name(melody.fifths[note])),
             )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from humcad.analysis.lyrics.language import codes, language
 from humcad.analysis.lyrics.languages import language_of
-from humcad.analysis.lyrics.rhymes import Rhyme, find_rhymes, tokens_of
+from humcad.analysis.lyrics.rhymes import find_rhymes
 from humcad.analysis.lyrics.words import Word, read_words
 from humcad.filters.base import Filter, chosen_part
 from humcad.filters.rhyme.options import RhymeOptions
@@ -14,46 +14,71 @@ from humcad.score.score import Score
 from humcad.score.verses import Verse
 
 
-class RhymedVerse(NamedTuple):
+class ReadVerse(NamedTuple):
     """`number` counts lyric spines from the left, from 1. `language` is None where humcad lacks it."""
 
     number: int
     verse: Verse
     language: str | None
     words: list[Word]
-    rhymes: list[Rhyme]
 
 
-class RhymeFilter(Filter[RhymeOptions, list[RhymedVerse]]):
+class RhymeWord(NamedTuple):
+    """A word that rhymes or ends a line, with its verse's track and the line of its last note."""
+
+    track: int
+    language: str
+    word: Word
+    line: int
+    name: str
+    score: float
+
+
+class Rhymed(NamedTuple):
+    verses: list[ReadVerse]
+    words: list[RhymeWord]
+
+
+class RhymeFilter(Filter[RhymeOptions, Rhymed]):
     name = "rhyme"
 
     def __init__(self, options: RhymeOptions) -> None:
         super().__init__(options)
         self.columns = ["verse", "language", "bar", "beat", "word", "phonemes", "rhyme", "score"]
         self.columns += ["IPA"] * options.phonemes + ["stress"] * options.stress
+        if options.scheme:
+            from humcad.filters.rhyme.schemes import SchemeFinder  # numpy, which plain rhyme does without
 
-    def analyse_all(self, scores: Sequence[Score]) -> list[list[RhymedVerse]]:
+            self._schemes = SchemeFinder(options)
+
+    def analyse_all(self, scores: Sequence[Score]) -> list[Rhymed]:
         pieces = [self._verses(score) for score in scores]
-        known = [
-            (score, each) for score, own in zip(scores, pieces, strict=True) for each in own if each.language
+        words = self._line_ends(scores) if self.options.scheme else map(self._rhymes, scores, pieces)
+        return list(map(Rhymed, pieces, words))
+
+    def _rhymes(self, score: Score, verses: list[ReadVerse]) -> list[RhymeWord]:
+        return [
+            RhymeWord(verse.track, code, words[number], line, name, likeness)
+            for _, verse, code, words in verses
+            if code
+            for number, line, name, likeness in find_rhymes(
+                score, verse, words, language(code), self.options.method
+            )
         ]
-        method = self.options.method
-        if self.options.scheme:
-            # These load numpy, which plain rhyme does without.
-            from humcad.analysis.lyrics.schemes import find_scheme
-            from humcad.analysis.phrases.lines import LineFinder
 
-            finder = LineFinder(((score, each.verse) for score, each in known), self.options.lang)
-        for score, (_, verse, code, words, rhymes) in known:
-            assert code
-            if self.options.scheme:
-                rhymes += find_scheme(words, finder.ends(score, verse, words), code, method)
-            else:
-                rhymes += find_rhymes(score, verse, words, language(code), method)
-        return pieces
+    def _line_ends(self, scores: Sequence[Score]) -> list[list[RhymeWord]]:
+        found = self._schemes.line_ends(scores)
+        if self._schemes.has_passed_over_model:
+            self.notice(
+                "songs with **cadence, { } or *pline keep their lines; the model divides only the others"
+            )
+        return [
+            [RhymeWord(sung.verse.track, code, sung.word, line, *letter) for sung, line, code, letter in ends]
+            for ends in found
+        ]
 
-    def _verses(self, score: Score) -> list[RhymedVerse]:
-        """The verses that the options choose, as yet without rhymes."""
+    def _verses(self, score: Score) -> list[ReadVerse]:
+        """The verses that the options choose."""
         part = chosen_part(score, self.options.k)
         found = []
         for number, verse in enumerate(score.verses, 1):
@@ -64,27 +89,30 @@ class RhymeFilter(Filter[RhymeOptions, list[RhymedVerse]]):
                     self.notice(
                         f"lyrics in a language other than {', '.join(codes())} get no rhymes; see --lang"
                     )
-                found.append(RhymedVerse(number, verse, code, words, []))
+                found.append(ReadVerse(number, verse, code, words))
         return found
 
-    def edit(self, score: Score, result: list[RhymedVerse]) -> Edit:
-        if not result:
+    def edit(self, score: Score, result: Rhymed) -> Edit:
+        if not result.verses:
             part = chosen_part(score, self.options.k)
-            return Edit([self.spine(score, name, {}, part) for name in self._spine_tokens([], None, [])])
+            return Edit([self.spine(score, name, {}, part) for name in self._spine_tokens([], None, {})])
+        names: dict[int, dict[int, str]] = {}
+        for rhyme in result.words:
+            names.setdefault(rhyme.track, {})[rhyme.line] = rhyme.name
         return Edit(
             [
-                self.spine(score, name, tokens, each.verse)
-                for each in result
-                for name, tokens in self._spine_tokens(each.words, each.language, each.rhymes).items()
+                self.spine(score, name, tokens, verse)
+                for _, verse, code, words in result.verses
+                for name, tokens in self._spine_tokens(words, code, names.get(verse.track, {})).items()
             ]
         )
 
     def _spine_tokens(
-        self, words: list[Word], code: str | None, rhymes: list[Rhyme]
+        self, words: list[Word], code: str | None, rhymes: dict[int, str]
     ) -> dict[str, dict[int, str]]:
         """The tokens of each spine to add, by its name."""
         options = self.options
-        columns = {"scheme" if options.scheme else "rhyme": tokens_of(rhymes)}
+        columns = {"scheme" if options.scheme else "rhyme": rhymes}
         if options.phonemes or options.stress:
             from humcad.analysis.lyrics.syllables import sung_by_line
 
@@ -95,17 +123,17 @@ class RhymeFilter(Filter[RhymeOptions, list[RhymedVerse]]):
                 columns["stress"] = {line: str(int(each.stressed)) for line, each in sung.items()}
         return columns
 
-    def rows(self, score: Score, result: list[RhymedVerse]) -> Iterator[Sequence[object]]:
+    def rows(self, score: Score, result: Rhymed) -> Iterator[Sequence[object]]:
         from humcad.analysis.lyrics.syllables import pronounce, transcription
 
-        for number, _, code, words, rhymes in result:
-            for rhyme in rhymes:
-                assert code
-                word = words[rhyme.word]
-                bar, beat = score.position(score.times[rhyme.line]) if score.parts else (None, None)
-                row = [number, code, bar, beat, word.text, transcription(word, code), rhyme.name, rhyme.score]
-                if self.options.phonemes:
-                    row.append(" ".join(sung.phonemes or "." for sung in pronounce(word, code)))
-                if self.options.stress:
-                    row.append(" ".join(str(int(sung.stressed)) for sung in pronounce(word, code)))
-                yield row
+        numbers = {each.verse.track: each.number for each in result.verses}
+        for track, code, word, line, name, likeness in result.words:
+            if track not in numbers:
+                continue
+            bar, beat = score.position(score.times[line]) if score.parts else (None, None)
+            row = [numbers[track], code, bar, beat, word.text, transcription(word, code), name, likeness]
+            if self.options.phonemes:
+                row.append(" ".join(sung.phonemes or "." for sung in pronounce(word, code)))
+            if self.options.stress:
+                row.append(" ".join(str(int(sung.stressed)) for sung in pronounce(word, code)))
+            yield row

@@ -3,10 +3,13 @@
 from typing import Literal
 
 from humcad.analysis.lyrics.rhymes import NEAR, PAPER
+from humcad.filters.errors import UsageError
 from humcad.filters.options import flag, option
 from humcad.filters.values import (
     LANGUAGE,
+    MODEL,
     PART,
+    File,
     SpineOptions,
     one_of,
 )
@@ -21,3 +24,9 @@ class RhymeOptions(SpineOptions):
     )
     lang: str | None = LANGUAGE
     k: int | None = PART
+    model: "File | None" = MODEL
+
+    def check(self) -> None:
+        super().check()
+        if self.given("model") and not self.scheme:
+            raise UsageError("--model finds the lines for --scheme; plain rhyme reads no lines")

@@ -1,17 +1,14 @@
 import pytest
 
-from humcad.analysis.lyrics.schemes import scheme_letters
+from humcad.analysis.lyrics.schemes import find_scheme
 from humcad.analysis.lyrics.stanza import group
-from humcad.analysis.lyrics.words import Word
 
 
 def letters_of(code, last_words):
-    texts = [text for last in last_words.split() for text in ["la"] * 6 + last.split("+")]
-    words = [Word(text, text, (text,), (line,)) for line, text in enumerate(texts)]
-    ends = [
-        line for line, text in enumerate(texts) if text != "la" and texts[line + 1 : line + 2] in ([], ["la"])
+    lines = [
+        [f"l{'a' * number}", *["la"] * 5, *last.split("+")] for number, last in enumerate(last_words.split())
     ]
-    return scheme_letters(words, ends, code)
+    return [letter.name for letter in find_scheme(lines, code)]
 
 
 def scheme(code, last_words):
@@ -48,10 +45,17 @@ def test_the_pattern_decides_a_doubtful_rhyme():
     assert scheme("en", "time river table morning mine") == "abcde"
 
 
-def test_a_line_without_words_or_language_has_no_letter():
-    words = [Word(text, text, (text,), (line,)) for line, text in ((1, "day"), (5, "way"))]
-    assert scheme_letters(words, [2, 4, 6, 8], "en") == ["a", "", "a", ""]
-    assert scheme_letters(words, [2, 6], None) == ["", ""]
+def test_a_line_without_words_has_no_letter():
+    assert [letter.name for letter in find_scheme([["day"], [], ["way"], []], "en")] == ["a", "", "a", ""]
+
+
+def test_a_line_sung_again_has_its_letter_again():
+    lines = [["one", "river"], ["two", "stone"], ["one", "river"], ["all", "alone"]]
+    assert [letter.name for letter in find_scheme(lines, "en")] == list("abab")
+
+
+def test_lines_left_over_take_an_exact_rhyme():
+    assert scheme("fr", "café chauffer") == "aa"
 
 
 def test_one_likeness_does_not_chain_two_groups():
