@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from humcad.score.bars import Bar, ends_section
 from humcad.score.events import Events
-from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA, Direction, RepeatSigns
+from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA, JumpSign, RepeatSigns
 from humcad.score.tokens import FERMATA, GRACE, PHRASE_END, REST, TIED_FROM
 
 
@@ -102,7 +102,7 @@ def _endings(signs: RepeatSigns, bars: list[Bar], start: int, close: int) -> dic
 
 
 def _with_jump(
-    order: list[Passage], directions: list[Direction], events: Events, bars: list[Bar]
+    order: list[Passage], directions: list[JumpSign], events: Events, bars: list[Bar]
 ) -> list[Passage]:
     def times(*kinds: str) -> list[int]:
         return [direction.time for direction in directions if direction.kind in kinds]
@@ -110,7 +110,7 @@ def _with_jump(
     jumps = [direction for direction in directions if direction.kind in (DA_CAPO, DAL_SEGNO)]
     segnos = times(SEGNO)
     if not jumps and len(segnos) == 2 and segnos[1] == bars[-1].end:
-        jumps = [Direction(segnos[1], DAL_SEGNO, "")]
+        jumps = [JumpSign(segnos[1], DAL_SEGNO, "")]
     if not jumps:
         return order
     time, kind, text = jumps[-1]

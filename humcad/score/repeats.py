@@ -26,7 +26,7 @@ _ANY_WORD = r"(?i)fin|\bend|einde|d\. ?[cs]|\bd[cs]\b|capo|segno|coda|\U0001d10b
 _ENDING = r"(?i)(?:ending|volta) ?([1-9](?:\.?[,-] ?[1-9])*)\.?|([1-9])(?:st|nd|rd|th) ending"
 
 
-class Direction(NamedTuple):
+class JumpSign(NamedTuple):
     """A printed word or sign, at the tick where it takes effect. `text` is in lower case, without stops."""
 
     time: int
@@ -47,7 +47,7 @@ class RepeatSigns(NamedTuple):
     endings: list[tuple[int, list[int]]]
     labels: list[tuple[int, str]]
     sections: list[str]
-    directions: list[Direction]
+    directions: list[JumpSign]
 
 
 def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list[Bar]) -> RepeatSigns:
@@ -70,7 +70,7 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
         if passes := _ending_numbers(text):
             signs.endings.append((times[line], passes))
         elif kind := next((kind for kind, words in _WORDS.items() if re.fullmatch(words, text)), None):
-            direction = Direction(_takes_effect(piece, events, times, bars, line, kind), kind, text)
+            direction = JumpSign(_takes_effect(piece, events, times, bars, line, kind), kind, text)
             if not any(direction[:2] == other[:2] for other in signs.directions[-8:]):
                 signs.directions.append(direction)
     signs.endings[:] = sorted(dict(signs.endings).items())

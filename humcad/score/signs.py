@@ -66,14 +66,14 @@ def _signs(text: str, token: str) -> frozenset[str]:
 def written_value(score: Score, event: int) -> Value:
     events = score.events
     if events.flags[event] & GRACE:
-        return _value(*(read_value(events.text[event]) or (1, 2)))
-    return _value(events.duration[event], score.resolution)
+        return value_of(*(read_value(events.text[event]) or (1, 2)))
+    return value_of(events.duration[event], score.resolution)
 
 
 @lru_cache(maxsize=4096)
-def _value(top: int, bottom: int) -> Value:
+def value_of(top: int, bottom: int) -> Value:
     """
-    >>> _value(3, 2), _value(1, 3)
+    >>> value_of(3, 2), value_of(1, 3)
     (Value(crotchets=1.0, dots=1, tuplet=0), Value(crotchets=0.5, dots=0, tuplet=3))
     """
     common = gcd(top, bottom)
