@@ -30,7 +30,7 @@ class GroupTable:
     def __init__(self, path: str | Path | None = None) -> None:
         self.path = path
         self.rows: dict[str, Listing] = {}
-        for line, row in _read_rows(path) if path else ():
+        for line, row in read_rows(path, ("id", "group")) if path else ():
             name, place = row.get("id", ""), f"{path}:{line}"
             weight = _number(row, "weight", 1, MOST_WEIGHT, place)
             listing = Listing(row.get("group", ""), weight, int(_number(row, "style", 0, STYLES - 1, place)))
@@ -68,7 +68,7 @@ def _key(name: str) -> str:
     return piece_id(name).casefold()
 
 
-def _read_rows(path: str | Path) -> list[tuple[int, dict[str, str]]]:
+def read_rows(path: str | Path, columns: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
     from ftfy import guess_bytes
 
     text = guess_bytes(Path(path).read_bytes())[0].lstrip("\ufeff")
@@ -79,9 +79,9 @@ def _read_rows(path: str | Path) -> list[tuple[int, dict[str, str]]]:
         except csv.Error as error:
             raise InputError(f"{path}:{reader.line_num}: {error}") from None
         header = [name.lower() for name in rows[0][1]] if rows else []
-        if {"id", "group"} <= set(header):
+        if set(columns) <= set(header):
             return [(line, dict(zip(header, row, strict=False))) for line, row in rows[1:]]
-    raise InputError(f"{path}: the first line must name the columns id and group")
+    raise InputError(f"{path}: the first line must name the columns {' and '.join(columns)}")
 
 
 def _number(row: dict[str, str], column: str, default: int, most: int, place: str) -> float:
