@@ -14,6 +14,7 @@ from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse, sung_verses
 from humcad.models.storage import Stored, damaged, load
 from humcad.score.melody import Melody
+from humcad.score.sung_order import sung_order
 
 if TYPE_CHECKING:
     from humcad.analysis.phrases.forest import Forest
@@ -69,7 +70,7 @@ def find_phrases(
     threshold: float | None = None,
     count: int | None = None,
 ) -> list[Phrases]:
-    """The last note always ends a phrase. `count` asks for so many phrases, where there are notes enough."""
+    """The final always ends a phrase. `count` asks for so many phrases, where there are notes enough."""
     sounding = [melody for melody in melodies if melody.line]
     if not sounding:
         return [Phrases([], [], []) for _ in melodies]
@@ -79,9 +80,14 @@ def find_phrases(
     if threshold is not None:
         ends = probability >= threshold
     found = []
-    for sung, start, length in zip(verses, songs.starts.tolist(), songs.lengths.tolist(), strict=True):
+    for melody, sung, start in zip(sounding, verses, songs.starts.tolist(), strict=True):
+        length = len(melody.line)
         own = probability[start : start + length]
-        notes = _likeliest(own, count) if count else ends[start : start + length].nonzero()[0]
+        notes = (
+            _likeliest(own, count, closing_notes(melody))
+            if count
+            else ends[start : start + length].nonzero()[0]
+        )
         found.append(Phrases(notes.tolist(), own[notes].tolist(), sung))
     results = iter(found)
     return [next(results) if melody.line else Phrases([], [], []) for melody in melodies]
@@ -102,14 +108,28 @@ def judge(
         has_trigram = songs.note - songs.first >= 2
         trigrams = Songs((songs.lengths - 2).clip(0))
         ends[has_trigram], probability[has_trigram] = vote(model.classes(rows), trigrams)
-    ends[songs.last] = probability[songs.last] = 1
+    for melody, start in zip(melodies, songs.starts.tolist(), strict=True):
+        final, last = closing_notes(melody)
+        after = slice(start + last + 1, start + len(melody.line))
+        ends[after] = probability[after] = 0
+        for note in (start + final, start + last):
+            ends[note] = probability[note] = 1
     return ends, probability
 
 
-def _likeliest(probability: Column, count: int) -> Column:
+def closing_notes(melody: Melody) -> tuple[int, int]:
+    """The final, and the last written note of a stanza. Any after that only lead into the next stanza."""
+    if len(melody.score.performance) == 1:
+        return len(melody.line) - 1, len(melody.line) - 1
+    notes = sung_order(melody).notes
+    return notes[-1], max(notes)
+
+
+def _likeliest(probability: Column, count: int, closing: tuple[int, int]) -> Column:
     """Neighbours are more often rivals for one phrase end than two ends, so the weaker counts for less."""
     padded = np.pad(probability, 1)
     rival = np.maximum(padded[:-2], padded[2:])
     merit = np.where(rival > probability, probability * (1 - rival), probability)
-    merit[-1] = np.inf
+    merit[closing[1]] = 2
+    merit[closing[0]] = 3
     return np.sort(np.argsort(-merit, kind="stable")[:count])

@@ -16,11 +16,18 @@ from humcad.filters.learning.options import EvaluateOptions, LearningOptions, Tr
 from humcad.humdrum.errors import InputError
 from humcad.models.storage import save
 from humcad.progress import progress
-from humcad.score.melody import Melody, is_melody, read_melody
+from humcad.score.melody import Melody, read_melody
+from humcad.score.monophony import is_melody
 from humcad.score.score import Score
 from humcad.training.groups import Listing
 from humcad.training.phrases import models
-from humcad.training.phrases.examples import PhraseExample, label_kind, read_example, with_lyrics
+from humcad.training.phrases.examples import (
+    PhraseExample,
+    label_kind,
+    labelled_ends,
+    read_example,
+    with_lyrics,
+)
 
 LOWER_VOICE_SHARE = 0.1
 
@@ -106,8 +113,18 @@ def _examples(
         found = (read_example(voice, kind, options.lang, share) for voice, share in voices)
         return list(filter(None, found))
 
-    wanted = f"phrase labels ({options.labels or '{ }, *pline or fermatas'})"
-    return [(name, example) for name, examples in corpus.labelled(read, wanted) for example in examples]
+    wanted = f"phrase labels ({options.labels or '{ }, *pline, **cadence or fermatas'})"
+    named = [(name, example) for name, examples in corpus.labelled(read, wanted) for example in examples]
+    if not options.labels and (others := [name for name, example in named if _spine_differs(example)]):
+        corpus.warn(
+            f"in {len(set(others))}, such as {others[0]}, **cadence differs from the marks, which are followed;"
+            " --labels spine follows it"
+        )
+    return named
+
+
+def _spine_differs(example: PhraseExample) -> bool:
+    return labelled_ends(example.melody, "spine") not in ([], example.ends)
 
 
 def _recipe(options: LearningOptions) -> models.Recipe:

@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.detect import closing_notes
 from humcad.analysis.phrases.sung import SungVerse, sung_verses
+from humcad.analysis.phrases.verse_lines import spine_ends
 from humcad.score.melody import Melody, ends_before_plines, marked_phrase_ends
 
 LABELS: dict[str, Callable[[Melody], list[int]]] = {
     "marks": marked_phrase_ends,
     "plines": ends_before_plines,
+    "spine": spine_ends,
     "fermatas": lambda melody: [note for note, fermata in enumerate(melody.fermata) if fermata],
 }
 
@@ -31,11 +34,18 @@ def label_kind(melody: Melody) -> str | None:
     return next((kind for kind, ends in LABELS.items() if ends(melody)), None)
 
 
+def labelled_ends(melody: Melody, labels: str) -> list[int]:
+    """Empty without such labels. The notes that close a song always end phrases."""
+    ends = LABELS[labels](melody)
+    if not ends:
+        return []
+    final, last = closing_notes(melody)
+    return sorted({*(end for end in ends if end < last), final, last})
+
+
 def read_example(melody: Melody, labels: str, language: str | None, share: float = 1) -> PhraseExample | None:
-    """None without such labels. The last note always ends a phrase."""
-    if not (ends := LABELS[labels](melody)):
-        return None
-    return PhraseExample(melody, sung_verses(melody, language), sorted({*ends, len(melody.line) - 1}), share)
+    ends = labelled_ends(melody, labels)
+    return PhraseExample(melody, sung_verses(melody, language), ends, share) if ends else None
 
 
 def labels_of(examples: Sequence[PhraseExample]) -> Column:
