@@ -9,7 +9,8 @@ from graphlib import TopologicalSorter
 import pytest
 from support import EXAMPLES, ROOT
 
-LAYERS = "progress humdrum models theory score analysis query formats rendering training evaluation filters".split()
+LAYERS = "progress humdrum models theory score analysis query formats rendering training evaluation".split()
+LAYERS += ["filters"]
 FRONTS = ["cli", "api"]
 HEAVY = {"sklearn", "scipy", "torch", "music21", "verovio"}
 TREES = {

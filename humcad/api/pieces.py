@@ -1,5 +1,6 @@
 """Pieces in memory, with a method for each command. Each imports its filter only when it is called."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, SupportsIndex
@@ -7,7 +8,7 @@ from typing import Any, SupportsIndex
 from humcad.api.keywords import keywords
 from humcad.api.reading import Corpus, Errors, PieceText, PythonReader, Readable
 from humcad.api.records import Record, records
-from humcad.api.writing import SourceFiles, save
+from humcad.api.writing import FORMATS, SourceFiles, compressed, save, suffix_to_write
 from humcad.filters.base import Analyser, Filter, Result
 from humcad.filters.cadence.options import CadenceOptions
 from humcad.filters.cadfeat.options import FeatureOptions
@@ -15,6 +16,7 @@ from humcad.filters.cadindex.options import IndexOptions
 from humcad.filters.cadview.options import ViewOptions
 from humcad.filters.camerata.options import QueryOptions
 from humcad.filters.errors import UsageError
+from humcad.filters.fromkern.options import ExportOptions
 from humcad.filters.harman.options import HarmonyOptions
 from humcad.filters.options import operand
 from humcad.filters.rhyme.options import RhymeOptions
@@ -22,6 +24,7 @@ from humcad.filters.sources import Entry, Output
 from humcad.filters.texture.options import TextureOptions
 from humcad.filters.trigrams.options import TrigramOptions
 from humcad.filters.values import File
+from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import BATCH_BYTES
 from humcad.progress import progress
 from humcad.score.score import Score
@@ -99,12 +102,63 @@ class Pieces(Corpus):
             texts.append("\n" * line_open + piece.heading + piece.text)
         return "".join(texts)
 
-    def write(self, path: File, *, replace: bool = False) -> None:
-        """Save the Humdrum stream, with every byte of the input as it came.
+    @property
+    def notes(self) -> list[Record]:
+        """A record for each note, with the analyses in force there, as `fromkern --to notes` has it."""
+        from humcad.filters.fromkern.filter import Exporter
 
-        The suffix of another format is refused, and so is a file that was read, unless `replace` is given.
+        tool = Exporter(ExportOptions())
+        tables = self._analyse(tool, lambda name, score, _: [(name, *row) for row in tool.rows(score)])
+        return [record for _, rows in tables for record in records(tool.columns, rows)]
+
+    @property
+    def lines(self) -> list[Record]:
+        """A record for each line as it is sung, as `cadindex --lines` has it."""
+        return self.cadindex(lines=True)
+
+    def write(self, path: File, *, onto: "File | None" = None, replace: bool = False) -> None:
+        """Save in the format of the path's suffix: MusicXML, MEI, RomanText, a table of notes, or Humdrum.
+
+        A file that was read is refused unless `replace` is given. `onto` is as for `fromkern`.
         """
-        save(self.text, Path(path).expanduser(), None if replace else self._files)
+        target = Path(path).expanduser()
+        protected = SourceFiles()
+        protected.include(self._files)
+        protected.add(onto)
+        suffix = suffix_to_write(target, None if replace else protected)
+        if onto and not suffix:
+            raise UsageError(f"{path}: onto writes MusicXML, so the path needs its suffix")
+        content = self._exported(ExportOptions(to=FORMATS[suffix], onto=onto)) if suffix else None
+        content = self.text.encode("utf-8", "surrogateescape") if content is None else content
+        save(target, compressed(content) if suffix == ".mxl" else content)
+
+    @keywords(ExportOptions)
+    def fromkern(self, options: ExportOptions) -> str:
+        """One piece and its analyses as MusicXML, MEI or RomanText; or the table of any number's notes."""
+        from humcad.formats.musicxml.onto import encoding_of
+
+        content = self._exported(options)
+        return content.decode(encoding_of(content))
+
+    def to_music21(self) -> Any:
+        """A music21 Score with the analyses as `fromkern` writes them; for several pieces, an Opus."""
+        from humcad.formats.to_music21 import music21_scores
+
+        return music21_scores([piece.fromkern() for piece in self])
+
+    def with_analysis(self, romantext: File) -> "Pieces":
+        """One piece with this RomanText file as its `**harm`, as by `tokern --analysis`."""
+        from humcad.filters.tokern.analysis import with_analysis
+
+        if len(self) != 1:
+            raise UsageError(f"an analysis goes with one piece, and here are {len(self)}")
+        text, messages = with_analysis(self.text, os.fspath(romantext))
+        for message in messages:
+            PythonReader(self._errors).warn(f"{romantext}: {message}")
+        files = SourceFiles()
+        files.include(self._files)
+        files.add(romantext)
+        return Pieces([self._pieces[0]._replace(text=text)], self._errors, files)
 
     @keywords(RhymeOptions)
     def rhyme(self, options: RhymeOptions) -> "Pieces":
@@ -173,6 +227,17 @@ class Pieces(Corpus):
         from humcad.filters.cadview.filter import view
 
         return "".join(view([piece.entry() for piece in self._pieces], options, PythonReader(self._errors)))
+
+    def _exported(self, options: ExportOptions) -> bytes:
+        from humcad.filters.fromkern.filter import Exporter
+
+        if len(self) != 1 and options.to != "notes":
+            raise UsageError(f"{options.to} holds one piece, and here are {len(self)}; write each in a loop")
+        tool = Exporter(options)
+        documents = [document for _, document in self._analyse(tool, tool.document)]
+        if len(self) == 1 and not documents:
+            raise InputError(f"{self.names[0]}: the piece cannot be written as {options.to}")
+        return tool.header + b"".join(documents)
 
     def _filter(self, tool: Filter[Any, Any]) -> "Pieces":
         def finish(name: str, score: Score, result: object) -> tuple[str, list[Record]]:

@@ -6,8 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from humcad.filters.errors import UsageError
+from humcad.filters.fromkern.folder import replace_file
+from humcad.filters.fromkern.options import SUFFIXES
 from humcad.filters.sources import FOREIGN_SUFFIXES
 
+FORMATS = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 _OTHER_SUFFIXES = {
     *FOREIGN_SUFFIXES,
     *".mei .kar .rntxt .ly .mscz .mscx .sib .musx .cap .capx .nwc".split(),
@@ -44,12 +47,34 @@ def _identities(path: "str | os.PathLike[str]") -> set[object]:
     return set()
 
 
-def save(text: str, path: Path, protected: SourceFiles | None) -> None:
-    for name in (path, path.resolve()):
-        # The later tunes of a book are named like `book.abc#2`.
-        suffix = re.sub(r"#\d+$", "", name.suffix.lower())
-        if suffix in _OTHER_SUFFIXES:
-            raise UsageError(f"{path}: the pieces are Humdrum, and {suffix} is another format; use .krn")
+def suffix_to_write(path: Path, protected: SourceFiles | None) -> str:
+    """The suffix that says the file's format, also through a link; empty for Humdrum."""
     if protected and path in protected:
         raise UsageError(f"{path} is a source of these pieces; give another path, or replace=True")
-    path.write_bytes(text.encode("utf-8", "surrogateescape"))
+    # The later tunes of a book are named like `book.abc#2`.
+    suffixes = [re.sub(r"#\d+$", "", name.suffix.lower()) for name in (path.resolve(), path)]
+    for suffix in suffixes:
+        if suffix in _OTHER_SUFFIXES - FORMATS.keys():
+            raise UsageError(f"{path}: {suffix} is another format; use .krn or one of {' '.join(FORMATS)}")
+    return next((suffix for suffix in suffixes if suffix in FORMATS), "")
+
+
+def save(path: Path, content: bytes) -> None:
+    """A file is replaced whole or not at all."""
+    if path.is_file():
+        replace_file(path.resolve(), content)
+    else:
+        path.write_bytes(content)
+
+
+def compressed(musicxml: bytes) -> bytes:
+    """As an MXL file."""
+    import io
+    import zipfile
+
+    container = '<container><rootfiles><rootfile full-path="score.musicxml"/></rootfiles></container>'
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.recordare.musicxml", zipfile.ZIP_STORED)
+        archive.writestr("META-INF/container.xml", container)
+        archive.writestr("score.musicxml", musicxml)
+    return buffer.getvalue()

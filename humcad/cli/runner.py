@@ -53,6 +53,6 @@ def run_filter(
 
 
 def table_rows(tool: Filter[Any, Any], name: str, score: Score, result: object) -> str:
-    from humcad.cli.table import format_rows
+    from humcad.filters.table import format_rows
 
     return format_rows((name, *row) for row in tool.rows(score, result))

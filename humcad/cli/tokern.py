@@ -7,8 +7,10 @@ from humcad.cli.arguments import Command
 from humcad.cli.main import output
 from humcad.cli.runner import SEGMENTS
 from humcad.cli.sources import Sources
-from humcad.filters.options import Options, flag
+from humcad.filters.errors import UsageError
+from humcad.filters.options import Options, flag, option
 from humcad.filters.sources import Entry, path_of
+from humcad.filters.values import input_file
 from humcad.humdrum.stream import Chunk
 from humcad.progress import progress
 
@@ -22,12 +24,15 @@ COMMAND = Command(
 class ConversionArguments(Options):
     quiet: bool = flag("do not count what was left out", short="-q")
     segments: bool = SEGMENTS
+    analysis: str | None = option(input_file, "FILE", "add this RomanText analysis as **harm")
 
 
 def run(argv: Sequence[str]) -> int:
     arguments, files = COMMAND.parse(ConversionArguments, argv)
     sources = Sources(COMMAND.name, files)
     sources.counts_losses = not arguments.quiet
+    if arguments.analysis:
+        return _convert_with_analysis(sources, arguments.analysis, arguments.segments)
     for path in sources.files():
         conversions = sources.conversions(path)
         named = arguments.segments or len(files) > 1 or len(conversions) > 1
@@ -35,4 +40,19 @@ def run(argv: Sequence[str]) -> int:
         for number, conversion in enumerate(progress(conversions, "piece") if with_bar else conversions, 1):
             entry = Entry(Chunk(sources.convert(conversion, path, number), 1), path_of(path), number)
             output(entry.segment_line * named + entry.chunk.text)
+    return sources.status
+
+
+def _convert_with_analysis(sources: Sources, analysis: str, named: bool) -> int:
+    from humcad.filters.tokern.analysis import with_analysis
+
+    conversions = [] if sources.paths[1:] else sources.conversions(sources.paths[0])
+    if sources.paths[1:] or conversions[1:]:
+        raise UsageError("--analysis goes with one score")
+    for conversion in conversions:
+        if text := sources.convert(conversion, sources.paths[0], 1):
+            text, messages = with_analysis(text, analysis)
+            for message in messages:
+                sources.warn(f"{analysis}: {message}", skipped=True)
+            output(Entry(Chunk(text, 1), path_of(sources.paths[0]), 1).segment_line * named + text)
     return sources.status

@@ -10,7 +10,7 @@ import pytest
 from support import EXAMPLES, ROOT, humdrum, run, table
 
 import humcad
-from humcad.cli.table import format_rows
+from humcad.filters.table import format_rows
 
 SONG, CHORALE = EXAMPLES / "songs" / "ferry.krn", EXAMPLES / "chorale.krn"
 BROKEN = "**kern\t**kern\n4c\t4e\n4d\n*-\t*-\n"
@@ -161,7 +161,7 @@ def test_a_mistyped_keyword_is_a_type_error(keyword):
         humcad.read(SONG).cadence(**{keyword: True})
 
 
-@pytest.mark.parametrize("name", ["tune.abc", "new.XML", "new.mid", "new.mei", "tune.abc#2", "link.krn"])
+@pytest.mark.parametrize("name", ["tune.abc", "new.PDF", "new.mid", "new.mscz", "tune.abc#2", "link.krn"])
 def test_humdrum_is_never_written_under_another_formats_suffix(tmp_path, name):
     abc = "X:1\nK:C\nCDE|\n"
     (tmp_path / "tune.abc").write_text(abc)
@@ -193,3 +193,18 @@ def test_a_skipped_line_is_one_warning_and_the_piece_is_analysed():
     with pytest.warns(humcad.HumcadWarning, match="<input>:2") as caught:
         pieces = humcad.read("!!!OTL: Stray\nsecond half\n" + humdrum("**kern *C: 4c 4d 4e")).trigrams()
     assert len(caught) == 1 and [row["trigram"] for row in pieces.records] == ["1 2 3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.XML", b"<?xml"),
+        ("a.mxl", b"PK"),
+        ("a.mei", b"<?xml"),
+        ("a.rntxt", b"Title"),
+        ("a.tsv", b"piece\t"),
+    ],
+)
+def test_write_follows_the_suffix(tmp_path, name, start):
+    humcad.read("!!!OTL: A\n**kern\t**harm\n*C:\t*C:\n4c\tI\n*-\t*-\n").write(tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)

@@ -1,0 +1,1 @@
+"""`fromkern`: a piece and its analyses in another format."""

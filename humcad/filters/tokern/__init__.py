@@ -1,0 +1,1 @@
+"""`tokern`: what it does besides the conversion, which the reader of sources does for every command."""

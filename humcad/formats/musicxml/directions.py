@@ -1,0 +1,55 @@
+"""Labels and brackets as MusicXML's `<harmony>` and `<direction>`, for a new file or the user's own."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from humcad.formats.edition.labels import NUMERAL, PhraseBracket, PrintedLabel
+from humcad.formats.edition.markup import add
+
+_STYLES = {"cadence": {"font_weight": "bold"}, "texture": {"font_style": "italic"}}
+
+
+class PlacedSign(NamedTuple):
+    """An element, as yet without its offset and staff. One that `closes` ends a bar, and starts none."""
+
+    tick: int
+    part: int
+    element: Element
+    closes: bool = False
+
+
+def direction(placement: str, tag: str, text: object = None, **attributes: object) -> Element:
+    element = Element("direction", placement=placement)
+    add(element, "direction-type/" + tag, text, **attributes)
+    return element
+
+
+def label_signs(labels: Iterable[PrintedLabel]) -> Iterator[PlacedSign]:
+    for label in labels:
+        if label.kind == NUMERAL:
+            # Some programs print the function, some the kind's text, and some both: so only one has text.
+            element = Element("harmony", placement=label.placement)
+            add(element, "function")
+            add(element, "kind", "none", text_=label.text)
+        elif label.kind == "dynamic":
+            element = direction(label.placement, "dynamics/" + label.text)
+        else:
+            element = direction(label.placement, "words", label.text, **_STYLES.get(label.kind, {}))
+        yield PlacedSign(label.tick, label.part, element)
+
+
+def bracket_signs(brackets: Iterable[PhraseBracket]) -> Iterator[PlacedSign]:
+    for count, (part, start, end) in enumerate(brackets):
+        # Neighbours meet, so they take turns with two numbers that scores seldom use.
+        for tick, kind in (start, "start"), (end, "stop"):
+            element = direction("above", "bracket", type=kind, number=5 + count % 2, line_end="down")
+            yield PlacedSign(tick, part, element, kind == "stop")
+
+
+def locate(element: Element, offset: float, staff: int) -> Element:
+    """`offset` is in divisions from the place where the element stands."""
+    if offset:
+        add(element, "offset", f"{offset:.10g}")
+    add(element, "staff", staff)
+    return element
