@@ -14,48 +14,48 @@ from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA,
 from humcad.score.tokens import FERMATA, GRACE, PHRASE_END, REST, TIED_FROM
 
 
-class Passage(NamedTuple):
+class Span(NamedTuple):
     """Written ticks that are played straight through; `end` is exclusive."""
 
     start: int
     end: int
 
 
-def order_of_performance(signs: RepeatSigns, events: Events, bars: list[Bar]) -> list[Passage]:
+def order_of_performance(signs: RepeatSigns, events: Events, bars: list[Bar]) -> list[Span]:
     """There is always at least one passage, and no passage starts where the one before it ends."""
     end = bars[-1].end
     if not any(signs):
-        return [Passage(0, end)]
-    order = joined(_listed(signs, end) or _repeated(signs, bars)) or [Passage(0, end)]
+        return [Span(0, end)]
+    order = joined(_listed(signs, end) or _repeated(signs, bars)) or [Span(0, end)]
     order = _with_jump(order, signs.directions, events, bars)
     if len(order) > 1 and order[-2].end == order[-1].end:
-        order[-1] = Passage(order[-1].start, before_upbeat(order[-1], events, bars))
+        order[-1] = Span(order[-1].start, before_upbeat(order[-1], events, bars))
     return order
 
 
-def joined(passages: list[Passage]) -> list[Passage]:
+def joined(passages: list[Span]) -> list[Span]:
     """
-    >>> joined([Passage(0, 4), Passage(0, 4), Passage(4, 4), Passage(4, 8)])
-    [Passage(start=0, end=4), Passage(start=0, end=8)]
+    >>> joined([Span(0, 4), Span(0, 4), Span(4, 4), Span(4, 8)])
+    [Span(start=0, end=4), Span(start=0, end=8)]
     """
-    order: list[Passage] = []
+    order: list[Span] = []
     for start, end in passages:
         if start < end:
-            order.append(Passage(order.pop().start if order and order[-1].end == start else start, end))
+            order.append(Span(order.pop().start if order and order[-1].end == start else start, end))
     return order
 
 
-def _listed(signs: RepeatSigns, end: int) -> list[Passage]:
+def _listed(signs: RepeatSigns, end: int) -> list[Span]:
     """Nothing where the list names a section that is not there, as in an excerpt."""
-    spans: dict[str, Passage] = {}
+    spans: dict[str, Span] = {}
     for (start, label), (stop, _) in pairwise([*signs.labels, (end, "")]):
-        spans.setdefault(label, Passage(start, stop))
+        spans.setdefault(label, Span(start, stop))
     if not signs.sections or not spans.keys() >= set(signs.sections):
         return []
-    return [Passage(0, signs.labels[0][0]), *map(spans.__getitem__, signs.sections)]
+    return [Span(0, signs.labels[0][0]), *map(spans.__getitem__, signs.sections)]
 
 
-def _repeated(signs: RepeatSigns, bars: list[Bar]) -> list[Passage]:
+def _repeated(signs: RepeatSigns, bars: list[Bar]) -> list[Span]:
     """A repeat without an opening sign goes back to the end of the repeat before it, or to the start."""
     order = []
     done = 0
@@ -64,46 +64,43 @@ def _repeated(signs: RepeatSigns, bars: list[Bar]) -> list[Passage]:
             continue
         opened = bisect_left(signs.starts, close)
         start = max(signs.starts[opened - 1] if opened else 0, done)
-        order.append(Passage(done, start))
+        order.append(Span(done, start))
         endings = _endings(signs, bars, start, close)
         if not endings:
-            order += [Passage(start, close)] * 2
+            order += [Span(start, close)] * 2
             done = close
             continue
-        strain = Passage(start, min(ending.start for ending in endings.values()))
+        strain = Span(start, min(ending.start for ending in endings.values()))
         for _, ending in sorted(endings.items()):
             order += [strain, ending]
         done = order[-1].end
-    return [*order, Passage(done, bars[-1].end)]
+    return [*order, Span(done, bars[-1].end)]
 
 
-def _endings(signs: RepeatSigns, bars: list[Bar], start: int, close: int) -> dict[int, Passage]:
+def _endings(signs: RepeatSigns, bars: list[Bar], start: int, close: int) -> dict[int, Span]:
     """The ending for each time through the strain that is repeated at `close`."""
     first = bisect_right(signs.endings, start, key=lambda ending: ending[0])
     following = signs.endings[first : first + 10]
     if not following or following[0][0] >= close or 1 not in following[0][1]:
         return {}
-    endings: dict[int, Passage] = {}
-    for (time, passes), (after, _) in pairwise([*following, (bars[-1].end, [])]):
+    endings: dict[int, Span] = {}
+    for (time, passes), (after, later) in pairwise([*following, (bars[-1].end, [])]):
         if passes[0] in endings or (endings and time > max(close, *(end for _, end in endings.values()))):
             break
         opened = bisect_left(signs.starts, time)
         closes = signs.ends[bisect_right(signs.ends, time) :][:1] + signs.starts[opened : opened + 1]
-        # The last ending has no sign of its own to close it, unless it is one that goes back.
         stop = min([after, *closes])
-        if time >= close and stop in signs.ends and stop != after:
-            number = bisect_right(bars, time, key=lambda bar: bar.start) - 1
-            stop = next((bar.end for bar in bars[number : number + 4] if ends_section(bar.closing)), time)
-        endings.update(dict.fromkeys(passes, Passage(time, stop)))
+        if time >= close and (not later or later[0] in endings or stop != after):
+            # No sign closes the last ending. It is taken to be as long as the first, up to a double bar.
+            stop = min(stop, time + endings[1].end - endings[1].start)
+        endings.update(dict.fromkeys(passes, Span(time, stop)))
     latest = endings[max(endings)]
     if latest.start < close and len(set(endings.values())) == 1:
-        endings[max(endings) + 1] = Passage(latest.end, latest.end)
+        endings[max(endings) + 1] = Span(latest.end, latest.end)
     return endings
 
 
-def _with_jump(
-    order: list[Passage], directions: list[JumpSign], events: Events, bars: list[Bar]
-) -> list[Passage]:
+def _with_jump(order: list[Span], directions: list[JumpSign], events: Events, bars: list[Bar]) -> list[Span]:
     def times(*kinds: str) -> list[int]:
         return [direction.time for direction in directions if direction.kind in kinds]
 
@@ -125,12 +122,12 @@ def _with_jump(
     is_listed = order[at].end == time and at + 1 < len(order) and order[at + 1].start < time
     if is_listed or (at and order[at - 1].end == time and order[at].start == target and not fine):
         return order
-    before = [*order[:at], Passage(order[at].start, time)]
-    after = [Passage(time, order[at].end), *order[at + 1 :]]
+    before = [*order[:at], Span(order[at].start, time)]
+    after = [Span(time, order[at].end), *order[at + 1 :]]
     leave = next((own for own in times(TO_CODA, CODA) if target < own < time), None)
     if leave and time < bars[-1].end and not (fine and "fine" in text):
         coda = next((own for own in times(CODA) if own >= time), time)
-        rest = [Passage(max(start, coda), end) for start, end in after]
+        rest = [Span(max(start, coda), end) for start, end in after]
         return joined([*before, *_straight_through(before, target, leave), *rest])
     if fine := fine or _implied_fine(events, bars, target, time, "fine" in text):
         return joined([*before, *_straight_through(before, target, fine)])
@@ -139,19 +136,19 @@ def _with_jump(
     return joined([*before, *_straight_through(before, target, time), *after])
 
 
-def _straight_through(order: list[Passage], start: int, end: int) -> list[Passage]:
+def _straight_through(order: list[Span], start: int, end: int) -> list[Span]:
     """The way from one tick to another without repeats, and so by the last of each strain's endings."""
-    way: list[Passage] = []
+    way: list[Span] = []
     for passage in order:
         while way and way[-1].start >= passage.start:
             way.pop()
         if way and way[-1].end > passage.start:
-            way[-1] = Passage(way[-1].start, passage.start)
+            way[-1] = Span(way[-1].start, passage.start)
         way.append(passage)
     if not any(first < end <= stop for first, stop in way):
         # Fine stands in a first ending.
-        way = [Passage(start, end)]
-    return [Passage(max(first, start), min(stop, end)) for first, stop in way]
+        way = [Span(start, end)]
+    return [Span(max(first, start), min(stop, end)) for first, stop in way]
 
 
 def _implied_fine(events: Events, bars: list[Bar], start: int, end: int, is_named: bool) -> int | None:
@@ -165,7 +162,7 @@ def _implied_fine(events: Events, bars: list[Bar], start: int, end: int, is_name
     return finals[-1].end if finals else closes[0].end if closes and is_named else None
 
 
-def before_upbeat(strain: Passage, events: Events, bars: list[Bar]) -> int:
+def before_upbeat(strain: Span, events: Events, bars: list[Bar]) -> int:
     """The strain's end, less the upbeat that only leads back: in `G |: c ... | c3 G :|`, the last G."""
     opening = bisect_left(bars, strain.start, key=lambda bar: bar.start)
     last = bars[bisect_left(bars, strain.end, key=lambda bar: bar.start) - 1]

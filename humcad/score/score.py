@@ -9,7 +9,7 @@ from humcad.score.bars import Bar, read_bars
 from humcad.score.events import read_events
 from humcad.score.meter import read_meter
 from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
-from humcad.score.performance import Passage, order_of_performance
+from humcad.score.performance import Span, order_of_performance
 from humcad.score.repeats import read_repeat_signs
 from humcad.score.singers import named_as_voices
 from humcad.score.text import decode
@@ -70,10 +70,6 @@ class Score:
             return [n for n in notes if not bisect_right(switches[part[n]], line[n]) % 2]
         return notes
 
-    @property
-    def notes(self) -> list[int]:
-        return self.noteheads
-
     @cached_property
     def ties(self) -> Ties:
         return read_ties(self.events) if self.flags_used & TIED_FROM else Ties({}, {}, {})
@@ -130,7 +126,7 @@ class Score:
         return [bar.start for bar in self.bars]
 
     @cached_property
-    def performance(self) -> list[Passage]:
+    def performance(self) -> list[Span]:
         """The written ticks in the order in which they are played: with repeats, endings, D.C. and D.S."""
         signs = read_repeat_signs(self.piece, self.events, self.times, self.bars)
         return order_of_performance(signs, self.events, self.bars)

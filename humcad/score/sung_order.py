@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from humcad.humdrum.errors import InputError
 from humcad.score.melody import Melody
-from humcad.score.performance import Passage, before_upbeat, joined
+from humcad.score.performance import Span, before_upbeat, joined
 
 MOST_REPEATS = 20  # times its written length, for a melody that grows past _ALWAYS_SHORT notes
 _ALWAYS_SHORT = 20_000
@@ -25,8 +25,8 @@ class SungOrder(NamedTuple):
     notes: list[int]
     onset: list[int]
     end: list[int]
-    passages: list[Passage]
-    earlier: list[Passage]
+    passages: list[Span]
+    earlier: list[Span]
 
 
 def sung_order(melody: Melody) -> SungOrder:
@@ -47,7 +47,7 @@ def sung_order(melody: Melody) -> SungOrder:
         raise InputError(cause, score.piece.blocks[0].start)
     passages, earlier = _one_stanza(melody, passages)
     if not any(notes_in(melody, each) for each in passages):
-        passages = earlier = [Passage(0, score.end)]
+        passages = earlier = [Span(0, score.end)]
     order = SungOrder([], [], [], passages, earlier)
     clock = 0
     for passage in passages:
@@ -59,18 +59,18 @@ def sung_order(melody: Melody) -> SungOrder:
     return order
 
 
-def notes_in(melody: Melody, passage: Passage) -> range:
+def notes_in(melody: Melody, passage: Span) -> range:
     return range(bisect_left(melody.onset, passage.start), bisect_left(melody.onset, passage.end))
 
 
-def _one_stanza(melody: Melody, passages: list[Passage]) -> tuple[list[Passage], list[Passage]]:
+def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[Span]]:
     """The way through the last stanza and through the others: up to the jump that starts the tune again."""
     score = melody.score
     first, last = melody.onset[0], min(melody.end[-1], score.end)
     opening = score.bar_at(first)
     bar = opening.meter.length if opening.meter else 4 * score.resolution
     upbeat_end = opening.end if opening.offset or first > opening.start else first
-    sung = [Passage(start, min(end, last)) for start, end in passages]
+    sung = [Span(start, min(end, last)) for start, end in passages]
     for jump in [n for n in range(1, len(passages)) if passages[n].start <= upbeat_end][:MOST_REPEATS]:
         turn = max(end for _, end in sung[:jump])
         if passages[jump - 1].end < turn:
@@ -79,17 +79,17 @@ def _one_stanza(melody: Melody, passages: list[Passage]) -> tuple[list[Passage],
         # The next stanza goes as far as `common` with this one, and may then skip to an ending of its own.
         common = max((min(end, turn) for start, end in sung[jump:] if start < turn), default=turn)
         new = max(end for _, end in sung[jump:]) - turn
-        if new <= 0 and (turn - common < bar or not notes_in(melody, Passage(common, turn))):
-            stanza = joined([*before[:-1], Passage(before[-1].start, common)])
+        if new <= 0 and (turn - common < bar or not notes_in(melody, Span(common, turn))):
+            stanza = joined([*before[:-1], Span(before[-1].start, common)])
             return stanza, stanza
         if (
             common < turn
             and 0 < new <= turn - common + _LONGEST_CODA * bar
             and 3 * (turn - common) <= last - first
         ):
-            close = before_upbeat(Passage(passages[jump].start, turn), score.events, score.bars)
+            close = before_upbeat(Span(passages[jump].start, turn), score.events, score.bars)
             return (
-                joined([*before[:-1], Passage(before[-1].start, common), passages[-1]]),
-                joined([*before[:-1], Passage(before[-1].start, close)]),
+                joined([*before[:-1], Span(before[-1].start, common), passages[-1]]),
+                joined([*before[:-1], Span(before[-1].start, close)]),
             )
     return passages, passages

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.rhymes import class_name
-from humcad.analysis.phrases.verse_lines import Line, VerseLines
+from humcad.analysis.phrases.verse_lines import VerseLine, VerseLines
 
 _VARIANT = 0.55  # the share of two phrases' notes that must agree
 _FEWEST_TRANSPOSED = 4  # changes of pitch; fewer make the same shape by chance
@@ -46,7 +46,7 @@ def find_form(song: VerseLines) -> list[str]:
     return form
 
 
-def _read_phrase(song: VerseLines, line: Line) -> _Phrase:
+def _read_phrase(song: VerseLines, line: VerseLine) -> _Phrase:
     melody, onsets = song.melody, song.order.onset[line.places.start : line.places.stop]
     pitches, steps = ([column[note] for note in line.notes] for column in (melody.midi, melody.step))
     changes = [n for n in range(len(pitches)) if not n or pitches[n] != pitches[n - 1]]

@@ -7,12 +7,13 @@ are separate verses if it has as many, if they are numbered, or if the repeat is
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.words import Word, read_words
 from humcad.score.melody import Melody, parts_of
-from humcad.score.performance import Passage
+from humcad.score.performance import Span
 from humcad.score.sung_order import SungOrder
 from humcad.score.verses import Verse
 
@@ -32,7 +33,7 @@ class SungWord(NamedTuple):
 
 
 Stanza = list[SungWord]
-Reading = list[tuple[Passage, Verse | None]]
+Reading = list[tuple[Span, Verse | None]]
 
 
 def read_stanzas(melody: Melody, order: SungOrder) -> list[Stanza]:
@@ -74,9 +75,9 @@ def readings(melody: Melody, order: SungOrder, verses: list[Verse]) -> list[Read
     return found
 
 
-def _reading(way: list[Passage], texts: dict[Passage, list[Verse]], number: int, count: int) -> Reading:
+def _reading(way: list[Span], texts: dict[Span, list[Verse]], number: int, count: int) -> Reading:
     passes = Counter(way)
-    turns: Counter[Passage] = Counter()
+    turns: Counter[Span] = Counter()
     reading: Reading = []
     for stretch in way:
         own = texts[stretch]
@@ -98,13 +99,13 @@ def _reading(way: list[Passage], texts: dict[Passage, list[Verse]], number: int,
     return reading
 
 
-def _stretches(passages: list[Passage], cuts: list[int]) -> list[Passage]:
+def _stretches(passages: list[Span], cuts: list[int]) -> list[Span]:
     """The passages, cut wherever any starts or ends, so that two stretches are the same or apart."""
     inside = (cuts[bisect_left(cuts, start) : bisect_right(cuts, end)] for start, end in passages)
-    return [Passage(*pair) for own in inside for pair in pairwise(own)]
+    return [Span(*pair) for own in inside for pair in pairwise(own)]
 
 
-def _within(melody: Melody, verse: Verse, stretch: Passage) -> slice:
+def _within(melody: Melody, verse: Verse, stretch: Span) -> slice:
     time = melody.score.times.__getitem__
     return slice(
         bisect_left(verse.lines, stretch.start, key=time), bisect_left(verse.lines, stretch.end, key=time)
@@ -120,20 +121,76 @@ def _highest_number(verses: list[Verse]) -> int:
     return len({match[1] for verse in verses if (match := re.match(r"([0-9]+)[.)]", verse.texts[0]))})
 
 
+def _syllables(melody: Melody, reading: Reading) -> Iterator[tuple[Verse, int, int]]:
+    """Each syllable's verse, its number there, and the tick at which it is sung."""
+    times = melody.score.times
+    clock = 0
+    for number, (stretch, verse) in enumerate(reading):
+        before = reading[number - 1][1] if number else None
+        following = reading[number + 1] if number + 1 < len(reading) else None
+        taken = _taken(melody, stretch, verse, before, following) if verse else []
+        for own, within, shift in taken:
+            for syllable in range(within.start, within.stop):
+                yield own, syllable, clock + times[own.lines[syllable]] - stretch.start + shift
+        clock += stretch.end - stretch.start
+
+
+def _taken(
+    melody: Melody,
+    stretch: Span,
+    verse: Verse,
+    before: Verse | None,
+    following: tuple[Span, Verse | None] | None,
+) -> list[tuple[Verse, slice, int]]:
+    """A stretch's syllables, with those of other text lines at its edges, and the ticks by which each is moved."""
+    times, own = melody.score.times, _within(melody, verse, stretch)
+    taken = [(verse, own, 0)]
+    if own.start == own.stop or (
+        before in (None, verse) and (not following or following[1] in (None, verse))
+    ):
+        return taken
+    first, last = times[verse.lines[own.start]], times[verse.lines[own.stop - 1]]
+    if before and before is not verse:
+        # The text line before runs on into a second ending, or has the opening words for both.
+        taken.insert(0, (before, _within(melody, before, Span(stretch.start, first)), 0))
+        shared = _within(melody, before, Span(last + 1, stretch.end))
+        if shared.stop - shared.start >= _FEWEST_SYLLABLES:
+            return [*taken, (before, shared, 0)]
+    target, other = following or (stretch, None)
+    if other and other is not verse and target.start < stretch.end:
+        # The next text line's upbeat stands before the repeat sign, or else under the song's first upbeat.
+        upbeat, shift = _within(melody, other, Span(last + 1, stretch.end)), 0
+        opening = _within(melody, other, Span(0, target.start))
+        if upbeat.start == upbeat.stop and 0 < opening.stop < _FEWEST_SYLLABLES:
+            shift = stretch.end - target.start
+            upbeat = opening if times[other.lines[0]] + shift > last else upbeat
+        if _is_upbeat(other, upbeat, _within(melody, other, target)):
+            taken.append((other, upbeat, shift))
+    return taken
+
+
+def _is_upbeat(verse: Verse, upbeat: slice, strain: slice) -> bool:
+    """As against the text line's own last syllables, on notes that the other sings as a melisma."""
+    texts = verse.texts[upbeat]
+    if not texts or texts[0].startswith("-") or not (texts[-1][-1].isalpha() or texts[-1].endswith("-")):
+        return False
+    return upbeat.stop <= strain.start or upbeat.start >= strain.stop or texts[0][0].isupper()
+
+
 def _words(melody: Melody, order: SungOrder, reading: Reading) -> Stanza:
     """The syllables are joined afresh, since a word may run on into an ending."""
-    times = melody.score.times
     syllables: list[tuple[Verse, int, int]] = []
     texts: list[str] = []
-    clock = 0
-    for stretch, verse in reading:
-        if verse:
-            inside = _within(melody, verse, stretch)
-            texts += verse.texts[inside]
-            for line in verse.lines[inside]:
-                place = bisect_right(order.onset, clock + times[line] - stretch.start) - 1
-                syllables.append((verse, line, max(place, 0)))
-        clock += stretch.end - stretch.start
+    for verse, number, time in _syllables(melody, reading):
+        text, line = verse.texts[number], verse.lines[number]
+        if syllables and texts[-1].endswith("-"):
+            is_seam = syllables[-1][0] is not verse or verse.lines[number - 1] != syllables[-1][1]
+            # Editors repeat a word's hyphen in an ending, as `- re`, or leave it out.
+            if is_seam or text.lstrip("-").startswith(" "):
+                text = "-" + text.lstrip("- ")
+        texts.append(text)
+        place = bisect_right(order.onset, time) - 1
+        syllables.append((verse, line, max(place, syllables[-1][2] if syllables else 0)))
     if not syllables:
         return []
     verses, lines, places = zip(*syllables, strict=True)

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from humcad.analysis.lyrics.languages import language_of
 from humcad.analysis.lyrics.sung_text import SungWord
 from humcad.analysis.lyrics.words import last_note_lines, read_words
-from humcad.analysis.phrases.verse_lines import Line, VerseLines
+from humcad.analysis.phrases.verse_lines import VerseLine, VerseLines
 from humcad.score.melody import Melody
 from humcad.score.score import Score
 from humcad.score.verses import Verse
 
 
-def texts_of(lines: Sequence[Line]) -> list[list[str]]:
+def texts_of(lines: Sequence[VerseLine]) -> list[list[str]]:
     return [[sung.word.text for sung in line.words] for line in lines]
 
 
-def stanza_language(score: Score, lines: Sequence[Line], forced: str | None) -> str | None:
+def stanza_language(score: Score, lines: Sequence[VerseLine], forced: str | None) -> str | None:
     words = [sung for line in lines for sung in line.words]
     return language_of(score, words[0].verse, forced, [sung.word for sung in words]) if words else None
 
@@ -58,7 +58,7 @@ def _written_scheme(song: VerseLines) -> list[str]:
     return letters
 
 
-def letter_line(melody: Melody, line: Line, is_last: bool) -> int:
+def letter_line(melody: Melody, line: VerseLine, is_last: bool) -> int:
     """The file's line for a verse line's letter: that of its last note, or of a word that begins on its tie.
 
     A stanza's last line stops with its own words where only other verses go on, as in a refrain.
@@ -72,7 +72,7 @@ def letter_line(melody: Melody, line: Line, is_last: bool) -> int:
     return end
 
 
-def _closing_note(melody: Melody, line: Line, last: SungWord) -> int:
+def _closing_note(melody: Melody, line: VerseLine, last: SungWord) -> int:
     """The line's last note, unless it goes on with repeated words: then the last one of this word."""
     place = min(last.places[-1], line.places[-1]) - line.places.start
     verse, written = last.verse, last.word.lines[-1]

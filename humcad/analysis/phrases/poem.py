@@ -1,10 +1,140 @@
-"""The poem of a part-song, whose voices sing words and lines more than once."""
+"""The poem of a part-song or a Lied, whose voices sing words and whole lines more than once.
+
+A repetition goes back some way in the text and catches up with it again, perhaps after false starts. Words
+that come back without catching up, as a refrain does, belong to the poem. A hymn is left as it is sung, since
+its metre counts every line.
+"""
 
 import re
 import unicodedata
+from functools import lru_cache
+
+from humcad.analysis.lyrics.sung_text import Stanza
+from humcad.score.melody import Melody
+from humcad.score.monophony import is_melody
+
+_FURTHEST = 100  # syllables that a repetition may go back
+_NEARBY = 12  # within so many, it need not catch up
+_LONGEST_SCRAP = 3  # syllables after the last repetition that only close it, as in a last ending
+# Against a gain of 1 for each syllable that is sung again.
+_GOING_BACK = 0.9
+_GOING_BACK_AGAIN = 1.4
+_SKIPPING = 5.0
+_VARIANT = 1.0
+_NOT_CATCHING_UP = 4.0
+_HOPELESS = 3.0  # a way is given up so far behind the best, or behind nothing
+_IN_STEP = 0.65  # of a hymn's chords, at least so many come with a note of the tune
 
 
+def repeats_words(melody: Melody, stanzas: int) -> bool:
+    """Whether this is a voice of a piece whose poem must be told from its repetitions."""
+    score = melody.score
+    if not stanzas or is_melody(score):
+        return False
+    is_strophic = stanzas > (1 if len(score.parts_with_lyrics) == 1 else 2)
+    return not is_strophic or len(melody.onset) < _IN_STEP * len(set(score.note_table.onset))
+
+
+@lru_cache(maxsize=1 << 14)
 def spelling_key(text: str) -> str:
-    """What two spellings of a word share: no accents, doubled letters or signs."""
-    letters = re.sub(r"[^a-z]", "", unicodedata.normalize("NFD", text)) or text
+    """What two spellings share: no accents, doubled letters or signs.
+
+    >>> spelling_key("derrière"), spelling_key("mary")
+    ('deriere', 'mari')
+    """
+    letters = re.sub(r"[\W\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
     return re.sub(r"(.)\1+", r"\1", letters.replace("y", "i").replace("z", "s"))
+
+
+def first_statements(stanza: Stanza) -> list[int | None]:
+    """For each word, the word at which the poem has it: itself, an earlier one, or None for a stray repeat."""
+    keys = [spelling_key(syllable) for sung in stanza for syllable in sung.word.syllables]
+    word_of = [number for number, sung in enumerate(stanza) for _ in sung.word.syllables]
+    poem: list[int] = []  # syllables
+    origins: list[int | None] = []
+    at = 0
+    while at < len(keys):
+        reach = poem[-_FURTHEST:]
+        copied = _repetition(keys, word_of, at, reach)
+        if not copied and len(keys) - at <= _LONGEST_SCRAP and origins and origins[-1] != len(origins) - 1:
+            copied = [-1] * (len(keys) - at) if keys[-1] == keys[poem[-1]] else []
+        for place in copied:
+            if _ends_word(word_of, at):
+                is_whole = place >= 0 and _ends_word(word_of, reach[place])
+                origins.append(word_of[reach[place]] if is_whole else None)
+            at += 1
+        if not copied:
+            origins.append(word_of[at])
+            length = len(stanza[word_of[at]].word.syllables)
+            poem += range(at, at + length)
+            at += length
+    return origins
+
+
+def _ends_word(word_of: list[int], syllable: int) -> bool:
+    return syllable < 0 or syllable + 1 == len(word_of) or word_of[syllable + 1] != word_of[syllable]
+
+
+# A way through the poem as a linked list: the place of the latest syllable, and the way before it.
+_Way = tuple[int, "_Way"] | None
+_States = dict[int, tuple[float, _Way]]
+
+
+def _repetition(keys: list[str], word_of: list[int], start: int, reach: list[int]) -> list[int]:
+    """The places in `reach` of the syllables from `start` on, as far as they repeat it; -1 for an added one."""
+    poem = [keys[syllable] for syllable in reach]
+    if keys[start] not in poem:
+        return []
+    places: dict[str, list[int]] = {}
+    for place, syllable in enumerate(reach):
+        if _ends_word(word_of, syllable - 1):
+            places.setdefault(keys[syllable], []).append(place)
+    # The best gain and way for each place in the poem that is to come next.
+    states: _States = {place + 1: (1 - _GOING_BACK, (place, None)) for place in places.get(keys[start], ())}
+    best: tuple[float, _Way] = 0.0, None
+    for at in range(start, len(keys)):
+        if at > start:
+            states = _step(
+                states, keys[at], poem, places.get(keys[at], []) if _ends_word(word_of, at - 1) else []
+            )
+        if _ends_word(word_of, at):
+            caught_up = states.get(len(poem), (0.0, None))
+            if caught_up[0] > 0:
+                best = caught_up
+                break
+            cost = _VARIANT if at + 1 == len(keys) else _NOT_CATCHING_UP
+            for place, (gain, way) in states.items():
+                if place > len(poem) - _NEARBY and gain - cost > best[0]:
+                    best = gain - cost, way
+        if not states or max(gain for gain, _ in states.values()) < best[0] - _HOPELESS:
+            break
+    copied = []
+    way = best[1]
+    while way:
+        place, way = way
+        copied.append(place)
+    return copied[::-1]
+
+
+def _likeness(sung: str, written: str) -> float:
+    """A syllable may be spelt otherwise the second time, or have a consonant of its neighbour's."""
+    if sung == written:
+        return 1.0
+    return 0.0 if sung[:2] == written[:2] or sung[-2:] == written[-2:] else -_VARIANT
+
+
+def _step(states: _States, key: str, poem: list[str], word_starts: list[int]) -> _States:
+    """The states after one more syllable: the next, an added one, one after a gap, or a word elsewhere."""
+    moves: list[tuple[int, float, _Way]] = []
+    for place, (gain, way) in states.items():
+        moves.append((place, gain - _VARIANT, (-1, way)))
+        if place < len(poem):
+            moves.append((place + 1, gain + _likeness(key, poem[place]), (place, way)))
+        if place + 1 < len(poem) and key == poem[place + 1]:
+            moves.append((place + 2, gain + 1 - _VARIANT, (place + 1, way)))
+        for target in word_starts if gain > 0 else ():
+            cost = _GOING_BACK_AGAIN if target < place else _SKIPPING
+            moves.append((target + 1, gain + 1 - cost, (target, way)))
+    moves.sort(key=lambda move: move[1])
+    least = max(moves[-1][1] - _HOPELESS, -_VARIANT)
+    return {place: (gain, way) for place, gain, way in moves if gain > least}

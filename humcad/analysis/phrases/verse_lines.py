@@ -8,9 +8,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from humcad.analysis.lyrics.sung_text import Stanza, SungWord, read_stanzas
+from humcad.analysis.phrases.poem import first_statements, repeats_words
 from humcad.score.melody import (
     Melody,
     ends_before_plines,
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 SPINE, MARKS, DETECTED = "spine", "marks", "detected"
 
 
-class Line(NamedTuple):
+class VerseLine(NamedTuple):
     """A line as it is sung: its places in the sung order, its notes in the melody, and its words.
 
     Syllables that share a note count as one.
@@ -66,17 +68,30 @@ class VerseLines:
         return [place for place, note in enumerate(self.order.notes) if note in ends]
 
     @cached_property
-    def stanzas(self) -> list[list[Line]]:
+    def stanzas(self) -> list[list[VerseLine]]:
         """The lines with each stanza's words. A word belongs to the line in which it begins."""
-        return [self._lines(stanza) for stanza in read_stanzas(self.melody, self.order)]
+        stanzas = read_stanzas(self.melody, self.order)
+        if repeats_words(self.melody, len(stanzas)):
+            return [self._poem(stanza) for stanza in stanzas]
+        return [self._lines(stanza, self._ends_of(stanza)) for stanza in stanzas]
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[VerseLine]:
         """The lines as sung, with the words of the first stanza."""
-        return self.stanzas[0] if self.stanzas else self._lines([])
+        return self.stanzas[0] if self.stanzas else self._lines([], self.sung_ends)
 
-    def _lines(self, stanza: Stanza) -> list[Line]:
-        ends, notes = self._ends_of(stanza), self.order.notes
+    def _poem(self, stanza: Stanza) -> list[VerseLine]:
+        """Each word once. A line that only repeats words goes with the one before it."""
+        ends = self._ends_of(stanza)
+        is_new = [origin == number for number, origin in enumerate(first_statements(stanza))]
+        in_line = [bisect_left(ends, sung.places[0]) for sung in stanza]
+        repeated = set(in_line) - set(compress(in_line, is_new))
+        return self._lines(
+            list(compress(stanza, is_new)), [end for n, end in enumerate(ends, 1) if n not in repeated]
+        )
+
+    def _lines(self, stanza: Stanza, ends: list[int]) -> list[VerseLine]:
+        notes = self.order.notes
         words: list[Stanza] = [[] for _ in ends]
         syllables: list[set[tuple[int, int]]] = [set() for _ in ends]
         for sung in stanza:
@@ -84,7 +99,7 @@ class VerseLines:
             for place, line in zip(sung.places, sung.word.lines, strict=True):
                 syllables[bisect_left(ends, place)].add((place, line))
         return [
-            Line(range(before + 1, end + 1), notes[before + 1 : end + 1], own, len(sung))
+            VerseLine(range(before + 1, end + 1), notes[before + 1 : end + 1], own, len(sung))
             for before, end, own, sung in zip([-1, *ends], ends, words, syllables, strict=False)
         ]
 

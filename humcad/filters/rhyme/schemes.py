@@ -10,7 +10,7 @@ from humcad.analysis.lyrics.sung_text import SungWord, read_stanzas
 from humcad.analysis.lyrics.words import last_note_lines
 from humcad.analysis.phrases.line_rhymes import letter_line, lines_without_notes, stanza_language, texts_of
 from humcad.analysis.phrases.poem import spelling_key
-from humcad.analysis.phrases.verse_lines import Line, VerseLines, given_lines, verse_lines
+from humcad.analysis.phrases.verse_lines import VerseLine, VerseLines, given_lines, verse_lines
 from humcad.filters.base import chosen_melody
 from humcad.filters.rhyme.options import RhymeOptions
 from humcad.filters.values import path_text
@@ -65,7 +65,7 @@ class SchemeFinder:
     def _stanzas(self, song: VerseLines) -> list[list[LineEnd]]:
         return [list(self._stanza(song.melody, lines)) for lines in song.stanzas]
 
-    def _stanza(self, melody: Melody, every_line: list[Line]) -> Iterator[LineEnd]:
+    def _stanza(self, melody: Melody, every_line: list[VerseLine]) -> Iterator[LineEnd]:
         lines = [line for line in every_line if line.words]
         if code := stanza_language(melody.score, lines, self.options.lang):
             for line, letter in zip(
