@@ -18,8 +18,8 @@ _PLACE = ("part", "part_name", "voice", "bar", "beat", "onset", "duration", "bea
 _PITCH = ("pitch", "midi", "key", "degree")
 _OF_A_VERSE = ("rhyme", "scheme", "stress", "IPA")
 _OF_A_PART = ("trigram", "cadfeat")
-COLUMNS = (*_PLACE, *_PITCH, "syllable", "line", "cadence", "local_key", "numeral", "texture")
-COLUMNS += (*_OF_A_VERSE, *_OF_A_PART, "camerata")
+_OF_THE_PIECE = ("cadence", "local_key", "numeral", "texture")
+COLUMNS = (*_PLACE, *_PITCH, "syllable", "line", *_OF_THE_PIECE, *_OF_A_VERSE, *_OF_A_PART, "camerata")
 
 Value = TypeVar("Value")
 

@@ -67,7 +67,7 @@ def barline_signs(token: str) -> BarlineSigns:
 def ending_passes(score: Score) -> dict[int, tuple[int, ...]]:
     """By the start of each bar under an ending's bracket. One that does not go back has one bar."""
     signs = read_repeat_signs(score.piece, score.events, score.times, score.bars)
-    passes = {}
+    passes: dict[int, tuple[int, ...]] = {}
     for (start, turns), (following, _) in pairwise([*signs.endings, (score.end, [])]):
         edge = min((tick for tick in signs.starts if tick > start), default=score.end)
         back = [tick for tick in signs.ends if start < tick <= min(following, edge)]

@@ -86,8 +86,9 @@ def _rhymes(score: Score) -> Iterator[PrintedLabel]:
     tracks = score.verse_analyses(verse) if verse else []
     named = {score.piece.names[track].removeprefix("cdata-"): track for track in tracks}
     track = named.get("scheme", named.get("rhyme"))
-    for line, token in () if track is None else score.piece.tokens(track):
-        yield PrintedLabel(score.times[line], score.owners[track], "rhyme", f"rhyme {decode(token)}")
+    if track is not None:
+        for line, token in score.piece.tokens(track):
+            yield PrintedLabel(score.times[line], score.owners[track], "rhyme", f"rhyme {decode(token)}")
 
 
 def phrase_brackets(score: Score) -> list[PhraseBracket]:
