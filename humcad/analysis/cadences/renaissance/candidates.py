@@ -9,11 +9,13 @@ before the arrival, which passes over the ornaments of the formulas:
     bassizans   5 to 1, or up an octave; it may step to 6, or fall silent; in a plagal cadence, 4 to 1
 """
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from humcad.analysis.counterpoint.lines import Line, pulse_of, read_lines
+from humcad.score.bars import ends_section
 from humcad.score.score import Score
 
 # Staff steps above the tone.
@@ -74,6 +76,26 @@ class Candidate(NamedTuple):
     def has_suspension(self) -> bool:
         return self.cantizans is not None and self.cantizans.is_suspended
 
+    @property
+    def is_phrygian(self) -> bool:
+        """Whether the tenorizans falls a semitone."""
+        if not self.tenorizans or not self.tenorizans.complete:
+            return False
+        line, goal = self.tenorizans.motion.line, self.tenorizans.motion.goal
+        return goal is not None and line.midi[self.tenorizans.penult] - line.midi[goal] == 1
+
+
+class Close(NamedTuple):
+    """The last chord of a section: from where its bass arrives to the barline, and the bass's letter."""
+
+    start: int
+    end: int
+    letter: int
+
+    def fits(self, candidate: Candidate) -> bool:
+        """A Phrygian cadence may have its bass a fifth below the tone."""
+        return candidate.letter == self.letter or candidate.is_phrygian
+
 
 class Polyphony:
     """A score's lines and pulse, and the candidates in them."""
@@ -84,20 +106,44 @@ class Polyphony:
         self.pulse = pulse_of(score)
         self.onsets = sorted({onset for line in self.lines for onset in line.onset})
 
+    @cached_property
+    def section_ends(self) -> list[int]:
+        """The ticks of repeat signs and double bars, and the end."""
+        return [*(bar.end for bar in self.score.bars[:-1] if ends_section(bar.closing)), self.score.end]
+
+    @cached_property
+    def closes(self) -> list[Close]:
+        """At the end, and at each double bar before which all voices come to rest."""
+        closes = (self._close(end) for end in self.section_ends if bisect_left(self.onsets, end))
+        return list(filter(None, closes))
+
+    def _close(self, end: int) -> Close | None:
+        last = self.onsets[bisect_left(self.onsets, end) - 1]
+        chord = [(line, place) for line in self.lines if (place := line.sounding_at(last)) is not None]
+        ends = [line.end[place] for line, place in chord]
+        if end < self.score.end and not (last + 2 * self.pulse <= min(ends) and max(ends) <= end):
+            return None
+        bass, place = min(chord, key=lambda voice: voice[0].midi[voice[1]])
+        letter = bass.step[place] % 7
+        while not bass.follows_rest(place) and bass.step[place - 1] % 7 == letter:
+            place -= 1
+        return Close(bass.onset[place], end, letter)
+
     def candidates(self) -> list[Candidate]:
-        """In order, wherever a note is struck and two voices leave their notes."""
+        """In order, wherever a note is struck and two voices leave their notes, and at the closes."""
         leaving = Counter(end for line in self.lines for end in line.end)
+        leaving.update(close.start for close in self.closes)
         ticks = [tick for tick in self.onsets if leaving[tick] > 1]
         return [candidate for tick in ticks for candidate in self.candidates_at(tick)]
 
-    def candidates_at(self, tick: int) -> Iterator[Candidate]:
+    def candidates_at(self, tick: int) -> list[Candidate]:
         motions = [
             Motion(voice, line, last, line.sounding_at(tick))
             for voice, line in enumerate(self.lines)
             if (last := line.sounding_at(tick - 1)) is not None
         ]
         if len(motions) < 2 or all(motion.goal in (None, motion.last) for motion in motions):
-            return
+            return []
         bass = min(motions, key=lambda motion: motion.line.midi[motion.last])
         letters = {
             motion.line.step[motion.goal] % 7
@@ -106,9 +152,8 @@ class Polyphony:
             and (motion.steps in (1, -1, 2) or (motion is bass and motion.steps in (3, -4, 4, -3)))
         }
         letters |= {(motion.line.step[motion.last] + 1) % 7 for motion in motions if motion.goal is None}
-        for letter in sorted(letters):
-            if candidate := self._candidate(tick, letter, motions, bass):
-                yield candidate
+        found = [self._candidate(tick, letter, motions, bass) for letter in sorted(letters)]
+        return _with_phrygian_bass([candidate for candidate in found if candidate])
 
     def _candidate(self, tick: int, letter: int, motions: list[Motion], bass: Motion) -> Candidate | None:
         cantizans = self._best([self._cantizans(motion, letter, tick) for motion in motions])
@@ -208,6 +253,13 @@ class Polyphony:
         line, goal = lowest.line, lowest.goal
         leap = None if goal is None else line.step[goal] - line.step[penult]
         return Formula(lowest, penult, penult, leap in _BASS_LEAPS)
+
+
+def _with_phrygian_bass(candidates: list[Candidate]) -> list[Candidate]:
+    """Under a suspended Phrygian cadence, a bass that falls a fourth makes no plagal one of its own."""
+    phrygian = next((each for each in candidates if each.is_phrygian and each.has_suspension), None)
+    plagal = next((each for each in candidates if each.plagal), None)
+    return [phrygian._replace(bassizans=plagal.bassizans)] if phrygian and plagal else candidates
 
 
 def degree_of(line: Line, place: int, letter: int) -> int:

@@ -2,16 +2,12 @@
 
 from typing import NamedTuple
 
+from humcad.theory.cadences import CADENCE_NAMES, RENAISSANCE_TYPES
 from humcad.theory.pitch import pitch_class_name
 
+TASK = "renaissance"  # of its model files
 AUTHENTIC, CLAUSULA_VERA, PHRYGIAN, PLAGAL, EVADED = "AC", "CV", "PHR", "PC", "EC"
-KIND_NAMES = {
-    AUTHENTIC: "authentic",
-    CLAUSULA_VERA: "clausula vera",
-    PHRYGIAN: "Phrygian",
-    PLAGAL: "plagal",
-    EVADED: "evaded",
-}
+KIND_NAMES = {kind: CADENCE_NAMES[kind] for kind in RENAISSANCE_TYPES}
 ROLES = ("cantizans", "tenorizans", "bassizans")
 
 

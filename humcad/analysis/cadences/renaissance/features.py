@@ -4,6 +4,7 @@ No feature names a part or counts on four voices, and only the Phrygian semitone
 """
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 
 from humcad.analysis.cadences.renaissance.candidates import (
@@ -18,10 +19,10 @@ from humcad.analysis.cadences.renaissance.candidates import (
 )
 from humcad.analysis.cadences.renaissance.clausula import KIND_NAMES, ROLES
 from humcad.analysis.cadences.renaissance.naming import kind_of
-from humcad.analysis.counterpoint.lines import Line, syllables_of
-from humcad.score.bars import ends_section
+from humcad.analysis.counterpoint.lines import syllables_of
 
 Features = dict[str, float]
+NOTE_FEATURES, WORD_FEATURES = 111, 33  # stored models depend on their order
 ABSENT = -9.0
 _FAR = 32.0  # pulses; any longer time counts as this
 _SOON = (1, 2, 4, 8)
@@ -31,7 +32,7 @@ _PUNCTUATION = tuple(".,;:!?")
 class Describer:
     """The features of one piece's candidates."""
 
-    def __init__(self, polyphony: Polyphony, candidates: list[Candidate]) -> None:
+    def __init__(self, polyphony: Polyphony, candidates: Sequence[Candidate]) -> None:
         self.score, self.lines, self.pulse = polyphony.score, polyphony.lines, polyphony.pulse
         self.onsets = polyphony.onsets
         self.candidates = candidates
@@ -41,8 +42,8 @@ class Describer:
         self.entries = sorted(
             onset for line in self.lines for n, onset in enumerate(line.onset) if line.follows_rest(n)
         )
-        self.sections = [bar.end for bar in self.score.bars[:-1] if ends_section(bar.closing)]
-        self.sections.append(self.score.end)
+        self.sections = polyphony.section_ends
+        self.final_letter = polyphony.closes[-1].letter
         self.suspensions = [candidate.tick for candidate in candidates if candidate.has_suspension]
 
     def pulses(self, ticks: int) -> float:
@@ -156,17 +157,12 @@ class Describer:
             "time in section": self.pulses(tick - start),
             "time to section end": self.pulses(end - tick),
             "onsets to section end": min(_between(self.onsets, tick + 1, end), _FAR),
-            "above the final": (candidate.letter - self._final_letter) % 7,
+            "above the final": (candidate.letter - self.final_letter) % 7,
             "last suspension": self.pulses(tick - self.suspensions[before - 1]) if before else _FAR,
             "next suspension": self.pulses(self.suspensions[after] - tick)
             if after < len(self.suspensions)
             else _FAR,
         }
-
-    @cached_property
-    def _final_letter(self) -> int:
-        last = max(line.end[-1] for line in self.lines)
-        return min(line.step[-1] for line in self.lines if line.end[-1] > last - self.pulse) % 7
 
     @cached_property
     def sung(self) -> list[tuple[list[int], list[str]]]:
@@ -241,7 +237,7 @@ def _were_just_sung(texts: list[str], start: int) -> bool:
 
 
 def _repeats_goal(motion: Motion) -> bool:
-    line: Line = motion.line
+    line = motion.line
     goal = motion.goal
     return goal is not None and not line.precedes_rest(goal) and line.step[goal + 1] == line.step[goal]
 

@@ -20,17 +20,12 @@ def kind_of(candidate: Candidate) -> str:
         return PLAGAL
     if cantizans and not cantizans.complete:
         return EVADED
-    if tenorizans and tenorizans.complete and _falls_a_semitone(tenorizans):
+    if candidate.is_phrygian:
         return PHRYGIAN
     if bassizans and bassizans.complete:
         return AUTHENTIC
     deceives = bassizans is not None and bassizans.motion.goal is not None
     return CLAUSULA_VERA if tenorizans and tenorizans.complete and not deceives else EVADED
-
-
-def _falls_a_semitone(tenorizans: Formula) -> bool:
-    line, goal = tenorizans.motion.line, tenorizans.motion.goal
-    return goal is not None and line.midi[tenorizans.penult] - line.midi[goal] == 1
 
 
 def tone_of(score: Score, candidate: Candidate) -> int:

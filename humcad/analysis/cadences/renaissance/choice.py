@@ -1,0 +1,42 @@
+"""Which candidates are cadences, given their probabilities."""
+
+from bisect import bisect_left, insort
+from collections.abc import Sequence
+
+from humcad.analysis.cadences.renaissance.candidates import Candidate, Polyphony
+
+THRESHOLD = 0.3
+_LEAST_PULSES_APART = 4
+
+
+def choose(
+    polyphony: Polyphony,
+    candidates: Sequence[Candidate],
+    chances: Sequence[float],
+    threshold: float | None = None,
+) -> list[int]:
+    """The likeliest of each neighbourhood, in order. By default each section has one at its close, too."""
+    least = THRESHOLD if threshold is None else threshold
+    likely = [n for n, chance in enumerate(chances) if round(chance, 2) >= least]
+    closing = _closing(polyphony, candidates, chances) if threshold is None else []
+    gap = _LEAST_PULSES_APART * polyphony.pulse
+    chosen, ticks = set(closing), sorted(candidates[n].tick for n in closing)
+    for n in sorted(likely, key=lambda n: -chances[n]):
+        tick = candidates[n].tick
+        place = bisect_left(ticks, tick)
+        if all(abs(tick - other) >= gap for other in ticks[max(place - 1, 0) : place + 1]):
+            insort(ticks, tick)
+            chosen.add(n)
+    return sorted(chosen)
+
+
+def _closing(polyphony: Polyphony, candidates: Sequence[Candidate], chances: Sequence[float]) -> list[int]:
+    """For each close, the likeliest candidate that brings in its last chord."""
+    ticks = [candidate.tick for candidate in candidates]
+    closing = []
+    for close in polyphony.closes:
+        near = range(bisect_left(ticks, close.start), bisect_left(ticks, close.end))
+        fitting = [n for n in near if close.fits(candidates[n])]
+        if fitting:
+            closing.append(max(fitting, key=chances.__getitem__))
+    return closing

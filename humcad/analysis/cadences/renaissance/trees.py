@@ -1,0 +1,119 @@
+"""The learned choice among candidates: boosted trees as plain arrays, and their model file."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from humcad.analysis.cadences.renaissance.candidates import Candidate, Polyphony
+from humcad.analysis.cadences.renaissance.clausula import TASK
+from humcad.analysis.cadences.renaissance.features import NOTE_FEATURES, WORD_FEATURES, Describer
+from humcad.models import storage
+from humcad.models.arrays import Array
+
+METHOD = "boosted-roles"
+DEPTH = 5
+BRANCHES = 2**DEPTH - 1
+SHIPPED = os.path.join(os.path.dirname(__file__), "models", f"{TASK}.npz")
+_ROWS_AT_ONCE = 1024
+
+
+class Trees(NamedTuple):
+    """Full binary trees, [tree, node]. Node n leads to 2n + 1 up to its threshold, and else to 2n + 2.
+
+    calibration  the slope, offset and ceiling that turn the sum of the leaves into a probability
+    """
+
+    feature: Array
+    threshold: Array
+    leaves: Array
+    calibration: Array
+
+    def log_odds(self, rows: Array) -> Array:
+        trees = np.arange(len(self.feature))
+        feature, threshold = self.feature.ravel(), self.threshold.ravel()
+        sums = np.empty(len(rows))
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            node = np.zeros((len(some), len(trees)), np.intp)
+            for _ in range(DEPTH):
+                at = node + trees * BRANCHES
+                node = 2 * node + 1 + (np.take_along_axis(some, feature[at], 1) > threshold[at])
+            sums[start : start + len(some)] = self.leaves[trees, node - BRANCHES].sum(1)
+        return sums
+
+    def probabilities(self, rows: Array) -> Array:
+        return calibrated(self.log_odds(rows), *self.calibration)
+
+
+def calibrated(log_odds: Array, slope: Array, offset: Array, ceiling: Array) -> Array:
+    chances: Array = ceiling * (1 + np.tanh((slope * log_odds + offset) / 2)) / 2
+    return chances
+
+
+class Table(NamedTuple):
+    """[candidate, feature]: those of the notes, then those of the words, which count only where `sung`."""
+
+    rows: Array
+    sung: Array
+
+
+def tabulate(polyphony: Polyphony, candidates: Sequence[Candidate]) -> Table:
+    describer = Describer(polyphony, candidates)
+    rows = np.zeros((len(candidates), NOTE_FEATURES + WORD_FEATURES), np.float32)
+    sung = np.array([describer.has_words(candidate) for candidate in candidates], bool)
+    for row, candidate, has_words in zip(rows, candidates, sung, strict=True):
+        row[:NOTE_FEATURES] = list(describer.of_notes(candidate).values())
+        if has_words:
+            row[NOTE_FEATURES:] = list(describer.of_words(candidate).values())
+    return Table(rows, sung)
+
+
+class ClausulaModel(NamedTuple):
+    """One set of trees reads the notes alone, and the other the words too."""
+
+    notes: Trees
+    words: Trees
+
+    def probabilities(self, table: Table) -> Array:
+        chances = np.empty(len(table.rows))
+        for trees, chosen in ((self.notes, ~table.sung), (self.words, table.sung)):
+            chances[chosen] = trees.probabilities(table.rows[chosen])
+        return chances
+
+    def stored(self) -> storage.Stored:
+        arrays = {
+            f"{name}.{field}": array
+            for name, trees in zip(self._fields, self, strict=True)
+            for field, array in trees._asdict().items()
+        }
+        return storage.Stored(TASK, METHOD, arrays)
+
+
+def load_model(path: str | None = None, stored: storage.Stored | None = None) -> ClausulaModel:
+    """The shipped model, or that in a file. `stored` is the content of the file, if already read."""
+    if not path:
+        return _shipped()
+    _, method, arrays = stored or storage.load(path, TASK)
+    if method != METHOD:
+        raise storage.damaged(path)
+    return ClausulaModel(*(_read_trees(path, arrays, name) for name in ClausulaModel._fields))
+
+
+@cache
+def _shipped() -> ClausulaModel:
+    return load_model(SHIPPED)
+
+
+def _read_trees(path: str, arrays: storage.Arrays, name: str) -> Trees:
+    count = arrays.get(f"{name}.feature", np.empty(0)).size // BRANCHES
+    shapes = ((count, BRANCHES), (count, BRANCHES), (count, BRANCHES + 1), (3,))
+    names = [f"{name}.{field}" for field in Trees._fields]
+    storage.check_shapes(path, arrays, dict(zip(names, shapes, strict=True)))
+    trees = Trees(*(arrays[each] for each in names))
+    features_fit = count and 0 <= trees.feature.min() <= trees.feature.max() < NOTE_FEATURES + WORD_FEATURES
+    if not features_fit or not 0 < trees.calibration[2] <= 1:
+        raise storage.damaged(path)
+    return trees._replace(feature=trees.feature.astype(np.intp))

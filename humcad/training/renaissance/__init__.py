@@ -1,0 +1,1 @@
+"""Learning which candidates are Renaissance cadences."""
