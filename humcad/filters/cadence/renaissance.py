@@ -1,31 +1,29 @@
 """cadence on Renaissance polyphony: the kind and tone of each cadence, and the parts that make it."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.notes import phrased_parts, phrases
-from humcad.analysis.cadences.renaissance.clausula import ROLES, Clausula
-from humcad.analysis.cadences.renaissance.find import find_clausulae
-from humcad.analysis.counterpoint.parts import part_names
+from humcad.analysis.cadences.renaissance.clausula import Clausula
+from humcad.analysis.cadences.renaissance.find import as_cadences, find_clausulae
+from humcad.analysis.cadences.renaissance.trees import load_model
+from humcad.analysis.confidence import with_confidence
 from humcad.filters.base import Filter, Notation
 from humcad.filters.cadence.options import CadenceOptions
-from humcad.filters.values import typed_key
+from humcad.filters.values import path_text, typed_key
 from humcad.humdrum.edit import Edit
+from humcad.models.storage import Stored
 from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
 from humcad.score.score import Score
-
-if TYPE_CHECKING:
-    from humcad.models.storage import Stored
+from humcad.theory.pitch import pitch_class_name
 
 
 class RenaissanceCadenceFilter(Filter[CadenceOptions, list[Clausula]]):
     """The half of `cadence` that reads voices, not chords."""
 
-    def __init__(self, options: CadenceOptions, model: "Stored | None") -> None:
+    def __init__(self, options: CadenceOptions, model: Stored | None) -> None:
         super().__init__(options)
         self.key = typed_key(options.key)
-        self.model = model
+        self.model = load_model(path_text(options.model), model)
 
     def analyse(self, score: Score) -> list[Clausula]:
         if self.options.lang:
@@ -44,33 +42,31 @@ class RenaissanceCadenceFilter(Filter[CadenceOptions, list[Clausula]]):
             kept = self._parts_to_keep(score)
             for part in every_part - kept:
                 remove_phrase_marks(score, part, tokens)
-            for note, opens, closes in phrases(score, [Cadence(*each[:3]) for each in result], kept):
+            for note, opens, closes in phrases(score, as_cadences(score, result), kept):
                 add_sign(score, note, tokens, "{" * opens, "}" * closes)
         references = []
         if self.options.mark and self.options.replace:
             references = colour_again(score, every_part, _noteheads(score, result), "cadence", tokens)
         elif self.options.mark:
             references = colour(score, _noteheads(score, result), "cadence", tokens)
-        labels = {cadence.line: cadence.type for cadence in result}
+        labels = {
+            each.line: with_confidence(each.type, each.probability if self.options.confidence else None)
+            for each in result
+        }
         return Edit([self.spine(score, "cadence", labels)], tokens, references)
 
     def rows(self, score: Score, result: list[Clausula]) -> Iterator[Sequence[object]]:
-        """`degree` is that of the tone in the home key, and there are no `chords`."""
-        if not result:
-            return
-        key, names = self.key or score.home_key, part_names(score)
-        for cadence in result:
-            roles = cadence.roles
+        for cadence in as_cadences(score, result, self.key):
             yield (
                 *score.position(cadence.tick),
                 cadence.type,
-                None if cadence.fifths is None else Notation(key.degree_name(cadence.fifths)),
+                cadence.degree and Notation(cadence.degree),
                 None,
                 cadence.probability,
-                key.name.rstrip(":"),
+                cadence.key and cadence.key.name.rstrip(":"),
                 None,
-                cadence.tone,
-                *(names[roles[role].part] if role in roles else None for role in ROLES),
+                None if cadence.tone is None else pitch_class_name(cadence.tone),
+                *cadence.roles,
             )
 
 

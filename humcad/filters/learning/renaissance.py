@@ -45,7 +45,9 @@ def evaluate(options: EvaluateOptions, corpus: LabelledCorpus) -> Iterator[Seque
         yield _row(name, counts)
 
 
-def _count(piece: LabelledPolyphony, model: ClausulaModel, threshold: float | None) -> Counter[tuple[str, str]]:
+def _count(
+    piece: LabelledPolyphony, model: ClausulaModel, threshold: float | None
+) -> Counter[tuple[str, str]]:
     chosen = choose(piece.polyphony, piece.candidates, model.probabilities(piece.table).tolist(), threshold)
     return count_agreement([piece.clausulae[n] for n in chosen], piece.labels)
 
@@ -62,7 +64,9 @@ def _row(name: str, counts: Counter[tuple[str, str]]) -> Sequence[object]:
     return name, labelled, *overall, *shares
 
 
-def _pieces(options: LearningOptions, corpus: LabelledCorpus, folds: int) -> list[tuple[int, LabelledPolyphony]]:
+def _pieces(
+    options: LearningOptions, corpus: LabelledCorpus, folds: int
+) -> list[tuple[int, LabelledPolyphony]]:
     """Each with its fold."""
     if options.lines:
         table = LineTable(options.lines)
@@ -70,7 +74,9 @@ def _pieces(options: LearningOptions, corpus: LabelledCorpus, folds: int) -> lis
         labelled = [(name, score, table.labels(name, score)) for name, score in scores]
         if unlisted := [name for name, _, labels in labelled if not labels]:
             if len(unlisted) == len(labelled):
-                raise InputError(f"{options.lines}: no row matches the name of a piece, such as {unlisted[0]}")
+                raise InputError(
+                    f"{options.lines}: no row matches the name of a piece, such as {unlisted[0]}"
+                )
             corpus.warn(f"left out {len(unlisted)} that are not in {options.lines}, such as {unlisted[0]}")
     else:
         read = corpus.labelled(

@@ -51,7 +51,7 @@ class LabelledPolyphony(NamedTuple):
     def of(cls, score: Score, labels: list[Label]) -> "LabelledPolyphony":
         polyphony = Polyphony(score)
         candidates = polyphony.candidates()
-        clausulae = [clausula_of(score, candidate, None) for candidate in candidates]
+        clausulae = [clausula_of(polyphony, candidate, None) for candidate in candidates]
         return cls(polyphony, candidates, clausulae, tabulate(polyphony, candidates), labels)
 
     @property
@@ -133,7 +133,9 @@ def _boost(rows: Array, wanted: Array, seed: int, count: int) -> Trees:
         init="zero",
         random_state=seed % 2**32,
     ).fit(rows, wanted)
-    feature, threshold, leaves = zip(*(_full_tree(each.tree_) for (each,) in booster.estimators_), strict=True)
+    feature, threshold, leaves = zip(
+        *(_full_tree(each.tree_) for (each,) in booster.estimators_), strict=True
+    )
     return Trees(
         np.array(feature, np.int16),
         np.array(threshold, np.float32),

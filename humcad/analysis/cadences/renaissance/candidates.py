@@ -106,6 +106,16 @@ class Polyphony:
         self.pulse = pulse_of(score)
         self.onsets = sorted({onset for line in self.lines for onset in line.onset})
 
+    def chord_at(self, tick: int) -> list[tuple[Line, int]]:
+        """The line and place of each note that sounds, from the lowest."""
+        chord = [(line, place) for line in self.lines if (place := line.sounding_at(tick)) is not None]
+        return sorted(chord, key=lambda note: note[0].midi[note[1]])
+
+    def outer_pitches(self, tick: int) -> tuple[int | None, int | None]:
+        """The lowest and the highest, on the line of fifths."""
+        fifths = [self.score.note_table.fifths[line.note[place]] for line, place in self.chord_at(tick)]
+        return (fifths[0], fifths[-1]) if fifths else (None, None)
+
     @cached_property
     def section_ends(self) -> list[int]:
         """The ticks of repeat signs and double bars, and the end."""
@@ -119,11 +129,11 @@ class Polyphony:
 
     def _close(self, end: int) -> Close | None:
         last = self.onsets[bisect_left(self.onsets, end) - 1]
-        chord = [(line, place) for line in self.lines if (place := line.sounding_at(last)) is not None]
+        chord = self.chord_at(last)
         ends = [line.end[place] for line, place in chord]
         if end < self.score.end and not (last + 2 * self.pulse <= min(ends) and max(ends) <= end):
             return None
-        bass, place = min(chord, key=lambda voice: voice[0].midi[voice[1]])
+        bass, place = chord[0]
         letter = bass.step[place] % 7
         while not bass.follows_rest(place) and bass.step[place - 1] % 7 == letter:
             place -= 1

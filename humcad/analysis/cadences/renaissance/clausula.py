@@ -22,6 +22,7 @@ class Clausula(NamedTuple):
     """A cadence of one of KIND_NAMES, which arrives at `tick`, on `line`.
 
     fifths       its tone on the line of fifths; None for a written one where nothing sounds
+    melody       the highest pitch at the arrival, likewise
     landini      whether the cantizans drops to the sixth degree before it rises to the goal
     probability  None for a written one that has none
     """
@@ -35,6 +36,7 @@ class Clausula(NamedTuple):
     tenorizans: Role | None = None
     bassizans: Role | None = None
     landini: bool = False
+    melody: int | None = None
 
     @property
     def tone(self) -> str | None:

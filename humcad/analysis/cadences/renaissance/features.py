@@ -34,11 +34,9 @@ class Describer:
 
     def __init__(self, polyphony: Polyphony, candidates: Sequence[Candidate]) -> None:
         self.score, self.lines, self.pulse = polyphony.score, polyphony.lines, polyphony.pulse
-        self.onsets = polyphony.onsets
+        self.onsets, self.chord_at = polyphony.onsets, polyphony.chord_at
         self.candidates = candidates
-        self.rests = [
-            [end for n, end in enumerate(line.end) if line.precedes_rest(n)] for line in self.lines
-        ]
+        self.rests = [[end for n, end in enumerate(line.end) if line.precedes_rest(n)] for line in self.lines]
         self.entries = sorted(
             onset for line in self.lines for n, onset in enumerate(line.onset) if line.follows_rest(n)
         )
@@ -59,7 +57,9 @@ class Describer:
         for role, formula in zip(ROLES, formulas, strict=True):
             features |= _prefixed(role, self._of_role(formula, candidate, by_height))
         for name, motion in (("top", by_height[-1]), ("bass", by_height[0])):
-            features |= _prefixed(name, self._of_degrees(motion, candidate) | self._of_voice(motion, candidate))
+            features |= _prefixed(
+                name, self._of_degrees(motion, candidate) | self._of_voice(motion, candidate)
+            )
         return features | self._of_all_voices(candidate) | self._of_place(candidate)
 
     def _of_role(self, formula: Formula | None, candidate: Candidate, by_height: list[Motion]) -> Features:
@@ -109,10 +109,9 @@ class Describer:
 
     def _of_all_voices(self, candidate: Candidate) -> Features:
         tick, motions, count = candidate.tick, candidate.motions, len(candidate.motions)
-        sounding = [(line, place) for line in self.lines if (place := line.sounding_at(tick)) is not None]
+        sounding = self.chord_at(tick)
         lengths = [self.pulses(line.end[place] - tick) for line, place in sounding]
         degrees = [degree_of(line, place, candidate.letter) for line, place in sounding]
-        lowest = min(sounding, key=lambda voice: voice[0].midi[voice[1]])
         silences = [self._time_to_rest(motion.voice, tick) for motion in motions]
         here = bisect_left(self.onsets, tick)
         following = self.onsets[here + 1 : here + 2] or [self.score.end]
@@ -126,7 +125,7 @@ class Describer:
             "on the tone": degrees.count(FINAL) / len(degrees),
             "on the third": degrees.count(THIRD) / len(degrees),
             "off the triad": sum(degree not in (FINAL, THIRD, FIFTH) for degree in degrees) / len(degrees),
-            "lowest degree": degree_of(*lowest, candidate.letter),
+            "lowest degree": degrees[0],
             "time to any note": self.pulses(following[0] - tick),
             "time from any note": self.pulses(tick - self.onsets[here - 1]),
             "repeating": sum(_repeats_goal(motion) for motion in motions) / count,
@@ -182,7 +181,9 @@ class Describer:
         return 2 * near > len(candidate.motions)
 
     def of_words(self, candidate: Candidate) -> Features:
-        voices = {motion.voice: self._of_syllable(motion.voice, candidate.tick) for motion in candidate.motions}
+        voices = {
+            motion.voice: self._of_syllable(motion.voice, candidate.tick) for motion in candidate.motions
+        }
         names = list(voices[candidate.motions[0].voice])
         features = {f"mean {name}": sum(own[name] for own in voices.values()) / len(voices) for name in names}
         top = max(candidate.motions, key=lambda motion: motion.line.midi[motion.last])

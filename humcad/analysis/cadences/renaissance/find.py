@@ -1,53 +1,89 @@
-"""The cadences of a Renaissance piece: found, or described where somebody wrote their kinds."""
+"""The cadences of a Renaissance piece: found, or described where somebody wrote their kinds.
 
+NumPy is imported only where the trees run.
+"""
+
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from humcad.analysis.cadences.cadences import Cadence, written_cadences
 from humcad.analysis.cadences.renaissance.candidates import Candidate, Polyphony
-from humcad.analysis.cadences.renaissance.clausula import Clausula
+from humcad.analysis.cadences.renaissance.choice import choose
+from humcad.analysis.cadences.renaissance.clausula import KIND_NAMES, ROLES, Clausula
 from humcad.analysis.cadences.renaissance.naming import clausula_of, kind_of
+from humcad.analysis.counterpoint.parts import part_names
+from humcad.analysis.counterpoint.style import is_renaissance
 from humcad.score.score import Score
+from humcad.theory.cadences import TYPES
+from humcad.theory.keys import Key
 
 if TYPE_CHECKING:
-    from humcad.models.storage import Stored
-
-TASK = "renaissance"
+    from humcad.analysis.cadences.renaissance.trees import ClausulaModel
 
 
 def find_clausulae(
-    score: Score, threshold: float | None = None, model: "Stored | None" = None
+    score: Score, threshold: float | None = None, model: "ClausulaModel | None" = None
 ) -> list[Clausula]:
-    """Those whose cantizans is suspended."""
-    candidates = {
-        c.tick: c for c in Polyphony(score).candidates() if c.cantizans and c.cantizans.is_suspended
-    }
-    return [clausula_of(score, candidate, None) for candidate in candidates.values()]
+    """From the notes and words alone, by the shipped model unless another is given."""
+    polyphony = Polyphony(score)
+    candidates = polyphony.candidates()
+    if not candidates:
+        return []
+    from humcad.analysis.cadences.renaissance.trees import load_model, tabulate
+
+    chances = (model or load_model()).probabilities(tabulate(polyphony, candidates)).tolist()
+    chosen = choose(polyphony, candidates, chances, threshold)
+    return [clausula_of(polyphony, candidates[n], round(chances[n], 2)) for n in chosen]
 
 
-def describe_written(score: Score, written: list[tuple[int, str, float | None]]) -> list[Clausula]:
-    """The tones and roles that the notes give to (line, kind, probability) labels. The kinds stay."""
+def has_clausulae(score: Score) -> bool:
+    """Whether the piece's cadences are Renaissance ones: by the kinds in `**cadence`, else by its style."""
+    kinds = {cadence.type for cadence in written_cadences(score)}
+    if kinds - set(TYPES):
+        return True
+    return kinds <= KIND_NAMES.keys() and is_renaissance(score)
+
+
+def clausulae_of(score: Score) -> list[Clausula]:
+    """Those of the rightmost `**cadence` that holds kinds, else those found."""
+    written = [(cadence.line, cadence.type, cadence.probability) for cadence in written_cadences(score)]
+    return describe_written(score, written) if written else find_clausulae(score)
+
+
+def as_cadences(score: Score, clausulae: Sequence[Clausula], key: Key | None = None) -> list[Cadence]:
+    """In the form that all styles share. Their key is the piece's, since a cadence's tone makes no key."""
+    names = part_names(score) if clausulae else []
+    return [
+        Cadence(
+            *clausula[:4],
+            key=key or score.home_key,
+            tone=clausula.fifths,
+            melody=clausula.melody,
+            roles=tuple(names[roles[role].part] if role in roles else None for role in ROLES),
+        )
+        for clausula in clausulae
+        for roles in [clausula.roles]
+    ]
+
+
+def describe_written(score: Score, written: Sequence[tuple[int, str, float | None]]) -> list[Clausula]:
+    """The tones and roles that the notes give to (line, kind, probability) labels. The kinds stay.
+
+    Where no voices make a cadence, the tone is that of the bass.
+    """
     polyphony = Polyphony(score)
     described = []
     for line, kind, probability in written:
         tick = score.times[line]
-        if candidate := candidate_for(polyphony, tick, kind):
-            described.append(clausula_of(score, candidate, probability)._replace(line=line, type=kind))
+        candidate = max(polyphony.candidates_at(tick), key=lambda each: _fit(each, kind), default=None)
+        if candidate:
+            described.append(clausula_of(polyphony, candidate, probability)._replace(line=line, type=kind))
         else:
-            described.append(Clausula(tick, line, kind, probability, _bass_at(polyphony, tick)))
+            bass, top = polyphony.outer_pitches(tick)
+            described.append(Clausula(tick, line, kind, probability, bass, melody=top))
     return described
 
 
-def candidate_for(polyphony: Polyphony, tick: int, kind: str) -> Candidate | None:
-    """The candidate that a label at this tick most likely means."""
-
-    def fit(candidate: Candidate) -> tuple[bool, bool, int]:
-        formulas = [f for f in (candidate.cantizans, candidate.tenorizans, candidate.bassizans) if f]
-        suspended = any(formula.is_suspended for formula in formulas)
-        return kind_of(candidate) == kind, suspended, sum(formula.complete for formula in formulas)
-
-    return max(polyphony.candidates_at(tick), key=fit, default=None)
-
-
-def _bass_at(polyphony: Polyphony, tick: int) -> int | None:
-    table = polyphony.score.note_table
-    rows = [line.note[place] for line in polyphony.lines if (place := line.sounding_at(tick)) is not None]
-    return table.fifths[min(rows, key=table.midi.__getitem__)] if rows else None
+def _fit(candidate: Candidate, kind: str) -> tuple[bool, bool, int]:
+    complete = sum(formula.complete for formula in candidate.formulas)
+    return kind_of(candidate) == kind, candidate.has_suspension, complete

@@ -1,6 +1,6 @@
 """The kind, tone and roles of a candidate."""
 
-from humcad.analysis.cadences.renaissance.candidates import Candidate, Formula
+from humcad.analysis.cadences.renaissance.candidates import Candidate, Formula, Polyphony
 from humcad.analysis.cadences.renaissance.clausula import (
     AUTHENTIC,
     CLAUSULA_VERA,
@@ -35,7 +35,8 @@ def tone_of(score: Score, candidate: Candidate) -> int:
     return score.note_table.fifths[next(rows)]
 
 
-def clausula_of(score: Score, candidate: Candidate, probability: float | None) -> Clausula:
+def clausula_of(polyphony: Polyphony, candidate: Candidate, probability: float | None) -> Clausula:
+    score = polyphony.score
     formulas = (candidate.cantizans, candidate.tenorizans, candidate.bassizans)
     cantizans, tenorizans, bassizans = (formula and _role(formula) for formula in formulas)
     arrivals = [m.line.note[m.goal] for m in candidate.motions if m.goal is not None and m.goal != m.last]
@@ -49,6 +50,7 @@ def clausula_of(score: Score, candidate: Candidate, probability: float | None) -
         tenorizans,
         bassizans,
         candidate.cantizans is not None and is_landini(candidate.cantizans),
+        polyphony.outer_pitches(candidate.tick)[1],
     )
 
 
