@@ -1,15 +1,91 @@
-"""Whether a piece is Renaissance polyphony, by its reference records, its notation or its notes."""
+"""Whether a piece is Renaissance polyphony.
+
+A date or a composer in the reference records settles it. Otherwise the piece has to be singable lines, and
+then its notation and its habits of part-writing are weighed together. The few notes of a short example say
+little, so without signs of old notation it is read as tonal.
+"""
 
 import re
 
+from humcad.analysis.counterpoint.habits import habits_of
+from humcad.analysis.counterpoint.lines import Line, pulse_of, read_lines
+from humcad.analysis.counterpoint.style_weights import BIAS, WEIGHTS
 from humcad.score.score import Score
+from humcad.score.text import decode
 
-_OLD_PART = re.compile(r'(?i)\*I" *(?:superius|contratenor|bassus|altus|quintus|vagans|discantus)\b')
-_MENSURATION = re.compile(r"\*met\((?:O|C[|.r]*[0-9/]|C\.)")
+_COMPOSER = re.compile(
+    r"(?i)\b(?:josquin|des ?pr[eé][sz]|palestrina|lass(?:us|o)|victoria|byrd|tallis|du ?fay|binchois|"
+    r"dunstap?b?le|ockeghem|obrecht|busno[iy]s|isaac|la rue|mouton|brumel|comp[eè]re|senfl|gombert|willaert|"
+    r"clemens non papa|morales|guerrero|arcadelt|verdelot|rore|marenzio|wert|gesualdo|sermisy|janequin|"
+    r"crecquillon|goudimel|taverner|weelkes|wilbye)\s*(?:$|[,(?/])"
+)
+_EARLIEST, _LAST_BIRTH, _LAST_WORK = 1350, 1565, 1600
+_FIRST_TONAL_BIRTH, _FIRST_TONAL_WORK = 1620, 1660
+_OLD_PART = re.compile(
+    r"""(?i)\*I(?:cant$|calto$|" *(?:superius|(?:dis)?cantus|contra(?:tenor)?|altus|bassus|quint(?:us|o)|vagans)"""
+    r"(?![a-z]))"
+)
+_MENSURATION = re.compile(r"\*met\((?:O|C[|.r]*[0-9/]|C\.)|\*M[23]/[01]$")
+_WIDEST_SCORE, _WIDEST_VOICE = 45, 26  # semitones
+_MOST_FIFTHS = 16
+_MOST_IN_CHORDS = 0.15
+_MOST_LINES = 40
+
+# Log odds, beside those of the habits.
+_OLD_NOTATION = 5.0
+_LONG_NOTES = 1.0
+_UNLESS_SHOWN = -1.5
+_NOTES_FOR_HABITS = 200
 
 
 def is_renaissance(score: Score) -> bool:
-    if score.is_single_line:
+    dated = _by_records(score)
+    if dated is not None:
+        return dated
+    lines = singable_lines(score)
+    if not lines:
         return False
-    tokens = [token for records in score.records for _, token in records]
-    return any(_OLD_PART.match(token) or _MENSURATION.match(token) for token in tokens)
+    pulse = pulse_of(score)
+    habits = BIAS + sum(WEIGHTS[name] * value for name, value in habits_of(score, lines, pulse).items())
+    trust = min(len(score.note_table.midi) / _NOTES_FOR_HABITS, 1)
+    notation = _OLD_NOTATION * _old_signs(score) + _LONG_NOTES * (pulse >= 2 * score.resolution)
+    return trust * habits + (1 - trust) * _UNLESS_SHOWN + notation > 0
+
+
+def singable_lines(score: Score) -> list[Line]:
+    """The piece's lines if there are several and each could be a voice, else none."""
+    table = score.note_table
+    if not table.midi or _range(table.midi) > _WIDEST_SCORE or _range(table.fifths) > _MOST_FIFTHS:
+        return []
+    lines = read_lines(score)
+    in_chords = 1 - sum(len(line.note) for line in lines) / len(table.midi)
+    singable = in_chords <= _MOST_IN_CHORDS and all(_range(line.midi) <= _WIDEST_VOICE for line in lines)
+    return lines if singable and 1 < len(lines) <= _MOST_LINES else []
+
+
+def _range(values: list[int]) -> int:
+    return max(values) - min(values)
+
+
+def _by_records(score: Score) -> bool | None:
+    """None where they do not say, as for Monteverdi's generation, who wrote in both ways."""
+    composed, born = (_first_year(score.piece.reference(key)) for key in ("ODT", "CDT"))
+    if composed >= _FIRST_TONAL_WORK or born >= _FIRST_TONAL_BIRTH:
+        return False
+    if _EARLIEST <= composed <= _LAST_WORK or _EARLIEST <= born <= _LAST_BIRTH:
+        return None if "chorale" in (score.piece.reference("AGN") or "").lower() else True
+    composer = decode(score.piece.reference("COM") or "")
+    # A hymnal's credit, such as "Music: after Palestrina, 1861", names a source and no composer.
+    return True if ":" not in composer and _COMPOSER.search(composer) else None
+
+
+def _first_year(record: str | None) -> int:
+    match = re.search(r"(?<![0-9])[12][0-9]{3}(?![0-9])", record or "")
+    return int(match[0]) if match else 0
+
+
+def _old_signs(score: Score) -> bool:
+    """Mensuration signs, bars of breves, or the old names of the voices."""
+    return any(
+        _OLD_PART.match(token) or _MENSURATION.match(token) for own in score.records for _, token in own
+    )

@@ -37,13 +37,18 @@ def tone_of(score: Score, candidate: Candidate) -> int:
 
 def clausula_of(polyphony: Polyphony, candidate: Candidate, probability: float | None) -> Clausula:
     score = polyphony.score
-    formulas = (candidate.cantizans, candidate.tenorizans, candidate.bassizans)
+    kind = kind_of(candidate)
+    formulas = (
+        candidate.cantizans,
+        candidate.tenorizans,
+        None if kind == CLAUSULA_VERA else candidate.bassizans,
+    )
     cantizans, tenorizans, bassizans = (formula and _role(formula) for formula in formulas)
     arrivals = [m.line.note[m.goal] for m in candidate.motions if m.goal is not None and m.goal != m.last]
     return Clausula(
         candidate.tick,
         score.note_table.line[arrivals[0]],
-        kind_of(candidate),
+        kind,
         probability,
         tone_of(score, candidate),
         cantizans,

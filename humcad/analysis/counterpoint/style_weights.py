@@ -1,0 +1,2 @@
+BIAS = 0
+WEIGHTS = {}
