@@ -3,6 +3,8 @@
 Each is a share of the notes or of the chords, and none depends on the printed note values.
 """
 
+from collections import Counter
+from collections.abc import Iterator
 from itertools import combinations, pairwise
 from math import sqrt
 
@@ -13,7 +15,19 @@ from humcad.score.tokens import FERMATA
 # On the line of fifths.
 _TRITONE = 6
 _SECONDS_AND_SEVENTHS = (2, 5)
-_MAJOR_SIXTH, _OCTAVE = 9, 12  # semitones
+# In semitones.
+_TONE, _MAJOR_SIXTH, _OCTAVE = 2, 9, 12
+_SIXTHS_DOWN = (8, 9)
+_GAMUT = range(41, 80)  # from the F below the bass staff to the G above the treble
+_MOVES = (
+    "rests",
+    "awkward leaps",
+    "leaps",
+    "leaps from quick notes",
+    "leaps running",
+    "falling sixths",
+    "long notes",
+)
 _MOST_ONSETS = 400
 
 
@@ -24,36 +38,50 @@ def habits_of(score: Score, lines: list[Line], pulse: float) -> dict[str, float]
 
 
 def _melodic(score: Score, lines: list[Line], pulse: float) -> dict[str, float]:
-    fifths, flags = score.note_table.fifths, score.events.flags
-    count = sum(len(line.note) for line in lines)
-    awkward = rests = quick = 0
-    for line in lines:
-        for a, b in pairwise(range(len(line.note))):
-            if line.precedes_rest(a):
-                rests += 1
-                continue
-            size = abs(line.midi[b] - line.midi[a])
-            awkward += (
-                abs(fifths[line.note[b]] - fifths[line.note[a]]) >= _TRITONE
-                or _MAJOR_SIXTH <= size != _OCTAVE
-            )
-            quick += size > 2 and line.end[a] - line.onset[a] < pulse
-    last_event = score.note_table.last_event
-    fermatas = sum(bool(flags[last_event[row]] & FERMATA) for line in lines for row in line.note[:-1])
-    return {
-        "awkward leaps": awkward / count,
-        "leaps from quick notes": quick / count,
-        "rests": rests / count,
-        "fermatas": fermatas / count,
+    table, flags = score.note_table, score.events.flags
+    rows = [row for line in lines for row in line.note]
+    fifths = [table.fifths[row] for row in rows]
+    counts = Counter(fifths)
+    in_scale = max(sum(counts[low + n] for n in range(7)) for low in counts)
+    moves = Counter(move for line in lines for move in _moves(line, table.fifths, pulse))
+    shares = {name: moves[name] for name in _MOVES} | {
+        "accidentals": len(rows) - in_scale,
+        "fermatas": sum(
+            bool(flags[table.last_event[row]] & FERMATA) for line in lines for row in line.note[:-1]
+        ),
+        "beyond the gamut": sum(table.midi[row] not in _GAMUT for row in rows),
     }
+    return {name: count / len(rows) for name, count in shares.items()}
+
+
+def _moves(line: Line, fifths: list[int], pulse: float) -> Iterator[str]:
+    before = 0
+    for a, b in pairwise(range(len(line.note))):
+        if line.precedes_rest(a):
+            before = 0
+            yield "rests"
+            continue
+        move = line.midi[b] - line.midi[a]
+        size = abs(move)
+        if abs(fifths[line.note[b]] - fifths[line.note[a]]) >= _TRITONE or _MAJOR_SIXTH <= size != _OCTAVE:
+            yield "awkward leaps"
+        if size > _TONE:
+            yield "leaps from quick notes" if line.end[a] - line.onset[a] < pulse else "leaps"
+            if abs(before) > _TONE:
+                yield "leaps running"
+        if size in _SIXTHS_DOWN and move < 0:
+            yield "falling sixths"
+        if line.end[a] - line.onset[a] >= 2 * pulse:
+            yield "long notes"
+        before = move
 
 
 def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
     fifths = score.note_table.fifths
     onsets = sorted({onset for line in lines for onset in line.onset})[:_MOST_ONSETS]
     counts = dict.fromkeys(("tritones", "struck discords", "suspensions", "thin", "crossings", "sixths"), 0)
-    counts |= {"roots by step": 0, "staggered": 0}
-    root = None
+    counts |= {"roots by step": 0, "staggered": 0, "one voice": 0}
+    root, parts = None, len({line.part for line in lines})
     for tick in onsets:
         chord = [(line, place) for line in lines if (place := line.sounding_at(tick)) is not None]
         heights = [line.midi[place] for line, place in chord]
@@ -66,7 +94,8 @@ def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
             abs(a - b) in _SECONDS_AND_SEVENTHS for a, b in combinations(struck, 2)
         )
         counts["suspensions"] += any(_is_suspension(line, place, tick, chord) for line, place in chord)
-        counts["thin"] += len(chord) < len(lines)
+        counts["thin"] += 1 < len({line.part for line, _ in chord}) < parts
+        counts["one voice"] += len(chord) == 1
         counts["crossings"] += heights not in (sorted(heights), sorted(heights, reverse=True))
         counts["sixths"] += bass in struck and above in ({0, 4, 3}, {0, -3, -4})
         counts["staggered"] += any(

@@ -22,18 +22,22 @@ _COMPOSER = re.compile(
 _EARLIEST, _LAST_BIRTH, _LAST_WORK = 1350, 1565, 1600
 _FIRST_TONAL_BIRTH, _FIRST_TONAL_WORK = 1620, 1660
 _OLD_PART = re.compile(
-    r"""(?i)\*I(?:cant$|calto$|" *(?:superius|(?:dis)?cantus|contra(?:tenor)?|altus|bassus|quint(?:us|o)|vagans)"""
-    r"(?![a-z]))"
+    r"""(?i)\*I(?:cant$|calto$|" *(?:superius|(?:dis)?cantus|contra(?:tenor)?|altus|bassus|"""
+    r"quint(?:us|o)|vagans)(?![a-z]))"
 )
 _MENSURATION = re.compile(r"\*met\((?:O|C[|.r]*[0-9/]|C\.)|\*M[23]/[01]$")
-_WIDEST_SCORE, _WIDEST_VOICE = 45, 26  # semitones
+_WIDEST_SCORE, _WIDEST_VOICE = 41, 25  # semitones
 _MOST_FIFTHS = 16
 _MOST_IN_CHORDS = 0.15
 _MOST_LINES = 40
+_FEWEST_AT_ONCE = 1.2  # notes, on average
 
 # Log odds, beside those of the habits.
 _OLD_NOTATION = 5.0
 _LONG_NOTES = 1.0
+_SHARED_STAVES = -3.0
+_LATE_SIGNATURE = -2.0
+_SHORT_NOTES = -2.0
 _UNLESS_SHOWN = -1.5
 _NOTES_FOR_HABITS = 200
 
@@ -48,8 +52,19 @@ def is_renaissance(score: Score) -> bool:
     pulse = pulse_of(score)
     habits = BIAS + sum(WEIGHTS[name] * value for name, value in habits_of(score, lines, pulse).items())
     trust = min(len(score.note_table.midi) / _NOTES_FOR_HABITS, 1)
-    notation = _OLD_NOTATION * _old_signs(score) + _LONG_NOTES * (pulse >= 2 * score.resolution)
-    return trust * habits + (1 - trust) * _UNLESS_SHOWN + notation > 0
+    return trust * habits + (1 - trust) * _UNLESS_SHOWN + _by_notation(score, lines, pulse) > 0
+
+
+def _by_notation(score: Score, lines: list[Line], pulse: float) -> float:
+    """An edition may transpose the music, shorten its notes or put it on two staves, but most do not."""
+    sharps = [count for own in score.signatures for _, count in own]
+    return (
+        _OLD_NOTATION * _old_signs(score)
+        + _LONG_NOTES * (pulse >= 2 * score.resolution)
+        + _SHORT_NOTES * (pulse < score.resolution)
+        + _SHARED_STAVES * (len(lines) > len(score.parts))
+        + _LATE_SIGNATURE * any(count > 0 or count < -2 for count in sharps)
+    )
 
 
 def singable_lines(score: Score) -> list[Line]:
@@ -60,7 +75,8 @@ def singable_lines(score: Score) -> list[Line]:
     lines = read_lines(score)
     in_chords = 1 - sum(len(line.note) for line in lines) / len(table.midi)
     singable = in_chords <= _MOST_IN_CHORDS and all(_range(line.midi) <= _WIDEST_VOICE for line in lines)
-    return lines if singable and 1 < len(lines) <= _MOST_LINES else []
+    together = sum(table.end) - sum(table.onset) >= _FEWEST_AT_ONCE * (max(table.end) - table.onset[0])
+    return lines if singable and together and 1 < len(lines) <= _MOST_LINES else []
 
 
 def _range(values: list[int]) -> int:
