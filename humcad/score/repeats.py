@@ -139,7 +139,8 @@ def _takes_effect(
     if kind == FINE and follows_note:
         rest_of_bar = range(after, bisect_left(events.onset, bar.end))
         return bar.end if all(events.flags[event] & REST for event in rest_of_bar) else time
-    if ends_section(bar.closing) and (kind != FINE or ":" not in bar.closing or number + 1 < len(bars)):
+    is_last = bar is bars[-1]
+    if (ends_section(bar.closing) or is_last) and not (kind == FINE and is_last):
         return bar.end
     if time == bar.start and number and ends_section(bars[number - 1].closing):
         return time

@@ -9,7 +9,6 @@ from humcad.score.performance import Span, before_upbeat, joined
 
 MOST_REPEATS = 20  # times its written length, for a melody that grows past _ALWAYS_SHORT notes
 _ALWAYS_SHORT = 20_000
-_LONGEST_CODA = 2  # bars by which a last ending may exceed the first, in a repeat of the whole tune
 
 
 class SungOrder(NamedTuple):
@@ -82,11 +81,9 @@ def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[
         if new <= 0 and (turn - common < bar or not notes_in(melody, Span(common, turn))):
             stanza = joined([*before[:-1], Span(before[-1].start, common)])
             return stanza, stanza
-        if (
-            common < turn
-            and 0 < new <= turn - common + _LONGEST_CODA * bar
-            and 3 * (turn - common) <= last - first
-        ):
+        first_ending = turn - common
+        is_last_ending = passages[-1].start >= common and 0 < new <= first_ending + bar
+        if is_last_ending and 0 < 3 * first_ending <= last - first:
             close = before_upbeat(Span(passages[jump].start, turn), score.events, score.bars)
             return (
                 joined([*before[:-1], Span(before[-1].start, common), passages[-1]]),

@@ -1,7 +1,8 @@
 """Every command divides a song into the same lines, in the order in which it is sung."""
 
 import pytest
-from support import humdrum, pipe, run, table, tokens
+import support
+from support import humdrum, run, table, tokens
 
 HEAD = "X:1\nT:Song\nM:4/4\nL:1/4\nK:G\n"
 STRAIN, CLOSE = "D|G G A A|B B G B|c B A A|G3", "d|d B c d|e d B B|c B A G|A A G"
@@ -18,6 +19,10 @@ HYMN = (
     f"{HEAD}V:1\n{STRAIN} {STRAIN}|]\nw:{ONE} {TWO}\n"
     "V:2 clef=bass\n" + "G,|G, B, D D|G, G, G, G,|C, G, D, D,|G,3 " * 2 + "|]\n"
 )
+
+
+def pipe(text, *commands):
+    return support.pipe(text, *["tokern"] * text.startswith("X:"), *commands)
 
 
 def card(text, *commands):
@@ -73,7 +78,8 @@ def test_an_upbeat_before_the_repeat_sign_starts_the_next_stanza():
 def test_the_second_text_lines_upbeat_stands_in_any_of_three_places(texts):
     def spine(name, text):
         first, *strain, a, b, c, d = text.split()
-        return f"{name} {'*M4/4' if name == '**kern' else '*'} {first} =!|: {' '.join(strain)} =:|! {a} {b} {c} {d}"
+        meter = "*M4/4" if name == "**kern" else "*"
+        return f"{name} {meter} {first} =!|: {' '.join(strain)} =:|! {a} {b} {c} {d}"
 
     kern = spine("**kern", "4g 4c 4d 4e} 4g 4f 4e 4d 4c}")
     rows = table(pipe(humdrum(kern, *(spine("**text", text) for text in texts)), "cadindex --lines"))
@@ -158,7 +164,7 @@ def test_a_scheme_by_a_model_of_ones_own():
 
     model = detect.__file__.replace("detect.py", "data/network.npz")
     assert pipe(BAR_FORM, f"rhyme --scheme --model {model}") == pipe(BAR_FORM, "rhyme --scheme")
-    assert run("rhyme", "--scheme", "--model", "missing.npz", stdin=BAR_FORM).status == 1
+    assert run("rhyme", "--scheme", "--model", "missing.npz", stdin=pipe(BAR_FORM)).status == 1
 
 
 def test_one_main_stress_and_weak_small_words():

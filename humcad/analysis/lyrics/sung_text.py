@@ -125,13 +125,17 @@ def _syllables(melody: Melody, reading: Reading) -> Iterator[tuple[Verse, int, i
     """Each syllable's verse, its number there, and the tick at which it is sung."""
     times = melody.score.times
     clock = 0
+    upbeats: dict[int, int] = {}
     for number, (stretch, verse) in enumerate(reading):
         before = reading[number - 1][1] if number else None
         following = reading[number + 1] if number + 1 < len(reading) else None
         taken = _taken(melody, stretch, verse, before, following) if verse else []
         for own, within, shift in taken:
-            for syllable in range(within.start, within.stop):
+            stop = min(within.stop, upbeats.get(own.track, within.stop))
+            for syllable in range(within.start, stop if stop > within.start else within.stop):
                 yield own, syllable, clock + times[own.lines[syllable]] - stretch.start + shift
+        # An upbeat that was sung before the repeat is not sung again after it.
+        upbeats = {own.track: within.start for own, within, _ in taken[-1:] if own is not verse}
         clock += stretch.end - stretch.start
 
 
@@ -142,7 +146,7 @@ def _taken(
     before: Verse | None,
     following: tuple[Span, Verse | None] | None,
 ) -> list[tuple[Verse, slice, int]]:
-    """A stretch's syllables, with those of other text lines at its edges, and the ticks by which each is moved."""
+    """A stretch's syllables, with other text lines' at its edges, and the ticks by which each run moves."""
     times, own = melody.score.times, _within(melody, verse, stretch)
     taken = [(verse, own, 0)]
     if own.start == own.stop or (

@@ -15,7 +15,7 @@ from humcad.score.monophony import is_melody
 from humcad.score.sung_order import SungOrder, sung_order
 
 W = dict(odds=0.6, cap=2.5, nocap=-1.0, bias=0.0, near=1.5, far=4.0, short=2.0, stop=0.5, clip=5.0, again=0.0)
-_USUAL_LENGTHS = range(5, 14)
+_USUAL_LENGTHS = range(5, 13)
 _LONGEST_LINE = 24  # words
 
 
@@ -85,7 +85,7 @@ def _log_odds(chance: float) -> float:
 
 
 def _merits(words: Stanza, odds: list[list[float]]) -> list[float]:
-    """How much speaks for a line's end after each word. One that shares its last note with the next ends none."""
+    """What speaks for a line's end after each word. One that shares a note with the next ends none."""
     capitals = [sung.word.written.lstrip("[(\"'«“‘¿¡")[:1].isupper() for sung in words]
     # German nouns have capitals too, and some texts have none.
     trust = 0.0 if not any(capitals[1:]) else min(1.0, len(words) / (4 * sum(capitals))) ** 4

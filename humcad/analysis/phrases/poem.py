@@ -47,7 +47,7 @@ def spelling_key(text: str) -> str:
 
 
 def first_statements(stanza: Stanza) -> list[int | None]:
-    """For each word, the word at which the poem has it: itself, an earlier one, or None for a stray repeat."""
+    """For each word, where the poem has it: at itself, at an earlier word, or None for a stray repeat."""
     keys = [spelling_key(syllable) for sung in stanza for syllable in sung.word.syllables]
     word_of = [number for number, sung in enumerate(stanza) for _ in sung.word.syllables]
     poem: list[int] = []  # syllables
@@ -81,7 +81,7 @@ _States = dict[int, tuple[float, _Way]]
 
 
 def _repetition(keys: list[str], word_of: list[int], start: int, reach: list[int]) -> list[int]:
-    """The places in `reach` of the syllables from `start` on, as far as they repeat it; -1 for an added one."""
+    """The places in `reach` of the syllables from `start`, as far as they repeat it; -1 for a new one."""
     poem = [keys[syllable] for syllable in reach]
     if keys[start] not in poem:
         return []
