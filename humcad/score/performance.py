@@ -21,13 +21,15 @@ class Span(NamedTuple):
     end: int
 
 
-def order_of_performance(signs: RepeatSigns, events: Events, bars: list[Bar]) -> list[Span]:
-    """There is always at least one passage, and no passage starts where the one before it ends."""
+def order_of_performance(
+    signs: RepeatSigns, events: Events, bars: list[Bar], tonic: int | None
+) -> list[Span]:
+    """At least one span, and none starts where the one before it ends. `tonic` is the written key's."""
     end = bars[-1].end
     if not any(signs):
         return [Span(0, end)]
     order = joined(_listed(signs, end) or _repeated(signs, bars)) or [Span(0, end)]
-    order = _with_jump(order, signs.directions, events, bars)
+    order = _with_jump(order, signs.directions, events, bars, tonic)
     if len(order) > 1 and order[-2].end == order[-1].end:
         order[-1] = Span(order[-1].start, before_upbeat(order[-1], events, bars))
     return order
@@ -100,7 +102,9 @@ def _endings(signs: RepeatSigns, bars: list[Bar], start: int, close: int) -> dic
     return endings
 
 
-def _with_jump(order: list[Span], directions: list[JumpSign], events: Events, bars: list[Bar]) -> list[Span]:
+def _with_jump(
+    order: list[Span], directions: list[JumpSign], events: Events, bars: list[Bar], tonic: int | None
+) -> list[Span]:
     def times(*kinds: str) -> list[int]:
         return [direction.time for direction in directions if direction.kind in kinds]
 
@@ -129,7 +133,7 @@ def _with_jump(order: list[Span], directions: list[JumpSign], events: Events, ba
         coda = next((own for own in times(CODA) if own >= time), time)
         rest = [Span(max(start, coda), end) for start, end in after]
         return joined([*before, *_straight_through(before, target, leave), *rest])
-    if fine := fine or _implied_fine(events, bars, target, time, "fine" in text):
+    if fine := fine or _implied_fine(events, bars, target, time, None if "fine" in text else tonic):
         return joined([*before, *_straight_through(before, target, fine)])
     if not target and time == bars[-1].end:
         return order  # only the next stanza
@@ -151,15 +155,21 @@ def _straight_through(order: list[Span], start: int, end: int) -> list[Span]:
     return [Span(max(first, start), min(stop, end)) for first, stop in way]
 
 
-def _implied_fine(events: Events, bars: list[Bar], start: int, end: int, is_named: bool) -> int | None:
-    """Where a reprise ends without the word: at a section closed by a fermata, else a final barline."""
+def _implied_fine(events: Events, bars: list[Bar], start: int, end: int, tonic: int | None) -> int | None:
+    """Where a reprise ends without the word: at a section with a fermata, a final barline, or the first.
+
+    Unless the tune closes on its `tonic` where the jump stands: then that only starts the next stanza.
+    """
     closes = [bar for bar in bars if start < bar.end < end and ends_section(bar.closing)]
     for bar in closes:
         inside = range(bisect_left(events.onset, bar.start), bisect_left(events.onset, bar.end))
         if ";" in bar.closing or any(events.flags[event] & FERMATA for event in inside):
             return bar.end
     finals = [bar for bar in closes if "==" in bar.closing]
-    return finals[-1].end if finals else closes[0].end if closes and is_named else None
+    closing = _struck(events, bars[max(bisect_left(bars, end, key=lambda bar: bar.start) - 2, 0)].start, end)
+    if not finals and closing and events.fifths[closing[-1]] == tonic:
+        return None
+    return finals[-1].end if finals else closes[0].end if closes else None
 
 
 def before_upbeat(strain: Span, events: Events, bars: list[Bar]) -> int:

@@ -129,7 +129,8 @@ class Score:
     def performance(self) -> list[Span]:
         """The written ticks in the order in which they are played: with repeats, endings, D.C. and D.S."""
         signs = read_repeat_signs(self.piece, self.events, self.times, self.bars)
-        return order_of_performance(signs, self.events, self.bars)
+        keys = self.written_keys() if signs.directions else []
+        return order_of_performance(signs, self.events, self.bars, keys[0][1].tonic if keys else None)
 
     @property
     def performance_end(self) -> int:

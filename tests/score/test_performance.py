@@ -59,6 +59,8 @@ def test_repeats_endings_and_lists(records, expected):
         ("c !!+ending+1 d =:|! !!+ending+2 !LO:TX:t=Fine e =|| f !LO:TX:t=D.C. g", "cdcefgce"),
         ("*>[A,B,A] *>A c !LO:TX:t=Fine d =|| *>B e !LO:TX:t=D.C. f", "cdefcd"),
         ("*>[A,A,B] *>A !LO:TX:t=Fine c =:|! *>B e !LO:TX:t=D.C. f", "ccefc"),
+        ("*C: d c =|| e !LO:TX:t=D.C. g", "dcegdc"),
+        ("*C: d g =|| e !LO:TX:t=D.C. c", "dgec"),
         ("c d !!+The+source+has+a+fine+D.C.+here e", "cde"),
         ("c !LO:TX:t=Fine d e", "cde"),
         ("c !LO:TX:t=D.S. d", "cd"),

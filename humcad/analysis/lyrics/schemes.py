@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from humcad.analysis.lyrics import stanza
@@ -38,21 +39,22 @@ def describe(lines: Sequence[Sequence[str]], code: str) -> LineEndings:
 
 
 def find_scheme(lines: Sequence[Sequence[str]], code: str, method: str = NEAR) -> list[Letter]:
-    """Each line is the plain texts of its words; one without any has an empty name.
-
-    A line that is sung again is no part of the stanza's pattern, and has the letter that it had before.
-    """
-    times_sung = Counter(tuple(line) for line in lines if line)
-    poem = list(times_sung)
-    groups, scores = (
-        _near_groups(poem, code) if method == NEAR and len(poem) > 1 else _exact_groups(poem, code)
-    )
-    names = {group: class_name(number) for number, group in enumerate(dict.fromkeys(groups))}
-    letters = {
-        line: Letter(names[group], 1.0 if times_sung[line] > 1 else score)
-        for line, group, score in zip(poem, groups, scores, strict=True)
-    }
-    return [letters.get(tuple(line), Letter("", 0.0)) for line in lines]
+    """Each line is the plain texts of its words. One without any has an empty name."""
+    worded = [tuple(line) for line in lines if line]
+    is_near = method == NEAR and len(worded) > 1
+    groups, scores = (_near_groups if is_near else _exact_groups)(worded, code)
+    # A line that is sung again keeps its letter, however far away.
+    names: dict[Hashable, str] = {}
+    first: dict[tuple[str, ...], str] = {}
+    fresh = map(class_name, count())
+    letters = []
+    for line, group, score in zip(worded, groups, scores, strict=True):
+        if line not in first:
+            first[line] = names.get(group) or next(fresh)
+        names.setdefault(group, first[line])
+        letters.append(Letter(first[line], score))
+    found = iter(letters)
+    return [next(found) if line else Letter("", 0.0) for line in lines]
 
 
 def _near_groups(lines: Sequence[Sequence[str]], code: str) -> tuple[Sequence[Hashable], list[float]]:
