@@ -69,13 +69,27 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
     for line, text in _texts(piece):
         if passes := _ending_numbers(text):
             signs.endings.append((times[line], passes))
-        elif kind := next((kind for kind, words in _WORDS.items() if re.fullmatch(words, text)), None):
+        elif kind := direction_kind(text):
             direction = JumpSign(_takes_effect(piece, events, times, bars, line, kind), kind, text)
             if not any(direction[:2] == other[:2] for other in signs.directions[-8:]):
                 signs.directions.append(direction)
     signs.endings[:] = sorted(dict(signs.endings).items())
     signs.directions.sort()
     return signs
+
+
+def direction_kind(text: str) -> str | None:
+    """Which sign a printed text is, if any.
+
+    >>> direction_kind("D.C. al Fine"), direction_kind("(FIN.)"), direction_kind("a fine tune")
+    ('D.C.', 'Fine', None)
+    """
+    plain = _plain(text)
+    return next((kind for kind, words in _WORDS.items() if re.fullmatch(words, plain)), None)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"[.()\[\]]", " ", text.lower()).split())
 
 
 def _texts(piece: Piece) -> list[tuple[int, str]]:
@@ -91,8 +105,7 @@ def _texts(piece: Piece) -> list[tuple[int, str]]:
                 continue
             for comment in dict.fromkeys(record.split("\t")):
                 layout = re.match(r"!+LO:(?:.*?:)?t=([^:]*)", comment)
-                text = decode(layout[1] if layout else comment.lstrip("!")).lower()
-                found.append((line, " ".join(re.sub(r"[.()\[\]]", " ", text).split())))
+                found.append((line, _plain(decode(layout[1] if layout else comment.lstrip("!")))))
     return found
 
 

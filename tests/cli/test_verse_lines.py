@@ -53,6 +53,12 @@ def test_they_are_separate_verses_where_the_rest_has_two_as_well():
     assert card(song)["scheme"] == "a b a b c c"
 
 
+def test_many_texts_under_a_repeat_are_verses_with_a_refrain():
+    under_repeat = "".join(f"w:{text}\n" for text in (ONE, TWO, OTHERS[0]))
+    rows = table(pipe(f"{HEAD}|:{STRAIN}:|\n{under_repeat}{CLOSE}|]\nw:{THREE}\n", "rhyme --scheme --table"))
+    assert [row["verse"] for row in rows] == list("111111" + "2222" + "3333")
+
+
 def test_two_stanzas_in_bar_form():
     under_repeat = "".join(f"w:{text}\n" for text in (ONE, TWO, *OTHERS[:2]))
     song = f"{HEAD}|:{STRAIN}:|\n{under_repeat}{CLOSE}|]\nw:{THREE}\nw:{OTHERS[2]}\n"

@@ -67,12 +67,21 @@ def readings(melody: Melody, order: SungOrder, verses: list[Verse]) -> list[Read
     ]
     once = [len(texts[each]) for each in telling if passes[each] == 1]
     count = max(once) if once else min((len(texts[each]) for each in telling), default=1)
-    count = max(count, _highest_number(verses), 1)
+    # With more texts than the repeats have room for, the rest of the song is a refrain, and shows nothing.
+    crowded = [len(texts[each]) for each in telling if len(texts[each]) > passes[each] * count]
+    count = max(count, *crowded, _highest_number(verses), 1)
     found = []
     for number in range(count):
         way = last_way if number == count - 1 else earlier_way
         found.append(_reading(way, texts, number, count))
-    return found
+    # A verse with only a few words of its own, such as a variant, is not lost.
+    read = {verse.track for reading in found for _, verse in reading if verse}
+    scraps = [n for n, verse in enumerate(verses) if verse.track not in read]
+    return found + [
+        [(stretch, verses[n]) for stretch in last_way]
+        for n in scraps
+        if sum(own[n] for own in counts.values()) >= _FEWEST_SYLLABLES
+    ]
 
 
 def _reading(way: list[Span], texts: dict[Span, list[Verse]], number: int, count: int) -> Reading:
