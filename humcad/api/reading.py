@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import IO, Literal, NamedTuple, TypeAlias
 
 from humcad.api.writing import SourceFiles
-from humcad.filters.sources import FOREIGN_SUFFIXES, STANDARD_INPUT, Entry, Source, SourceReader
+from humcad.filters.sources import STANDARD_INPUT, Entry, Source, SourceReader
+from humcad.formats.suffixes import FOREIGN_SUFFIXES
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import Chunk
 

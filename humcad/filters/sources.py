@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Protocol, TypeAlias, TypeVar, c
 
 from humcad.filters.base import Analyser, Result
 from humcad.filters.errors import UsageError
+from humcad.formats.suffixes import FOREIGN_SUFFIXES
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import BYTE_ORDER_MARK, SEGMENT
@@ -19,7 +20,6 @@ from humcad.score.score import Score
 if TYPE_CHECKING:
     from humcad.formats.convert import Converted
 
-FOREIGN_SUFFIXES = (".xml", ".musicxml", ".mxl", ".abc", ".mid", ".midi")
 STANDARD_INPUT = "-"
 
 Output = TypeVar("Output")

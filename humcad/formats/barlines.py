@@ -7,6 +7,7 @@ from itertools import groupby
 from string import ascii_uppercase
 
 from humcad.formats.notation import Barring
+from humcad.score.repeats import _WORDS
 
 MOST_PASSES = 16
 
@@ -72,3 +73,9 @@ def _strains(bars: list[Barring], by_parts: bool) -> list[list[int]]:
             strains.append([])
         strains[-1].append(index)
     return strains
+
+
+def direction_kind(text: str) -> str | None:
+    """The jump or sign, if any, that the commands will read in printed words."""
+    words = " ".join(re.sub(r"[.()\[\]]", " ", text.lower()).split())
+    return next((kind for kind, pattern in _WORDS.items() if re.fullmatch(pattern, words)), None)

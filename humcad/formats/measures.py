@@ -156,3 +156,26 @@ def number_bars(staves: Sequence[NotatedStaff]) -> None:
             unfinished = length if index and length < full else 0
         for measure in column:
             measure.barring.number = name
+
+
+def sound_together(
+    pairs: Sequence[tuple[NotatedChord, NotatedChord]], voices: list[list[NotatedChord]]
+) -> None:
+    """The two chords of a tremolo both sound throughout it. In one voice they become one chord."""
+    homes = {id(chord): number for number, voice in enumerate(voices) for chord in voice}
+    merged = set()
+    for first, second in pairs:
+        if first.end != second.onset or not first.length or id(first) in merged:
+            continue
+        first.length += second.length
+        second.onset, second.length = first.onset, first.length
+        first.beams = second.beams = ""
+        if homes.get(id(first)) == homes.get(id(second)):
+            pitches = {(head.step, head.alter) for head in first.heads}
+            first.heads += [head for head in second.heads if (head.step, head.alter) not in pitches]
+            first.heads.sort(key=lambda head: head.step)
+            first.spans, first.signs = first.spans + second.spans, first.signs + second.signs
+            first.syllables = first.syllables or second.syllables
+            merged.add(id(second))
+    for voice in voices:
+        voice[:] = [chord for chord in voice if id(chord) not in merged]

@@ -10,9 +10,11 @@ from math import lcm
 from typing import NamedTuple
 
 from humcad.humdrum.errors import InputError
+from humcad.theory.keys import MODES
 
 # Every tuplet divides it, so time is exact without fractions, which are many times slower.
 CROTCHET = lcm(*range(1, 65)) * 15**3 << 18
+MOST_BYTES = 128 << 20
 MOST_MEASURES = 100_000
 MOST_CROTCHETS = 1_000_000
 HIGHEST_STEP = 76
@@ -193,3 +195,9 @@ def transposition(steps: int | None, semitones: int | None) -> Transposition:
         octaves, letter = divmod(steps or 0, 7)
         semitones = 12 * octaves + (0, 2, 3, 5, 7, 9, 10)[letter]
     return Transposition(round(semitones * 7 / 12) if steps is None else steps, semitones)
+
+
+def mode(name: str) -> str:
+    """A mode's name among `MODES`; empty for any other."""
+    name = name.strip().lower()
+    return name if name in MODES else name[:3] if name[:3] in MODES else ""

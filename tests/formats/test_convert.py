@@ -44,7 +44,7 @@ def test_a_transposing_part(sounding, pitch):
         (b"", "a.xml", "empty"),
         (b"**kern\n4c\n*-\n", "a", "Humdrum already"),
         (b"words", "a.abc", "no ABC tune"),
-        (bytes(range(256)), "a", "not MusicXML, MXL, ABC or MIDI"),
+        (bytes(range(256)), "a", "not MusicXML, MXL, MEI, ABC or MIDI"),
     ],
 )
 def test_other_input(data, name, cause):

@@ -7,7 +7,7 @@ from invented_musicxml import TIME, backup, direction, lyric, notations, note, p
 from plain_musicxml import differences, humlib_agrees
 from support import to_kern
 
-from humcad.formats.musicxml import reading as musicxml
+from humcad.formats import containers
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import Piece
 
@@ -169,10 +169,10 @@ def test_the_pitch_counts_where_the_printed_accidental_disagrees():
 
 
 def test_what_is_left_out_is_counted():
-    harmony = "<harmony><root><root-step>C</root-step></root><kind>major</kind></harmony>"
+    harmony = "<harmony><function>V</function><kind>none</kind></harmony>"
     fingered = note("C4", 12, notations("<technical><fingering>1</fingering></technical>"))
     losses = to_kern(score(part(harmony + fingered * 2)), "")[0].losses
-    assert losses == ["not written: chord symbol (1)", "not written: fingering (2)"]
+    assert losses == ["not written: Roman numeral (1)", "not written: fingering (2)"]
 
 
 def test_mxl_timewise_and_utf16_give_the_same():
@@ -196,7 +196,7 @@ def test_entities_are_never_loaded(tmp_path):
 
 
 def test_an_archive_that_unpacks_too_large_is_refused(monkeypatch):
-    monkeypatch.setattr(musicxml, "MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(containers, "MOST_BYTES", 1 << 20)
     with pytest.raises(InputError, match="unpacks to more than 1 MB"):
         to_kern(archive({"score.xml": b" " * (2 << 20)}), "")
 

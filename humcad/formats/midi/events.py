@@ -1,19 +1,22 @@
 """The notes and settings of a MIDI file, in ticks."""
 
-import io
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import ftfy
-import mido
-
-from humcad.formats.old.sheet import Losses
+from humcad.formats.midi import lyrics
+from humcad.formats.midi.messages import META, read_messages, split_tracks
+from humcad.formats.notation import Losses
+from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
+from humcad.theory.keys import Key
 
-MOST_BYTES = 16 << 20
 MOST_CROTCHETS = 100_000
 _DRUM_CHANNEL = 9
+_NOTE_OFF, _NOTE_ON, _CONTROLLER, _PITCH_BEND = 0x8, 0x9, 0xB, 0xE
+_TEXT, _NAME, _LYRIC, _TEMPO, _METER, _KEY = 0x01, 0x03, 0x05, 0x51, 0x58, 0x59
+# All sound off, all notes off, and the changes of mode, which imply that.
+_SILENCERS = (120, 123, 124, 125, 126, 127)
 
 
 class Played(NamedTuple):
@@ -33,85 +36,98 @@ class Track:
 
 
 @dataclass
-class Performance:
-    """`meters` are (beats, unit), `keys` are names such as `Bb` and `F#m`, and `tempi` crotchets a minute."""
+class Recording:
+    """`meters` are (beats, unit), and `tempi` crotchets a minute."""
 
     resolution: int
     tracks: list[Track] = field(default_factory=list)
     meters: dict[int, tuple[int, int]] = field(default_factory=dict)
-    keys: dict[int, str] = field(default_factory=dict)
+    keys: dict[int, Key] = field(default_factory=dict)
     tempi: dict[int, float] = field(default_factory=dict)
-    title: str = ""
+    references: dict[str, str] = field(default_factory=dict)
 
 
-def read_performance(data: bytes, losses: Losses) -> Performance:
-    if len(data) > MOST_BYTES:
-        raise InputError(f"the MIDI file is larger than {MOST_BYTES >> 20} MB")
-    try:
-        file = mido.MidiFile(file=io.BytesIO(data), clip=True)
-    except EOFError:
-        raise InputError("the MIDI file is cut short") from None
-    except (OSError, ValueError, LookupError, mido.KeySignatureError) as error:
-        raise InputError(f"the MIDI file is damaged: {error}") from None
-    if file.ticks_per_beat <= 0:
-        raise InputError("the MIDI file counts time in frames, not beats")
-    if file.type == 2 and len(file.tracks) > 1:
-        raise InputError("the MIDI file is of type 2, whose tracks do not play together")
-    performance = Performance(file.ticks_per_beat)
-    words: list[tuple[int, str]] = []
-    for number, messages in enumerate(file.tracks):
-        tracks, lyrics = _read_track(messages, performance, losses)
-        performance.tracks += tracks
-        (tracks[0].lyrics if tracks else words).extend(lyrics)
-        if number == 0 and (not tracks or file.type == 0):
-            performance.title = _text(messages.name)
-            for track in tracks:
-                track.name = ""
-    if words and performance.tracks:
-        times = {time for time, _ in words}
-        singer = max(performance.tracks, key=lambda track: _likeness(times, track))
-        singer.lyrics = singer.lyrics or words
-    return performance
+def read_recording(data: bytes, losses: Losses) -> Recording:
+    kind, resolution, chunks = split_tracks(data)
+    whole = Recording(resolution)
+    title = ""
+    sung: list[tuple[list[Track], list[lyrics.TimedText]]] = []
+    karaoke: list[tuple[list[Track], list[lyrics.TimedText]]] = []
+    for number, chunk in enumerate(chunks):
+        notes, texts = _read_track(chunk, whole, losses)
+        name = "".join(text for _, text in lyrics.decoded(texts[_NAME][:1]))
+        if number == 0 and (not notes or kind == 0):
+            title, name = name, ""
+        tracks = [
+            Track(name, channel == _DRUM_CHANNEL, sorted(own)) for channel, own in sorted(notes.items())
+        ]
+        whole.tracks += tracks
+        if len(whole.tracks) > limits.SPINES:
+            raise InputError(f"the MIDI file has more than {limits.SPINES:,} parts")
+        sung.append((tracks, lyrics.untagged(lyrics.decoded(texts[_LYRIC]), whole.references)))
+        karaoke.append((tracks, lyrics.karaoke_words(lyrics.decoded(texts[_TEXT]), whole.references)))
+    if title != "Soft Karaoke":
+        whole.references.setdefault("OTL", title)
+    # Some files have their words both ways.
+    worded = max(sung, karaoke, key=lambda found: sum(len(words) for _, words in found))
+    for number, (tracks, words) in enumerate([pair for pair in worded if pair[1]]):
+        free = [one for one in tracks or whole.tracks if not one.drums and not one.lyrics]
+        if free and (tracks or number < 16):
+            max(free, key=lambda track: _likeness(words, track, resolution)).lyrics = words
+        else:
+            losses["syllable with no note"] += len(words)
+    return whole
 
 
-def _likeness(times: set[int], track: Track) -> float:
-    starts = {note.start for note in track.notes}
-    return len(times & starts) / len(times | starts)
-
-
-def _text(latin: str) -> str:
-    return ftfy.guess_bytes(latin.encode("latin-1"))[0].replace("\0", "")
+def _likeness(words: list[lyrics.TimedText], track: Track, resolution: int) -> tuple[float, float]:
+    """How alike the times of syllables and notes are, to the semiquaver; then how high the track is."""
+    times = {round(4 * time / resolution) for time, _ in words}
+    starts = {round(4 * note.start / resolution) for note in track.notes}
+    shared = len(times & starts)
+    height = sum(note.midi for note in track.notes) / len(track.notes)
+    return shared / (len(times) + len(track.notes) - shared), height
 
 
 def _read_track(
-    messages: Any, whole: Performance, losses: Losses
-) -> tuple[list[Track], list[tuple[int, str]]]:
-    held: dict[tuple[int, int], deque[int]] = defaultdict(deque)
+    chunk: bytes, whole: Recording, losses: Losses
+) -> tuple[dict[int, list[Played]], dict[int, list[tuple[int, bytes]]]]:
+    """The notes by channel, and the texts by type."""
+    held: dict[int, dict[int, deque[int]]] = defaultdict(lambda: defaultdict(deque))
     notes: dict[int, list[Played]] = defaultdict(list)
-    lyrics = []
+    texts: dict[int, list[tuple[int, bytes]]] = defaultdict(list)
     now = 0
-    for message in messages:
-        now += message.time
-        if message.type in ("note_on", "note_off"):
-            starts = held[message.channel, message.note]
-            if message.type == "note_on" and message.velocity:
+    for now, status, data in read_messages(chunk):
+        kind, channel = divmod(status, 16)
+        if kind in (_NOTE_ON, _NOTE_OFF):
+            midi = min(data[0], 127)
+            starts = held[channel][midi]
+            if kind == _NOTE_ON and data[1]:
                 starts.append(now)
             elif starts:
-                notes[message.channel].append(Played(starts.popleft(), now, message.note))
-        elif message.type == "time_signature" and message.numerator and message.denominator <= 64:
-            whole.meters[now] = (message.numerator, message.denominator)
-        elif message.type == "key_signature":
-            whole.keys.setdefault(now, message.key)
-        elif message.type == "set_tempo" and message.tempo:
-            whole.tempi[now] = mido.tempo2bpm(message.tempo)
-        elif message.type == "lyrics":
-            lyrics.append((now, _text(message.text)))
-        elif message.type == "pitchwheel" and message.pitch:
-            losses["pitch bend"] += 1
-    for (channel, midi), starts in held.items():
-        notes[channel] += [Played(start, min(now, start + whole.resolution), midi) for start in starts]
+                notes[channel].append(Played(starts.popleft(), now, midi))
+        elif kind == _CONTROLLER and data[0] in _SILENCERS:
+            for midi, starts in held[channel].items():
+                while starts and starts[0] < now:
+                    notes[channel].append(Played(starts.popleft(), now, midi))
+        elif kind == _PITCH_BEND:
+            losses["pitch bend"] += data != b"\0\x40"
+        elif status == META and data[0] in (_TEXT, _NAME, _LYRIC):
+            texts[data[0]].append((now, data[1:]))
+        elif status == META:
+            _read_setting(now, data[0], data[1:], whole)
+    for channel, own in held.items():
+        for midi, starts in own.items():
+            for start in starts:
+                notes[channel].append(Played(start, min(now, start + whole.resolution), midi))
     if any(note.stop > MOST_CROTCHETS * whole.resolution for own in notes.values() for note in own):
         raise InputError(f"the piece lasts more than {MOST_CROTCHETS:,} crotchets")
-    name = _text(messages.name)
-    channels = sorted((channel, own) for channel, own in notes.items() if own)
-    return [Track(name, channel == _DRUM_CHANNEL, sorted(own)) for channel, own in channels], lyrics
+    return notes, texts
+
+
+def _read_setting(now: int, kind: int, data: bytes, whole: Recording) -> None:
+    if kind == _METER and len(data) > 1 and data[0] and data[1] <= 6:
+        whole.meters[now] = (data[0], 1 << data[1])
+    elif kind == _KEY and len(data) == 2 and abs(sharps := int.from_bytes(data[:1], signed=True)) <= 7:
+        whole.keys.setdefault(now, Key(sharps + 3, "minor") if data[1] == 1 else Key(sharps, "major"))
+    elif kind == _TEMPO and (microseconds := int.from_bytes(data[:3])):
+        whole.tempi[now] = 60e6 / microseconds

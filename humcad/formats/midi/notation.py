@@ -1,132 +1,174 @@
-"""A MIDI file as a music21 score: bars, staves, voices, ties and rests."""
+"""A MIDI file in the plain model: bars, staves, voices, ties and rests."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import NamedTuple
 
-from music21 import base, clef, layout, metadata, meter, note, stream, tempo
-
-from humcad.formats.midi.events import Performance, Track, read_performance
+from humcad.formats import notation
+from humcad.formats.midi.events import Recording, Track, read_recording
+from humcad.formats.midi.lyrics import syllables
 from humcad.formats.midi.rhythm import Grid, Timed, quantise
-from humcad.formats.midi.spelling import likely_key, spell
-from humcad.formats.old.building import Head, beam, check_size, fitting_clef, new_key, new_note
-from humcad.formats.old.sheet import Losses
-from humcad.formats.old.voices import plain_values
-from humcad.theory.keys import MODES, Key, read_key
+from humcad.formats.midi.spelling import likely_key, plainest, spell
+from humcad.formats.notation import (
+    CROTCHET,
+    Barring,
+    Head,
+    KeySignature,
+    Losses,
+    Marking,
+    Measure,
+    NotatedChord,
+    NotatedScore,
+    NotatedStaff,
+    check_size,
+)
+from humcad.formats.records import write_sheet
+from humcad.formats.staves import read_sheet
+from humcad.formats.values import beam, plain_values
+from humcad.formats.voices import check_layers
+from humcad.humdrum.errors import InputError
+from humcad.score.score import Score
+from humcad.theory.keys import MODES, Key
 from humcad.theory.pitch import from_fifths, midi_number
 
 _MIDDLE_C = 60
 # A part with chords that goes below F3 and above C5 is written on two staves.
 _ONE_STAFF = (53, 72)
 _FINEST = 16
+_MOST_TIED_NOTES = 1_000_000
 
 
 class _MidiBar(NamedTuple):
     """`start` is before the first note in an upbeat, which begins at `begins`."""
 
-    start: Fraction
-    begins: Fraction
-    stop: Fraction
+    start: int
+    begins: int
+    stop: int
     meter: tuple[int, int]
 
 
 class _MidiChord(NamedTuple):
-    start: Fraction
-    stop: Fraction
-    heads: list[Head]
+    start: int
+    stop: int
+    pitches: list[tuple[int, int]]
 
 
-def read_midi(data: bytes, losses: Losses) -> stream.Score:
-    performance = read_performance(data, losses)
-    tracks = performance.tracks or [Track("", False, [])]
-    grids = [Grid({one.start for one in track.notes}, performance.resolution) for track in tracks]
-    timed = [quantise(track.notes, grid, losses) for track, grid in zip(tracks, grids, strict=True)]
-    pitched = sorted(
-        {one for track, own in zip(tracks, timed, strict=True) if not track.drums for one in own}
-    )
-    keys = _keys(performance, pitched)
+class _MidiPart(NamedTuple):
+    track: Track
+    notes: list[Timed]
+    words: dict[int, str]
+
+
+def read_midi(data: bytes, losses: Losses) -> NotatedScore:
+    recording = read_recording(data, losses)
+    parts = []
+    for track in recording.tracks or [Track("", False, [])]:
+        notes = quantise(track.notes, Grid({one.start for one in track.notes}, recording.resolution), losses)
+        lyrics = [(tick * CROTCHET // recording.resolution, text) for tick, text in track.lyrics]
+        parts.append(_MidiPart(track, notes, syllables(lyrics, sorted({one.start for one in notes}), losses)))
+    bars = _bars(recording, [one for part in parts for one in part.notes])
+    keys = _keys(recording, parts, bars)
+    marks = [(time, KeySignature(_sharps(key), key.mode)) for time, key in keys.items()]
+    staves = _staves(parts, bars, keys, [*marks, *_tempi(recording, bars)])
+    return NotatedScore(list(recording.references.items()), staves, sure_of_key=True)
+
+
+def _staves(
+    parts: list[_MidiPart], bars: list[_MidiBar], keys: dict[int, Key], marks: list[tuple[int, Marking]]
+) -> list[NotatedStaff]:
+    pitched = sorted({one for part in parts if not part.track.drums for one in part.notes})
     changes = sorted(keys)
-    in_force = [keys[changes[bisect_right(changes, one.start) - 1]] for one in pitched]
-    places = spell([one.midi for one in pitched], [key.tonic - MODES[key.mode] for key in in_force])
-    spelling = dict(zip(pitched, places, strict=True))
-    bars = _bars(performance, [one for own in timed for one in own])
-
-    score = stream.Score()
-    score.metadata = metadata.Metadata(title=performance.title)
-    for track, own, grid in zip(tracks, timed, grids, strict=True):
-        words = _syllables([(grid.onset(tick), text) for tick, text in track.lyrics])
-        hands = [own] if track.drums else _hands(own)
-        parts = [stream.PartStaff() if len(hands) > 1 else stream.Part() for _ in hands]
-        for part, hand in zip(parts, hands, strict=True):
-            voices = _voices(hand, {} if track.drums else spelling)
-            steps = [head.step for voice in voices for chord in voice for head in chord.heads]
-            marks: list[tuple[Fraction, base.Music21Object]] = [
-                (Fraction(0), clef.PercussionClef() if track.drums else fitting_clef(steps))
-            ]
-            marks += [] if track.drums else [(time, new_key(key)) for time, key in keys.items()]
-            marks += _tempi(performance, bars)
-            part.partName = track.name
-            part.append(_measures(bars, voices, marks, words, track.drums))
-            score.insert(0, part)
-        if len(parts) > 1:
-            score.insert(0, layout.StaffGroup(parts))
-        if words:
-            losses["syllable with no note"] += len(words)
-    return score
+    in_force = [_sharps(keys[changes[bisect_right(changes, one.start) - 1]]) for one in pitched]
+    spelling = dict(zip(pitched, spell([one.midi for one in pitched], in_force), strict=True))
+    staves = []
+    for number, (track, notes, words) in enumerate(parts, 1):
+        unsung = dict(words)
+        for hand in [notes] if track.drums else _hands(notes):
+            own = [pair for pair in marks if not (track.drums and isinstance(pair[1], KeySignature))]
+            measures = _measures(
+                bars, _voices(hand, {} if track.drums else spelling), own, unsung, track.drums
+            )
+            measures[0].marks.append(
+                (0, notation.clef("X") if track.drums else notation.fitting_clef(measures))
+            )
+            staves.append(NotatedStaff(number, track.name, "", measures))
+    return staves
 
 
-def _time(tick: int, performance: Performance) -> Fraction:
-    return Fraction(round(tick * _FINEST / performance.resolution), _FINEST)
+def _time(tick: int, recording: Recording) -> int:
+    return round(tick * _FINEST / recording.resolution) * CROTCHET // _FINEST
 
 
-def _keys(performance: Performance, notes: list[Timed]) -> dict[Fraction, Key]:
+def _sharps(key: Key) -> int:
+    return key.tonic - MODES[key.mode]
+
+
+def _keys(recording: Recording, parts: list[_MidiPart], bars: list[_MidiBar]) -> dict[int, Key]:
     """Sequencers write C major when told nothing, and major for any signature, so the notes are asked too."""
-    weights: Counter[int] = Counter()
-    for one in notes:
-        weights[one.midi] += round(_FINEST * (one.stop - one.start))
-    heard = likely_key(weights)
-    keys = {Fraction(0): heard}
-    if set(performance.keys.values()) != {"C"}:
-        for tick, name in sorted(performance.keys.items()):
-            tonic = name[0] + name[1:].rstrip("m").replace("b", "-")
-            key = read_key(f"*{tonic.lower() if name.endswith('m') else tonic}:") or heard
-            same = (key.tonic - MODES[key.mode] - heard.tonic + MODES[heard.mode]) % 12 == 0
-            if same and key.mode == "major" and heard.is_minor:
-                key = Key(key.tonic + 3, "minor")
-            keys[_time(tick, performance)] = key
+    named = {_time(tick, recording): key for tick, key in sorted(recording.keys.items())}
+    if set(named.values()) == {Key(0, "major")}:
+        named = {}
+    if 0 in named and named[0].is_minor:
+        return named
+    heard = plainest(_estimated_key(parts, bars, named))
+    keys = {0: heard}
+    for time, key in named.items():
+        same = key.mode == "major" and (_sharps(key) - _sharps(heard)) % 12 == 0
+        keys[time] = Key(_sharps(key) + MODES[heard.mode], heard.mode) if same else key
     return keys
 
 
-def _tempi(performance: Performance, bars: list[_MidiBar]) -> list[tuple[Fraction, base.Music21Object]]:
+def _estimated_key(parts: list[_MidiPart], bars: list[_MidiBar], named: dict[int, Key]) -> Key:
+    """The key that any command would find in a draft, spelt by a rough guess and without empty bars."""
+    parts = [part for part in parts if not part.track.drums]
+    weights: Counter[int] = Counter()
+    for part in parts:
+        for one in part.notes:
+            weights[one.midi] += _FINEST * (one.stop - one.start) // CROTCHET + 1
+    if not weights:
+        return Key(0, "major")
+    marks: list[tuple[int, Marking]] = [(time, KeySignature(_sharps(key))) for time, key in named.items()]
+    staves = _staves(parts, bars, {0: likely_key(weights)} | named, marks)
+    kept = [
+        index
+        for index, column in enumerate(zip(*(staff.measures for staff in staves), strict=True))
+        if any(one.marks or any(chord.heads for voice in one.voices for chord in voice) for one in column)
+    ]
+    for staff in staves:
+        staff.measures = [staff.measures[index] for index in kept]
+    return Score.from_text(write_sheet(read_sheet(NotatedScore([], staves)))).estimated_key
+
+
+def _tempi(recording: Recording, bars: list[_MidiBar]) -> list[tuple[int, Marking]]:
     """The opening tempo, and any change of more than a tenth that holds at a barline."""
-    ticks = sorted(performance.tempi)
-    marks: list[tuple[Fraction, base.Music21Object]] = []
+    ticks = sorted(recording.tempi)
+    marks: list[tuple[int, Marking]] = []
     before = 0.0
-    for bar in bars:
-        place = bisect_right(ticks, bar.begins * performance.resolution)
-        if place and abs((speed := performance.tempi[ticks[place - 1]]) - before) > before / 10:
-            marks.append((bar.begins, tempo.MetronomeMark(numberSounding=round(speed) or 1)))
+    for bar in bars if ticks else ():
+        place = bisect_right(ticks, bar.begins * recording.resolution // CROTCHET)
+        if place and abs((speed := recording.tempi[ticks[place - 1]]) - before) > before / 10:
+            marks.append((bar.begins, notation.tempo(round(speed) or 1)))
             before = speed
     return marks
 
 
-def _bars(performance: Performance, notes: list[Timed]) -> list[_MidiBar]:
+def _bars(recording: Recording, notes: list[Timed]) -> list[_MidiBar]:
     """Silence before the first note is left out, which makes an upbeat of a first bar that starts late."""
-    first = min((one.start for one in notes), default=Fraction(0))
-    last = max((one.stop for one in notes), default=Fraction(1))
-    changes = sorted({_time(tick, performance): time for tick, time in performance.meters.items()}.items())
+    first = min((one.start for one in notes), default=0)
+    last = max((one.stop for one in notes), default=CROTCHET)
+    changes = sorted({_time(tick, recording): time for tick, time in recording.meters.items()}.items())
     changes.reverse()
     bars: list[_MidiBar] = []
-    now, time = Fraction(0), (4, 4)
+    now, time = 0, (4, 4)
     while now < last:
         while changes and changes[-1][0] <= now:
             time = changes.pop()[1]
-        stop = min([now + Fraction(4 * time[0], time[1]), *(change for change, _ in changes[-1:])])
+        length = 4 * time[0] * CROTCHET // time[1]
+        stop = min(now + length, changes[-1][0]) if changes else now + length
         if stop > first:
-            bars.append(_MidiBar(now, max(now, Fraction(int(first * 2), 2)), stop, time))
-            check_size(len(bars) * len(performance.tracks))
+            bars.append(_MidiBar(now, max(now, first - first % (CROTCHET // 2)), stop, time))
+            check_size(len(bars) * len(recording.tracks))
         now = stop
     # Notation programs give an upbeat a short meter of its own.
     if len(bars) > 2 and bars[1].meter == bars[2].meter:
@@ -146,95 +188,81 @@ def _hands(notes: list[Timed]) -> list[list[Timed]]:
 
 def _voices(notes: list[Timed], spelling: dict[Timed, int]) -> list[list[_MidiChord]]:
     """Notes that start and stop together are a chord, which goes to the first voice that is free."""
-    chords: dict[tuple[Fraction, Fraction], list[Head]] = defaultdict(list)
+    chords: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     for one in sorted(notes, key=lambda one: (one.start, -one.midi)):
         letter, alter = from_fifths(spelling.get(one, (7 * one.midi + 1) % 12 - 1))
         octave = (one.midi - midi_number(letter, alter)) // 12
-        chords[one.start, one.stop].insert(0, Head(7 * octave + letter, alter))
+        chords[one.start, one.stop].append((7 * octave + letter, alter))
     voices: list[list[_MidiChord]] = []
-    for (start, stop), heads in chords.items():
+    for (start, stop), pitches in chords.items():
         voice = next((voice for voice in voices if voice[-1].stop <= start), None)
         if voice is None:
             voices.append(voice := [])
-        voice.append(_MidiChord(start, stop, heads))
+            check_layers(len(voices))
+        voice.append(_MidiChord(start, stop, pitches[::-1]))
     return voices
-
-
-def _syllables(lyrics: list[tuple[Fraction, str]]) -> dict[Fraction, str]:
-    """A word goes on after a hyphen or, where words end with a space, after a syllable that has none."""
-    texts = [text.replace("/", " ").replace("\\", " ") for _, text in lyrics]
-    spaced = sum(text != text.strip() for text in texts) > len(texts) / 4
-    found: dict[Fraction, str] = {}
-    in_word = False
-    for (time, _), text, following in zip(lyrics, texts, [*texts[1:], " "], strict=False):
-        if word := text.strip().strip("-"):
-            apart = text[-1].isspace() or following[:1].isspace()
-            goes_on = text.rstrip().endswith("-") or (spaced and not apart)
-            found[time] = f"{found.get(time, '')} {'-' * in_word}{word}{'-' * goes_on}".strip()
-            in_word = goes_on
-    return found
 
 
 def _measures(
     bars: list[_MidiBar],
     voices: list[list[_MidiChord]],
-    marks: list[tuple[Fraction, base.Music21Object]],
-    words: dict[Fraction, str],
+    marks: list[tuple[int, Marking]],
+    words: dict[int, str],
     drums: bool,
-) -> list[stream.Measure]:
+) -> list[Measure]:
     """Takes the syllables that find a note out of `words`."""
     starts = [bar.start for bar in bars]
-    held: list[dict[int, list[_MidiChord]]] = [defaultdict(list) for _ in bars]
+    held: dict[int, dict[int, list[_MidiChord]]] = defaultdict(lambda: defaultdict(list))
+    tied = 0
     for number, voice in enumerate(voices):
         for chord in voice:
-            index = bisect_right(starts, chord.start) - 1
-            while index < len(bars) and starts[index] < chord.stop:
+            first, last = bisect_right(starts, chord.start) - 1, bisect_right(starts, chord.stop - 1) - 1
+            tied += (last - first) * len(chord.pitches)
+            if tied > _MOST_TIED_NOTES:
+                raise InputError(f"a staff has more than {_MOST_TIED_NOTES:,} notes tied over barlines")
+            for index in range(first, last + 1):
                 held[index][number].append(chord)
-                index += 1
     measures = []
     for index, bar in enumerate(bars):
-        measure = stream.Measure(number=index + (bars[0].begins == bars[0].start))
+        measure = Measure(Barring(str(index + (bars[0].begins == bars[0].start))))
         if not index or bar.meter != bars[index - 1].meter:
-            measure.coreInsert(0, meter.TimeSignature("{}/{}".format(*bar.meter)))
-        for number, chords in enumerate(held[index].values() or [[]]):
-            holder = stream.Voice(id=str(number)) if number else measure
-            _fill(holder, bar, chords, words, drums)
-            if number:
-                measure.coreInsert(0, holder)
+            measure.marks.append((0, notation.meter(*bar.meter)))
+        if index in held:
+            top, *others = held[index].values()
+            measure.voices = [
+                _written(bar, own, words, drums) for own in (list(_with_rests(top, bar)), *others)
+            ]
+        else:
+            measure.voices = [[NotatedChord(0, bar.stop - bar.begins, [])]]
         measures.append(measure)
     for time, mark in marks:
         index = max(bisect_right(starts, time) - 1, 0)
         if time < bars[-1].stop:
-            measures[index].coreInsert(max(time - bars[index].begins, Fraction(0)), mark)
-    for measure in measures:
-        measure.coreElementsChanged()
-    measures[-1].rightBarline = "final"
+            measures[index].marks.append((max(time - bars[index].begins, 0), mark))
+    measures[-1].barring.right = "|!"
     return measures
 
 
-def _fill(
-    holder: stream.Measure | stream.Voice,
-    bar: _MidiBar,
-    chords: list[_MidiChord],
-    words: dict[Fraction, str],
-    drums: bool,
-) -> None:
+def _written(
+    bar: _MidiBar, chords: list[_MidiChord], words: dict[int, str], drums: bool
+) -> list[NotatedChord]:
+    """A voice's share of a bar, in plain values that are tied, and beamed by the beat."""
     beats, unit = bar.meter
-    beat = Fraction(12, unit) if beats % 3 == 0 and unit > 4 else max(Fraction(4, unit), Fraction(1))
-    groups: dict[int, list[note.GeneralNote]] = defaultdict(list)
-    for chord in _with_rests(chords, bar) if isinstance(holder, stream.Measure) else chords:
+    beat = 12 * CROTCHET // unit if beats % 3 == 0 and unit > 4 else max(4 * CROTCHET // unit, CROTCHET)
+    groups: dict[int, list[NotatedChord]] = defaultdict(list)
+    for chord in chords:
         start, stop = max(chord.start, bar.begins), min(chord.stop, bar.stop)
         for length in plain_values(start - bar.start, stop - bar.start):
-            ties = {"tied_from": start > chord.start, "tied_to": start + length < chord.stop}
-            element = new_note([head._replace(**ties) for head in chord.heads], length, drums)
-            if chord.heads and start == chord.start and start in words:
-                element.lyrics.append(note.Lyric(words.pop(start), applyRaw=True))
-            holder.coreInsert(start - bar.begins, element)
-            groups[(start - bar.start) // beat].append(element)
+            ties = (False, False) if drums else (start > chord.start, start + length < chord.stop)
+            heads = [Head(*pitch, False, *ties, unpitched=drums) for pitch in chord.pitches]
+            written = NotatedChord(start - bar.begins, length, [] if drums and start > chord.start else heads)
+            if heads and start == chord.start and start in words:
+                written.syllables = ((1, words.pop(start)),)
+            groups[(start - bar.start) // beat].append(written)
             start += length
-    holder.coreElementsChanged()
     for group in groups.values():
         beam(group)
+    return [written for group in groups.values() for written in group]
 
 
 def _with_rests(chords: list[_MidiChord], bar: _MidiBar) -> Iterator[_MidiChord]:

@@ -2,11 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from fractions import Fraction
 from typing import NamedTuple
 
 from humcad.formats.midi.events import Played
-from humcad.formats.old.sheet import Losses
+from humcad.formats.notation import CROTCHET, Losses
 
 # What each division of a crotchet costs, in crotchets of error on the worst-placed onset.
 _DIVISIONS = {1: 0.0, 2: 0.01, 4: 0.025, 3: 0.03, 8: 0.062, 6: 0.065, 12: 0.09, 16: 0.09, 5: 0.09, 7: 0.1}
@@ -21,10 +20,10 @@ _FAR = 0.06
 
 
 class Timed(NamedTuple):
-    """In crotchets."""
+    """In the ticks of the plain model."""
 
-    start: Fraction
-    stop: Fraction
+    start: int
+    stop: int
     midi: int
 
 
@@ -46,23 +45,23 @@ class Grid:
             for beat, places in beats.items()
         }
 
-    def onset(self, tick: int) -> Fraction:
+    def onset(self, tick: int) -> int:
         division = self.divisions.get(tick // self.resolution, 4)
-        return Fraction(round(tick * division / self.resolution), division)
+        return round(tick * division / self.resolution) * CROTCHET // division
 
-    def end(self, start: Fraction, tick: int) -> Fraction:
+    def end(self, start: int, tick: int) -> int:
         """The simplest time at which a note could be meant to end. Players lift early, rarely late."""
         stop = tick / self.resolution
-        beat = int(max(stop - 0.01, float(start)))
+        beat = int(max(stop - 0.01, start / CROTCHET))
         division = self.divisions.get(beat, 1)
         finest = division if division & (division - 1) else max(division, 4)
         for parts in (1, 2, 3, 4, 6, 8, 12, 16, finest):
             if finest % parts == 0:
-                end = Fraction(round(stop * parts), parts)
-                late = min(0.15 * (end - start), 0.23) + 1 / self.resolution
-                if end > start and -_TOGETHER <= end - stop <= late:
+                end = round(stop * parts) * CROTCHET // parts
+                late = min(0.15 * (end - start) / CROTCHET, 0.23) + 1 / self.resolution
+                if end > start and -_TOGETHER <= end / CROTCHET - stop <= late:
                     return end
-        return max(Fraction(round(stop * finest + 0.2), finest), Fraction(int(start * finest) + 1, finest))
+        return max(round(stop * finest + 0.2), start * finest // CROTCHET + 1) * CROTCHET // finest
 
 
 def _exact_division(places: list[float], resolution: int) -> int:
@@ -84,13 +83,34 @@ def _best_division(places: list[float]) -> int:
     return min(_DIVISIONS, key=cost)
 
 
+def _without_overlaps(notes: list[Played], onsets: list[int], resolution: int) -> list[Played]:
+    """Legato holds a note a little into the next. A brief overlap is that; a longer one only as a habit."""
+    clipped = []
+    for note in notes:
+        after = bisect_right(onsets, note.start + _TOGETHER * resolution)
+        following = onsets[after : after + 1]
+        overlap = note.stop - following[0] if following else 0
+        if overlap > 0:
+            later = bisect_right(onsets, following[0] + _TOGETHER * resolution)
+            room = onsets[later] - following[0] if later < len(onsets) else resolution
+            if overlap < min(0.9 * room, following[0] - note.start, resolution / 2):
+                note = note._replace(stop=following[0])
+        clipped.append(note)
+    if 2 * sum(old != new for old, new in zip(notes, clipped, strict=True)) > len(notes):
+        return clipped
+    return [
+        new if old.stop - new.stop <= resolution / 5 and 8 * old.stop % resolution > 8 else old
+        for old, new in zip(notes, clipped, strict=True)
+    ]
+
+
 def quantise(notes: list[Played], grid: Grid, losses: Losses) -> list[Timed]:
     onsets = {note.start: grid.onset(note.start) for note in notes}
     ticks = sorted(onsets)
     timed = []
-    for played in notes:
+    for played in _without_overlaps(notes, ticks, grid.resolution):
         start = onsets[played.start]
-        if abs(start - played.start / grid.resolution) > _FAR:
+        if abs(start / CROTCHET - played.start / grid.resolution) > _FAR:
             losses["exact time of a note played off the beat"] += 1
         stop = grid.end(start, played.stop)
         # An end just before or after an onset is that onset.
@@ -99,7 +119,7 @@ def quantise(notes: list[Played], grid: Grid, losses: Losses) -> list[Timed]:
             span, gap = tick - played.start, tick - played.stop
             is_next = bisect_right(ticks, played.start + _TOGETHER * grid.resolution) >= near
             lift = min(span * (_LIFT if is_next else _LIFT / 2), 0.24 * grid.resolution)
-            exact = stop * grid.resolution == played.stop and stop.denominator <= 4
+            exact = stop * grid.resolution == played.stop * CROTCHET and not stop % (CROTCHET // 4)
             if onsets[tick] > start and not exact and -min(span / 4, grid.resolution / 5) <= gap <= lift:
                 stop = onsets[tick]
                 break

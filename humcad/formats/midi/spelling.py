@@ -18,7 +18,11 @@ def likely_key(weights: Counter[int]) -> Key:
     classes: Counter[int] = Counter()
     for midi, weight in weights.items():
         classes[_spelt(midi, 0)] += weight
-    found = best_fitting_key(classes)
+    return plainest(best_fitting_key(classes))
+
+
+def plainest(found: Key) -> Key:
+    """The key, or its enharmonic twin."""
     return Key((found.tonic - MODES[found.mode] + 5) % 12 - 5 + MODES[found.mode], found.mode)
 
 

@@ -1,1 +1,0 @@
-"""The readers that still go through music21."""
