@@ -196,11 +196,15 @@ def _words(melody: Melody, order: SungOrder, reading: Reading) -> Stanza:
     texts: list[str] = []
     for verse, number, time in _syllables(melody, reading):
         text, line = verse.texts[number], verse.lines[number]
-        if syllables and texts[-1].endswith("-"):
-            is_seam = syllables[-1][0] is not verse or verse.lines[number - 1] != syllables[-1][1]
-            # Editors repeat a word's hyphen in an ending, as `- re`, or leave it out.
-            if is_seam or text.lstrip("-").startswith(" "):
-                text = "-" + text.lstrip("- ")
+        is_open = bool(texts) and texts[-1].endswith("-")
+        is_seam = bool(texts) and (
+            syllables[-1][0] is not verse or verse.lines[number - 1] != syllables[-1][1]
+        )
+        # Editors repeat a word's hyphen in an ending, as `- re`, or leave it out.
+        if is_open and (is_seam or text.lstrip("-").startswith(" ")):
+            text = "-" + text.lstrip("- ")
+        elif is_seam and text.startswith("-") and any("-" in each[-1:] for each in texts[-8:]):
+            continue  # the rest of a word that the jump has left behind
         texts.append(text)
         place = bisect_right(order.onset, time) - 1
         syllables.append((verse, line, max(place, syllables[-1][2] if syllables else 0)))

@@ -2,6 +2,7 @@
 
 A hyphen on either side of a gap joins two syllables, and a tilde joins them with a compound's own hyphen.
 So does a hyphen before the gap alone (`dis-`, `moi`), in a verse whose other words have one on both sides.
+A capital after a comma starts a word all the same.
 A space or `_` inside a token parts words that share a note. `|` holds a syllable, and `%` is silence.
 """
 
@@ -20,6 +21,7 @@ from humcad.score.verses import Verse
 _APOSTROPHES = str.maketrans("’‘ʼ`´‐‑", "'''''--")
 _BETWEEN_WORDS = re.compile(r"[\s_‿]+|(?<=[—–])(?=\w)|(?<=--)(?=\w)")
 _NOT_IN_WORDS = re.compile(r"[^\w\u0300-\u036f'-]|\d")
+_STOPS = ",;:!?"
 _SILENCE = "%"
 _MOST_SYLLABLES = 40  # a spine of nothing but hyphens is not one endless word
 _LONGEST_MELISMA_BESIDE_WORDS = 2
@@ -66,7 +68,8 @@ def read_words(verse: Verse) -> list[Word]:
                 if words:
                     words[-1] = words[-1]._replace(written=words[-1].written + written)
                 continue
-            if (is_open or continues) and words and len(words[-1][3]) < _MOST_SYLLABLES:
+            joins = (is_open or continues) and words and len(words[-1][3]) < _MOST_SYLLABLES
+            if joins and not (words[-1][1][-1] in _STOPS and written[0].isupper()):
                 before, written_before, parts, lines = words[-1]
                 if hyphen or hyphen_before or (marks_both_sides and not continues):
                     text, written = "-" + text, "-" + written

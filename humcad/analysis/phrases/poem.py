@@ -20,7 +20,7 @@ _LONGEST_SCRAP = 3  # syllables after the last repetition that only close it, as
 _GOING_BACK = 0.9
 _GOING_BACK_AGAIN = 1.4
 _SKIPPING = 5.0
-_VARIANT = 1.0
+_VARIANT = 1.5
 _NOT_CATCHING_UP = 4.0
 _HOPELESS = 3.0  # a way is given up so far behind the best, or behind nothing
 _IN_STEP = 0.65  # of a hymn's chords, at least so many come with a note of the tune
@@ -56,6 +56,8 @@ def first_statements(stanza: Stanza) -> list[int | None]:
     while at < len(keys):
         reach = poem[-_FURTHEST:]
         copied = _repetition(keys, word_of, at, reach)
+        if 0 < len(copied) <= _LONGEST_SCRAP and _opens_line(stanza, word_of[at], word_of[reach[copied[0]]]):
+            copied = []
         if not copied and len(keys) - at <= _LONGEST_SCRAP and origins and origins[-1] != len(origins) - 1:
             copied = [-1] * (len(keys) - at) if keys[-1] == keys[poem[-1]] else []
         for place in copied:
@@ -69,6 +71,11 @@ def first_statements(stanza: Stanza) -> list[int | None]:
             poem += range(at, at + length)
             at += length
     return origins
+
+
+def _opens_line(stanza: Stanza, word: int, origin: int) -> bool:
+    """A word that gains a capital starts a line with the last word of the one before."""
+    return stanza[word].word.written[0].isupper() and stanza[origin].word.written[0].islower()
 
 
 def _ends_word(word_of: list[int], syllable: int) -> bool:
@@ -98,12 +105,14 @@ def _repetition(keys: list[str], word_of: list[int], start: int, reach: list[int
                 states, keys[at], poem, places.get(keys[at], []) if _ends_word(word_of, at - 1) else []
             )
         if _ends_word(word_of, at):
-            caught_up = states.get(len(poem), (0.0, None))
+            # A repetition ends on a syllable of the poem, or it would swallow new words.
+            stops = {place: own for place, own in states.items() if _likeness(keys[at], poem[place - 1]) >= 0}
+            caught_up = stops.get(len(poem), (0.0, None))
             if caught_up[0] > 0:
                 best = caught_up
                 break
             cost = _VARIANT if at + 1 == len(keys) else _NOT_CATCHING_UP
-            for place, (gain, way) in states.items():
+            for place, (gain, way) in stops.items():
                 if place > len(poem) - _NEARBY and gain - cost > best[0]:
                     best = gain - cost, way
         if not states or max(gain for gain, _ in states.values()) < best[0] - _HOPELESS:
