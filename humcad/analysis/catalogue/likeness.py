@@ -34,9 +34,11 @@ class LikenessSearch:
     ) -> None:
         self.songs = Collection(tunes)
         self.candidates = candidates
-        self.indexes = [PatternIndex(self.songs, kind) for kind in ([method] if method in KINDS else KINDS)]
-        self.aligner = None if method in KINDS else Aligner(self.songs)
+        self.indexes = [
+            PatternIndex(self.songs, KINDS[kind]) for kind in ([method] if method in KINDS else KINDS)
+        ]
         self.weights = weights or load(MODEL).arrays
+        self.aligner = None if method in KINDS else Aligner(self.songs, self.weights)
 
     def likeness(self, song: int) -> Floats:
         """For each candidate, from 0, for nothing in common, to 1, for a copy. The song must have notes."""
@@ -45,7 +47,7 @@ class LikenessSearch:
             return np.minimum(shared[: self.candidates, 0] ** 2, 1)
         rough = shared @ self.weights["rough"]
         near = self.shortlist(song, rough, SHORTLIST)
-        aligned = self.aligner.fill(song, near, self.weights).best()
+        aligned = self.aligner.fill(song, near).best()
         fine = shared[near] @ self.weights["fine"] + aligned * (
             self.per_note(song, near) @ self.weights["aligned"]
         )

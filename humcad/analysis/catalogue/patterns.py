@@ -19,6 +19,10 @@ def _runs(songs: Collection, chosen: NDArray[np.bool_] | None, size: int, *value
     single = np.zeros(len(song), np.int64)
     for value in values:
         single = single * 101 + value[notes]
+    return _runs_of(song, single, size)
+
+
+def _runs_of(song: Integers, single: Integers, size: int) -> Patterns:
     count = max(len(song) - size + 1, 0)
     codes = np.zeros(count, np.int64)
     for shift in range(size):
@@ -69,13 +73,27 @@ KINDS: dict[str, Callable[[Collection], Patterns]] = {
     "rhythm": lambda s: _runs(s, None, 6, s.slowing, s.metric == 0),
 }
 
+# These outlast a change of meter, of mode, or of the octave in which the tonic is taken to lie.
+OCTAVE_FREE: tuple[Callable[[Collection], Patterns], ...] = (
+    lambda s: _runs(s, (s.leap != 0) | (s.place == 0), 5, s.step % 7),
+    lambda s: _runs(s, s.place > 0, 4, s.leap),
+    lambda s: _runs(s, (s.place > 0) & (s.place < 14), 3, s.leap, s.place // 5),
+)
+
+
+def letters(songs: Collection) -> Patterns:
+    """Runs of letters in the words, which outlast changes of spelling better than whole words."""
+    texts = [tune.words for tune in songs.tunes]
+    song = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+    return _runs_of(song, np.array([ord(letter) for text in texts for letter in text], np.int64), 5)
+
 
 class PatternIndex:
     """For each pattern of one kind, the songs that have it."""
 
-    def __init__(self, songs: Collection, kind: str) -> None:
+    def __init__(self, songs: Collection, kind: Callable[[Collection], Patterns]) -> None:
         self.count = len(songs.sizes)
-        song, code = KINDS[kind](songs)
+        song, code = kind(songs)
         # Multiplying spreads the codes over the high bits, which then share one sort key with the song.
         hashed = (code * 0x5851F42D4C957F2D >> 64 - _CODE_BITS) & (1 << _CODE_BITS) - 1
         keys, repeats = np.unique(hashed * self.count + song, return_counts=True)

@@ -3,18 +3,21 @@
 Nothing here changes when a song is transposed, or its note values are doubled with the meter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from humcad.score.melody import Melody
+from humcad.analysis.phrases.verse_lines import VerseLines
 from humcad.theory.pitch import from_fifths, midi_number
 
 Integers = NDArray[np.int64]
 
 MOST_NOTES = 500  # a longer melody is compared by its opening
+_MOST_SUNG = 1200  # notes in which repeats are looked for
+_MOST_LETTERS = 400
+_OPENING, _SHORTEST_STRAIN, _LONGEST_ENDING = 4, 12, 10  # in notes
 _WEIGHT_CLASSES = {1.0: 0, 0.5: 1, 0.25: 2, None: 4}
 _WEAK = 3
 
@@ -22,39 +25,90 @@ _WEAK = 3
 class Tune(NamedTuple):
     """One row of `notes` each for semitones and steps above the tonic, metric class and phrase ends.
 
-    `lengths` is the time from each note to the next, in units of the median.
+    `lengths` is the time from each note to the next, in units of the median. `words` are the letters of the
+    first stanza.
     """
 
     notes: NDArray[np.int16]
     lengths: NDArray[np.float32]
+    words: str = ""
+
+    @property
+    def identity(self) -> bytes:
+        """The same for copies, whatever their keys, meters, phrases and words."""
+        return (self.notes[0] - self.notes[0, :1]).tobytes() + self.lengths[:-1].tobytes()
 
 
-def read_tune(melody: Melody, ends: Sequence[int]) -> Tune:
-    """The tonic is that of the opening key, in the octave nearest to the middle of the melody."""
-    midi, step, onset = (values[:MOST_NOTES] for values in (melody.midi, melody.step, melody.onset))
-    if not midi:
+def read_tune(song: VerseLines, with_words: bool = False) -> Tune:
+    """The tune as it is sung, but with each strain once, so that it is no matter how repeats are written."""
+    sung = range(min(len(song.order.notes), _MOST_SUNG))
+    pitches = [song.melody.midi[song.order.notes[place]] for place in sung]
+    tune = tune_at(song, without_repeats(list(zip(pitches, _ticks(song, sung), strict=True)))[:MOST_NOTES])
+    if not with_words or not song.stanzas:
+        return tune
+    words = " ".join(sung.word.text for line in song.lines for sung in line.words)
+    return tune._replace(words=words[:_MOST_LETTERS])
+
+
+def tune_at(song: VerseLines, places: Sequence[int]) -> Tune:
+    """These places of the sung order. The tonic is in the octave nearest to the middle of the melody."""
+    if not places:
         return Tune(np.zeros((4, 0), np.int16), np.zeros(0, np.float32))
+    melody, notes = song.melody, [song.order.notes[place] for place in places]
+    steps = [melody.step[note] for note in notes]
     tonic_step, alter = from_fifths(melody.key[0].tonic)
-    octave = (sorted(step)[len(step) // 2] - tonic_step + 2) // 7
-    tonic_midi = midi_number(7 * octave + tonic_step, alter)
-    last = set(ends)
-    notes = [
-        [pitch - tonic_midi for pitch in midi],
-        [place - tonic_step - 7 * octave for place in step],
-        [_WEIGHT_CLASSES.get(weight, _WEAK) for weight in map(melody.score.beat_strength, onset)],
-        [n in last for n in range(len(midi) - 1)] + [True],
+    tonic_step += (sorted(steps)[len(steps) // 2] - tonic_step + 2) // 7 * 7
+    tonic_midi = midi_number(tonic_step, alter)
+    ends = {*song.sung_ends, places[-1]}
+    rows = [
+        [melody.midi[note] - tonic_midi for note in notes],
+        [step - tonic_step for step in steps],
+        [_WEIGHT_CLASSES.get(melody.score.beat_strength(melody.onset[note]), _WEAK) for note in notes],
+        [place in ends for place in places],
     ]
-    ticks = [
-        stop - start for start, stop in zip(onset, [*onset[1:], melody.end[len(onset) - 1]], strict=True)
-    ]
+    ticks = _ticks(song, places)
     median = sorted(ticks)[len(ticks) // 2]
-    return Tune(np.array(notes, np.int16), np.array([length / median for length in ticks], np.float32))
+    return Tune(np.array(rows, np.int16), np.array([length / median for length in ticks], np.float32))
+
+
+def _ticks(song: VerseLines, places: Sequence[int]) -> list[int]:
+    onsets = [*song.order.onset, *song.order.end[-1:]]
+    return [max(onsets[place + 1] - onsets[place], 1) for place in places]
+
+
+def without_repeats(notes: Sequence[Hashable]) -> list[int]:
+    """The places that are left when each strain that is at once played again loses its first statement.
+
+    The two statements may have different endings.
+
+    >>> tune = "abcdefghijk1" "abcdefghijk2" "xyz"
+    >>> "".join(tune[place] for place in without_repeats(tune))
+    'abcdefghijk2xyz'
+    """
+    seen: dict[tuple[Hashable, ...], list[int]] = {}
+    kept: list[int] = []
+    since = 0
+    for place in range(len(notes)):
+        earlier = seen.setdefault(tuple(notes[place : place + _OPENING]), [])
+        for start in earlier:
+            size = place - start
+            same = size - min(size // 4, _LONGEST_ENDING)
+            is_strain = size >= _SHORTEST_STRAIN or 2 * size == len(notes)
+            if start >= since and is_strain and notes[start : start + same] == notes[place : place + same]:
+                del kept[-size:]
+                since = place
+                break
+        earlier.append(place)
+        kept.append(place)
+    # A strain with a repeat inside it is found only once that is gone.
+    return kept if len(kept) == len(notes) else [kept[n] for n in without_repeats([notes[n] for n in kept])]
 
 
 class Collection:
     """Tunes end to end, with one entry for each note in every array but `sizes` and `starts`."""
 
     def __init__(self, tunes: Sequence[Tune]) -> None:
+        self.tunes = tunes
         self.sizes: Integers = np.array([len(tune.lengths) for tune in tunes])
         self.starts: Integers = np.cumsum(self.sizes) - self.sizes
         self.song: Integers = np.repeat(np.arange(len(tunes)), self.sizes)

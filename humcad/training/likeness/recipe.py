@@ -9,13 +9,14 @@ from zlib import crc32
 
 import numpy as np
 
-from humcad.analysis.catalogue.alignment import DISTANCES, ROLES, SCALE, SKIP, Table, note_classes
+from humcad.analysis.catalogue.alignment import DISTANCES, ROLES, Aligner, Table, note_classes
 from humcad.analysis.catalogue.likeness import LikenessSearch
 from humcad.analysis.catalogue.patterns import KINDS
 from humcad.analysis.catalogue.tunes import Collection, Tune, read_tune
 from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.verse_lines import verse_lines
 from humcad.models.storage import Arrays, Stored, save
-from humcad.score.melody import main_part, marked_phrase_ends, read_melody
+from humcad.score.melody import main_melody
 from humcad.training.corpora import read_score, recipe_paths
 from humcad.training.groups import GroupTable
 from humcad.training.optimisers import Adam
@@ -34,6 +35,11 @@ def families(corpora: Path) -> dict[Path, str]:
 def is_fitted(family: str) -> bool:
     """The other half of the families is kept to measure the search."""
     return crc32(family.encode()) % 2 == 0
+
+
+def is_assigned(family: str) -> bool:
+    """A song that is in no family is listed as a group of its own, but may have relatives."""
+    return family.startswith("F")
 
 
 def first_weights(tunes: list[Tune]) -> Arrays:
@@ -59,34 +65,17 @@ def slopes(scores: Column, related: Column) -> Column:
 
 
 def add_path(
-    gradient: Arrays, slope: float, search: LikenessSearch, song: int, table: Table, start: int, stop: int
+    gradient: Arrays, slope: float, aligner: Aligner, song: int, table: Table, candidate: int
 ) -> None:
-    """Walk one candidate's best path backwards."""
-    aligner, weights = search.aligner, search.weights
-    assert aligner
-    block = table.scores[:, :, start:stop]
-    row, shift, column = np.unravel_index(block.argmax(), block.shape)
-    cells, notes = block[:, shift], table.notes[start:stop]
-    own = np.arange(len(cells)) + search.songs.starts[song] - 1
-    paired, streak = table.paired[:, shift, start:stop], round(weights["streak"][0] * SCALE)
-    matched = []
-    in_streak = False
-    while in_streak or cells[row, column] > 0:
-        if in_streak or cells[row, column] == paired[row, column]:
-            matched.append((own[row], column))
-            row, column = row - 1, column - 1
-            in_streak = paired[row, column] + streak > cells[row, column]
-            gradient["streak"] += slope * in_streak
-        elif cells[row, column] == cells[row - 1, column] - SKIP:
-            row -= 1
-        else:
-            column -= 1
-    if matched:
-        ours, columns = np.array(matched).T
-        left, right = aligner.classes[:, ours], aligner.classes[:, notes[columns]]
-        distance = DISTANCES[abs(aligner.pitch[ours] - table.pitches[shift, start + columns])]
+    shift, pairs = table.path(candidate)
+    if pairs:
+        own, other, in_streak = np.array(pairs).T
+        ours, columns = own + aligner.songs.starts[song], other + table.starts[candidate] + 1
+        left, right = aligner.classes[:, ours], aligner.classes[:, table.notes[columns]]
+        distance = DISTANCES[abs(aligner.pitch[ours] - table.pitches[shift, columns])]
         np.add.at(gradient["pitch"], (left[0], right[0], distance), slope)
         np.add.at(gradient["pair"], (left, right), slope)
+        gradient["streak"] += slope * in_streak.sum()
 
 
 def add_song(
@@ -102,15 +91,14 @@ def add_song(
     relatives = rng.permutation(wide[family[wide] == family[song]])[:6]
     near = np.append(relatives, wide[family[wide] != family[song]][:CANDIDATES])
     assert search.aligner
-    table = search.aligner.fill(song, near, weights)
+    table = search.aligner.fill(song, near)
     aligned, per_note = table.best(), search.per_note(song, near)
     factor = per_note @ weights["aligned"]
     slope = slopes(shared[near] @ weights["fine"] + aligned * factor, family[near] == family[song])
     gradient["fine"] += slope @ shared[near]
     gradient["aligned"] += slope * aligned @ per_note
-    stops = [*table.starts[1:], len(table.notes)]
     for n in np.flatnonzero(abs(slope) > 0.004):
-        add_path(gradient, slope[n] * factor[n], search, song, table, table.starts[n], stops[n])
+        add_path(gradient, slope[n] * factor[n], search.aligner, song, table, n)
 
 
 def fit(search: LikenessSearch, family: Column, queries: Column, steps: int = STEPS) -> Arrays:
@@ -119,6 +107,8 @@ def fit(search: LikenessSearch, family: Column, queries: Column, steps: int = ST
     optimisers = {name: Adam(damping=0.3) for name in weights}
     updates = steps // BATCH
     for update in range(1, updates + 1):
+        assert search.aligner
+        search.aligner.take(weights)
         gradient = {name: np.zeros_like(values) for name, values in weights.items()}
         for song in rng.choice(queries, BATCH):
             add_song(gradient, search, song, family, rng)
@@ -134,9 +124,8 @@ def fit(search: LikenessSearch, family: Column, queries: Column, steps: int = ST
 
 
 def marked_tune(path: Path) -> Tune:
-    score = read_score(path)
-    melody = read_melody(score, main_part(score))
-    return read_tune(melody, marked_phrase_ends(melody))
+    (song,) = verse_lines([main_melody(read_score(path))])
+    return read_tune(song, with_words=True)
 
 
 def main(corpora: Path, model: Path) -> None:

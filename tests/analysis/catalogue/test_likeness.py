@@ -5,6 +5,7 @@ from support import humdrum
 
 from humcad.analysis.catalogue import likeness
 from humcad.analysis.catalogue.tunes import read_tune
+from humcad.analysis.phrases.verse_lines import MARKS, VerseLines
 from humcad.score.melody import read_melody
 from humcad.score.score import Score
 
@@ -13,7 +14,7 @@ PITCHES = ["G", "A", "B", "c", "d", "e", "f", "g", "a"]
 
 def tune(notes):
     melody = read_melody(Score.from_text(humdrum("**kern *C: *M4/4 " + " ".join(notes))))
-    return read_tune(melody, range(7, len(notes), 8))
+    return read_tune(VerseLines(melody, range(7, len(notes), 8), MARKS))
 
 
 def random_notes(rng, count):
@@ -26,8 +27,8 @@ def test_a_songs_score_does_not_depend_on_its_neighbours_in_the_table():
         [tune(random_notes(rng, rng.randrange(1, 40))) for _ in range(12)], "alignment", 12
     )
     others = np.arange(12)
-    together = search.aligner.fill(0, others, search.weights).best()
-    alone = [search.aligner.fill(0, others[n : n + 1], search.weights).best()[0] for n in others]
+    together = search.aligner.fill(0, others).best()
+    alone = [search.aligner.fill(0, others[n : n + 1]).best()[0] for n in others]
     assert together.tolist() == alone
 
 
