@@ -16,7 +16,7 @@ _MOST_CHORDS_BACK = 6
 
 def approach(chords: Sequence[Chord], final: int) -> int:
     """The index of the last chord before `final` that has another root, or `final` where there is none."""
-    for index in range(final - 1, max(final - _MOST_CHORDS_BACK, 0) - 1, -1):
+    for index in reversed(range(max(final - _MOST_CHORDS_BACK, 0), final if chords[final].numeral else 0)):
         if chords[index].tones and (chords[index].tones[0] - chords[final].tones[0]) % 12:
             return index
     return final
@@ -25,13 +25,16 @@ def approach(chords: Sequence[Chord], final: int) -> int:
 def types_at(chords: Sequence[Chord], final: int, root_on_top: bool) -> list[str]:
     """The types that fit an arrival on `chords[final]`, the textbook one first."""
     last = chords[final]
-    before = chords[approach(chords, final)] if last.numeral else last
+    start = approach(chords, final)
+    before = chords[start]
     if before is last or not before.numeral or not last.numeral:
         return []
     first = before.numeral._replace(root=before.tones[0] - last.key.tonic)
     if before.numeral.root == DOMINANT:
         first = first._replace(target=before.key)  # a dominant stays one, though the key changes
-    return possible_types(first, last.numeral, root_on_top)
+    # After `V Ib I` the root position comes too late for a perfect cadence.
+    direct = not any(chord.numeral and chord.numeral.inversion for chord in chords[start + 1 : final])
+    return possible_types(first, last.numeral, root_on_top and direct)
 
 
 def own_key(kind: str, before: Chord, last: Chord) -> Key:

@@ -18,7 +18,8 @@ _LONGEST_BAR = 64
 def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
     """Bars keep their written numbers. Without a meter, crotchets are beats."""
     composer = decode(score.piece.reference("COM") or "")
-    header = {"Composer": composer, "Title": score.title or name, "Analyst": "harman (humcad)"}
+    analyst = "harman (humcad)" if chords and chords[0].confidence is not None else ""
+    header = {"Composer": composer, "Title": score.title or name, "Analyst": analyst}
     lines = [f"{field}: {' '.join(value.split())}" for field, value in header.items() if value] + [""]
     meter, key = "", None
     waiting = list(reversed(chords))
