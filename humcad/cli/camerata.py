@@ -7,7 +7,7 @@ from humcad.cli.arguments import Command
 from humcad.cli.main import USAGE, output
 from humcad.cli.runner import StreamArguments, run_filter, table_rows
 from humcad.cli.sources import Sources, protect_inputs
-from humcad.filters.camerata.filter import QueryAnswer, QueryFilter
+from humcad.filters.camerata.filter import QueryAnswer, QueryFilter, explain_query
 from humcad.filters.camerata.options import QueryOptions
 from humcad.filters.errors import UsageError
 from humcad.filters.options import flag, option
@@ -45,11 +45,11 @@ def run(argv: Sequence[str]) -> int:
         return _answer_questions(arguments.questions, not arguments.no_habits)
     tool = QueryFilter(arguments, bool(arguments.given("table", "list", *arguments.editing())))
     if arguments.explain:
-        from humcad.query.explain import explain
-
-        output(explain(tool.query.pattern))
+        output(explain_query(arguments.query))
         return 0
     report = _name_if_found if arguments.list else partial(table_rows, tool) if tool.counts else None
+    if tool.names:
+        arguments.table = True
     status = run_filter(tool, arguments, files, report)
     return USAGE if tool.misunderstood else status
 

@@ -1,11 +1,10 @@
 """A syntax tree in English, one line for each node, so that a user can see how a query was read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from humcad.query import tree
 from humcad.query.parsing.lexicon import ordinal
-from humcad.query.parsing.music_terms import WIDEST
-from humcad.query.parsing.setting_terms import LAST_BAR
 from humcad.theory.pitch import LETTERS
 
 _VALUES = {32: "maxima", 16: "longa", 8: "breve", 4: "semibreve", 2: "minim", 1: "crotchet", 0.5: "quaver"}
@@ -14,6 +13,8 @@ _DOTS = {None: "", 0: "", 1: "dotted ", 2: "double-dotted ", 3: "triple-dotted "
 _TUPLETS = {0: "", 1: "tuplet ", 3: "triplet ", 5: "quintuplet ", 7: "septuplet "}
 _DIRECTIONS = {None: "", 1: "rising", -1: "falling"}
 _INVERSIONS = {None: "in any position", -1: "inverted", 0: "in root position"}
+_ORDERS = {0: "", 1: ", the first on top", -1: ", the first below"}
+Body = list[tree.Pattern | str]
 
 
 def explain(pattern: tree.Pattern) -> str:
@@ -21,91 +22,110 @@ def explain(pattern: tree.Pattern) -> str:
 
 
 def _lines(pattern: tree.Pattern) -> Iterator[str]:
-    if isinstance(pattern, tree.Leaf):
-        yield _leaf(pattern)
+    if isinstance(pattern, tree.Leaf | tree.Change):
+        yield _LEAVES[type(pattern)](pattern)
         return
-    heading, body = _branch(pattern)
-    yield heading + ":"
+    heading, *body = _BRANCHES[type(pattern)](pattern)
+    yield f"{heading}:"
     for child in body:
         yield from ("  " + line for line in ([child] if isinstance(child, str) else _lines(child)))
 
 
-def _branch(pattern: tree.Pattern) -> tuple[str, list[tree.Pattern | str]]:
-    match pattern:
-        case tree.Succession(items, links):
-            body: list[tree.Pattern | str] = [items[0]]
-            for link, item in zip(links, items[1:], strict=True):
-                body += [f"({_link(link)})", item] if _link(link) else [item]
-            return "one after another", body
-        case tree.Repeat(item, times, link):
-            return _join(_count(times), "in a row", _link(link)), [item]
-        case tree.Together(items, order):
-            return "at the same time" + {0: "", 1: ", the first on top", -1: ", the first below"}[order], [
-                *items
-            ]
-        case tree.Without(item, neighbour, link, before):
-            return "only some", [
-                item,
-                _join("(not", "preceded by" if before else "followed by", _link(link)) + ")",
-                neighbour,
-            ]
-        case tree.Either(items):
-            return "any of", [*items]
-        case tree.Within(item, conditions):
-            return _list(conditions), [item]
-        case tree.Lasting(item, span, side, strict):
-            bound = ("exactly", "more than", "less than") if strict else ("exactly", "at least", "at most")
-            return f"lasting {bound[side]} {_amount(span)}", [item]
-        case tree.Nth(item, number, per_bar):
-            return f"only the {'last' if number < 0 else ordinal(number)}{' in each bar' * per_bar}", [item]
-        case tree.BarsWith(item, lacking):
-            return "bars without" if lacking else "bars with", [item]
-    raise TypeError(pattern)
+def _succession(succession: tree.Succession) -> Body:
+    body: Body = ["one after another", succession.items[0]]
+    for link, item in zip(succession.links, succession.items[1:], strict=True):
+        body += [f"({_link(link)})", item] if _link(link) else [item]
+    return body
 
 
-def _leaf(leaf: tree.Leaf) -> str:
-    match leaf:
-        case tree.Note(tests, rest):
-            return _with("rest" if rest else "note", tests)
-        case tree.Interval():
-            return _interval(leaf)
-        case tree.Motion(name, interval):
-            named = interval.sizes or interval.quality or interval.semitones
-            return f"{name} motion of two voices" + (
-                f", {_interval(interval._replace(melodic=False))}" if named else ""
-            )
-        case tree.ChordPattern(pitches, size, tests, among):
-            notes = " ".join(map(describe, pitches))
-            return _with(
-                _join("chord", size and f"of {size} notes", notes and ("with" if among else "of"), notes),
-                tests,
-            )
-        case tree.Harmony():
-            return _with(_harmony(leaf), leaf.tests)
-        case tree.CadencePattern(name, goal, tests):
-            return _with(_join(name, "cadence", goal and f"on {describe(goal)}"), tests)
-        case tree.TexturePattern(name, voices):
-            return _join(name or "any", "texture", voices and f"in {voices} voices")
-        case tree.Run():
-            extent, octaves = (
-                leaf.size and f"of {_count(leaf.size)} notes",
-                leaf.octaves and f"over {leaf.octaves} octave(s)",
-            )
-            name = _join(
-                _DIRECTIONS[leaf.direction], leaf.mode, leaf.shape, leaf.root and f"of {describe(leaf.root)}"
-            )
-            return _with(_join(name, extent, octaves, _ends(leaf.origin, leaf.goal)), leaf.tests)
-        case tree.Words(lyric):
-            return f'the {"syllable" if lyric.syllable else "words"} "{lyric.text}"'
-        case tree.Device(name, tests):
-            return _with(name, tests)
-    return "all the music"
+def _lasting(lasting: tree.Lasting) -> Body:
+    bound = ("exactly", "more than", "less than") if lasting.strict else ("exactly", "at least", "at most")
+    return [f"lasting {bound[lasting.side]} {_amount(lasting.span)}", lasting.item]
 
 
-def _interval(interval: tree.Interval) -> str:
-    manner = {None: "harmonic (in a single line, melodic)", True: "melodic", False: "harmonic"}[
-        interval.melodic
+def _ranked(ranked: tree.Ranked) -> Body:
+    item, number, by, many = ranked
+    place = ordinal(abs(number)) if abs(number) > 1 or (by, number) == ("order", 1) else None
+    return [_join("only the", place, number < 0 and "last", by != "order" and by, many > 1 and many), item]
+
+
+def _having(having: tree.Having) -> Body:
+    verb = {"any": "with", "start": "starting with", "end": "ending with", "only": "with only"}.get(
+        having.fit
+    )
+    return [
+        "only some",
+        having.item,
+        f"({'not ' * having.lacking}{verb or 'with the ' + having.fit})",
+        having.content,
     ]
+
+
+def _without(without: tree.Without) -> Body:
+    relation = _join("(not", "preceded by" if without.before else "followed by", _link(without.link))
+    return ["only some", without.item, relation + ")", without.neighbour]
+
+
+# A heading, then the lines under it.
+_BRANCHES: dict[type, Callable[[Any], Body]] = {
+    tree.Succession: _succession,
+    tree.Repeat: lambda node: [_join(describe_count(node.times), "in a row", _link(node.link)), node.item],
+    tree.Together: lambda node: ["at the same time" + _ORDERS[node.order], *node.items],
+    tree.Without: _without,
+    tree.Either: lambda node: ["any of", *node.items],
+    tree.Within: lambda node: [_list(node.conditions), node.item],
+    tree.Lasting: _lasting,
+    tree.Ranked: _ranked,
+    tree.Each: lambda node: [f"{'counted ' * node.counted}in each {node.unit}", node.item],
+    tree.Having: _having,
+    tree.Measured: lambda node: [f"the {node.aspect} of", node.item],
+    tree.Tutti: lambda node: ["in all parts at once", node.item],
+    tree.Resolving: lambda node: ["resolved" if node.resolves else "unresolved", node.item],
+    tree.Restatement: lambda node: [f"the {node.name} of", node.model],
+}
+
+
+def _motion(motion: tree.Motion) -> str:
+    interval = motion.interval
+    named = interval.sizes or interval.quality or interval.semitones or interval.direction or interval.tests
+    name = f"{'a passage in ' * motion.whole}{motion.name} motion of two voices"
+    return f"{name}, {_interval(interval._replace(melodic=False))}" if named else name
+
+
+def _chord(chord: tree.ChordPattern) -> str:
+    notes = " ".join(map(describe, chord.pitches))
+    size, joint = chord.size and f"of {chord.size} notes", notes and ("with" if chord.among else "of")
+    return _with(_join("chord", size, joint, notes), chord.tests)
+
+
+def _cadence(cadence: tree.CadencePattern) -> str:
+    goal, key = cadence.goal and f"on {describe(cadence.goal)}", cadence.key and describe(cadence.key)
+    return _with(_join(cadence.name, "cadence", goal, key), cadence.tests)
+
+
+def _run(run: tree.Run) -> str:
+    name = _join(_DIRECTIONS[run.direction], run.mode, run.shape, run.root and f"of {describe(run.root)}")
+    size, octaves = (
+        run.size and f"of {describe_count(run.size)} notes",
+        run.octaves and f"over {run.octaves} octave(s)",
+    )
+    return _with(_join(name, size, octaves, _ends(run.origin, run.goal)), run.tests)
+
+
+def _imitation(imitation: tree.Imitation) -> str:
+    name, interval, lag, leader, follower = imitation
+    side = interval and {1: "above", -1: "below"}.get(interval.direction or 0)
+    return _join(
+        name,
+        interval and f"at the {_width(interval)}",
+        side,
+        lag and f"after {_amount(lag)}",
+        leader and f"led {_list(leader)}",
+        follower and f"followed {_list(follower)}",
+    )
+
+
+def _width(interval: tree.Interval) -> str:
     size = None
     if interval.sizes:
         least, most = interval.sizes
@@ -113,19 +133,24 @@ def _interval(interval: tree.Interval) -> str:
             ordinal(least)
             if least == most
             else f"{ordinal(least)} or wider"
-            if most >= WIDEST
+            if most >= tree.WIDEST
             else f"{ordinal(most)} or narrower"
         )
         size = {"1st": "unison", "8th": "octave"}.get(size, size)
-    name = _join(
-        interval.widest and "widest",
-        _DIRECTIONS[interval.direction],
-        manner,
-        "leap:" if interval.leap else "interval:",
+    return _join(
         interval.compound and "compound",
         interval.quality,
         size,
         interval.semitones and f"{interval.semitones} semitone(s)",
+    )
+
+
+def _interval(interval: tree.Interval) -> str:
+    name = _join(
+        _DIRECTIONS[interval.direction],
+        {None: "harmonic (in a single line, melodic)", True: "melodic", False: "harmonic"}[interval.melodic],
+        "leap:" if interval.leap else "interval:",
+        _width(interval),
         interval.octaves and not interval.melodic and "or its compounds",
         _ends(interval.origin, interval.goal),
         interval.member and f"with {_list(interval.member)}",
@@ -142,7 +167,38 @@ def _harmony(harmony: tree.Harmony) -> str:
         harmony.root and f"on {describe(harmony.root)}",
         harmony.target and f"of {describe(harmony.target)}",
         _INVERSIONS.get(inversion) or f"in {ordinal(inversion or 0)} inversion",
+        harmony.lacking and f"without its {'root' if harmony.lacking == 1 else ordinal(harmony.lacking)}",
     )
+
+
+_LEAVES: dict[type, Callable[[Any], str]] = {
+    tree.Note: lambda node: _with("rest" if node.rest else "note", node.tests),
+    tree.Interval: _interval,
+    tree.Motion: _motion,
+    tree.Doubling: lambda node: (
+        "a passage of two voices, " + (_interval(node.interval) if node.interval else "in unison or octaves")
+    ),
+    tree.Solo: lambda node: f"alone, {_list(node.parts)}",
+    tree.Imitation: _imitation,
+    tree.Handover: lambda node: _join("the melody passing", _ends(node.giver, node.taker)),
+    tree.ChordPattern: _chord,
+    tree.Harmony: lambda node: _with(_harmony(node), node.tests),
+    tree.RootMotion: lambda node: _join(
+        "root motion", node.least and f"{node.least} or more times", "by", _interval(node.interval)
+    ),
+    tree.CadencePattern: _cadence,
+    tree.CadenceRole: lambda node: f"{node.name} of a {_cadence(node.cadence)}",
+    tree.TexturePattern: lambda node: _join(
+        node.name or "any", "texture", node.voices and f"in {describe_count(node.voices)} voices"
+    ),
+    tree.Run: _run,
+    tree.Words: lambda node: f'the {"syllable" if node.lyric.syllable else "words"} "{node.lyric.text}"',
+    tree.Device: lambda node: _with(node.name, node.tests),
+    tree.Section: lambda node: str(node.name),
+    tree.Fact: lambda node: f"the {node.name}",
+    tree.Change: lambda node: _join("a change", _ends(*(tuple(filter(None, [each])) for each in node))),
+    tree.AllMusic: lambda _: "all the music",
+}
 
 
 def describe(condition: tree.Condition) -> str:
@@ -174,7 +230,7 @@ def describe(condition: tree.Condition) -> str:
             return "(" + " or ".join(map(describe, options)) + ")"
         case tree.Not(inner):
             return "not " + describe(inner)
-        case tree.Mark(name) | tree.NoteRole(name) | tree.Extreme(name):
+        case tree.Mark(name) | tree.NoteRole(name):
             return name
     return _setting(condition)
 
@@ -199,7 +255,7 @@ def _setting(condition: tree.Condition) -> str:
             )
         case tree.Bars(ranges):
             return "in bars " + ", ".join(
-                str(a) if a == b else f"{a}-{'end' if b >= LAST_BAR else b}" for a, b in ranges
+                str(a) if a == b else f"{a}-{'end' if b >= tree.LAST_BAR else b}" for a, b in ranges
             )
         case tree.InMeter(name):
             return f"in {name} time"
@@ -209,6 +265,8 @@ def _setting(condition: tree.Condition) -> str:
             return f"in a key signature of {abs(sharps)} {'flat' if sharps < 0 else 'sharp'}(s)"
         case tree.Inside(pattern):
             return "during [" + " ".join(line.strip() for line in _lines(pattern)) + "]"
+        case tree.Touching(pattern, side):
+            return f"at the {'start' if side > 0 else 'end'} of [{' '.join(explain(pattern).split())}]"
         case tree.Edge(bars, is_end):
             return f"{'ending' if is_end else 'starting'} {describe(bars)}"
         case tree.Beat(which):
@@ -233,7 +291,7 @@ def _link(link: tree.Link) -> str:
     return _join(distance, _DIRECTIONS[link.direction], *notes)
 
 
-def _count(count: tree.Count) -> str:
+def describe_count(count: tree.Count) -> str:
     if count.least == count.most:
         return f"{'exactly ' * count.whole}{count.least}"
     return f"{count.least} to {count.most}" if count.most is not None else f"{count.least} or more"

@@ -7,6 +7,10 @@ and a time picks stretches of the piece. None in a field means "any". Directions
 
 from typing import NamedTuple
 
+# The open ends of "a ninth or wider" and "from bar 5 on".
+WIDEST = 99
+LAST_BAR = 10**9
+
 
 class Pitch(NamedTuple):
     """`alter` is None for a bare letter. `written` says which pitch of a transposing part is meant."""
@@ -60,12 +64,6 @@ class Beyond(NamedTuple):
     limit: Pitch | Length
     side: int
     inclusive: bool = False
-
-
-class Extreme(NamedTuple):
-    """What is judged among all the notes that pass the other tests: `highest`, `in every part`."""
-
-    name: str
 
 
 class Dynamic(NamedTuple):
@@ -125,13 +123,25 @@ class InSignature(NamedTuple):
 
 
 class Inside(NamedTuple):
+    """While another pattern lasts. It is sought in the whole score, unless it shares the times or places."""
+
     pattern: "Pattern"
+    shares_times: bool = False
+    shares_places: bool = False
 
 
 class Beat(NamedTuple):
-    """A beat's number, or `last`, `on`, `off`, `strong` or `weak`."""
+    """A beat's number, or `last`, `on`, `off`, `strong` or `weak`. With `held`, what began earlier counts."""
 
     which: float | str
+    held: bool = False
+
+
+class Touching(NamedTuple):
+    """Sounding at the first onset of another pattern (`side` 1), or at its last (-1)."""
+
+    pattern: "Pattern"
+    side: int
 
 
 class Edge(NamedTuple):
@@ -149,10 +159,11 @@ class Not(NamedTuple):
     condition: "Condition"
 
 
-Test = Pitch | Degree | Length | Mark | NoteRole | Lyric | Beyond | Extreme
+Test = Pitch | Degree | Length | Mark | NoteRole | Lyric | Beyond
 Place = Part | Hand | Clef | Between | Dynamic | Direction
 Time = Bars | InMeter | InKey | InSignature | Inside
-Condition = Test | Place | Time | Beat | Edge | AnyOf | Not
+Position = Beat | Edge | Touching
+Condition = Test | Place | Time | Position | AnyOf | Not
 Conditions = tuple[Condition, ...]
 
 
@@ -181,14 +192,79 @@ class Interval(NamedTuple):
     origin: Conditions = ()
     goal: Conditions = ()
     member: Conditions = ()
-    widest: bool = False
 
 
 class Motion(NamedTuple):
-    """Two voices that move at once: `parallel`, `hidden`, `similar`, `contrary` or `oblique`."""
+    """Two voices that move at once: `parallel`, `hidden`, `similar`, `contrary` or `oblique`.
+
+    With `whole`, the moves that follow each other are one passage.
+    """
 
     name: str
     interval: Interval = Interval()
+    whole: bool = False
+
+
+class Doubling(NamedTuple):
+    """Two voices for as long as they move together at an interval; without one, in unison or octaves."""
+
+    interval: Interval | None = None
+
+
+class Solo(NamedTuple):
+    """The time in which these parts sound, and no others."""
+
+    parts: Conditions
+
+
+class Imitation(NamedTuple):
+    """An `imitation`, a `canon` or a `stretto`, or only the following voice's `entry`."""
+
+    name: str
+    interval: Interval | None = None
+    lag: "Gap | None" = None
+    leader: Conditions = ()
+    follower: Conditions = ()
+
+
+class Handover(NamedTuple):
+    """The melody passes from one part to another."""
+
+    giver: Conditions = ()
+    taker: Conditions = ()
+
+
+class Restatement(NamedTuple):
+    """A model again: its `return`, `transposition`, `inversion`, `retrograde`, `augmentation` and so on."""
+
+    name: str
+    model: "Pattern"
+
+
+class RootMotion(NamedTuple):
+    """Chords whose roots move by an interval. With `least`, whole runs of so many moves or more."""
+
+    interval: Interval
+    least: int | None = None
+
+
+class Change(NamedTuple):
+    """The point where one key or meter gives way to another."""
+
+    origin: Condition | None
+    goal: Condition | None
+
+
+class Section(NamedTuple):
+    """Each `bar` or `phrase`."""
+
+    name: str
+
+
+class Fact(NamedTuple):
+    """The `key`, `meter`, `key signature`, `clef` or `range`, for as long as each holds."""
+
+    name: str
 
 
 class ChordPattern(NamedTuple):
@@ -209,6 +285,7 @@ class Harmony(NamedTuple):
     inversion 0 for root position; -1 for any other
     special   `Neapolitan`, an augmented sixth, or `secondary` for any applied chord
     target    the degree to which it is applied
+    lacking   the member that does not sound: 1 for the root, 3, 5 or 7
     """
 
     root: Pitch | Degree | None = None
@@ -218,19 +295,28 @@ class Harmony(NamedTuple):
     special: str | None = None
     target: Degree | None = None
     tests: Conditions = ()
+    lacking: int | None = None
 
 
 class CadencePattern(NamedTuple):
-    """`name` may join several with " or ". `goal` is the note on which it ends."""
+    """`name` may join several with " or ". `goal` is the note on which it ends, and `key` its own key."""
 
     name: str | None = None
     goal: Pitch | Degree | None = None
     tests: Conditions = ()
+    key: InKey | None = None
+
+
+class CadenceRole(NamedTuple):
+    """The notes of the `cantizans`, `tenorizans` or `bassizans` in each cadence of a kind."""
+
+    name: str
+    cadence: CadencePattern = CadencePattern()
 
 
 class TexturePattern(NamedTuple):
     name: str | None
-    voices: int | None = None
+    voices: "Count | None" = None
 
 
 class Count(NamedTuple):
@@ -284,7 +370,10 @@ class Gap(NamedTuple):
 
 
 class Link(NamedTuple):
-    """How one item leads to the next. `across` lets it go on in another voice."""
+    """How one item leads to the next. `across` lets it go on in another voice.
+
+    With `overlapping`, the next may start before this one ends, as in a chain of suspensions.
+    """
 
     gap: Gap | None = None
     across: bool = False
@@ -293,6 +382,7 @@ class Link(NamedTuple):
     direction: int | None = None
     same_pitch: bool = False
     restruck: bool = False
+    overlapping: bool = False
 
 
 class Succession(NamedTuple):
@@ -340,25 +430,70 @@ class Lasting(NamedTuple):
     strict: bool = False
 
 
-class Nth(NamedTuple):
-    """One of the matches, from 1, or back from -1."""
+class Ranked(NamedTuple):
+    """So `many` of the matches from the `number`th on, counted from 1 or back from -1.
+
+    `by` is `order`, or a superlative such as `highest`, `longest`, `widest` or `commonest`.
+    """
 
     item: "Pattern"
-    number: int
-    per_bar: bool = False
+    number: int = 1
+    by: str = "order"
+    many: int = 1
 
 
-class BarsWith(NamedTuple):
-    """The bars in which a match lies, or with `lacking`, the others."""
+class Each(NamedTuple):
+    """The item in each `bar`, `phrase` or `part` by itself. With `counted`, those with its number in them."""
 
     item: "Pattern"
+    unit: str
+    counted: bool = False
+
+
+class Having(NamedTuple):
+    """The matches of `item` that hold `content`, or with `lacking`, the others.
+
+    `fit` is `any`, `start`, `end`, `only`, `most` or `fewest`.
+    """
+
+    item: "Pattern"
+    content: "Pattern"
+    fit: str = "any"
     lacking: bool = False
+
+
+class Measured(NamedTuple):
+    """The item's matches, each named by its `length` or its `degree`."""
+
+    item: "Pattern"
+    aspect: str
+
+
+class Tutti(NamedTuple):
+    """The item in all parts at once."""
+
+    item: "Pattern"
+
+
+class Resolving(NamedTuple):
+    """The matches that resolve, or those that do not."""
+
+    item: "Pattern"
+    resolves: bool
 
 
 Leaf = (
     Note
     | Interval
     | Motion
+    | Doubling
+    | Solo
+    | Imitation
+    | Handover
+    | RootMotion
+    | Section
+    | Fact
+    | CadenceRole
     | ChordPattern
     | Harmony
     | CadencePattern
@@ -368,14 +503,16 @@ Leaf = (
     | Device
     | AllMusic
 )
-Pattern = Leaf | Succession | Repeat | Without | Together | Either | Within | Lasting | Nth | BarsWith
+Selection = Within | Lasting | Ranked | Each | Having | Measured | Tutti | Resolving | Without
+Pattern = Leaf | Selection | Succession | Repeat | Together | Either | Restatement | Change
 
 
 class Query(NamedTuple):
-    """`counts` is set by "how many". `corrections` are the (typed, read) pairs of mended typos."""
+    """`counts` is set by "how many" and `names` by "what". `corrections` are (typed, read) typos."""
 
     pattern: Pattern
     counts: bool = False
+    names: bool = False
     corrections: tuple[tuple[str, str], ...] = ()
 
 
@@ -384,3 +521,10 @@ def core(condition: Condition) -> Condition:
     if isinstance(condition, Not):
         return core(condition.condition)
     return core(condition.options[0]) if isinstance(condition, AnyOf) else condition
+
+
+def subject(pattern: Pattern) -> Pattern:
+    """What a pattern selects from or repeats: the note of "the last two notes in bar 3"."""
+    if isinstance(pattern, Selection | Repeat):
+        return subject(pattern.item)
+    return subject(pattern.items[0]) if isinstance(pattern, Either | Succession) else pattern

@@ -23,7 +23,7 @@ def test_the_spine_numbers_matches_that_overlap():
     out, err, status = run("camerata", "rising second", stdin=TUNE)
     assert (err, status) == ("", 0)
     assert tokens(out, "camerata") == ["[1", "1] [2", "2]", "[3", "3] [4", "4]"]
-    assert re.sub(r"\t.*", "", out) == TUNE
+    assert re.sub(r"\t.*", "", out.replace("*\t*query:rising second\n", "")) == TUNE
 
 
 def test_a_match_goes_on_while_other_voices_move():
@@ -34,8 +34,8 @@ def test_a_match_goes_on_while_other_voices_move():
 def test_the_table_has_written_bars_and_exact_times():
     rows = table(run("camerata", "--table", "D", stdin=TUNE).out)
     assert [list(row.values())[1:] for row in rows] == [
-        ["[3/4,6,7:7-7:9]", "2", "5/2", "1", "7", "2", "7", "2.5", "spine 1"],
-        ["[3/4,6,8:3-8:4]", "13/3", "14/3", "2", "8", "1.3333", "8", "1.6667", "spine 1"],
+        ["[3/4,6,7:7-7:9]", "2", "5/2", "1", "7", "2", "7", "2.5", "spine 1", "D4"],
+        ["[3/4,6,8:3-8:4]", "13/3", "14/3", "2", "8", "1.3333", "8", "1.6667", "spine 1", "D4"],
     ]
 
 

@@ -22,7 +22,7 @@ TRIO = humdrum(
         ("rest in both violins", [1]),
         ("rest in the violins", [1, 2, 3]),
         ("C in the viola and E in violin 2", [0]),
-        ("violin 1 and violin 2 in thirds", [0]),
+        ("third between violin 1 and violin 2", [0]),
         ("harmonic third in violin 1 or violin 2", [3]),
         ("widest harmonic interval", [3]),
         ("highest note in each part", [2, 3]),

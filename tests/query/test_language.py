@@ -54,7 +54,10 @@ note: not (lower than C4 or higher than C5)
 notes from C4 to C5 | notes between C4 and C5
 
 unison texture
-all instruments in unison | octave unison | unison passage
+octave unison | unison passage
+
+in all parts at once: unison texture
+all instruments in unison | all the voices in octaves
 
 note: Bb
 Bb | bb | B♭ | B-flat | b flats | a B flat | B- | BB
@@ -197,7 +200,7 @@ three quavers against a D pedal | three eighth notes accompanied by a pedal on D
 melody to minim
 melody ending with a minim
 
-during [only the last: note]: note: fermata
+at the start of [only the last: note]: note: fermata
 pause on the last note
 """
 GROUPS = [group.splitlines() for group in READINGS.strip().split("\n\n")]
@@ -224,11 +227,11 @@ def test_wordings_have_one_reading(expected, wordings):
         ("dottedminim", "dottedminim", "dotted minim"),
         ("two minums", "minums", "minims"),
         ("a cadenza", "cadenza", None),
-        ("G in the repeat", "repeat", None),
+        ("G in the repeat", "in the repeat", None),
         ("pedal marking", "pedal marking", None),
         ("bar 3 beat 2 to bar 4 beat 1", "beat 1", None),
         ("major fifth", "fifth", None),
-        ("rising cadence", "rising", None),
+        ("rising cadence", "cadence", None),
         ("C followed by", "followed by", None),
         ("G in bars 9-3", "3", None),
         ("notes above C", "C", None),

@@ -11,6 +11,7 @@ from humcad.filters.errors import UsageError
 from humcad.humdrum.edit import Edit
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import DATA
+from humcad.query.explain import explain
 from humcad.query.notation import coarsest_divisions, written
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.parser import parse
@@ -18,10 +19,12 @@ from humcad.query.search.evaluate import Search
 from humcad.query.search.parts import MissingPart, labels_of
 from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.sheet import Sheet
+from humcad.query.spine import spine_records
+from humcad.query.tree import Query
 from humcad.score.marking import Tokens, colour, colour_again
 from humcad.score.score import Score
 
-_COLUMNS = ("passage", "start", "end", "match", "bar", "beat", "end_bar", "end_beat", "parts")
+_COLUMNS = ("passage", "start", "end", "match", "bar", "beat", "end_bar", "end_beat", "parts", "answer")
 
 
 class QueryAnswer(NamedTuple):
@@ -29,20 +32,30 @@ class QueryAnswer(NamedTuple):
     passages: list[Passage]
 
 
+def explain_query(query: str) -> str:
+    """How `camerata` reads a query, as `--explain` prints it."""
+    return explain(_understood(query).pattern)
+
+
+def _understood(query: object) -> Query:
+    if not isinstance(query, str):
+        raise UsageError("no query; try camerata 'dotted minim G' FILE")
+    try:
+        return parse(query)
+    except QueryError as error:
+        raise UsageError(error.pointing(query)) from None
+
+
 class QueryFilter(Filter[QueryOptions, QueryAnswer]):
     name = "camerata"
 
     def __init__(self, options: QueryOptions, wants_passages: bool = False) -> None:
-        """A query that starts with "how many" is counted, unless its passages are wanted."""
+        """Unless its passages are wanted, "how many" is counted, and "what" asks for the table."""
         super().__init__(options)
-        if not isinstance(options.query, str):
-            raise UsageError("no query; try camerata 'dotted minim G' FILE")
-        try:
-            self.query = parse(options.query)
-        except QueryError as error:
-            raise UsageError(error.pointing(options.query)) from None
+        self.query = _understood(options.query)
         self.counts = options.count or (self.query.counts and not (wants_passages or options.mark))
         self.columns = ("count",) if self.counts else _COLUMNS
+        self.names = self.query.names and not (wants_passages or options.mark or self.counts)
         self._searched = self._guessed_part = False
 
     @property
@@ -58,6 +71,11 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
             self._guessed_part |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
         self._searched = True
+        if "chords" in vars(sheet) and sheet.has_harm:
+            from humcad.analysis.harmony.chords import unread_notice
+
+            if message := unread_notice(score):
+                self.notice(message, score)
         return QueryAnswer(sheet, passages)
 
     def edit(self, score: Score, result: QueryAnswer) -> Edit:
@@ -79,18 +97,25 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         marks: Tokens = {}
         references = []
         if self.options.mark and self.options.replace:
-            parts = set(range(len(score.parts)))
-            references = colour_again(score, parts, events_of(result.passages), "camerata", marks)
+            references = colour_again(
+                score, set(range(len(score.parts))), events_of(result.passages), "camerata", marks
+            )
         elif self.options.mark:
             references = colour(score, events_of(result.passages), "camerata", marks)
         tokens = {line: " ".join(labels) for line, labels in signs.items()}
-        return Edit([self.spine(score, "camerata", tokens)], marks, references)
+        parts = (
+            [result.sheet.parts_of(events_of([each])) for each in result.passages] if score.parts[1:] else []
+        )
+        records = spine_records(score, self.options.query, parts)
+        return Edit([self.spine(score, "camerata", tokens, records=records)], marks, references)
 
     def rows(self, score: Score, result: QueryAnswer) -> Iterator[Sequence[object]]:
         sheet, passages = result
         if self.counts:
             yield (len(passages),)
             return
+        from humcad.query.search.naming import name_of
+
         divisions = lcm(*(coarsest_divisions(sheet, each.start, each.end) for each in passages))
         labels = (
             [label or f"spine {part}" for part, label in enumerate(labels_of(sheet.staves), 1)]
@@ -111,6 +136,7 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
                 last[0],
                 round(last[1] + (end > start) / beat, 6),
                 ", ".join(dict.fromkeys(labels[part] for part in parts)),
+                name_of(sheet, passage),
             )
 
 

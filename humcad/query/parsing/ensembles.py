@@ -1,53 +1,76 @@
 """What it means to name several parts: "flute and oboe in octaves", "a rest in both hands"."""
 
-from humcad.query.parsing.terms import Terms
-from humcad.query.tree import (
-    AllMusic,
-    AnyOf,
-    Between,
-    CadencePattern,
-    ChordPattern,
-    Conditions,
-    Device,
-    Either,
-    Hand,
-    Harmony,
-    Interval,
-    Motion,
-    Part,
-    Pattern,
-    TexturePattern,
-    Together,
-    Within,
-)
+from humcad.query import tree
+from humcad.query.parsing.terms import Where, conditions
+from humcad.query.tree import AnyOf, Between, Conditions, Either, Hand, Part, Pattern, Together, Within
+
+# These take the notes of all the parts named as one whole.
+_SPREAD = tree.ChordPattern | tree.Harmony | tree.CadencePattern | tree.TexturePattern
 
 
-def in_parts(pattern: Pattern, terms: Terms) -> tuple[Pattern, Conditions]:
+def in_parts(pattern: Pattern, places: list[Where], together: bool) -> tuple[Pattern, Conditions]:
     """The pattern and its places. Two parts lie on either side of an interval, and "both" play at once."""
-    joint = next((term.joint for term in terms.left if term.slot == "place"), "")
-    places = terms.take_all("place")
-    pairs = (
-        isinstance(pattern, Motion)
-        or (isinstance(pattern, Interval) and not pattern.melodic)
-        or (isinstance(pattern, Device) and pattern.name == "voice crossing")
-    )
-    if pairs and len(places) == 2 and all(isinstance(place, Part) for place in places):
-        return pattern, (Between(*places),)
-    parts = _several(places[0], joint) if places else ()
-    if not parts:
-        return pattern, places
+    named = conditions(places)
+    if not places:
+        return pattern, ()
+    if _relates_two_voices(pattern):
+        return _between(pattern, places)
+    if len(named) > 1 and sum(isinstance(place, Part) for place in named) > 1:
+        return _two_parts(pattern, places)
+    parts, joint = _several(places[0], together), places[0].joint
     apart = tuple(Within(pattern, (part,)) for part in parts)
-    spread = isinstance(pattern, ChordPattern | Harmony | CadencePattern | TexturePattern | AllMusic)
-    if joint == "or":
-        return Either(apart) if pairs or isinstance(pattern, ChordPattern) else pattern, places
-    if pairs and len(parts) == 2:
-        return pattern, (Between(*parts), *places[1:])
-    return Together(apart) if joint == "both" and not spread else pattern, places
+    if parts and joint == "or" and isinstance(pattern, tree.ChordPattern):
+        return Either(apart), named
+    if parts and isinstance(pattern, tree.Ranked | tree.Fact) and joint != "or":
+        return Either(apart), named
+    at_once = parts and (joint == "both" or together) and not isinstance(pattern, _SPREAD)
+    return Together(apart) if at_once else pattern, named
 
 
-def _several(place: object, joint: str) -> Conditions:
-    if isinstance(place, Part) and joint == "both" and place.instrument and not place.number:
-        desks = () if place.instrument == "outer" else (1, 2)
-        return tuple(place._replace(text=f"{place.text} {number}", number=number) for number in desks)
-    is_list = isinstance(place, AnyOf) and all(isinstance(each, Part | Hand) for each in place.options)
-    return place.options if isinstance(place, AnyOf) and is_list else ()
+def names_several(places: list[Where]) -> bool:
+    return bool(places) and (isinstance(places[0].condition, Between) or bool(_several(places[0], True)))
+
+
+def _two_parts(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditions]:
+    """As in "the right hand of the piano", one name narrows the other, and "the melody" is then any."""
+    kept = [
+        each
+        for each in conditions(places)
+        if not (isinstance(each, Part) and each.text.lower() in ("melody", "tune"))
+    ]
+    return pattern, tuple(kept) or conditions(places[:1])
+
+
+def _relates_two_voices(pattern: Pattern) -> bool:
+    found = tree.subject(pattern)
+    if isinstance(found, tree.Device):
+        return found.name == "voice crossing"
+    return isinstance(found, tree.Motion | tree.Doubling) or (
+        isinstance(found, tree.Interval) and not found.melodic
+    )
+
+
+def _between(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditions]:
+    named = conditions(places)
+    parts = _several(places[0], together=False)
+    if len(named) == 2 and (type(named[0]) is type(named[1])):
+        return pattern, (Between(*named),)
+    if parts and places[0].joint == "or":
+        return Either(tuple(Within(pattern, (part,)) for part in parts)), named
+    if len(parts) == 2:
+        return pattern, (Between(*parts), *named[1:])
+    return pattern, named
+
+
+def _several(place: Where, together: bool) -> Conditions:
+    named = place.condition
+    if (
+        isinstance(named, Part)
+        and (place.joint == "both" or together and named.text.endswith("s"))
+        and named.instrument
+        and not named.number
+    ):
+        desks = () if named.instrument in ("outer", "inner", "strings", "bass") else (1, 2)
+        return tuple(named._replace(text=f"{named.text} {number}", number=number) for number in desks)
+    is_list = isinstance(named, AnyOf) and all(isinstance(each, Part | Hand) for each in named.options)
+    return named.options if isinstance(named, AnyOf) and is_list else ()

@@ -7,11 +7,12 @@ from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
 from humcad.query.parsing.symbols import FIGURES
 from humcad.query.tree import (
+    WIDEST,
     AnyOf,
     Beyond,
     Degree,
+    Device,
     Dynamic,
-    Extreme,
     Harmony,
     Interval,
     Length,
@@ -25,7 +26,6 @@ _SHORT = "ordinal=8|ordinal=16|ordinal=32|ordinal=64|ordinal=128"
 _SEVENTH = "ordinal=7|number=7"
 _COUNTED = "length|dotted|note|rest|times|time|bar|beat|or_more|size|" + _SHORT
 _ACCIDENTALS = {1: "sharp", -1: "flat", 0: "natural", 2: "double sharp", -2: "double flat"}
-WIDEST = 99
 
 
 def first(token: Token, *_: Token | None) -> Any:
@@ -182,13 +182,13 @@ ATOMS = RewritingPass(
     P("length", f"{_SHORT} >note|rest|tuplet", lambda n: Length(4 / n.value)),
     P("size", "<quality|manner|direction|compound ordinal=8|ordinal=16 !note|rest|tuplet", first),
     P("size", "<interval|leap|direction<of<article ordinal=8|ordinal=16 !note|rest|tuplet", first),
-    P("extreme", "register >pitch|degree", lambda word: Extreme(word.value)),
+    P("extreme", "register >pitch|degree", first),
     P(
         "extreme",
         "position=top|position=bottom >pitch",
-        lambda word: Extreme({"top": "highest", "bottom": "lowest"}[word.value]),
+        lambda word: {"top": "highest", "bottom": "lowest"}[word.value],
     ),
-    P("length", f"{_SHORT} !bar|beat|leap", lambda n: Length(4 / n.value)),
+    P("length", f"{_SHORT} !bar|beat|leap|section|line", lambda n: Length(4 / n.value)),
     P("length", "fraction >note|rest", _note_value),
     P("length", "length note", first),
     P("length", "length with article? dot", lambda length, *_: length.value._replace(dots=1)),
@@ -207,7 +207,7 @@ NOTES = RewritingPass(
     P("pitch", "pitch number|article? size=8? above pitch", _from_middle_c),
     P("pitch", "written pitch", lambda how, pitch: _written(pitch, how)),
     P("link", "written", lambda how: how.value if how.value == "written" else None),
-    P("test", "test|extreme mark_word|tone", first),
+    P("test", "test mark_word|tone", first),
     P("dynamic", "dynamic mark_word|passage", first),
     P("named", "pitch|degree quality|mode !ordinal|size|number", lambda root, mode: (root.value, mode.value)),
     P("harmony", f"pitch quality {_SEVENTH}", lambda root, quality, _: _seventh_on(root, quality.value)),
@@ -259,7 +259,6 @@ NOTES = RewritingPass(
     ),
     P("inversion", "ordinal inversion_word", lambda n, _: n.value if n.value < 4 else None),
     P("inversion", "inversion_word number", lambda _, n: n.value if n.value < 4 else None),
-    P("inversion", "inversion_word", lambda _: "some"),
     P("cadence", "cadence_name|quality=perfect cadence", first),
     P("cadence", "quality=perfect cadence_name=perfect cadence?", lambda *_: "perfect authentic"),
     P("cadence", "mode=phrygian cadence", lambda *_: "Phrygian"),
@@ -270,10 +269,14 @@ NOTES = RewritingPass(
     P("motion", "motion movement", first),
     P("shape", "shape movement|passage", first),
     P("shape", "step movement", lambda *_: "stepwise line"),
-    P("shape", "<mode=chromatic movement|passage|part=line", lambda _: "stepwise line"),
-    P("melody", "<direction part=line", first),
+    P("shape", "<mode=chromatic movement|passage|line", lambda _: "stepwise line"),
+    P("melody", "<direction line", first),
     P("direction", "direction movement", first),
-    P("device", "number to number device=suspension", lambda a, _, b, __: f"{a.value}-{b.value} suspension"),
+    P(
+        "device",
+        "number to number device=suspension",
+        lambda a, _, b, __: Device(f"{a.value}-{b.value} suspension"),
+    ),
     P(
         "size",
         "compare article? quality=perfect? ordinal|size",
@@ -291,6 +294,7 @@ NOTES = RewritingPass(
     P("width", "<direction|quality|manner|link=by|of|article tone", lambda _: 2),
     P("mode", "width=2 >shape", lambda _: "whole tone"),
     P("note", "tone", first),
+    P("named", "<harmony<of pitch !quality|mode", lambda key: (key.value, "major")),
 )
 
 CHORDS = RewritingPass(
@@ -315,15 +319,15 @@ CHORDS = RewritingPass(
     # The last word of "crotchet quaver rhythm" names the whole list.
     P("link", "<length|rest<length|rest melody", first),
     P("link", "<length|rest<comma<length|rest melody", first),
-    P(
-        "any_part",
-        "<extreme<note extreme",
-        lambda word: "each" if word.value.name == "in every part" else None,
-    ),
     P("test", "compare article? length", lambda side, _, length: Beyond(length.value, side.value)),
     P("test", "bound article? length", lambda side, _, length: Beyond(length.value, side.value, True)),
     P("test", "length or_more", lambda length, side: Beyond(length.value, side.value, True)),
     P("test", "compare article? pitch", lambda side, _, pitch: beyond(pitch, side.value, False)),
+    P(
+        "above",
+        "compare",
+        lambda word: word.value if word.text.lower().startswith(("higher", "lower")) else None,
+    ),
     P("test", "pitch or_more", lambda pitch, side: beyond(pitch, side.value, True)),
     P("test", "accidental", lambda sign: Mark(_ACCIDENTALS[sign.value])),
 )

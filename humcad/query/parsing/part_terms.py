@@ -8,6 +8,7 @@ from humcad.query.tree import AnyOf, Between, Clef, Dynamic, Hand, Part
 
 _CLEFS = ("treble", "bass", "alto", "tenor", "soprano", "mezzo-soprano", "baritone")
 _SIZES = "|".join("instrument=" + voice for voice in _CLEFS)
+_SAID_OF_THE_TUNE = "link|direction|leap|ending|from|not|extreme|step|repeated|last|fact|handover"
 PHRASE_END = "edge|close|comma|then|after|against|in|on|of|at|during|with|or|and|from|to|not|link|between"
 
 
@@ -64,9 +65,7 @@ def _hand(hand: Token, _: Token | None) -> Hand | AnyOf:
 
 
 def _position(word: Token, noun: Token) -> Part | None:
-    name = (
-        word.value if word.kind == "position" else {"highest": "top", "lowest": "bottom"}.get(word.value.name)
-    )
+    name = word.value if word.kind == "position" else {"highest": "top", "lowest": "bottom"}.get(word.value)
     return Part(_typed(word, noun), name) if name else None
 
 
@@ -91,14 +90,20 @@ PARTS = (
     P("player", "instrument pitch instrument", _shared),
     P("player", "ordinal instrument", lambda n, word: Part(_typed(n, word), word.value, n.value)),
     P("player", "instrument", lambda word: Part(word.text, word.value)),
-    P("player", "player part|staff", first),
+    P("player", "player part|staff|line", first),
     P("place", f"player and|or number|numeral >{PHRASE_END}", _two_of),
     P(
         "place",
         "ordinal and|or ordinal instrument part?",
         lambda one, _, other, word, __: _desks(word, one, other),
     ),
-    P("player", "player instrument=solo", lambda part, solo: part.value._replace(text=_typed(part, solo))),
+    P("alone", "<player|link instrument=solo !instrument|part", first),
+    P("alone", "instrument=solo >passage", first),
+    P(
+        "player",
+        "<in<article player instrument=solo",
+        lambda part, solo: part.value._replace(text=_typed(part, solo)),
+    ),
     P("player", "player numeral", _numbered),
     P("player", "player number !plural|bar|beat|times", _numbered),
     # "Violin 2 quavers" are the second violin's.
@@ -108,7 +113,7 @@ PARTS = (
         lambda part, number: _numbered(part, number) if number.text.isdigit() else None,
     ),
     P("player", "player in pitch !quality|mode|length|dotted", _pitched),
-    P("player", "position|extreme part|staff", _position),
+    P("player", "position|extreme part|staff|line", _position),
     P("player", f"<article position >{PHRASE_END}", lambda word: Part(word.text, word.value)),
     P("player", "part|staff number|numeral", _numbered),
     P("player", "ordinal part|staff", lambda number, part: _numbered(part, number)),
@@ -116,10 +121,10 @@ PARTS = (
     P("player", "<edge part=voice >in|link", lambda word: Part(word.text, "voice")),
     P("player", "part|staff quoted", lambda _, name: Part(name.value)),
     P("player", "quoted part|staff", lambda name, _: Part(name.value)),
-    P("player", "in article=the melody=melody|melody=tune", lambda _, __, word: Part(word.text, "top")),
+    P("player", "<in|of<article=the melody=melody|melody=tune line?", lambda word, _: Part(word.text, "top")),
     P(
         "player",
-        "<article=the melody=melody|melody=tune >link|direction|leap",
+        f"<article=the melody=melody|melody=tune >{_SAID_OF_THE_TUNE}",
         lambda word: Part(word.text, "top"),
     ),
     P("player", "in article? pitch|unknown instrument", lambda _, __, *name: Part(_typed(*name))),
@@ -136,5 +141,4 @@ PARTS = (
         lambda part, word: Part(f"{part.value.text} {word.text}", guessed=True),
     ),
     P("player", "any_part", lambda words: Part(words.text, words.value)),
-    P("voices", "number part", first),
 )

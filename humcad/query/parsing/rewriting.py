@@ -63,10 +63,14 @@ def fits(token: Token | None, element: str) -> bool:
             kind == "plural"
             and token.plural
             or token.kind == kind
-            and (not value or str(token.value) == value.replace("_", " "))
+            and (not value or _name(token.value) == value.replace("_", " "))
         ):
             return True
     return False
+
+
+def _name(value: object) -> str:
+    return str(getattr(value, "name", value))
 
 
 def _first_kinds(pattern: str) -> Iterable[str]:

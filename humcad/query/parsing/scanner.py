@@ -32,6 +32,10 @@ _SPELLINGS = str.maketrans({"♯": "#", "𝄪": "##", "𝄫": "♭♭", "'": "",
 _NUMBER = re.compile(r"#?([0-9]{1,9})(st|nd|rd|th)?(s)?")
 _GLUED = re.compile(r"([^\W\d]+)([0-9]+)|([0-9]+(?:st|nd|rd|th)?)([^\W\d]+)|(.+)(/)(.+)")
 _SHORT_VALUES = (32, 64, 128)
+# As in "the last word of each line".
+_AFTER_ANY_WORD = frozenset(
+    ("of", "in", "on", "at", "is", "are", "does", "has", "that", "which", "sung", "set", "with", "fall")
+)
 
 
 class Token(NamedTuple):
@@ -68,6 +72,8 @@ def scan(query: str) -> list[Token]:
 def _unquoted_lyric(words: list[Token], cue: Token) -> int:
     """How many words after "the word" or "the lyrics" are sung: one, or all until the query goes on."""
     if not words or words[0].kind == "quoted" or not words[0].text[0].isalpha():
+        return 0
+    if words[0].value in _AFTER_ANY_WORD and words[1:]:
         return 0
     if not cue.plural and cue.text.lower() in ("word", "syllable"):
         return 1

@@ -7,6 +7,7 @@ from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
+    LAST_BAR,
     Bars,
     Beat,
     Between,
@@ -22,7 +23,6 @@ from humcad.query.tree import (
 )
 from humcad.theory.pitch import to_fifths
 
-LAST_BAR = 10**9
 _COUNTED = (
     "length|dotted|note|rest|times|time|bar|beat|or_more|test|pitch|tuplet|consecutive|repeated|direction"
 )
@@ -126,10 +126,18 @@ def count(number: Token, side: int | None = None, strict: bool = False) -> Count
 PLAYERS = RewritingPass(
     P("notes", "number part >chord", lambda number, _: count(number)),
     *PARTS,
+    P("voices", "exactly? number part", lambda _, number, __: count(number)),
+    P(
+        "voices",
+        "bound|compare number part",
+        lambda side, number, _: count(number, side.value, side.kind == "compare"),
+    ),
+    P("voices", "number or_more part", lambda number, side, _: count(number, side.value)),
+    P("voices", "voices chord=harmony", first),
     P("bars", "bar number", lambda _, n: Bars(((n.value, n.value),))),
     P("bars", "<in|from|at|of|between short_interval", _short_bar),
-    P("bars", "ordinal bar", lambda n, _: Bars(((n.value, n.value),), counted=n.value == 1)),
-    P("bars", "last|opening|ordinal=1 number? bar", _at_an_end),
+    P("bars", "ordinal bar !of", lambda n, _: Bars(((n.value, n.value),), counted=n.value == 1)),
+    P("bars", "last=1|opening|ordinal=1 number? bar !of", _at_an_end),
     P("bars", "bars to bar? number", _up_to),
     P(
         "bars",
@@ -150,8 +158,8 @@ PLAYERS = RewritingPass(
         "ordinal=2 length of beat number",
         lambda _, half, *rest: (Beat(rest[-1].value + 0.5),) if half.text.lower() == "half" else None,
     ),
-    P("nth", "ordinal|last length >of", _refuse_fraction),
-    P("beats", "last beat", lambda *_: (Beat("last"),)),
+    P("rank", "ordinal|last length >of", _refuse_fraction),
+    P("beats", "last=1 beat", lambda *_: (Beat("last"),)),
     P(
         "beats",
         f"beats comma|and|or beat? number !{_COUNTED}",
@@ -159,7 +167,8 @@ PLAYERS = RewritingPass(
     ),
     P("beats", "beats of|in article bar !number", first),
     P("beats", "end of >bar", lambda end, _: (Beat(1 if end.value > 0 else "last"),)),
-    P("bars", "end", lambda end: Bars(((end.value, end.value),), counted=True)),
+    P("edge_of", "end of >article|section|ordinal|last|line", lambda end, _: end.value),
+    P("bars", "end !of", lambda end: Bars(((end.value, end.value),), counted=True)),
     P("when", "fraction time?", lambda fraction, _: InMeter(fraction.value)),
     P(
         "when",
@@ -180,11 +189,6 @@ PLAYERS = RewritingPass(
     P("tonality", "key of named|pitch|degree", lambda *tokens: _key(tokens[-1])),
     P("tonality", "named|degree key|passage", _key),
     P("tonality", f"in article? named|pitch|degree >{PHRASE_END}", lambda *tokens: _key(tokens[-1])),
-    P(
-        "tonality",
-        "<device=modulation to article? named|pitch|degree key?",
-        lambda _, __, tonic, ___: _key(tonic),
-    ),
     P(
         "tonality",
         "quality=major|quality=minor|mode key|passage",
@@ -220,7 +224,7 @@ PLAYERS = RewritingPass(
     P("span", "number|decimal length beat", lambda *tokens: _span(None, *tokens)),
     P(
         "span",
-        "number bar|beat >melody|passage|device|rest|note|shape|test|dynamic",
+        "number bar|beat >melody|passage|device|rest|note|shape|test|dynamic|section|line|imitation",
         lambda *tokens: _span(None, *tokens),
     ),
     P(
@@ -230,10 +234,23 @@ PLAYERS = RewritingPass(
     ),
     P(
         "notes",
-        "<of|with|lasting bound|compare? number note long?",
+        "<of|with|lasting|on=for bound|compare? number note long?",
         lambda side, number, *_: count(number, side and side.value, bool(side and side.kind == "compare")),
     ),
-    P("notes", "<of|with number or_more note", lambda number, side, _: count(number, side.value)),
+    P("notes", "<of|with|on=for number or_more note", lambda number, side, _: count(number, side.value)),
+    P(
+        "notes",
+        "bound|compare? number note long",
+        lambda side, number, *_: count(number, side and side.value, bool(side and side.kind == "compare")),
+    ),
+    P("notes", "<of|with|on=for number note or_more", lambda number, _, side: count(number, side.value)),
+    P("notes", "<shape<of number >length", count),
+    P("notes", "<chord<of number !note", count),
+    P(
+        "notes",
+        "number note >direction|link|step",
+        lambda number, note: count(number) if note.plural and number.value > 1 else None,
+    ),
     P("octaves", "number size=8 >shape|named|direction|quality|mode", first),
     P("octaves", "<of|above|lasting number size=8", first),
     P("count", "number", count),
@@ -268,6 +285,7 @@ SETTINGS = RewritingPass(
     P("bars", "after=after bars", lambda _, bars: _onwards(bars, 1)),
     P("bars", "then=before bars", lambda _, bars: _until(bars, 1)),
     P("bars", "direction=1? to bars", lambda _, __, bars: _until(bars)),
-    P("tonality", "<device=modulation to article? tonality", last),
     P("when", "when bar|passage", first),
+    P("bars", "bars passage", first),
+    P("beats", "beats passage", first),
 )

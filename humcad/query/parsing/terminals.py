@@ -8,15 +8,17 @@ from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
     Beat,
     Degree,
+    Device,
     Direction,
     Dynamic,
-    Extreme,
+    Fact,
     Harmony,
     Length,
     Mark,
     Not,
     NoteRole,
     Pitch,
+    Section,
 )
 
 _A = Pitch(5)
@@ -46,7 +48,10 @@ _TYPED: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "unmarked": ("test", lambda value: Not(Mark(value))),
     "role": ("test", NoteRole),
     "barline": ("test", lambda _: NoteRole("held over a barline")),
-    "extreme": ("extreme", Extreme),
+    "device": ("device", Device),
+    "section": ("section", Section),
+    "fact": ("fact", Fact),
+    "rest": ("rest", lambda value: (Mark("whole bar"),) if value == "bar" else ()),
     "dynamic": ("dynamic", Dynamic),
     "direction_word": ("dynamic", Direction),
     "beat_name": ("beats", lambda value: (Beat(1 if value == "1" else value),)),
@@ -54,7 +59,8 @@ _TYPED: dict[str, tuple[str, Callable[[Any], Any]]] = {
 }
 _NUMERIC = ("number", "times", "dotted", "tuplet", "accidental", "altered", "size", "width", "direction")
 _TYPED |= {
-    kind: (kind, int) for kind in (*_NUMERIC, "above", "compare", "bound", "or_more", "end", "relation")
+    kind: (kind, int)
+    for kind in (*_NUMERIC, "above", "compare", "bound", "or_more", "end", "relation", "last")
 }
 
 
@@ -159,7 +165,7 @@ def _opens_a_sentence(tokens: list[Token]) -> bool:
     if fits(rest[0], "note|ordinal") and not fits(rest[1] if rest[1:] else None, "note"):
         return True
     if not stop:
-        return not fits(beyond, "chord|shape|part|device=pedal|times|repeated")
+        return not fits(beyond, "chord|shape|part|device|times|repeated")
     names_pitches = any(each.kind == "pitch" for each in rest)
     return not fits(beyond, _LEADS_TO_A_NOUN) or (
         not names_pitches and any(each.text == "a" for each in rest)

@@ -1,73 +1,372 @@
-"""A phrase's terms as a store from which its meaning takes them, so that none can be passed over."""
+"""The types of term from which a phrase is made, and the prepositions that may introduce each.
 
-from typing import Any
+A pitch, a length, a mark and the like are their own nodes of the tree. The other terms have a type here.
+"""
 
-from humcad.query.parsing.phrase import Term
-from humcad.query.tree import (
-    AnyOf,
-    Condition,
-    Conditions,
-    Length,
-    Mark,
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from humcad.query import tree
+from humcad.query.parsing.scanner import Token
+
+Root = tree.Pitch | tree.Degree
+Test = tree.Length | tree.Mark | tree.NoteRole | tree.Lyric | tree.Beyond | tree.Not
+
+
+class Word(str):
+    """A term that is a word of the vocabulary, or the name for which it stands."""
+
+
+class NoteWord(Word): ...
+
+
+class ChordWord(Word): ...
+
+
+class IntervalWord(Word): ...
+
+
+class MelodyWord(Word): ...
+
+
+class PassageWord(Word): ...
+
+
+class Progression(Word): ...
+
+
+class RootWord(Word): ...
+
+
+class ChangeWord(Word): ...
+
+
+class DoublingWord(Word): ...
+
+
+class HandoverWord(Word): ...
+
+
+class ImitationWord(Word): ...
+
+
+class Transformation(Word): ...
+
+
+class CadenceKind(Word): ...
+
+
+class VoiceRole(Word): ...
+
+
+class TextureKind(Word): ...
+
+
+class MotionKind(Word): ...
+
+
+class Shape(Word): ...
+
+
+class Quality(Word): ...
+
+
+class Mode(Word): ...
+
+
+class Manner(Word): ...
+
+
+class Leap(Word): ...
+
+
+class Step(Word): ...
+
+
+class Compound(Word): ...
+
+
+class Consecutive(Word): ...
+
+
+class Repeated(Word): ...
+
+
+class AtOnce(Word): ...
+
+
+class Alone(Word): ...
+
+
+class Only(Word): ...
+
+
+class AllParts(Word): ...
+
+
+class Superlative(Word): ...
+
+
+class Per(Word): ...
+
+
+class Aside(Word): ...
+
+
+class Aspect(Word): ...
+
+
+class Semitones(int): ...
+
+
+class Heading(int): ...
+
+
+class Octaves(int): ...
+
+
+class Rank(int): ...
+
+
+class Endpoint(int): ...
+
+
+class Many(int): ...
+
+
+class Lacking(int): ...
+
+
+class Resolves(int): ...
+
+
+class Again(tree.Count): ...
+
+
+class NoteCount(tree.Count): ...
+
+
+class Voices(tree.Count): ...
+
+
+class InIntervals(tree.Interval):
+    """As in "in thirds"."""
+
+
+class AtInterval(tree.Interval):
+    """As in "at the fifth"."""
+
+
+class Pitches(tuple[Root, ...]): ...
+
+
+class Members(tuple[Root, ...]):
+    """As in "containing C and E"."""
+
+
+class Rest(tuple[tree.Condition, ...]): ...
+
+
+class Size(NamedTuple):
+    least: int
+    most: int
+
+
+class Named(NamedTuple):
+    """As in "C major"."""
+
+    root: Root
+    mode: str
+
+
+class Inversion(NamedTuple):
+    number: int | None
+
+
+class Span(NamedTuple):
+    gap: tree.Gap
+    side: int
+    strict: bool
+
+
+class Anchor(NamedTuple):
+    """As in "a third above C"."""
+
+    side: int
+    pitch: Root
+
+
+class Ready(NamedTuple):
+    """Words that are a whole pattern, as "circle of fifths" is."""
+
+    pattern: tree.Pattern
+
+
+class Qualifier(NamedTuple):
+    """`preposition` is the one that introduced it, and `joint` says how several parts were listed."""
+
+    condition: tree.Condition
+    preposition: str = ""
+    joint: str = "and"
+
+
+class Origin(Qualifier): ...
+
+
+class Goal(Qualifier): ...
+
+
+class FromPart(Qualifier): ...
+
+
+class ToPart(Qualifier): ...
+
+
+class FromState(Qualifier): ...
+
+
+class ToState(Qualifier): ...
+
+
+class Where(Qualifier): ...
+
+
+class When(Qualifier): ...
+
+
+class Loudness(Qualifier): ...
+
+
+class Position(Qualifier): ...
+
+
+class Model(NamedTuple):
+    """As in "an inversion of the opening motif"."""
+
+    pattern: tree.Pattern
+
+
+class Content(NamedTuple):
+    """As in "bars with a trill". It is restrictive in "the first phrase that ends on G"."""
+
+    pattern: tree.Pattern
+    fit: str
+    lacking: bool
+    restrictive: bool
+
+
+Setting = Where | When | Loudness | Position
+Adjective = tree.Mark | tree.NoteRole | Heading | Quality | Manner | Consecutive | Repeated
+
+
+def _size(value: int | tuple[int, int]) -> Size:
+    return Size(value, value) if isinstance(value, int) else Size(*value)
+
+
+def _state(value: Any) -> tree.Condition:
+    return value if hasattr(value, "_fields") else tree.InKey(*value)
+
+
+def _inversion(value: int | str) -> Inversion:
+    return Inversion(value if isinstance(value, int) else {"any": None, "some": -1, "0": 0}[value])
+
+
+def _beats(beats: tuple[tree.Condition, ...]) -> Position:
+    return Position(tree.AnyOf(beats) if beats[1:] else beats[0])
+
+
+def _itself(value: object) -> object:
+    return value
+
+
+# The kinds of token, the prepositions that may come before them ("-" for none), and the term that they are.
+_TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
+    ("pitch degree", "- on of at", _itself),
+    ("pitch degree", "with", lambda pitch: Members([pitch])),
+    ("pitches", "- on of", Pitches),
+    ("pitches", "with", Members),
+    ("length", "- on of in with lasting", _itself),
+    ("test lyric", "- on of in with", _itself),
+    ("pitch degree length test", "from", Origin),
+    ("pitch degree length test", "to ending", Goal),
+    ("harmony numeral short_interval device section fact", "- of", _itself),
+    ("rest", "- on of", Rest),
+    ("note", "- on of in", NoteWord),
+    ("chord", "- on of", ChordWord),
+    ("interval", "- of at", IntervalWord),
+    ("melody", "- of", MelodyWord),
+    ("passage", "- of in", PassageWord),
+    ("progression", "-", Progression),
+    ("root_motion", "- with", RootWord),
+    ("change", "-", ChangeWord),
+    ("doubling", "-", DoublingWord),
+    ("handover", "-", HandoverWord),
+    ("imitation", "- in of", ImitationWord),
+    ("transformation", "- in", Transformation),
+    ("cadence", "- of", CadenceKind),
+    ("voice_role", "- with", VoiceRole),
+    ("texture", "- of", TextureKind),
+    ("motion", "- in of", MotionKind),
+    ("shape", "- of", Shape),
+    ("quality", "- of", Quality),
+    ("mode", "-", Mode),
+    ("manner", "- of", Manner),
+    ("leap", "- of with", Leap),
+    ("step", "- of in", Step),
+    ("compound", "- of", Compound),
+    ("consecutive", "- of", Consecutive),
+    ("repeated", "- of on", Repeated),
+    ("together", "-", AtOnce),
+    ("alone", "-", Alone),
+    ("exactly", "-", Only),
+    ("all_parts", "- in of", AllParts),
+    ("extreme", "- with at to", Superlative),
+    ("per", "- in of on at", Per),
+    ("aspect", "- on of with", Aspect),
+    ("solfa_word", "-", Aside),
+    ("width", "- of", Semitones),
+    ("direction", "- of", Heading),
+    ("octaves", "- of above lasting", Octaves),
+    ("rank", "- on", Rank),
+    ("endpoint", "-", Endpoint),
+    ("many", "-", Many),
+    ("lacking", "- with", Lacking),
+    ("resolution", "-", lambda value: Resolves(int(value))),
+    ("count", "- of", _itself),
+    ("again", "-", lambda count: Again(*count)),
+    ("notes", "- of with lasting on", lambda count: NoteCount(*count)),
+    ("voices", "- in of on with", lambda count: Voices(*count)),
+    ("in_intervals", "-", lambda interval: InIntervals(*interval)),
+    ("at_interval", "-", lambda interval: AtInterval(*interval)),
+    ("size ordinal", "- of", _size),
+    ("named", "- of on", lambda value: Named(*value)),
+    ("inversion", "- in", _inversion),
+    ("span", "- of on", lambda value: Span(*value)),
+    ("lag", "-", _itself),
+    ("anchor", "-", _itself),
+    ("pattern", "-", Ready),
+    ("player place", "- in on of at", Where),
+    ("player place", "from", FromPart),
+    ("player place", "to", ToPart),
+    ("bars when tonality", "- in on of at during within", When),
+    ("when tonality named", "from", lambda value: FromState(_state(value))),
+    ("when tonality named", "to", lambda value: ToState(_state(value))),
+    ("dynamic", "- in on at with during within", Loudness),
+    ("beats", "- in on of at", _beats),
 )
+_MAKERS = {
+    (kind, preposition.strip("-")): make
+    for kinds, prepositions, make in _TERMS
+    for kind in kinds.split()
+    for preposition in prepositions.split()
+}
 
-# Alone these are things to find; beside a note they describe it.
-NOUNS = {Mark("slur"): "slurred", Mark("tie"): "tied"}
+
+def readings_of(token: Token, preposition: str) -> tuple[object, ...]:
+    """The terms that a token can be after a preposition. Only "the third leap" has two."""
+    kinds = ("rank", "size") if token.kind == "rank_or_size" else (token.kind,)
+    return tuple(_MAKERS[kind, preposition](token.value) for kind in kinds if (kind, preposition) in _MAKERS)
 
 
-class Terms:
-    """The terms that are still unused."""
-
-    def __init__(self, terms: list[Term]) -> None:
-        self.left = terms
-        self.all = terms.copy()
-
-    def has(self, *slots: str) -> bool:
-        return any(term.slot in slots for term in self.left)
-
-    def take_all(self, slot: str, *glues: str) -> tuple[Any, ...]:
-        taken = [term for term in self.left if term.slot == slot and (not glues or term.glue in glues)]
-        self.left = [term for term in self.left if not any(term is each for each in taken)]
-        return tuple(term.values[0] for term in taken)
-
-    def peek(self, slot: str) -> Any:
-        return next((term.values[0] for term in self.left if term.slot == slot), None)
-
-    def take(self, slot: str) -> Any:
-        for at, term in enumerate(self.left):
-            if term.slot == slot:
-                return self.left.pop(at).values[0]
-        return None
-
-    def counts_notes(self) -> bool:
-        """Whether the plural is that of "four quavers rising by step", and not of "four quaver leaps"."""
-        return any(term.slot in ("note", "length") and term.token.plural for term in self.all)
-
-    def one_note(self, *glues: str) -> Conditions:
-        """What follows "starting on" or the like, and so describes a single note."""
-        return (
-            self.take_all("pitch", *glues) + self.take_all("length", *glues) + self.take_all("test", *glues)
-        )
-
-    def tests(self) -> Conditions:
-        """What is asked of each note, apart from its pitch."""
-        for term in self.left:
-            if term.glue in ("from", "ending") and term.slot in ("length", "test"):
-                raise term.token.error("only a melody, scale, arpeggio or interval can start or end with {}")
-        length, dots, tuplet = self.take("length"), self.take("dotted"), self.take("tuplet")
-        lengths: list[Condition] = []
-        for each in (
-            length.options
-            if isinstance(length, AnyOf)
-            else [length] * bool(length or dots is not None or tuplet)
-        ):
-            base = each if isinstance(each, Length) else Length(None, None)
-            lengths.append(base._replace(dots=base.dots if dots is None else dots, tuplet=tuplet or 0))
-        marks = [
-            Mark(NOUNS[test]) if isinstance(test, Mark) and test in NOUNS else test
-            for test in self.take_all("test")
-        ]
-        return (*([AnyOf(tuple(lengths))] if lengths[1:] else lengths), *marks, *self.take_all("lyric"))
-
-    def refuse(self, slot: str, cause: str) -> Exception:
-        return next((term for term in self.all if term.slot == slot), self.all[-1]).token.error(cause)
+def conditions(qualifiers: list[Any]) -> tree.Conditions:
+    return tuple(each.condition for each in qualifiers)

@@ -1,20 +1,26 @@
-"""Cadences, from the chord that leads to them to the end of the one on which they arrive."""
+"""Cadences: tonal ones from the chord that leads to them, Renaissance ones from their suspension."""
 
 from bisect import bisect_left
 
-from humcad.analysis.cadences.cadences import written_cadences
-from humcad.analysis.cadences.finders import cadences_of
+from humcad.analysis.cadences.cadences import Cadence, written_cadences
+from humcad.analysis.cadences.renaissance.clausula import Clausula
+from humcad.analysis.cadences.renaissance.find import has_clausulae
 from humcad.analysis.harmony.chords import Chord
 from humcad.query import tree
 from humcad.query.search.intervals import together_test
+from humcad.query.search.naming import note_name
 from humcad.query.search.notes import is_root, select
 from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
+from humcad.query.search.times import is_key
 from humcad.score.tokens import FERMATA
 from humcad.theory.cadences import AUTHENTIC, CADENCE_NAMES, is_phrygian, supported_root
+from humcad.theory.pitch import pitch_class_name
 
-_TYPES = {name: (kind,) for kind, name in CADENCE_NAMES.items()} | {"perfect": AUTHENTIC, "Phrygian": ("HC",)}
+_TYPES = {name: (kind,) for kind, name in CADENCE_NAMES.items()} | {"perfect": (*AUTHENTIC, "AC")}
+# These are made by voices, so they are sought that way in any style.
+_OF_VOICES = ("clausula vera", "Landini")
 
 
 def find_cadences(scope: Scope, wanted: tree.CadencePattern) -> list[Passage]:
@@ -22,26 +28,85 @@ def find_cadences(scope: Scope, wanted: tree.CadencePattern) -> list[Passage]:
     sheet = scope.sheet
     if not wanted.name and sheet.is_melody and not written_cadences(sheet.score):
         return _phrase_ends(scope, wanted)
-    names = wanted.name.split(" or ") if wanted.name else ["any"]
+    if wanted.name in _OF_VOICES or has_clausulae(sheet.score):
+        found = [
+            _clausula_passage(scope, each) for each in sheet.clausulae if _is_wanted(sheet, wanted, each)
+        ]
+    else:
+        found = [_tonal_passage(scope, each) for each in sheet.cadences if _is_wanted(sheet, wanted, each)]
     passes = together_test(scope, wanted.tests)
+    return [
+        each for each in found if each.notes and passes(tuple(scope.heard(*each[:2])), each.end - each.opens)
+    ]
+
+
+def _is_wanted(sheet: Sheet, wanted: tree.CadencePattern, cadence: Cadence | Clausula) -> bool:
+    tone = cadence.fifths if isinstance(cadence, Clausula) else cadence.tone
+    if wanted.goal and not (tone is not None and is_root(wanted.goal, tone, sheet.score.home_key)):
+        return False
+    if wanted.key and not (isinstance(cadence, Clausula) and wanted.key.tonic is None):
+        key = cadence.key if isinstance(cadence, Cadence) else None
+        if not (
+            is_key(wanted.key, key, sheet.score.home_key)
+            if key
+            else tone is not None
+            and wanted.key.tonic
+            and is_root(wanted.key.tonic, tone, sheet.score.home_key)
+        ):
+            return False
+    return not wanted.name or any(_is_kind(name, cadence) for name in wanted.name.split(" or "))
+
+
+def _is_kind(name: str, cadence: Cadence | Clausula) -> bool:
+    if isinstance(cadence, Clausula):
+        return cadence.landini if name == "Landini" else cadence.type in _TYPES[name]
+    if name == "Phrygian" and cadence.type == "HC":
+        return bool(cadence.chords and cadence.chords[0].numeral and is_phrygian(cadence.chords[0].numeral))
+    return cadence.type in _TYPES.get(name, ())
+
+
+def _tonal_passage(scope: Scope, cadence: Cadence) -> Passage:
+    key = cadence.key or scope.sheet.score.home_key
+    name = f"{cadence.type} in {pitch_class_name(key.tonic, 'b')}{' minor' * key.is_minor}"
+    return cadence_at(scope, cadence.tick, on_dominant=cadence.type not in ("HC", "PC"))._replace(name=name)
+
+
+def _clausula_passage(scope: Scope, clausula: Clausula) -> Passage:
+    """Its notes are those of its voices, and it has none unless one of them is in the scope."""
+    table = scope.sheet.score.note_table
+    rows = [row for role in clausula.roles.values() for row in role.notes]
+    heard = scope.heard(min((table.onset[row] for row in rows), default=0), clausula.tick + 1)
+    start = min((table.onset[row] for row in rows), default=clausula.tick)
+    end = min((table.end[role.notes[-1]] for role in clausula.roles.values()), default=clausula.tick + 1)
+    notes = (
+        tuple({table.event[row] for row in rows}.intersection(heard))
+        if rows
+        else tuple(scope.heard(start, end))
+    )
+    return Passage(start, end, (), (), notes, clausula.tick, clausula.tick, name=_clausula_name(clausula))
+
+
+def _clausula_name(clausula: Clausula) -> str:
+    return clausula.type + (
+        "" if clausula.fifths is None else f" on {pitch_class_name(clausula.fifths, 'b')}"
+    )
+
+
+def find_cadence_roles(scope: Scope, wanted: tree.CadenceRole) -> list[Passage]:
+    sheet, allowed = scope.sheet, set(scope.notes)
+    event = sheet.score.note_table.event
     found = []
-    for cadence in cadences_of(sheet.score, sheet.chords):
-        before, final = sheet.chord_at(cadence.tick - 1), sheet.chord_at(cadence.tick)
-        phrygian = before and before.numeral and is_phrygian(before.numeral)
-        if not any(
-            cadence.type in _TYPES.get(name, (cadence.type,)) and (phrygian or name != "Phrygian")
-            for name in names
-        ):
-            continue
-        if wanted.goal and not (
-            final and final.tones and is_root(wanted.goal, final.tones[0], sheet.score.home_key)
-        ):
-            continue
-        passage = cadence_at(scope, cadence.tick, on_dominant=cadence.type not in ("HC", "PC"))
-        if passage.notes and passes(
-            tuple(scope.heard(passage.start, passage.end)), passage.end - cadence.tick
-        ):
-            found.append(passage)
+    for clausula in sheet.clausulae:
+        role = clausula.roles.get(wanted.name)
+        if role and event[role.notes[-1]] in allowed and _is_wanted(sheet, wanted.cadence, clausula):
+            passage = scope.melody([event[row] for row in role.notes])
+            found.append(
+                passage._replace(
+                    opens=clausula.tick,
+                    closes=clausula.tick,
+                    name=f"{wanted.name} of {_clausula_name(clausula)}",
+                )
+            )
     return found
 
 
@@ -82,21 +147,14 @@ def _end_of_arrival(sheet: Sheet, scope: Scope, arrival: int) -> int:
 
 def _phrase_ends(scope: Scope, wanted: tree.CadencePattern) -> list[Passage]:
     """In a melody, a cadence is the last note of a phrase."""
-    from humcad.score.melody import notes_on_lines, read_melody
-
     sheet = scope.sheet
-    melody = read_melody(sheet.score)
-    track = sheet.score.analysis("cadence")
-    if track is not None:
-        ends = [
-            note
-            for note in notes_on_lines(melody, [line for line, _ in sheet.score.piece.tokens(track)])
-            if note >= 0
-        ]
-    else:
-        from humcad.analysis.phrases.detect import phrase_ends
-
-        ends = phrase_ends(melody)
-    tests = (*wanted.tests, *filter(None, [wanted.goal]))
-    chosen = set(select(sheet, tests, scope.notes))
-    return [sheet.tone(melody.event[note]) for note in ends if melody.event[note] in chosen]
+    melody = sheet.verse_lines.melody
+    tone = wanted.goal or (wanted.key and wanted.key.tonic)
+    chosen = set(select(sheet, (*wanted.tests, *filter(None, [tone])), scope.notes))
+    return [
+        sheet.tone(note)._replace(
+            name=f"{note_name(sheet, note)}, degree {melody.key[end].degree_name(melody.fifths[end])}"
+        )
+        for end in sheet.verse_lines.ends
+        if (note := melody.event[end]) in chosen
+    ]

@@ -1,7 +1,7 @@
 """Chords: by their notes, as they sound, and by name or numeral, as the harmony is labelled."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -105,15 +105,13 @@ def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
             notes = tuple(n for n in scope.heard(start, end) if sheet.events.fifths[n] in chord.tones)
             if scope.is_placed and len({sheet.events.fifths[n] for n in notes}) < len(chord.tones) - 1:
                 continue
-            if not harmony.tests:
-                found.append(Passage(start, end, (), (), notes, start, start))
+            if harmony.lacking and not _lacks(scope, chord, harmony.lacking, notes):
                 continue
-            for time, struck in groupby(notes, sheet.events.onset.__getitem__):
-                block = tuple(struck)
-                stop = min(sheet.ends[n] for n in block)
-                if block[1:] and time >= start and passes(block, stop - time):
-                    found.append(Passage(time, stop, (), (), block, time, time))
-    if sheet.has_harm or isinstance(harmony.root, tree.Degree) or harmony.special:
+            blocks = _blocks(scope, notes, start, passes) if harmony.tests else [(start, end, notes)]
+            found += [chord_passage(scope, chord, *block) for block in blocks]
+    if harmony.lacking == 3 and not sheet.has_harm:
+        return found + _without_thirds(scope, harmony, found)
+    if sheet.has_harm or isinstance(harmony.root, tree.Degree) or harmony.special or harmony.lacking:
         return found
     any_position = harmony._replace(inversion=None)
     labelled = merged(chord[:2] for chord in chords if _is_harmony(any_position, chord, None))
@@ -121,6 +119,47 @@ def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
         labelled = merged(passage[:2] for passage in found)
     return found + [
         each for each in spelt_chords(scope, harmony) if not clipped(each.start, each.end, labelled)
+    ]
+
+
+def chord_passage(
+    scope: Scope, chord: "Chord", start: int, end: int, notes: tuple[int, ...] | None = None
+) -> Passage:
+    if notes is None:
+        notes = tuple(n for n in scope.heard(start, end) if scope.sheet.events.fifths[n] in chord.tones)
+    return Passage(start, end, (), (), notes, start, start, name=f"{chord.key.name} {chord.label}")
+
+
+def _blocks(
+    scope: Scope, notes: tuple[int, ...], start: int, passes: Callable[[tuple[int, ...], int], bool]
+) -> Iterator[Slice]:
+    """The notes of a harmony that are struck together and pass its tests."""
+    for time, struck in groupby(notes, scope.sheet.events.onset.__getitem__):
+        block = tuple(struck)
+        stop = min(scope.sheet.ends[n] for n in block)
+        if block[1:] and time >= start and passes(block, stop - time):
+            yield Slice(time, stop, block)
+
+
+def _lacks(scope: Scope, chord: "Chord", member: int, notes: tuple[int, ...]) -> bool:
+    heard = {scope.sheet.events.fifths[n] for n in notes}
+    tone = chord.tones[member // 2 : member // 2 + 1]
+    return len(notes) > 1 and heard.isdisjoint(tone) and (bool(tone) or member == 7)
+
+
+def _without_thirds(scope: Scope, harmony: tree.Harmony, labelled: list[Passage]) -> list[Passage]:
+    """An analysis may run a bare fifth of a beat or more into the chord beside it."""
+    sheet, spans = scope.sheet, merged(each[:2] for each in labelled)
+    fifths = sheet.events.fifths
+    return [
+        sounding(start, end, notes)._replace(first=(), last=(), name="open fifth")
+        for start, end, notes in (
+            scope.slices if harmony._replace(lacking=None, seventh=None) == tree.Harmony() else ()
+        )
+        if {fifths[n] - fifths[notes[0]] for n in notes} == {0, 1}
+        and notes[2:]
+        and end - start >= sheet.ticks(1, "beat", start)
+        and not clipped(start, end, spans)
     ]
 
 

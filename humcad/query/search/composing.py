@@ -1,4 +1,4 @@
-"""Passages from passages: one after another, so many in a row, and at the same time.
+"""Passages from passages: one or another, one after another, and so many in a row.
 
 Each step keeps one passage for each start, end and pair of end notes, so the work for a query grows
 with its length and not with the number of ways in which it can match.
@@ -10,7 +10,9 @@ from itertools import islice
 from operator import itemgetter
 
 from humcad.humdrum.errors import InputError
-from humcad.query.search.passages import Passage, distinct, events_of, joined
+from humcad.query import tree
+from humcad.query.search.passages import Passage, distinct, joined
+from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet
 from humcad.query.tree import Count, Gap, Link
 
@@ -18,9 +20,38 @@ MOST_PASSAGES = 1_000_000
 Followers = Callable[[Passage], Iterable[Passage]]
 
 
+def find_either(search: Searcher, scope: Scope, either: tree.Either, composed: bool) -> list[Passage]:
+    return distinct(passage for item in either.items for passage in search.find(item, scope, composed))
+
+
+def find_succession(
+    search: Searcher, scope: Scope, succession: tree.Succession, composed: bool
+) -> list[Passage]:
+    items, links = succession
+    joins = not any(link.tied for link in links)
+    found = search.find(items[0], scope, joins)
+    if not composed:
+        # Nothing will come before these, so those that differ only in their first notes are one.
+        found = [each._replace(first=(), name="then", pieces=(each,)) for each in found]
+    for link, item in zip(links, items[1:], strict=True):
+        found = follow(scope.sheet, found, search.find(item, scope, joins), link)
+    return found
+
+
+def find_repeat(search: Searcher, scope: Scope, wanted: tree.Repeat, composed: bool) -> list[Passage]:
+    return repeat(scope.sheet, search.find(wanted.item, scope, True), wanted.times, wanted.link)
+
+
+def find_without(search: Searcher, scope: Scope, wanted: tree.Without, composed: bool) -> list[Passage]:
+    item, neighbour, link, before = wanted
+    # What comes next may lie beyond the bars asked for.
+    neighbours = search.find(neighbour, Scope(scope.sheet, scope.pool, None, scope.sides), not link.tied)
+    return without(scope.sheet, search.find(item, scope, not link.tied), neighbours, link, before)
+
+
 def follow(sheet: Sheet, left: list[Passage], right: list[Passage], link: Link) -> list[Passage]:
     followers = _followers(sheet, right, link)
-    return _bounded(joined(one, other) for one in left for other in followers(one))
+    return bounded(joined(one, other) for one in left for other in followers(one))
 
 
 def without(
@@ -60,7 +91,7 @@ def _longest_runs(sheet: Sheet, passages: list[Passage], link: Link) -> Iterator
             yield size, run
 
 
-def _bounded(passages: Iterator[Passage]) -> list[Passage]:
+def bounded(passages: Iterator[Passage]) -> list[Passage]:
     found = list(islice(passages, MOST_PASSAGES + 1))
     if len(found) > MOST_PASSAGES:
         raise InputError(f"the query matches in more than {MOST_PASSAGES:,} ways; name a part or some bars")
@@ -71,6 +102,13 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
     """For a passage, those of `passages` that can come next."""
     if link.gap:
         return _later(sheet, passages, link, link.gap)
+    if link.overlapping:
+        ordered = sorted(passages, key=itemgetter(0))
+        return lambda one: ordered[
+            bisect_left(ordered, one.start + 1, key=itemgetter(0)) : bisect_left(
+                ordered, one.end + 1, key=itemgetter(0)
+            )
+        ]
     starting: dict[int, list[Passage]] = {}
     leaping: dict[int, list[Passage]] = {}
     for passage in passages:
@@ -197,52 +235,3 @@ def _window(
         place = one.closes - sheet.bars[here].start + sheet.bars[here].offset - bar.offset
         return max(bar.start, one.closes + 1), max(bar.start, min(bar.start + place, bar.end - 1)), bar.end
     return max(time, one.closes + 1), time, time + 1
-
-
-def together(
-    sheet: Sheet, left: list[Passage], right: list[Passage], order: int, whole: bool = True
-) -> list[Passage]:
-    """The time that two passages share. With `whole`, a run of notes has to lie within the other."""
-    return _bounded(
-        passage
-        for one, other in _overlaps(left, right)
-        if (passage := _at_once(sheet, one, other, order, whole))
-    )
-
-
-def _overlaps(left: list[Passage], right: list[Passage]) -> Iterator[tuple[Passage, Passage]]:
-    active: list[list[Passage]] = [[], []]
-    arrivals = sorted(
-        [(each, 0) for each in left] + [(each, 1) for each in right], key=lambda pair: pair[0].start
-    )
-    for passage, side in arrivals:
-        others = active[1 - side] = [each for each in active[1 - side] if each.end > passage.start]
-        yield from ((other, passage) if side else (passage, other) for other in others)
-        active[side].append(passage)
-
-
-def _at_once(sheet: Sheet, one: Passage, other: Passage, order: int, whole: bool) -> Passage | None:
-    start, end = max(one.start, other.start), min(one.end, other.end)
-    several = [each for each in (one, other) if each.first and each.opens != each.closes]
-    if start >= end or (whole and several and (start, end) not in (one[:2], other[:2])):
-        return None
-    if whole and len(several) == 1 and (start, end) != several[0][:2]:
-        return None
-    if one.first and other.first:
-        voices, midi = sheet.voices, sheet.events.midi
-        if several and {voices[n] for n in one.first} == {voices[n] for n in other.first}:
-            return None
-        if not {*one.first, *one.last}.isdisjoint((*other.first, *other.last)):
-            return None
-        if order and (max(midi[n] for n in one.first) - max(midi[n] for n in other.first)) * order <= 0:
-            return None
-    elif order and (one.first or other.first):
-        # A chord "over" a note has it in the bass.
-        note, chord = (other, one) if order > 0 else (one, other)
-        lowest = min((sheet.events.midi[n] for n in events_of([chord])), default=0)
-        if note.first and sheet.events.midi[note.first[0]] > lowest:
-            return None
-    closes = max([start, *(each.closes for each in several if each.closes < end)])
-    return Passage(
-        start, end, one.first + other.first, one.last + other.last, (one.notes, other.notes), start, closes
-    )

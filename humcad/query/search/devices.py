@@ -7,6 +7,8 @@ from operator import eq
 
 from humcad.query import tree
 from humcad.query.search.landmarks import LANDMARKS
+from humcad.query.search.motifs import opening_motif
+from humcad.query.search.naming import note_name
 from humcad.query.search.notes import select
 from humcad.query.search.passages import Passage, events_of, joined, outermost, sounding
 from humcad.query.search.scope import Scope
@@ -17,22 +19,25 @@ _SUSPENSIONS = {3: "4-3", 6: "7-6", 1: "9-8", 5: "6-5"}
 _SEQUENCE_UNITS = range(3, 17)
 _OSTINATO_BARS = range(1, 9)
 _MOST_NOTES_IN_A_HEMIOLA = 4
-_IMITATED_NOTES = 5
-_LONGEST_WAIT_IN_BARS = 8
 
 
 def find_devices(scope: Scope, device: tree.Device) -> list[Passage]:
     """A pitch is asked of the device's first note, and a length of all its notes."""
-    name = device.name
+    name, tests = device
     if name.endswith("suspension"):
         found = _suspensions(scope, name.removesuffix("suspension").strip())
     elif name == "pedal":
-        found = _pedals(scope, named=bool(device.tests))
+        found = _pedals(scope, named=bool(tests))
+    elif name == "rhyme":
+        from humcad.query.search.lyrics import rhyming_words
+
+        found = rhyming_words(scope, [test for test in tests if isinstance(test, tree.Lyric)])
+        tests = tuple(test for test in tests if not isinstance(test, tree.Lyric))
     else:
         found = (_DEVICES | LANDMARKS)[name](scope)
-    for test in device.tests:
+    for test in tests:
         found = _passing(scope, found, test)
-    return list(found)
+    return [each if each.name else each._replace(name=name) for each in found]
 
 
 def _passing(scope: Scope, passages: Iterator[Passage], test: tree.Condition) -> Iterator[Passage]:
@@ -92,7 +97,9 @@ def _pedals(scope: Scope, named: bool) -> Iterator[Passage]:
             if len({events.onset[n] for n in others}) > 1 and (
                 (clashes or long) if named else clashes and is_bass and long
             ):
-                yield scope.melody(notes)._replace(closes=start)
+                yield scope.melody(notes)._replace(
+                    closes=start, name=f"pedal on {note_name(sheet, notes[0])}"
+                )
 
 
 def _suspensions(scope: Scope, figure: str) -> Iterator[Passage]:
@@ -114,7 +121,9 @@ def _suspensions(scope: Scope, figure: str) -> Iterator[Passage]:
                 ) == 0.5
                 prepared = not _figure(everything, note, time - 1)
                 if stressed and prepared and found and figure in (found, "", found.replace("9-8", "2-1")):
-                    yield scope.melody([note, after])._replace(start=time, opens=time)
+                    yield scope.melody([note, after])._replace(
+                        start=time, opens=time, name=f"{found} suspension"
+                    )
                     break
 
 
@@ -185,6 +194,31 @@ def _melismas(scope: Scope) -> Iterator[Passage]:
     return (scope.melody(notes) for notes in melismas(scope.sheet) if pool.issuperset(notes))
 
 
+def _sung(scope: Scope, syllables: bool) -> Iterator[Passage]:
+    from humcad.query.search.lyrics import sung_units
+
+    return sung_units(scope, syllables)
+
+
+def _entries(scope: Scope) -> Iterator[Passage]:
+    """A part's first note, and each after a rest of a bar or more."""
+    sheet = scope.sheet
+    silent_from: dict[int, int] = {}
+    for n in scope.notes:
+        part, onset = sheet.events.part[n], sheet.events.onset[n]
+        if part not in silent_from or onset - silent_from[part] >= sheet.ticks(1, "bar", onset):
+            yield sheet.tone(n)._replace(name=f"entry on {note_name(sheet, n)}")
+        silent_from[part] = max(silent_from.get(part, 0), sheet.ends[n])
+
+
+def _open_fifths(scope: Scope) -> Iterator[Passage]:
+    """A root and its fifth, in any octaves, and nothing else."""
+    fifths = scope.sheet.events.fifths
+    for start, end, notes in scope.slices:
+        if {fifths[n] - fifths[notes[0]] for n in notes} == {0, 1}:
+            yield sounding(start, end, notes)
+
+
 def _crossings(scope: Scope) -> Iterator[Passage]:
     """A staff's note above the top note of the staff over it."""
     events = scope.sheet.events
@@ -213,7 +247,7 @@ def _false_relations(scope: Scope) -> Iterator[Passage]:
                     yield joined(sheet.tone(other), sheet.tone(note))
 
 
-def _sequences(scope: Scope) -> Iterator[Passage]:
+def _sequences(scope: Scope, shifts: range = range(1, 5)) -> Iterator[Passage]:
     """A figure repeated at once, in the same rhythm, up to a fifth away. A plain scale is none."""
     step, duration = scope.sheet.events.step, scope.sheet.events.duration
     for line in scope.timed.lines():
@@ -222,10 +256,10 @@ def _sequences(scope: Scope) -> Iterator[Passage]:
             pairs = zip(line, line[unit:], strict=False)
             at = 0
             for shift, run in groupby(
-                step[b] - step[a] if duration[a] == duration[b] else 0 for a, b in pairs
+                step[b] - step[a] if duration[a] == duration[b] else -99 for a, b in pairs
             ):
                 size = len(list(run))
-                if size >= unit and 0 < abs(shift) < 5:
+                if size >= unit and abs(shift) in shifts:
                     notes = line[at : at + size + unit]
                     moves = {step[b] - step[a] for a, b in pairwise(notes)}
                     found += [scope.melody(notes)] * (len(moves - {0}) > 1)
@@ -283,28 +317,6 @@ def _hemiolas(scope: Scope) -> Iterator[Passage]:
                     yield passage
 
 
-def _imitations(scope: Scope) -> Iterator[Passage]:
-    """A voice that enters with the opening of another's entry, shortly after it."""
-    sheet = scope.sheet
-    events = sheet.events
-    latest: dict[object, Passage] = {}
-    for line in scope.lines():
-        notes = line[:_IMITATED_NOTES]
-        shape = tuple(events.step[b] - events.step[a] for a, b in pairwise(notes))
-        if len(notes) < _IMITATED_NOTES or len(set(shape)) == 1 and not shape[0]:
-            continue
-        key = (shape, *(events.onset[b] - events.onset[a] for a, b in pairwise(notes[1:])))
-        entry, model = scope.melody(notes), latest.get(key)
-        wait = sheet.ticks(_LONGEST_WAIT_IN_BARS, "bar", entry.start)
-        if (
-            model
-            and 0 < entry.start - model.start <= wait
-            and sheet.voices[model.first[0]] != sheet.voices[notes[0]]
-        ):
-            yield joined(model, entry)
-        latest[key] = entry
-
-
 _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "Alberti bass": _alberti_bass,
     "dotted rhythm": lambda scope: _dotted(scope, snap=False),
@@ -316,7 +328,12 @@ _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "voice crossing": _crossings,
     "false relation": _false_relations,
     "melodic sequence": _sequences,
-    "imitation": _imitations,
+    "repeated figure": lambda scope: _sequences(scope, shifts=range(1)),
+    "opening motif": opening_motif,
+    "open fifth": _open_fifths,
+    "entry": _entries,
+    "word": lambda scope: _sung(scope, syllables=False),
+    "syllable": lambda scope: _sung(scope, syllables=True),
     "ostinato": _ostinatos,
     "hemiola": _hemiolas,
 }

@@ -1,15 +1,14 @@
-"""Intervals between notes in turn and notes together, and the motion of two voices."""
+"""Intervals between notes in turn and notes together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from humcad.query import tree
 from humcad.query.search.notes import select
 from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
-from humcad.query.search.sheet import Sheet
-from humcad.theory.intervals import PERFECT_CONSONANCES, has_quality, interval_fifths
+from humcad.theory.intervals import has_quality
 
 # A line with a stray chord or an ossia is still a line.
 _CHORDS_IN_A_LINE = 0.1
@@ -36,15 +35,7 @@ def width_test(interval: tree.Interval, melodic: bool) -> PairTest:
     return fits
 
 
-def _width(sheet: Sheet, one: int, other: int) -> tuple[int, int]:
-    steps, semitones = (
-        sheet.events.step[other] - sheet.events.step[one],
-        sheet.events.midi[other] - sheet.events.midi[one],
-    )
-    return (steps, semitones) if (steps, semitones) >= (0, 0) else (-steps, -semitones)
-
-
-def _ends_test(scope: Scope, interval: tree.Interval) -> PairTest:
+def ends_test(scope: Scope, interval: tree.Interval) -> PairTest:
     """What the interval asks of its first (or lower) and its other note."""
     origins, goals = (
         set(select(scope.sheet, tests, scope.notes)) if tests else None
@@ -61,25 +52,20 @@ def _ends_test(scope: Scope, interval: tree.Interval) -> PairTest:
 
 
 def find_intervals(scope: Scope, interval: tree.Interval) -> list[Passage]:
-    if interval.widest:
-        found = scope.keep(find_intervals(scope, interval._replace(widest=False)))
-        widths = [_width(scope.sheet, each.first[0], each.last[-1])[1] for each in found]
-        widest = max(widths, default=0)
-        return [each for each, width in zip(found, widths, strict=True) if width == widest]
     if interval.melodic:
         return melodic_intervals(scope, interval)
-    found = harmonic_intervals(scope, interval)
-    if interval.melodic is None and not scope.sides:
-        chordal = sum(len(each.notes) > 1 for each in scope.slices)
-        if chordal < _CHORDS_IN_A_LINE * len(scope.slices):
-            return found + melodic_intervals(scope, interval)
-    return found
+    in_turn = interval.melodic is None and not scope.sides and is_single_line(scope)
+    return harmonic_intervals(scope, interval) + (melodic_intervals(scope, interval) if in_turn else [])
+
+
+def is_single_line(scope: Scope) -> bool:
+    return sum(len(each.notes) > 1 for each in scope.slices) < _CHORDS_IN_A_LINE * len(scope.slices)
 
 
 def melodic_intervals(scope: Scope, interval: tree.Interval, basses: bool = True) -> list[Passage]:
     sheet = scope.sheet
     step, midi = sheet.events.step, sheet.events.midi
-    fits, ends_fit = width_test(interval, melodic=True), _ends_test(scope, interval)
+    fits, ends_fit = width_test(interval, melodic=True), ends_test(scope, interval)
     tested = set(select(sheet, interval.tests, scope.notes)) if interval.tests else None
     found = []
     for line in scope.lines(basses):
@@ -100,7 +86,7 @@ def harmonic_intervals(scope: Scope, interval: tree.Interval) -> list[Passage]:
     """Each pair of notes for as long as both sound."""
     sheet = scope.sheet
     onset, step, midi, ends = sheet.events.onset, sheet.events.step, sheet.events.midi, sheet.ends
-    fits, ends_fit = width_test(interval, melodic=False), _ends_test(scope, interval)
+    fits, ends_fit = width_test(interval, melodic=False), ends_test(scope, interval)
     passes = together_test(scope, interval.tests)
     found = []
     active: list[int] = []
@@ -148,69 +134,3 @@ def together_test(scope: Scope, tests: tree.Conditions) -> Callable[[tuple[int, 
         return True
 
     return passes
-
-
-def find_motion(scope: Scope, motion: tree.Motion) -> list[Passage]:
-    """From the pair of notes that two voices leave to the end of the pair that they reach."""
-    sheet, interval = scope.sheet, motion.interval
-    onset, midi, ends = sheet.events.onset, sheet.events.midi, sheet.ends
-    if not interval.quality and interval.sizes == (5, 5):
-        interval = interval._replace(quality="perfect")
-    fits, ends_fit = width_test(interval, melodic=False), _ends_test(scope, interval)
-    passes = together_test(scope, interval.tests)
-    found = []
-    for (a, b), (c, d) in _moves(scope, held=motion.name == "oblique"):
-        if midi[b] > midi[d]:
-            a, b, c, d = c, d, a, b
-        lower, upper = midi[b] - midi[a], midi[d] - midi[c]
-        before, after = _width(sheet, a, c), _width(sheet, b, d)
-        alike = (before[0] - after[0]) % 7 == 0
-        if motion.name == "oblique":
-            moves = bool(lower) != bool(upper)
-        elif motion.name == "contrary":
-            moves = lower * upper < 0
-        else:
-            moves = lower * upper > 0 and alike == (motion.name == "parallel")
-        if motion.name == "parallel":
-            moves = moves and fits(*before)
-        elif motion.name == "hidden" and moves:
-            heard = scope.heard(onset[b], onset[b] + 1)
-            outer = bool(scope.sides) or (midi[b], midi[d]) == (
-                min(midi[n] for n in heard),
-                max(midi[n] for n in heard),
-            )
-            moves = (
-                outer
-                and abs(upper) > 2
-                and (bool(interval.sizes) or interval_fifths(*after) in PERFECT_CONSONANCES)
-            )
-        if (
-            moves
-            and fits(*after)
-            and ends_fit(b, d)
-            and scope.spans_sides(b, d)
-            and interval.direction in (None, 1 if upper > 0 else -1)
-        ):
-            start, arrival, end = max(onset[a], onset[c]), max(onset[b], onset[d]), min(ends[b], ends[d])
-            if passes((b, d), end - arrival):
-                found.append(Passage(start, end, (a, c), (b, d), (a, b, c, d), start, arrival))
-    return found
-
-
-def _moves(scope: Scope, held: bool) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
-    """Pairs of (from, to) notes that arrive at once. With `held`, a note that goes on sounding is a move too.
-
-    In chords of one size each note is a voice; in others only the top and the bottom are.
-    """
-    onset = scope.sheet.events.onset
-    arrivals: dict[int, list[tuple[int, int]]] = {}
-    for strand in scope.strands:
-        for one, other in pairwise(strand):
-            moves = arrivals.setdefault(onset[other[0]], [])
-            if len(one) == len(other):
-                moves += zip(one, other, strict=True)
-            else:
-                moves += [(one[0], other[0])] + [(one[-1], other[-1])] * bool(one[1:] and other[1:])
-    for time, moves in arrivals.items():
-        still = [(n, n) for n in scope.heard(time, time + 1) if onset[n] < time] if held else []
-        yield from combinations(moves + still, 2)

@@ -1,14 +1,15 @@
-"""Places in a piece's form: its upbeat, its phrases, its ending, and the points where something changes."""
+"""Places in a piece's form: its upbeat, its ending, and the points where something changes."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from humcad.query import tree
-from humcad.query.search.passages import Passage, complement, merged
-from humcad.query.search.scope import Scope
+from humcad.query.search.passages import Passage, complement, covers, merged
+from humcad.query.search.scope import Scope, Searcher
+from humcad.query.search.sections import CHANGES
 from humcad.query.search.textures import labelled, stretches
-from humcad.query.search.times import signatures
+from humcad.query.search.times import spans_of
 
 
 def _at(scope: Scope, times: Iterable[int]) -> Iterator[Passage]:
@@ -26,6 +27,33 @@ def _at(scope: Scope, times: Iterable[int]) -> Iterator[Passage]:
 
 def _changes(values: Iterable[tuple[int, object]]) -> list[int]:
     return [time for (_, before), (time, value) in pairwise(values) if value != before]
+
+
+def _named_changes(scope: Scope, fact: str) -> Iterator[Passage]:
+    changes = {
+        time: f"from {before} to {after}"
+        for (_, before), (time, after) in pairwise(CHANGES[fact](scope))
+        if before != after
+    }
+    times = list(changes)
+    return (
+        passage._replace(name=changes[times[bisect_left(times, passage.start + 1) - 1]])
+        for passage in _at(scope, times)
+    )
+
+
+def find_changes(search: Searcher, scope: Scope, change: tree.Change, composed: bool) -> list[Passage]:
+    sheet = scope.sheet
+    state = change.goal or change.origin
+    fact = {tree.InMeter: "meter", tree.InSignature: "key signature"}.get(type(state), "key")
+    origins, goals = (
+        spans_of(sheet, each, lambda _: []) if each else [(0, sheet.score.end)] for each in change
+    )
+
+    def leads(time: int) -> bool:
+        return covers(origins, time - 1, time - 1) and covers(goals, time, time)
+
+    return scope.keep([each for each in _named_changes(scope, fact) if leads(each.start)])
 
 
 def _clef_changes(scope: Scope) -> Iterator[Passage]:
@@ -54,17 +82,6 @@ def _general_pauses(scope: Scope) -> Iterator[Passage]:
             yield Passage(start, end, (), (), (), start, start)
 
 
-def _phrases(scope: Scope) -> Iterator[Passage]:
-    from humcad.query.search.cadences import find_cadences
-
-    sheet = scope.sheet
-    ends = sorted({each.end for each in find_cadences(Scope(sheet, sheet.visible), tree.CadencePattern())})
-    for start, end in pairwise([0, *ends]):
-        if notes := scope.struck(start, end):
-            onset = sheet.events.onset
-            yield Passage(onset[notes[0]], end, (), (), tuple(notes), onset[notes[0]], onset[notes[-1]])
-
-
 def _picardy_third(scope: Scope) -> Iterator[Passage]:
     """A major last chord on the tonic, after music in the minor."""
     sheet = scope.sheet
@@ -79,14 +96,11 @@ def _picardy_third(scope: Scope) -> Iterator[Passage]:
 
 LANDMARKS: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "anacrusis": _anacrusis,
-    "phrase": _phrases,
     "Picardy third": _picardy_third,
     "general pause": _general_pauses,
-    "modulation": lambda scope: _at(scope, _changes(scope.sheet.keys)),
-    "change of key signature": lambda scope: _at(scope, _changes(signatures(scope.sheet))),
-    "change of meter": lambda scope: _at(
-        scope, _changes((bar.start, bar.meter) for bar in scope.sheet.score.bars)
-    ),
+    "modulation": lambda scope: _named_changes(scope, "key"),
+    "change of key signature": lambda scope: _named_changes(scope, "key signature"),
+    "change of meter": lambda scope: _named_changes(scope, "meter"),
     "change of harmony": lambda scope: _at(
         scope, _changes((each.start, each.tones) for each in scope.sheet.chords)
     ),

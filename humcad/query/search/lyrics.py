@@ -8,14 +8,18 @@ from humcad.query.parsing.lexicon import fold
 from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
-from humcad.query.tree import Lyric
+from humcad.query.tree import Lyric, Words
 from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
 
 
-def find_words(scope: Scope, lyric: Lyric) -> list[Passage]:
-    allowed = set(scope.pool)
-    return [scope.melody(notes) for notes in _settings(scope.sheet, lyric) if allowed.issuperset(notes)]
+def find_words(scope: Scope, words: Words) -> list[Passage]:
+    lyric, allowed = words.lyric, set(scope.pool)
+    return [
+        scope.melody(notes)._replace(name=lyric.text)
+        for notes in _settings(scope.sheet, lyric)
+        if allowed.issuperset(notes)
+    ]
 
 
 def notes_sung_to(sheet: Sheet, lyric: Lyric) -> set[int]:
@@ -31,11 +35,78 @@ def melismas(sheet: Sheet) -> Iterator[list[int]]:
                 yield notes
 
 
+def sung_units(scope: Scope, syllables: bool) -> Iterator[Passage]:
+    """Every word or syllable of the first verse of each part."""
+    sheet, allowed = scope.sheet, set(scope.pool)
+    for verse in {verse.part: verse for verse in reversed(sheet.score.verses)}.values():
+        for text, first, last in _units(sheet, verse, syllables, melismas=True):
+            if (notes := _notes(sheet, verse, first, last)) and allowed.issuperset(notes):
+                yield scope.melody(notes)._replace(name=text)
+
+
+def notes_with_stress(sheet: Sheet, stressed: bool) -> set[int]:
+    """The first notes of syllables. A word of one syllable has a stress unless it is a function word."""
+    from humcad.analysis.lyrics.languages import function_words, language_of
+    from humcad.analysis.lyrics.syllables import pronounce
+
+    found = set()
+    for verse in sheet.score.verses:
+        words = read_words(verse)
+        written = _beside(sheet, verse, "stress")
+        if written is None and words and (code := language_of(sheet.score, verse, None, words)):
+            written = {
+                line: str(
+                    int(sung.stressed and (bool(word.lines[1:]) or word.text not in function_words(code)))
+                )
+                for word in words
+                for line, sung in zip(word.lines, pronounce(word, code), strict=True)
+            }
+        lines = [line for line, token in (written or {}).items() if (token != "0") == stressed]
+        found.update(note for line in lines for note in _notes(sheet, verse, line, line))
+    return found
+
+
+def rhyming_words(scope: Scope, lyrics: list[Lyric]) -> Iterator[Passage]:
+    """Those that have a class of rhyme; with `lyrics`, the others in the classes of those words."""
+    from humcad.analysis.lyrics.languages import language_of
+    from humcad.analysis.lyrics.rhymes import rhyme_tokens
+
+    sheet, allowed, given = scope.sheet, set(scope.pool), {_letters(each.text) for each in lyrics}
+    for verse in sheet.score.verses:
+        classes = _beside(sheet, verse, "rhyme")
+        if classes is None:
+            classes = rhyme_tokens(sheet.score, verse, language_of(sheet.score, verse))
+        words = [
+            (text, first, last, classes[last])
+            for text, first, last in _units(sheet, verse, False, True)
+            if last in classes
+        ]
+        wanted = {name for text, _, _, name in words if not given or _letters(text) in given}
+        for text, first, last, name in words:
+            notes = _notes(sheet, verse, first, last)
+            if name in wanted and _letters(text) not in given and notes and allowed.issuperset(notes):
+                yield scope.melody(notes)._replace(name=f"{text} ({name})")
+
+
+def _beside(sheet: Sheet, verse: Verse, name: str) -> dict[int, str] | None:
+    """The tokens of a verse's rightmost spine of an analysis, if it has one."""
+    piece = sheet.score.piece
+    tracks = [
+        track
+        for track in sheet.score.verse_analyses(verse)
+        if piece.names[track].removeprefix("cdata-") == name
+    ]
+    return dict(piece.tokens(tracks[-1])) if tracks else None
+
+
 def _settings(sheet: Sheet, lyric: Lyric) -> Iterator[list[int]]:
     """The notes of each place where the words are sung. Where they are divided makes no difference."""
     wanted = _letters(lyric.text)
     for verse in sheet.score.verses:
-        units = _units(sheet, verse, lyric.syllable, sheet.notation.melismas)
+        units = [
+            (_letters(text), *lines)
+            for text, *lines in _units(sheet, verse, lyric.syllable, sheet.notation.melismas)
+        ]
         for start, (text, first, _) in enumerate(units):
             stop = start
             while (
@@ -51,7 +122,7 @@ def _settings(sheet: Sheet, lyric: Lyric) -> Iterator[list[int]]:
 
 
 def _units(sheet: Sheet, verse: Verse, syllables: bool, melismas: bool) -> list[tuple[str, int, int]]:
-    """The letters and the first and last line of each word or syllable."""
+    """The text and the first and last line of each word or syllable."""
     words = read_words(verse)
     if syllables:
         words = [
@@ -63,7 +134,7 @@ def _units(sheet: Sheet, verse: Verse, syllables: bool, melismas: bool) -> list[
         lasts = last_note_lines(sheet.score, verse, words, range(len(words)))
     else:
         lasts = [word.lines[-1] for word in words]
-    return [(_letters(word.text), word.lines[0], last) for word, last in zip(words, lasts, strict=True)]
+    return [(word.text, word.lines[0], last) for word, last in zip(words, lasts, strict=True)]
 
 
 def _notes(sheet: Sheet, verse: Verse, first: int, last: int) -> list[int]:

@@ -1,6 +1,5 @@
 """The notes and rests that pass a query's tests and lie in its places."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 
 from humcad.query import tree
@@ -40,8 +39,8 @@ def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
         wanted = REST if note.rest else 0
         pool = [n for n in scope.timed.pool if flags[n] & (REST | GRACE) == wanted]
     chosen = select(sheet, note.tests, pool)
-    # A syncopation or a highest note is one thing, however many noteheads it takes.
-    as_heard = composed or any(isinstance(test, tree.NoteRole | tree.Extreme) for test in note.tests)
+    # A syncopation is one thing, however many noteheads it takes.
+    as_heard = composed or any(isinstance(test, tree.NoteRole) for test in note.tests)
     whole_ties = as_heard and sheet.notation.joins_ties and not any(map(_concerns_the_notehead, note.tests))
     found: dict[tuple[object, ...], Passage] = {}
     for n in chosen:
@@ -66,8 +65,8 @@ def _concerns_the_notehead(test: tree.Condition) -> bool:
 
 
 def select(sheet: Sheet, conditions: Iterable[tree.Condition], pool: list[int]) -> list[int]:
-    """The events that pass all the tests and places. "Highest" is judged among those that pass the rest."""
-    for condition in sorted(conditions, key=lambda each: isinstance(tree.core(each), tree.Extreme)):
+    """The events that pass all the tests and places."""
+    for condition in conditions:
         match condition:
             case tree.Not(inner):
                 excluded = set(select(sheet, [inner], pool))
@@ -76,8 +75,6 @@ def select(sheet: Sheet, conditions: Iterable[tree.Condition], pool: list[int]) 
                 pool = sorted({n for option in options for n in select(sheet, [option], pool)})
             case tree.Between(one, other):
                 pool = select(sheet, [tree.AnyOf((one, other))], pool)
-            case tree.Extreme(name):
-                pool = _extremes(sheet, name, pool)
             case tree.Pitch():
                 pool = _with_pitch(sheet, condition, pool)
             case _:
@@ -121,22 +118,6 @@ def is_root(root: tree.Pitch | tree.Degree, fifths: int, key: Key) -> bool:
     if isinstance(root, tree.Degree):
         return is_degree(root, fifths, key)
     return fifths == to_fifths(root.letter, root.alter or 0)
-
-
-def _extremes(sheet: Sheet, name: str, pool: list[int]) -> list[int]:
-    if name == "in every part":
-        parts = Counter(time for time, _ in {(sheet.events.onset[n], sheet.events.part[n]) for n in pool})
-        return [n for n in pool if parts[sheet.events.onset[n]] == len(sheet.score.parts)]
-    if name in ("highest", "lowest"):
-        sizes = {n: sheet.events.midi[n] for n in pool if n in sheet.pitched}
-    else:
-        struck = {n: sheet.heads.get(n, n) for n in pool}
-        sizes = {
-            n: sheet.ends[sheet.tails.get(head, head)] - sheet.events.onset[head]
-            for n, head in struck.items()
-        }
-    best = (max if name in ("highest", "longest") else min)(sizes.values(), default=0)
-    return [n for n, size in sizes.items() if size == best]
 
 
 def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:

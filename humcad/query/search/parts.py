@@ -134,7 +134,6 @@ def _by_instrument(wanted: str, staves: Sequence[Staff]) -> list[int]:
     anonymous = not any(kind - _KEYBOARDS - {"voice"} for kind in kinds)
     return {
         "any": every,
-        "each": every,
         "top": every[-1:],
         "treble": every[-1:],
         "soprano": every[-1:] if anonymous else [],

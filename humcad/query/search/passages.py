@@ -16,6 +16,8 @@ class Passage(NamedTuple):
     first, last    the events with which it starts and ends; none for a chord label or a texture
     opens, closes  the onsets of its first and last element, which say in what bar and on what beat it is
     leaps_in, out  whether it starts or ends with a melodic interval, which shares a note with its neighbour
+    name           what it is, where its notes do not say; with `pieces`, "then", "against" or "or"
+    pieces         the passages of which it was made
     """
 
     start: int
@@ -27,6 +29,8 @@ class Passage(NamedTuple):
     closes: int
     leaps_in: bool = False
     leaps_out: bool = False
+    name: str = ""
+    pieces: tuple["Passage", ...] = ()
 
 
 def sounding(start: int, end: int, events: tuple[int, ...]) -> Passage:
@@ -38,18 +42,40 @@ def joined(one: Passage, other: Passage) -> Passage:
     notes = (one.notes, other.notes)
     end = max(one.end, other.end)
     return Passage(
-        one.start, end, one.first, other.last, notes, one.opens, other.closes, one.leaps_in, other.leaps_out
+        one.start,
+        end,
+        one.first,
+        other.last,
+        notes,
+        one.opens,
+        other.closes,
+        one.leaps_in,
+        other.leaps_out,
+        "then",
+        (one, other),
     )
 
 
-def distinct(passages: Iterable[Passage], fields: int = 4) -> list[Passage]:
-    """In order, with those made one that agree in their first so many fields."""
+def distinct(passages: Iterable[Passage]) -> list[Passage]:
+    """In order, with those made one that have the same span and the same notes at its ends."""
     kept: dict[object, Passage] = {}
     for passage in passages:
-        key = passage[:fields]
-        twin = kept.setdefault(key, passage)
+        twin = kept.setdefault(passage[:4], passage)
         if twin is not passage:
-            kept[key] = twin._replace(notes=(twin.notes, passage.notes))
+            name = twin.name if passage.first or twin.pieces or twin.name == passage.name else "or"
+            pieces = twin.pieces if name == twin.name else (twin, passage)
+            kept[passage[:4]] = twin._replace(notes=(twin.notes, passage.notes), name=name, pieces=pieces)
+    return sorted(kept.values(), key=itemgetter(0, 1))
+
+
+def one_for_each_span(passages: Iterable[Passage]) -> list[Passage]:
+    kept: dict[object, Passage] = {}
+    for passage in passages:
+        twin = kept.setdefault(passage[:2], passage)
+        if twin is not passage:
+            kept[passage[:2]] = twin._replace(
+                notes=(twin.notes, passage.notes), name="or", pieces=(twin, passage)
+            )
     return sorted(kept.values(), key=itemgetter(0, 1))
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
 from humcad.score.signs import written_value
+from humcad.theory.intervals import CONSONANCES
 
 _MEMBERS = ("root", "third", "fifth", "seventh")
 
@@ -15,6 +16,12 @@ def notes_in_role(sheet: Sheet, role: str) -> set[int]:
         holds = _is_syncopated if role == "syncopation" else _crosses_a_barline
         struck = (n for n in scope.notes if n not in sheet.heads and holds(sheet, n))
         return {each for n in struck for each in sheet.tone(n).notes if isinstance(each, int)}
+    if role.endswith("stressed syllable"):
+        from humcad.query.search.lyrics import notes_with_stress
+
+        return notes_with_stress(sheet, role == "stressed syllable")
+    if role == "cambiata":
+        return _cambiatas(scope)
     if role == "doubled":
         return _doubled(scope)
     if role.endswith("of the chord"):
@@ -31,6 +38,30 @@ def notes_in_role(sheet: Sheet, role: str) -> set[int]:
         for before, note, after in zip(line, line[1:], line[2:], strict=False)
         if role in _figures(sheet, before, note, after) and _is_unessential(sheet, before, note, after)
     }
+
+
+def _cambiatas(scope: Scope) -> set[int]:
+    """Reached by a step down, and left by a third down and a step back up. It is short or on a weak beat."""
+    sheet = scope.sheet
+    step, onset, duration = sheet.events.step, sheet.events.onset, sheet.events.duration
+    return {
+        note
+        for line in scope.lines()
+        for before, note, after, last in zip(line, line[1:], line[2:], line[3:], strict=False)
+        if (step[note] - step[before], step[after] - step[note], step[last] - step[after]) == (-1, -2, 1)
+        and (duration[note] < duration[before] or _weight(sheet, onset[note]) < _weight(sheet, onset[before]))
+        and (sheet.is_melody or _clashes(scope, note))
+    }
+
+
+def _clashes(scope: Scope, note: int) -> bool:
+    events = scope.sheet.events
+    heard = scope.heard(events.onset[note], events.onset[note] + 1)
+    bass = min(heard, key=events.midi.__getitem__)
+    return (
+        any(events.fifths[note] - events.fifths[n] not in CONSONANCES for n in heard)
+        or events.fifths[note] - events.fifths[bass] == -1
+    )
 
 
 def _figures(sheet: Sheet, before: int, note: int, after: int) -> tuple[str, ...]:
@@ -89,7 +120,8 @@ def _is_syncopated(sheet: Sheet, note: int) -> bool:
     bar = sheet.score.bar_at(start)
     if not bar.meter or written_value(sheet.score, note).tuplet:
         return False
-    slot = bar.meter.length // len(bar.meter.strengths)
+    slot = max(bar.meter.length // len(bar.meter.strengths), 1)
+    end = min(end, start + bar.meter.length + 1)  # a downbeat has come by then
     following = start + slot - (start - bar.start + bar.offset) % slot
     return any(
         _weight(sheet, time) > _weight(sheet, start) for time in range(following, min(end, bar.end + 1), slot)

@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from humcad.query import tree
 from humcad.query.search.passages import Passage, Span, clipped, covers
 from humcad.query.search.sheet import Sheet
 from humcad.score.tokens import GRACE
@@ -64,6 +65,12 @@ class Scope:
     def of_part(self, part: int) -> "Scope":
         parts = self.sheet.events.part
         return Scope(self.sheet, [n for n in self.pool if parts[n] == part], self.spans, self.sides)
+
+    def of_the_tune(self) -> "Scope":
+        """The part whose phrases are the piece's, unless parts have been named."""
+        if self.is_placed or self.sheet.is_melody:
+            return self
+        return self.of_part(self.sheet.verse_lines.melody.part)
 
     def stretch(self, start: int, end: int) -> Passage:
         """The passage of all that sounds in a span."""
@@ -169,3 +176,14 @@ class Scope:
     def graces(self) -> list[int]:
         flags = self.sheet.events.flags
         return [n for n in self.pool if flags[n] & GRACE]
+
+
+class Searcher(Protocol):
+    """What a branch of the tree needs to find its children."""
+
+    everything: Scope
+
+    def find(self, pattern: tree.Pattern, scope: Scope, composed: bool = False) -> list[Passage]:
+        """`composed` is set where passages will be joined to others; a note then goes on through its ties."""
+
+    def narrowed(self, scope: Scope, conditions: tree.Conditions) -> Scope: ...

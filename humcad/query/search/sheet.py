@@ -14,7 +14,10 @@ from humcad.score.voices import Voice
 from humcad.theory.keys import Key
 
 if TYPE_CHECKING:
+    from humcad.analysis.cadences.cadences import Cadence
+    from humcad.analysis.cadences.renaissance.clausula import Clausula
     from humcad.analysis.harmony.chords import Chord
+    from humcad.analysis.phrases.verse_lines import VerseLines
     from humcad.score.dynamics import Marking
 
 T = TypeVar("T")
@@ -120,15 +123,34 @@ class Sheet:
 
     @cached_property
     def is_melody(self) -> bool:
-        from humcad.score.melody import is_melody
+        from humcad.score.monophony import is_melody
 
         return is_melody(self.score)
 
     @cached_property
     def chords(self) -> list["Chord"]:
-        from humcad.analysis.harmony.finders import chords_of
+        from humcad.analysis.finders import chords_of
 
         return chords_of(self.score)
+
+    @cached_property
+    def verse_lines(self) -> "VerseLines":
+        from humcad.analysis.phrases.verse_lines import verse_lines
+        from humcad.score.melody import main_melody
+
+        return verse_lines([main_melody(self.score)])[0]
+
+    @cached_property
+    def cadences(self) -> list["Cadence"]:
+        from humcad.analysis.finders import cadences_of
+
+        return cadences_of(self.score, self.chords)
+
+    @cached_property
+    def clausulae(self) -> list["Clausula"]:
+        from humcad.analysis.cadences.renaissance.find import clausulae_of
+
+        return clausulae_of(self.score)
 
     def chord_at(self, time: int) -> "Chord | None":
         at = bisect_right(self.chords, time, key=itemgetter(0))

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from humcad.query import tree
 from humcad.query.search.notes import is_root
-from humcad.query.search.passages import Passage, Span, complement, covers, merged
+from humcad.query.search.passages import Passage, Span, complement, merged
 from humcad.query.search.sheet import Sheet
 from humcad.score.meter import Meter
 from humcad.theory.keys import Key
@@ -15,15 +15,15 @@ _BEATS = {"duple": 2, "triple": 3, "quadruple": 4}
 _MODES = {"dorian": "dor", "phrygian": "phr", "lydian": "lyd", "mixolydian": "mix", "locrian": "loc"}
 
 
-def spans_of(sheet: Sheet, time: tree.Condition, find: Callable[[tree.Pattern], list[Passage]]) -> list[Span]:
+def spans_of(sheet: Sheet, time: tree.Condition, find: Callable[[tree.Inside], list[Passage]]) -> list[Span]:
     end = sheet.score.end
     match time:
         case tree.Not(inner):
             return complement(spans_of(sheet, inner, find), end)
         case tree.AnyOf(options):
             return merged(span for option in options for span in spans_of(sheet, option, find))
-        case tree.Inside(pattern):
-            return merged(passage[:2] for passage in find(pattern))
+        case tree.Inside():
+            return merged(passage[:2] for passage in find(time))
         case tree.Bars(((first, last),), True):
             # An upbeat goes with the first bar.
             upbeat = bool(sheet.bars[0].offset)
@@ -39,7 +39,7 @@ def spans_of(sheet: Sheet, time: tree.Condition, find: Callable[[tree.Pattern], 
         case tree.InSignature(sharps):
             return _while(signatures(sheet), sharps.__eq__, end)
         case tree.InKey():
-            return _while(sheet.keys, lambda key: _is_key(time, key, sheet.score.home_key), end)
+            return _while(sheet.keys, lambda key: is_key(time, key, sheet.score.home_key), end)
     raise TypeError(time)
 
 
@@ -60,7 +60,7 @@ def _is_meter(name: str, meter: Meter) -> bool:
     return kinds.union(word for word, count in _BEATS.items() if count == beats).issuperset(name.split())
 
 
-def _is_key(wanted: tree.InKey, key: Key, home: Key) -> bool:
+def is_key(wanted: tree.InKey, key: Key, home: Key) -> bool:
     if wanted.tonic and not is_root(wanted.tonic, key.tonic, home):
         return False
     if wanted.mode in _MODES:
@@ -68,30 +68,22 @@ def _is_key(wanted: tree.InKey, key: Key, home: Key) -> bool:
     return wanted.mode is None or wanted.mode.endswith("minor" if key.is_minor else "major")
 
 
-def position_test(sheet: Sheet, condition: tree.Condition) -> Callable[[Passage], bool]:
-    """A test of where a passage starts or ends."""
-    match condition:
-        case tree.Not(inner):
-            test = position_test(sheet, inner)
-            return lambda passage: not test(passage)
-        case tree.AnyOf(options):
-            tests = [position_test(sheet, option) for option in options]
-            return lambda passage: any(test(passage) for test in tests)
-        case tree.Edge(bars, is_end):
-            spans = spans_of(sheet, bars, lambda _: [])
-            return lambda passage: covers(spans, *[passage.end - 1 if is_end else passage.start] * 2)
-        case tree.Beat():
-            return lambda passage: _is_on_beat(sheet, condition, passage.opens)
-    raise TypeError(condition)
-
-
-def _is_on_beat(sheet: Sheet, beat: tree.Beat, time: int) -> bool:
-    bar = sheet.score.bar_at(time)
+def is_on_beat(sheet: Sheet, beat: tree.Beat, passage: Passage) -> bool:
+    bar = sheet.score.bar_at(passage.opens)
     unit = bar.meter.beat if bar.meter else sheet.score.resolution
     beats = (bar.meter.length if bar.meter else bar.end - bar.start) // unit
-    whole, rest = divmod(time - bar.start + bar.offset, unit)
-    if not isinstance(beat.which, str):
-        return abs(1 + whole + rest / unit - beat.which) < 0.005
+    whole, rest = divmod(passage.opens - bar.start + bar.offset, unit)
+    if not isinstance(number := beats if beat.which == "last" else beat.which, str):
+        ahead = number - (1 + whole + rest / unit)
+        is_held = (
+            beat.held
+            and (ahead % max(beats, 1)) * unit < passage.end - passage.start
+            and not (passage.first and passage.opens != passage.closes)
+        )
+        return abs(ahead) < 0.005 or is_held
     strong = not whole or (beats > 3 and beats % 2 == 0 and whole == beats // 2)
-    on_it = {"on": True, "last": whole == beats - 1, "strong": strong, "weak": not strong}
-    return bool(rest) if beat.which == "off" else not rest and on_it[beat.which]
+    return (
+        bool(rest)
+        if number == "off"
+        else not rest and {"on": True, "strong": strong, "weak": not strong}[number]
+    )

@@ -1,1 +1,0 @@
-from humcad.analysis.finders import cadence_finder, cadences_of  # noqa: F401

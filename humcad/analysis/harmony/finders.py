@@ -1,1 +1,0 @@
-from humcad.analysis.finders import chord_finder, chords_of  # noqa: F401

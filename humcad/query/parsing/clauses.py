@@ -1,0 +1,292 @@
+"""The grammar above the phrase.
+
+    query     := (frame | setting ",")* options
+    options   := chain ("or" chain)*                      where both sides are chains
+    chain     := together ("not"? ("then" | "after") gap? together gap?)*
+    together  := series (("against" | "with" | "above") series)*
+    series    := choice (("," | "and")? choice)*          without a joint, only notes, intervals or chords
+    choice    := atom ("or" atom)*
+    atom      := "(" options ")" setting* | phrase
+
+A part or a range of bars that ends a list holds for all of it, unless an earlier item names its own.
+"""
+
+from humcad.query import tree
+from humcad.query.parsing import terms
+from humcad.query.parsing.cursor import Cursor, Lead
+from humcad.query.parsing.errors import QueryError
+from humcad.query.parsing.joining import chain, either, listed, simultaneous, whole, without
+from humcad.query.parsing.meaning import Description
+from humcad.query.parsing.phrases import PhraseReader
+from humcad.query.parsing.scanner import Token
+from humcad.query.tree import Gap, Link, Pattern, Query
+
+_LISTABLE = (tree.Note, tree.Interval, tree.Harmony | tree.ChordPattern)
+
+
+def read_query(tokens: list[Token]) -> Query:
+    if not tokens:
+        raise QueryError("the query is empty")
+    frames = {token.value for token in tokens if token.kind == "frame"}
+    counts, names = "count" in frames, "what" in frames or tokens[0].text.lower() == "how long"
+    tokens = [_as_asked(token) for token in tokens] if names else tokens
+    pattern = _ClauseReader(_settings_last(tokens)).query()
+    tally = _tallied(pattern) if counts else None
+    return Query(tally or pattern, counts and not tally, names or bool(tally))
+
+
+def _as_asked(token: Token) -> Token:
+    """ "What is the chord on beat 3" asks for the name of the harmony that holds there."""
+    if token.kind == "beats":
+        return token._replace(
+            value=tuple(
+                each._replace(held=True) if isinstance(each, tree.Beat) else each for each in token.value
+            )
+        )
+    return token._replace(value="harmony") if (token.kind, token.value) == ("chord", "chord") else token
+
+
+def _settings_last(tokens: list[Token]) -> list[Token]:
+    """Without the frames. What comes before one, as in "in the alto, find ...", holds for the whole query."""
+    last = max((at for at, token in enumerate(tokens) if token.kind == "frame"), default=-1)
+    before = [token for token in tokens[: last + 1] if token.kind not in ("frame", "comma", "to")]
+    rest = tokens[last + 1 :]
+    if not rest:
+        raise tokens[-1].error("something has to follow {}")
+    if not any(terms.readings_of(token, "") for token in before):
+        return rest
+    return [*before, tokens[last]._replace(kind="comma"), *rest]
+
+
+def _tallied(pattern: Pattern) -> Pattern | None:
+    """ "How many notes in each phrase" has an answer for each."""
+    if isinstance(pattern, tree.Within):
+        item = _tallied(pattern.item)
+        return item and pattern._replace(item=item)
+    return pattern._replace(counted=True) if isinstance(pattern, tree.Each) else None
+
+
+class _ClauseReader:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.cursor = Cursor(tokens)
+        self.phrases = PhraseReader(self.cursor, self.chain)
+        self._previous = 0
+
+    def query(self) -> Pattern:
+        cursor = self.cursor
+        while cursor.take("comma|to"):
+            pass
+        fronted = self._fronted()
+        found = self.options()
+        lead = cursor.lead()
+        if lead.token:
+            raise self._refusal(lead)
+        if lead.words and not cursor.sees("link|in|on|at|mark_word", len(lead.words) - 1):
+            raise lead.words[-1].error("something has to follow {}")
+        if fronted and isinstance(found.pattern, tree.AllMusic):
+            return whole(found._replace(times=(*map(_as_setting, fronted), *found.times)))
+        return whole(Description(whole(found), tuple(map(_as_setting, fronted))))
+
+    def _fronted(self) -> list[Description]:
+        """The settings that open a query and end in a comma."""
+        cursor, start = self.cursor, self.cursor.at
+        stop = next((at for at, token in enumerate(cursor.tokens) if at > start and token.kind == "comma"), 0)
+        if not stop or not cursor.sees("in|on|at|during|within|bars|between|place|article|from"):
+            return []
+        head = _ClauseReader(cursor.tokens[start:stop])
+        found = head.phrases.read()
+        is_list = (
+            cursor.lead(stop - start + 1).token
+            and cursor.tokens[stop - 1].kind
+            == (cursor.lead(stop - start + 1).token or cursor.tokens[0]).kind
+            == "player"
+        )
+        if not found or head.cursor.peek() or is_list or not _is_setting(found, cursor.tokens[start]):
+            return []
+        cursor.at = stop + 1
+        return [found, *self._fronted()]
+
+    def options(self) -> Description:
+        items = [self.chain()]
+        while self._take_or():
+            items.append(self.chain())
+        return either(items)
+
+    def chain(self) -> Description:
+        """ "After" turns the order round, so the item named last may come first."""
+        items = [self.together()]
+        links: list[Link] = []
+        backwards = False
+        while step := self._step():
+            word, negated, link, item = step
+            if links and backwards != (word.kind == "after") and (not backwards or len(items) > 2):
+                raise word.error("{} turns the order round; put the items in the order in which they come")
+            if negated:
+                subject = chain(items, links, named_last=0 if backwards else -1)
+                items, links, backwards = [without(subject, item, link, word.kind == "after")], [], False
+                continue
+            backwards = word.kind == "after"
+            items, links = ([item, *items], [link, *links]) if backwards else ([*items, item], [*links, link])
+        return chain(items, links, named_last=0 if backwards else -1)
+
+    def _step(self) -> tuple[Token, bool, Link, Description] | None:
+        """The word that leads on, whether it is negated, how it leads, and to what."""
+        cursor, start = self.cursor, self.cursor.at
+        cursor.at += cursor.joint()
+        gap = self._gap()
+        lead = cursor.lead(0, "not|resolution=1")
+        cursor.at += len(lead.words)
+        word = cursor.take("then|after|to") or (gap and cursor.peek(-1))
+        if not word:
+            cursor.at = start
+            return None
+        gap = gap or self._gap()
+        side = self._relation()
+        item = self.together()
+        link = Link(gap or self._gap(last=True), tied=word.value == "tied", slurred=word.value == "slurred")
+        if side is not None:
+            link = link._replace(
+                direction=(-side if word.kind == "after" else side) or None, same_pitch=not side
+            )
+        return word, bool(lead.has("not")), link, item
+
+    def _relation(self) -> int | None:
+        """Reads "a higher note" (1), "the same note" (0) or "a lower note" (-1), and leaves a plain note."""
+        cursor = self.cursor
+        words, token = cursor.lead()
+        if cursor.sees("repeated=same", len(words)) and cursor.sees("note", len(words) + 1):
+            cursor.at += len(words) + 1
+            return 0
+        if not token or token.kind != "relation":
+            return None
+        cursor.tokens[cursor.at + len(words)] = token._replace(kind="note", value="note")
+        side: int = token.value
+        return side
+
+    def _gap(self, last: bool = False) -> Gap | None:
+        cursor = self.cursor
+        ahead = int(cursor.sees("comma"))
+        token = cursor.peek(ahead)
+        if not token or token.kind != "gap" or (last and cursor.sees("after|then=before", ahead + 1)):
+            return None
+        cursor.at += ahead + 1
+        cursor.take("comma")
+        gap: Gap = token.value
+        return gap
+
+    def together(self) -> Description:
+        cursor = self.cursor
+        items = [self.series()]
+        order = 0
+        while True:
+            ahead = int(cursor.sees("comma"))
+            while cursor.sees("link", ahead):
+                ahead += 1
+            word = cursor.peek(ahead)
+            if not word or word.kind not in ("against", "with", "above", "together"):
+                return simultaneous(items, order)
+            cursor.at += ahead + 1
+            order = order or (word.value if word.kind == "above" else 0)
+            items.append(self.series())
+
+    def series(self) -> Description:
+        cursor = self.cursor
+        items = [self.choice()]
+        joined_by_and = False
+        while True:
+            start, previous, joint = cursor.at, self._previous, cursor.joint()
+            lead = cursor.lead(joint)
+            if not self.phrases.can_start(lead) or lead.preposition or cursor.sees("together", joint):
+                return listed(items, joined_by_and)
+            joined_by_and |= bool(joint) and cursor.sees("and", joint - 1)
+            cursor.at += joint
+            items.append(self.choice())
+            if not joint and (lead.has("link") or not _are_listable(items[-2], items[-1])):
+                cursor.at, self._previous = start, previous
+                raise self._refusal(lead)
+
+    def choice(self) -> Description:
+        items = [self.atom()]
+        while self.cursor.sees("or|comma") and not self.cursor.is_between_chains() and self._take_or():
+            items.append(self.atom())
+        return either(items)
+
+    def atom(self) -> Description:
+        cursor, start = self.cursor, self.cursor.at
+        words, token = lead = cursor.lead()
+        if token and token.kind == "open":
+            cursor.at += len(words) + 1
+            return self._bracketed(token)
+        found = self.phrases.read()
+        self._previous = start
+        if found:
+            return found
+        if not token:
+            raise cursor.tokens[-1].error("something has to follow {}")
+        raise token.error(
+            "{} is not enough to search for" if self.phrases.can_start(lead) else "{} makes no sense here"
+        )
+
+    def _bracketed(self, opening: Token) -> Description:
+        cursor = self.cursor
+        inner = self.phrases.nested(opening, self.options)
+        assert inner
+        if not cursor.take("close"):
+            raise (cursor.peek() or opening).error(
+                "expected a closing bracket" if cursor.peek() else "{} is not closed"
+            )
+        item = Description(whole(inner))
+        while (setting := self._setting()) is not None:
+            item = Description(whole(item), (setting,))
+        return item
+
+    def _setting(self) -> tree.Condition | None:
+        lead = self.cursor.lead(0, "not")
+        value = next(iter(terms.readings_of(lead.token, lead.preposition)), None) if lead.token else None
+        if not isinstance(value, terms.Setting):
+            return None
+        self.cursor.at += len(lead.words) + 1
+        return tree.Not(value.condition) if lead.has("not") else value.condition
+
+    def _take_or(self) -> bool:
+        cursor = self.cursor
+        ahead = int(cursor.sees("comma"))
+        found = cursor.sees("or", ahead)
+        cursor.at += found * (ahead + 1)
+        return found
+
+    def _refusal(self, lead: Lead) -> QueryError:
+        """For a qualifier that nothing takes."""
+        assert lead.token
+        cursor = self.cursor
+        first = next((word for word in lead.words if word.kind != "article"), lead.token)
+        said = [*lead.words[lead.words.index(first) :], lead.token] if first is not lead.token else [first]
+        host = " ".join(token.text for token in cursor.tokens[self._previous : cursor.at])
+        return QueryError(
+            f'"{" ".join(each.text for each in said)}" does not go with "{host}"', first.start, lead.token.end
+        )
+
+
+def _are_listable(one: Description, other: Description) -> bool:
+    subjects = [tree.subject(each.pattern) for each in (one, other)]
+    if any(isinstance(each.pattern, tree.Ranked | tree.Each) for each in (one, other)):
+        return False
+    names_a_chord = any(isinstance(each, tree.Harmony) for each in subjects) and all(
+        isinstance(each, tree.Harmony)
+        or (isinstance(each, tree.Note) and len(each.tests) == 1 and isinstance(each.tests[0], terms.Root))
+        for each in subjects
+    )
+    return names_a_chord or any(all(isinstance(each, kind) for each in subjects) for kind in _LISTABLE)
+
+
+def _is_setting(found: Description, first: Token) -> bool:
+    subject = tree.subject(found.pattern)
+    introduced = first.kind in ("in", "at", "during", "within", "on")
+    return isinstance(subject, tree.AllMusic) or (introduced and not isinstance(subject, tree.Interval))
+
+
+def _as_setting(found: Description) -> tree.Condition:
+    conditions = found.places + found.times
+    if found.pattern == tree.AllMusic() and len(conditions) == 1:
+        return conditions[0]
+    return tree.Inside(whole(found))

@@ -1,0 +1,177 @@
+"""Intervals between two notes, and two voices that move at once."""
+
+from humcad.query import tree
+from humcad.query.parsing.constructs.lines import note_tests
+from humcad.query.parsing.rules import Mismatch, Rules
+from humcad.query.parsing.terms import (
+    Anchor,
+    AtOnce,
+    Compound,
+    Consecutive,
+    Goal,
+    Heading,
+    IntervalWord,
+    Leap,
+    Manner,
+    MelodyWord,
+    Members,
+    MotionKind,
+    NoteWord,
+    Origin,
+    PassageWord,
+    Pitches,
+    Quality,
+    Resolves,
+    Root,
+    Semitones,
+    Size,
+    Step,
+    Test,
+    conditions,
+)
+from humcad.query.tree import Either, Harmony, Interval, Motion, Pattern
+from humcad.theory.intervals import can_be_perfect
+
+INTERVALS = Rules()
+Width = Size | Semitones | Interval
+_ALSO_CHORDS = {
+    (Size(7, 7), "diminished"): Harmony(None, "diminished", True),
+    (Size(6, 6), "augmented"): Harmony(special="augmented sixth"),
+}
+
+
+def sized(width: Width | Step | None, quality: str | None = None) -> Interval:
+    """An interval of a width and a quality that go together."""
+    if quality in ("dominant", "half-diminished"):
+        raise Mismatch(quality, "{} is a kind of chord, not of interval")
+    if isinstance(width, Semitones):
+        return Interval(None, quality, width, octaves=width == 6)
+    if isinstance(width, Interval):
+        interval = Interval(*width)._replace(quality=quality or width.quality)
+    else:
+        interval = Interval(
+            width and ((2, 2) if isinstance(width, Step) else (width.least, width.most)), quality
+        )
+    if not interval.sizes or interval.sizes[0] != interval.sizes[1]:
+        return interval
+    number = interval.sizes[0]
+    if not number or interval.quality in (("major", "minor") if can_be_perfect(number) else ("perfect",)):
+        raise Mismatch(width, f"{{}} cannot be {interval.quality or 'an interval'}")
+    return interval._replace(quality=interval.quality or "perfect") if number % 7 == 1 else interval
+
+
+def _named_quality(word: IntervalWord | None) -> str | None:
+    return word if word in ("dissonant", "consonant") else None
+
+
+@INTERVALS
+def motion(
+    kind: MotionKind,
+    width: Width | None,
+    quality: Quality | None,
+    heading: Heading | None,
+    tests: list[Test],
+    _nouns: list[IntervalWord | Consecutive | PassageWord],
+) -> Pattern:
+    return Motion(
+        kind, sized(width, quality)._replace(direction=heading, octaves=True, tests=note_tests(*tests))
+    )
+
+
+@INTERVALS
+def consecutives(_word: Consecutive, size: Size, quality: Quality | None) -> Pattern | None:
+    forbidden = size.least == size.most in (1, 5, 8) and _word == "consecutive"
+    return Motion("parallel", sized(size, quality)._replace(octaves=True)) if forbidden else None
+
+
+@INTERVALS
+def interval_or_chord(size: Size, quality: Quality) -> Pattern | None:
+    chord = _ALSO_CHORDS.get((size, quality))
+    return chord and Either((sized(size, quality), chord))
+
+
+@INTERVALS
+def melodic_interval(
+    width: Width | None,
+    step: Step | None,
+    leap: Leap | None,
+    heading: Heading | None,
+    manner: Manner | MelodyWord | None,
+    quality: Quality | None,
+    compound: Compound | None,
+    notes: Root | tree.NoteRole | Pitches | None,
+    origin: list[Origin],
+    goal: list[Goal],
+    tests: list[Test],
+    word: IntervalWord | None,
+    _note: NoteWord | None,
+) -> Pattern | None:
+    moves = step or leap or heading or (origin and goal)
+    if manner == "harmonic" and moves:
+        raise Mismatch(manner, "a {} interval does not rise, fall or leap")
+    if manner == "harmonic" or not (moves or ((manner or width in (1, 2)) and (width or word))):
+        return None
+    first, last = _ends(notes)
+    return sized(width or step, quality or _named_quality(word))._replace(
+        melodic=True,
+        direction=heading,
+        leap=bool(leap),
+        compound=bool(compound),
+        tests=note_tests(*tests),
+        origin=first + conditions(origin),
+        goal=last + conditions(goal),
+    )
+
+
+def _ends(notes: Root | tree.NoteRole | Pitches | None) -> tuple[tree.Conditions, tree.Conditions]:
+    if not isinstance(notes, Pitches):
+        return note_tests(notes), ()
+    if notes[2:]:
+        raise Mismatch(notes, "an interval has two notes, and {} are more")
+    return notes[:1], notes[1:]
+
+
+@INTERVALS
+def resolution_by_interval(
+    resolves: Resolves, note: Root | tree.NoteRole, heading: Heading | None, width: Width | Step | Leap | None
+) -> Pattern | None:
+    """As in "a seventh that resolves upwards"."""
+    if not (heading or width):
+        return None
+    leaps = isinstance(width, Leap)
+    move = sized(None if isinstance(width, Leap) else width)._replace(
+        melodic=True, direction=heading, leap=leaps
+    )
+    if resolves:
+        return move._replace(origin=(note,))
+    return tree.Without(tree.Note((note,)), move._replace(origin=(note,)), tree.Link(), before=False)
+
+
+@INTERVALS
+def interval(
+    width: Width | None,
+    word: IntervalWord | None,
+    quality: Quality | None,
+    manner: Manner | AtOnce | None,
+    compound: Compound | None,
+    notes: Root | Pitches | Members | None,
+    anchor: Anchor | None,
+    origin: list[Origin],
+    goal: list[Goal],
+    tests: list[Test],
+    _note: NoteWord | None,
+) -> Pattern | None:
+    """Harmonic, unless nothing says so and the music is a single line."""
+    if not (width or word) or manner == "melodic":
+        return None
+    found = sized(width, quality or _named_quality(word))
+    first, last = _ends(Pitches(notes) if isinstance(notes, Members) else notes)
+    below, above = ((anchor.pitch,), ())[:: anchor.side] if anchor else ((), ())
+    return found._replace(
+        melodic=False if manner or anchor else found.melodic,
+        compound=bool(compound),
+        tests=note_tests(*tests),
+        origin=below + conditions(origin),
+        goal=above + conditions(goal),
+        member=first + last,
+    )

@@ -1,0 +1,222 @@
+"""Notes, rests, and what they make in a line: melodies, scales and named figures."""
+
+from humcad.query import tree
+from humcad.query.parsing.rules import Mismatch, Rules
+from humcad.query.parsing.terms import (
+    AtOnce,
+    Consecutive,
+    Goal,
+    Heading,
+    Manner,
+    MelodyWord,
+    Mode,
+    Named,
+    NoteCount,
+    NoteWord,
+    Octaves,
+    Origin,
+    PassageWord,
+    Pitches,
+    Progression,
+    Quality,
+    Ready,
+    Repeated,
+    Rest,
+    Root,
+    Shape,
+    Size,
+    Step,
+    Test,
+    conditions,
+)
+from humcad.query.tree import Count, Device, Link, Note, Pattern, Repeat, Run, Succession
+
+LINES = Rules()
+SEVERAL = Count(2, None, True)
+RESTRUCK = Link(same_pitch=True, restruck=True)
+# Alone these are things to find; beside a note they describe it.
+_ARCS = {"slur": "slurred", "tie": "tied"}
+# These words name any notes in turn, where a melody lies between rests.
+_FRAGMENTS = ("sequence", "pattern", "rhythm")
+
+
+def note_tests(*tests: tree.Condition | None) -> tree.Conditions:
+    """The pitch, then the length, then the rest, so that the order of the words makes no difference."""
+    given = [
+        tree.Mark(_ARCS.get(each.name, each.name)) if isinstance(each, tree.Mark) else each
+        for each in tests
+        if each
+    ]
+    return tuple(
+        sorted(given, key=lambda each: (not isinstance(each, Root), not isinstance(each, tree.Length)))
+    )
+
+
+def link_of(tests: tree.Conditions, heading: Heading | None) -> Link:
+    """Several notes that are called slurred are under one slur."""
+    return Link(
+        direction=heading,
+        slurred=any(isinstance(each, tree.Mark) and each.name == "slurred" for each in tests),
+    )
+
+
+@LINES
+def whole_pattern(ready: Ready, _name: Progression | MelodyWord | None) -> Pattern:
+    return ready.pattern
+
+
+@LINES
+def section(section: tree.Section | tree.Fact, _melodic: Manner | None) -> Pattern:
+    return section
+
+
+@LINES
+def arc(sign: tree.Mark) -> Pattern | None:
+    return Device(sign.name) if sign.name in _ARCS else None
+
+
+@LINES
+def words(lyric: tree.Lyric) -> Pattern:
+    return tree.Words(lyric)
+
+
+@LINES
+def figure(
+    device: Device, pitch: Root | None, tests: list[Test], _noun: NoteWord | MelodyWord | None
+) -> Pattern:
+    return device._replace(tests=device.tests + note_tests(pitch, *tests))
+
+
+@LINES
+def rest(rest: Rest, tests: list[Test]) -> Pattern:
+    return Note(note_tests(*rest, *tests), rest=True)
+
+
+@LINES
+def notes_at_once(
+    _at_once: AtOnce, pitches: Pitches | Count, tests: list[Test], _note: NoteWord | None
+) -> Pattern:
+    if isinstance(pitches, Count):
+        return tree.ChordPattern((), pitches.least, note_tests(*tests), among=True)
+    return tree.ChordPattern(tuple(pitches), None, note_tests(*tests), among=True)
+
+
+@LINES
+def progression(_word: Progression, roots: Pitches) -> Pattern:
+    return Succession(tuple(map(tree.Harmony, roots)), (Link(),) * (len(roots) - 1))
+
+
+@LINES
+def listed_notes(
+    pitches: Pitches,
+    tests: list[Test],
+    heading: Heading | None,
+    size: NoteCount | None,
+    _nouns: list[NoteWord | MelodyWord | Shape],
+) -> Pattern:
+    if size and size.least != len(pitches):
+        raise Mismatch(size, f"{{}} does not go with a list of {len(pitches)}")
+    notes = tuple(Note(note_tests(pitch, *tests)) for pitch in pitches)
+    return Succession(notes, (link_of(notes[0].tests, heading),) * (len(notes) - 1))
+
+
+@LINES
+def note(
+    pitch: Root | None, tests: list[Test], word: NoteWord | None, passage: PassageWord | None
+) -> Pattern | None:
+    if not (pitch or tests or word):
+        return None
+    one = Note(note_tests(pitch, *tests))
+    return Repeat(one, SEVERAL) if passage in ("passage", "section", "stretch") else one
+
+
+@LINES
+def scale_or_arpeggio(
+    shape: Shape,
+    basis: Named | Root | tree.Harmony | None,
+    mode: Mode | Quality | None,
+    heading: Heading | None,
+    size: NoteCount | None,
+    extent: Octaves | Size | None,
+    origin: list[Origin],
+    goal: list[Goal],
+    tests: list[Test],
+    _nouns: list[NoteWord | MelodyWord | PassageWord | Consecutive | Manner | Step],
+) -> Pattern | None:
+    if mode in ("perfect", "dissonant", "consonant"):
+        raise Mismatch(mode, f"no {shape} is {{}}")
+    root, name = _basis(basis, mode)
+    if extent == Size(7, 7) and shape != "scale":
+        name, extent = f"{name or ''} seventh".strip(), None
+    if isinstance(extent, Size) and extent != Size(8, 8):
+        return None
+    octaves = 1 if isinstance(extent, Size) else extent
+    return Run(
+        shape,
+        root,
+        name,
+        heading,
+        size and Count(*size),
+        octaves,
+        note_tests(*tests),
+        conditions(origin),
+        conditions(goal),
+    )
+
+
+def _basis(basis: Named | Root | tree.Harmony | None, mode: str | None) -> tuple[Root | None, str | None]:
+    if isinstance(basis, tree.Harmony):
+        return basis.root, f"{basis.quality or ''} seventh".strip() if basis.seventh else basis.quality
+    return basis if isinstance(basis, Named) else (basis, mode)
+
+
+@LINES
+def melodic_sequence(word: MelodyWord, _melodic: Manner | None) -> Pattern | None:
+    return Device("melodic sequence") if word == "sequence" else None
+
+
+@LINES
+def melody(
+    word: MelodyWord | None,
+    size: NoteCount | None,
+    pitch: Root | None,
+    tests: list[Test],
+    heading: Heading | None,
+    repeated: Repeated | None,
+    _nouns: list[NoteWord | Manner | PassageWord],
+) -> Pattern | None:
+    each = note_tests(pitch, *tests)
+    if not (word or size) or (repeated and not (each or _nouns)):
+        return None
+    if word and word not in _FRAGMENTS and not (each or heading or repeated):
+        return Run("melody", size=size and Count(*size))
+    link = (RESTRUCK if repeated else Link())._replace(direction=heading)
+    return Repeat(Note(each), Count(*size) if size else Count(3 if heading else 2, None, True), link)
+
+
+@LINES
+def melody_with_ends(
+    word: MelodyWord | None,
+    size: NoteCount | None,
+    origin: list[Origin],
+    goal: list[Goal],
+    tests: list[Test],
+    heading: Heading | None,
+) -> Pattern | None:
+    each, first, last = note_tests(*tests), conditions(origin), conditions(goal)
+    if not ((word or size) and (origin or goal)):
+        return None
+    if size and size.least > 1 and not size.whole and word in (None, *_FRAGMENTS):
+        notes = (Note(first + each), *[Note(each)] * (size.least - 2), Note(last + each))
+        return Succession(notes, (Link(direction=heading),) * (size.least - 1))
+    return Run("melody", direction=heading, size=size and Count(*size), tests=each, origin=first, goal=last)
+
+
+@LINES
+def first_or_last_note(end: Origin | Goal) -> Pattern | None:
+    """As in "the soprano ends on the tonic"."""
+    if end.preposition == "to":
+        return None
+    return tree.Having(
+        tree.Ranked(Note(), 1 if isinstance(end, Origin) else -1), Note((end.condition,)), "only"
+    )

@@ -1,0 +1,160 @@
+"""What voices do with each other: textures, doubling, imitation and the return of a motif."""
+
+from humcad.query import tree
+from humcad.query.parsing.constructs.intervals import sized
+from humcad.query.parsing.rules import Rules
+from humcad.query.parsing.terms import (
+    AllParts,
+    Alone,
+    AtInterval,
+    AtOnce,
+    DoublingWord,
+    FromPart,
+    HandoverWord,
+    Heading,
+    ImitationWord,
+    InIntervals,
+    MelodyWord,
+    Model,
+    MotionKind,
+    Only,
+    PassageWord,
+    Ready,
+    Repeated,
+    Size,
+    TextureKind,
+    ToPart,
+    Transformation,
+    Voices,
+    Where,
+    conditions,
+)
+from humcad.query.tree import AllMusic, Count, Doubling, Pattern, TexturePattern
+
+RELATIONS = Rules()
+OPENING_MOTIF = tree.Device("opening motif")
+_UNISON = (1, 1)
+
+
+@RELATIONS
+def unison(
+    interval: InIntervals | Size,
+    players: Voices | AllParts | PassageWord | TextureKind,
+    _nouns: list[PassageWord | AtOnce],
+) -> Pattern | None:
+    """Of a whole ensemble, unison and octaves are one texture."""
+    sizes = interval.sizes if isinstance(interval, InIntervals) else interval
+    if sizes != _UNISON and (sizes != (8, 8) or not isinstance(players, AllParts | Voices)):
+        return None
+    found = TexturePattern("unison", Count(*players) if isinstance(players, Voices) else None)
+    return tree.Tutti(found) if isinstance(players, AllParts) else found
+
+
+@RELATIONS
+def doubling(
+    word: DoublingWord | None,
+    interval: InIntervals | AtInterval | None,
+    heading: Heading | None,
+    voices: Voices | None,
+    _nouns: list[PassageWord | MelodyWord | MotionKind | AtOnce],
+) -> Pattern | None:
+    if not (word or isinstance(interval, InIntervals)) or (voices and voices.least != 2):
+        return None
+    if any(isinstance(each, MotionKind) and each != "parallel" for each in _nouns):
+        return None
+    return Doubling(interval and sized(interval)._replace(direction=heading, melodic=False))
+
+
+@RELATIONS
+def texture(
+    kind: TextureKind | None,
+    voices: Voices | None,
+    noun: PassageWord | None,
+    _words: list[MelodyWord | Only | AtOnce | Alone],
+) -> Pattern | None:
+    return TexturePattern(kind, voices and Count(*voices)) if kind or voices or noun == "texture" else None
+
+
+@RELATIONS
+def solo(word: Alone | Only, parts: list[Where], _nouns: list[PassageWord | AtOnce]) -> Pattern | None:
+    if not parts:
+        return TexturePattern(None, Count(1, 1)) if isinstance(word, Alone) else None
+    return tree.Solo(tuple(each for part in parts for each in listed_parts(part)))
+
+
+def listed_parts(part: Where) -> tree.Conditions:
+    several = isinstance(part.condition, tree.AnyOf) and part.joint != "or"
+    return part.condition.options if several and isinstance(part.condition, tree.AnyOf) else (part.condition,)
+
+
+@RELATIONS
+def imitation(
+    words: list[ImitationWord],
+    interval: AtInterval | InIntervals | None,
+    lag: tree.Gap | None,
+    parts: list[Where],
+    leader: FromPart | None,
+    voices: Voices | None,
+    _nouns: list[PassageWord | MelodyWord | Ready],
+) -> Pattern | None:
+    if not words or parts[2:] or (voices and voices.least != 2):
+        return None
+    if any(isinstance(each, Ready) and each.pattern != OPENING_MOTIF for each in _nouns):
+        return None
+    name = next((each for each in ("canon", "stretto", "entry") if each in words), "imitation")
+    found = tree.Imitation(name, interval and sized(interval)._replace(melodic=None), lag)
+    if parts and isinstance(parts[0].condition, tree.Between | tree.AnyOf):
+        both = listed_parts(parts[0])
+        return (
+            None
+            if parts[1:]
+            else tree.Within(found, (tree.Between(*both),) if len(both) == 2 else conditions(parts))
+        )
+    leads = [part for at, part in enumerate(parts) if _leads(part, at, words[0])]
+    follows = [part for part in parts if part not in leads]
+    return found._replace(leader=conditions([*leads, *filter(None, [leader])]), follower=conditions(follows))
+
+
+def _leads(part: Where, place: int, word: str) -> bool:
+    """The bass leads in "imitation of the bass", "the bass is imitated", "the alto imitates the bass"."""
+    if word == "imitated":
+        return not place and part.preposition != "by"
+    return bool(place) if word in ("imitates", "entry") else part.preposition == "of"
+
+
+@RELATIONS
+def handover(
+    word: HandoverWord | None,
+    giver: FromPart | None,
+    taker: ToPart | None,
+    parts: list[Where],
+    melody: MelodyWord | None,
+) -> Pattern | None:
+    """In "the melody passes", the melody is no part."""
+    named = [
+        part
+        for part in parts
+        if not (isinstance(part.condition, tree.Part) and part.condition.instrument == "top")
+    ]
+    if not (word or (giver and taker and (melody or parts))) or named[2:]:
+        return None
+    if named and isinstance(named[0].condition, tree.Between):
+        return tree.Within(tree.Handover(), conditions(named))
+    takers, givers = (named[:1], named[1:]) if word == "takes over" else (named[1:], named[:1])
+    return tree.Handover(
+        conditions([*givers, *filter(None, [giver])]), conditions([*takers, *filter(None, [taker])])
+    )
+
+
+@RELATIONS
+def restatement(how: Transformation | Repeated, model: Model | Ready | MelodyWord) -> Pattern | None:
+    if isinstance(model, MelodyWord) and isinstance(how, Repeated):
+        return tree.Device("repeated figure")
+    pattern = OPENING_MOTIF if isinstance(model, MelodyWord) else model.pattern
+    return tree.Restatement("return" if isinstance(how, Repeated) else how, pattern)
+
+
+@RELATIONS
+def all_music(_noun: PassageWord | None) -> Pattern:
+    """What is left to find where a phrase has only settings: "bars 3 to 5", "the apex of the tenor"."""
+    return AllMusic()

@@ -1,0 +1,217 @@
+"""What can be said of any construct: how many, how long, which one. They apply from the inside out."""
+
+from humcad.query import tree
+from humcad.query.parsing.constructs.intervals import sized
+from humcad.query.parsing.constructs.lines import RESTRUCK, SEVERAL, link_of
+from humcad.query.parsing.rules import Mismatch, Rules
+from humcad.query.parsing.terms import (
+    Again,
+    AllParts,
+    Alone,
+    Aside,
+    Aspect,
+    Consecutive,
+    Content,
+    Endpoint,
+    Heading,
+    InIntervals,
+    Loudness,
+    Many,
+    NoteCount,
+    PassageWord,
+    Per,
+    Position,
+    Progression,
+    Rank,
+    Repeated,
+    Resolves,
+    Root,
+    Span,
+    Superlative,
+    Transformation,
+    conditions,
+)
+from humcad.query.tree import (
+    AllMusic,
+    ChordPattern,
+    Count,
+    Device,
+    Either,
+    Harmony,
+    Interval,
+    Link,
+    Motion,
+    Note,
+    Pattern,
+    Ranked,
+    Repeat,
+    RootMotion,
+    Run,
+    Section,
+    Succession,
+    Within,
+)
+
+MODIFIERS = Rules()
+_Repeatable = (
+    Note | Interval | ChordPattern | Harmony | Run | Device | Succession | Either | Section | tree.Words
+)
+_Stretch = Section | Ranked | Run | Either | tree.Having | Device | Repeat | tree.CadencePattern
+
+
+def _notes(item: Pattern) -> Pattern:
+    """Music that is asked for by beat or by height is its notes."""
+    return Note() if isinstance(item, AllMusic) else item
+
+
+@MODIFIERS
+def resolving(item: Note | Interval | Harmony | Either | Device, resolves: Resolves) -> Pattern | None:
+    if isinstance(item, Device):
+        return item if resolves and item.name.endswith("suspension") else None
+    return tree.Resolving(item, bool(resolves))
+
+
+@MODIFIERS
+def chain_of_moves(item: RootMotion | Motion, _word: Consecutive | None, count: Count | None) -> Pattern:
+    if isinstance(item, RootMotion):
+        return item._replace(least=count.least if count else 2)
+    chained = item._replace(whole=True)
+    return tree.Lasting(chained, tree.Gap(count.least if count else 3, "note"), 1)
+
+
+@MODIFIERS
+def notes_in_a_row(
+    item: Note,
+    count: Count | None,
+    word: Consecutive | None,
+    repeated: Repeated | None,
+    heading: Heading | None,
+    again: Again | None,
+) -> Pattern | None:
+    is_one_pitch = any(isinstance(each, Root | tree.NoteRole) for each in item.tests) and not (count or word)
+    if heading and (item.rest or is_one_pitch):
+        return None
+    link = link_of(item.tests, heading)
+    link = link._replace(same_pitch=True, restruck=True) if repeated and not item.rest else link
+    return _repeated(item, [count, again], link)
+
+
+@MODIFIERS
+def in_a_row(
+    item: _Repeatable, count: Count | None, word: Consecutive | Repeated | None, again: Again | None
+) -> Pattern | None:
+    if isinstance(item, Section) and not (word or again):
+        return None
+    if isinstance(item, Device) and item.name.endswith("suspension"):
+        return _repeated(item, [count, again], Link(across=True, overlapping=True)) if word or again else None
+    return _repeated(
+        item,
+        [count, again],
+        RESTRUCK if isinstance(word, Repeated) and isinstance(item, ChordPattern) else Link(),
+    )
+
+
+def _repeated(item: Pattern, counts: list[Count | None], link: Link) -> Pattern:
+    for times in [Count(*each) for each in counts if each] or [SEVERAL]:
+        item = item if times == Count(1, 1) else Repeat(item, times, link)
+    return item
+
+
+@MODIFIERS
+def doubled(item: Note | Run | Repeat | Succession | Device, interval: InIntervals) -> Pattern:
+    doubling = tree.Doubling(sized(interval)._replace(melodic=False))
+    return Within(item, (tree.Inside(doubling, shares_places=True),))
+
+
+@MODIFIERS
+def unaccompanied(item: Note | Run | Repeat | Succession | Device, _word: Alone) -> Pattern:
+    return Within(item, (tree.Inside(tree.TexturePattern(None, Count(1, 1))),))
+
+
+@MODIFIERS
+def lasting(item: Pattern, length: Span | NoteCount) -> Pattern | None:
+    """Intervals and the moves of two voices last by following each other."""
+    if isinstance(item, AllMusic):
+        return None
+    if isinstance(item, Motion):
+        item = item._replace(whole=True)
+    if isinstance(length, Span):
+        is_one_note = (
+            isinstance(item, Note)
+            and not item.rest
+            and not any(isinstance(each, tree.Length) for each in item.tests)
+        )
+        joins = isinstance(item, Note) and not is_one_note
+        return tree.Lasting(Repeat(item, Count(1, None, True)) if joins else item, *length)
+    if isinstance(item, Interval) and item.melodic and length.least > 1:
+        return Repeat(item, Count(length.least - 1, length.most and length.most - 1, length.whole))
+    side = 1 if length.most is None else -1 if length.least < length.most else 0
+    return tree.Lasting(item, tree.Gap(length.most or length.least, "note"), side)
+
+
+@MODIFIERS
+def positioned(item: Pattern, positions: list[Position]) -> Pattern:
+    numbered = [
+        each
+        for each in positions
+        if isinstance(each.condition, tree.Beat) and not isinstance(each.condition.which, str)
+    ]
+    if numbered[1:]:
+        raise Mismatch(numbered[1], "{} is a second beat; a range is in whole bars")
+    return Within(_notes(item), conditions(positions))
+
+
+@MODIFIERS
+def at_a_dynamic(item: Pattern, dynamics: list[Loudness]) -> Pattern:
+    return Within(item, conditions(dynamics))
+
+
+@MODIFIERS
+def measured(item: Pattern, aspect: Aspect) -> Pattern:
+    return tree.Measured(_notes(item), aspect)
+
+
+@MODIFIERS
+def ranked(
+    item: Pattern,
+    contents: list[Content],
+    superlative: Superlative | None,
+    rank: Rank | Endpoint | None,
+    many: Many | Count | None,
+) -> Pattern | None:
+    """In "the last phrase that ends on G" the rank comes last, and in "the last phrase ends on G" first."""
+    if (contents and not isinstance(tree.subject(item), _Stretch)) or (many and not (superlative or rank)):
+        return None
+    item = _having(item, [each for each in contents if each.restrictive])
+    number = many.least if isinstance(many, Count) else many or 1
+    if superlative:
+        item = Ranked(_notes(item), rank if rank and rank > 0 else 1, superlative, number)
+    if rank and not (superlative and rank > 0):
+        item = Ranked(_notes(item), rank, many=number)
+    return _having(item, [each for each in contents if not each.restrictive])
+
+
+def _having(item: Pattern, contents: list[Content]) -> Pattern:
+    for content in contents:
+        item = tree.Having(item, *content[:3])
+    return item
+
+
+@MODIFIERS
+def in_each(item: Pattern, unit: Per) -> Pattern:
+    return Section(unit) if isinstance(item, AllMusic) and unit != "part" else tree.Each(item, unit)
+
+
+@MODIFIERS
+def in_all_parts(item: Pattern, _word: AllParts) -> Pattern:
+    return tree.Each(item, "part") if isinstance(item, Ranked | tree.Fact) else tree.Tutti(item)
+
+
+@MODIFIERS
+def restated(item: Succession | Ranked | Run | Repeat, how: Transformation | Repeated) -> Pattern:
+    return tree.Restatement("return" if isinstance(how, Repeated) else how, item)
+
+
+@MODIFIERS
+def framed(item: Pattern, _words: list[PassageWord | Progression | Aside]) -> Pattern | None:
+    return None if isinstance(item, AllMusic) else item

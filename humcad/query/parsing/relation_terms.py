@@ -1,0 +1,234 @@
+"""Productions for sections, ranks and relations: "phrase 2", "in thirds", "at the fifth", "unresolved"."""
+
+from humcad.query.parsing.music_terms import beyond, first
+from humcad.query.parsing.rewriting import Production as P
+from humcad.query.parsing.rewriting import RewritingPass
+from humcad.query.parsing.scanner import Token
+from humcad.query.parsing.terms import Anchor
+from humcad.query.tree import (
+    Device,
+    Either,
+    Fact,
+    Gap,
+    Interval,
+    NoteRole,
+    Pattern,
+    Ranked,
+    RootMotion,
+    Section,
+)
+
+PHRASE = Section("phrase")
+_MEMBERS = "ordinal=3|ordinal=5|ordinal=7"
+_MEMBER_NAMES = {3: "third", 5: "fifth", 7: "seventh"}
+_ROOT = "test=root_of_the_chord"
+_WIDTH = "ordinal|size|width"
+_MOTIF = "melody=motif|melody=motive|melody=theme|melody=figure|melody=subject|melody=melody|melody=idea"
+# Before these, "second" or "third" picks one of them, and is no interval.
+_RANKED = (
+    "pitch|degree|length|note|rest|chord|cadence|test|numeral|harmony|named|device|section|line|bar|melody|shape"
+    "|extreme|imitation|passage|count|ordinal|size|motion|texture|tuplet|lyric|pattern|word|aspect|dynamic|consecutive|repeated|voice_role"
+)
+_FEWEST_FIFTHS_IN_A_CIRCLE = 3
+
+
+def _member(number: Token, *_: Token | None) -> NoteRole:
+    return NoteRole(f"{_MEMBER_NAMES[number.value]} of the chord")
+
+
+def _lacking(*tokens: Token | None) -> int:
+    member = next(each for each in tokens if each and each.kind in ("ordinal", "test"))
+    return 1 if member.kind == "test" else int(member.value)
+
+
+def _interval(quality: Token | None, width: Token, side: Token | None = None) -> Interval | None:
+    name = quality and quality.value
+    direction = side and int({"top": 1, "bottom": -1}.get(side.value, side.value))
+    if width.kind == "width":
+        return Interval(None, name, width.value, direction=direction)
+    return Interval((width.value,) * 2, name, direction=direction) if isinstance(width.value, int) else None
+
+
+def _in_intervals(
+    word: Token, parallel: Token | None, quality: Token | None, width: Token
+) -> Interval | None:
+    """Only parallels and octaves include their compounds."""
+    interval = _interval(quality, width)
+    if not interval or not word.text.lower().startswith("in") or not (width.plural or width.value in (1, 8)):
+        return None
+    return interval._replace(octaves=bool(parallel) or word.kind == "motion" or width.value == 8)
+
+
+def _numbered(*tokens: Token) -> Pattern | None:
+    """Phrase 2, phrases 2 and 4, or phrases 2 to 4."""
+    numbers = [each.value.least for each in tokens if each.kind == "count"]
+    if len(tokens) == 2 and tokens[1].value.most:
+        return Ranked(PHRASE, numbers[0], many=tokens[1].value.most - numbers[0] + 1)
+    return Either(tuple(Ranked(PHRASE, number) for number in numbers)) if numbers[1:] else None
+
+
+def _lag(amount: Token, unit: Token) -> Gap:
+    number = 1 if amount.kind == "article" else amount.value.least
+    return Gap(number * unit.value.crotchets) if unit.kind == "length" else Gap(number, unit.kind)
+
+
+def _rank(word: Token) -> int | None:
+    return (
+        None
+        if word.plural
+        else -word.value
+        if word.kind == "last"
+        else 1
+        if word.kind == "opening"
+        else word.value
+    )
+
+
+# Before any other production, since these words have other senses.
+IDIOMS = RewritingPass(
+    P("shift", "<ordinal|size|width position=bottom !part|staff|line", lambda _: "-1"),
+    P("filler", "number|article? example", lambda *_: ""),
+    P(
+        "filler",
+        "<edge|frame|article|link passage >during|with",
+        lambda word: None if word.value == "texture" else "",
+    ),
+    P("filler", "<filler during|with", lambda _: ""),
+    P("filler", "<edge|frame|article|link passage in link=which", lambda *_: ""),
+    P("during", "in link=which", first),
+    P("frame", "<edge link=which", lambda _: "what"),
+    P(
+        "frame",
+        "<edge|comma|frame during",
+        lambda word: word.value if word.value in ("where", "when") else None,
+    ),
+    P("frame", "<edge|comma|in|on|at link=which", lambda _: "what"),
+    P("resolution", "not link? link? resolution=1 !to", lambda *_: "0"),
+    P("test", "<resolution ordinal=7 !chord", _member),
+    P("test", "<resolution<of<article ordinal=7 !chord", _member),
+    P("link", "resolution=1 >to", first),
+    P(
+        "lacking",
+        f"not|missing article? {_MEMBERS}|{_ROOT} !chord|inversion_word|note|section|beat|bar",
+        _lacking,
+    ),
+    P("lacking", f"{_MEMBERS}|{_ROOT} link? missing", _lacking),
+    P("last", "ordinal to|from? article? last=1", lambda number, *_: number.value),
+    P(
+        "pattern",
+        "circle",
+        lambda _: RootMotion(Interval((5, 5), melodic=True, direction=-1), _FEWEST_FIFTHS_IN_A_CIRCLE),
+    ),
+    P("pattern", f"opening|ordinal=1|main {_MOTIF}", lambda *_: Device("opening motif")),
+    P("pattern", "melody=subject", lambda _: Device("opening motif")),
+    P("fact", "<edge|article|frame clef=clef", lambda _: Fact("clef")),
+    P("extreme", "extreme=widest|extreme=narrowest fact=range", first),
+    P("root_motion", f"{_ROOT} movement|progression", lambda *_: "root"),
+    P("root_motion", f"{_ROOT} link? >direction", lambda *_: "root"),
+    P("root_motion", f"{_ROOT} link=move|link=moving", lambda *_: "root"),
+    P("doubling", "test=doubled >in|at|link=by|article|instrument", first),
+)
+
+RELATIONS = RewritingPass(
+    P("test", "<edge|article|frame|link ordinal=7 >resolution", _member),
+    P("aspect", "degree_word", lambda _: "degree"),
+    P("device", "word", lambda word: Device("syllable" if word.value == "syllable" else "word")),
+    P("section", "line", lambda _: PHRASE),
+    P("section", "bar", lambda _: Section("bar")),
+    P("pattern", "section=phrase count", _numbered),
+    P("pattern", "section=phrase count and|comma count", _numbered),
+    P(
+        "per",
+        "<in|of|on|at|link article=each|article=every section|line|bar",
+        lambda _, unit: "bar" if unit.kind == "bar" else "phrase",
+    ),
+    P(
+        "per",
+        "per_word section|line|bar|part",
+        lambda _, unit: unit.kind if unit.kind in ("bar", "part") else "phrase",
+    ),
+    P("edge_of", "edge_of article=each|article=every", first),
+    P("in_intervals", f"in|motion=parallel motion=parallel? quality? {_WIDTH}", _in_intervals),
+    P("in_intervals", "in_intervals movement", first),
+    P(
+        "at_interval",
+        f"at article? quality? {_WIDTH} above|direction|shift? !{_RANKED}",
+        lambda _, __, *rest: _interval(*rest),
+    ),
+    P(
+        "at_interval",
+        f"at article? position=top|position=bottom quality? {_WIDTH}",
+        lambda _, __, side, *rest: _interval(*rest, side),
+    ),
+    P(
+        "at_interval",
+        f"at article? interval of article? quality? {_WIDTH} above|direction|shift?",
+        lambda *tokens: _interval(*tokens[5:]),
+    ),
+    P("at_interval", f"article? quality? {_WIDTH} shift", lambda _, *rest: _interval(*rest)),
+    P("at_interval", f"article? quality? {_WIDTH} above !pitch|degree", lambda _, *rest: _interval(*rest)),
+    P(
+        "anchor",
+        "<ordinal|size|width above article? pitch|degree",
+        lambda side, _, pitch: Anchor(side.value, pitch.value),
+    ),
+    P(
+        "test",
+        "<note|length|link|rank|extreme above pitch !length|device|chord",
+        lambda side, pitch: beyond(pitch, side.value, False),
+    ),
+    P(
+        "on",
+        "<test above >article|pitch|length|note|rest|chord|count",
+        lambda word: word.value if word.value > 0 else None,
+    ),
+    P(
+        "lag",
+        "after=after count|article bar|beat|length !rest|pitch",
+        lambda _, *rest: None if rest[0].kind == "article" and rest[1].kind == "length" else _lag(*rest),
+    ),
+    P(
+        "lag",
+        "at? article? interval=distance|lag_word of count|article bar|beat|length",
+        lambda *tokens: _lag(*tokens[-2:]),
+    ),
+    P("lag", "at? article? interval=distance|lag_word of span", lambda *tokens: tokens[-1].value[0]),
+    P(
+        "lag",
+        "count|article bar|beat|length apart|interval=distance|lag_word",
+        lambda amount, unit, _: _lag(amount, unit),
+    ),
+    P(
+        "lag",
+        "<imitation|at_interval|player comma? gap !after|then|link|article|pitch",
+        lambda _, gap: gap.value if gap.value.amount else None,
+    ),
+    P(
+        "fact",
+        "time=signature|key",
+        lambda word: Fact(
+            {"time": "meter", "key": "key signature"}[word.kind] if word.value == "signature" else "key"
+        ),
+    ),
+    P("transformation", "inversion_word >of", lambda _: "inversion"),
+    P(
+        "transformation",
+        "<pattern|melody|section in|link? inversion_word|inversion=some",
+        lambda *_: "inversion",
+    ),
+    P("transformation", "inversion=some >pattern|melody", lambda _: "inversion"),
+    P("transformation", "transformation melody=version", first),
+    P("inversion", "inversion_word", lambda _: "some"),
+    P("endpoint", "ending|from >edge", lambda word: -1 if word.kind == "ending" else 1),
+    P("many", "count >extreme", lambda count: count.value.least),
+    P(
+        "size",
+        "<quality|manner|direction|compound|motion ordinal",
+        lambda size: size.value if size.value > 1 else None,
+    ),
+    P("size", "ordinal=7|ordinal=9 >chord|shape", first),
+    P("rank_or_size", "<article=the ordinal >leap|interval", lambda n: n.value if n.value > 1 else None),
+    P("rank", f"ordinal >{_RANKED}", _rank),
+    P("rank", "<article=the ordinal >direction|quality|manner|step|width", _rank),
+    P("rank", "ordinal=1|last|opening", _rank),
+)

@@ -1,0 +1,118 @@
+"""A melody that goes from voice to voice: imitation, canon, stretto, and the handing over of a tune."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from humcad.analysis.counterpoint.imitation import Entry, find_entries
+from humcad.query import tree
+from humcad.query.search.intervals import width_test
+from humcad.query.search.naming import crotchets_name
+from humcad.query.search.notes import select
+from humcad.query.search.parts import labels_of
+from humcad.query.search.passages import Passage
+from humcad.query.search.scope import Scope
+from humcad.query.search.sheet import Sheet
+from humcad.theory.intervals import number_name
+
+# A canon goes on well after the follower has come in.
+_FEWEST_NOTES_IN_A_CANON = 8
+# To have the tune, a part has to move so many times as often as any other.
+_LEAD = 2
+
+
+def find_imitations(scope: Scope, wanted: tree.Imitation) -> list[Passage]:
+    """From the leader's first note to the follower's last. It lies in the bar where the follower enters."""
+    sheet = scope.sheet
+    event = sheet.score.note_table.event
+    leaders, followers = (set(select(sheet, side, scope.notes)) for side in (wanted.leader, wanted.follower))
+    found = []
+    for entry in find_entries(sheet.score):
+        model, answer = (scope.melody([event[row] for row in rows]) for rows in entry[5:7])
+        if not (
+            model.first[0] in leaders
+            and answer.first[0] in followers
+            and scope.spans_sides(model.first[0], answer.first[0])
+        ):
+            continue
+        if _is_kind(wanted.name, entry, model, answer) and _is_at(sheet, wanted, entry, model.start):
+            both = answer._replace(start=model.start, first=model.first, notes=(model.notes, answer.notes))
+            found.append(
+                (answer if wanted.name == "entry" else both)._replace(
+                    closes=answer.start, name=_name(sheet, entry)
+                )
+            )
+    return found
+
+
+def _is_kind(name: str, entry: Entry, model: Passage, answer: Passage) -> bool:
+    overlaps = answer.start < model.end
+    if name == "canon":
+        return (
+            overlaps
+            and len(entry.leader_notes) >= _FEWEST_NOTES_IN_A_CANON
+            and model.end - model.start >= 2 * entry.lag
+        )
+    return overlaps or name != "stretto"
+
+
+def _is_at(sheet: Sheet, wanted: tree.Imitation, entry: Entry, start: int) -> bool:
+    """Imitation at the twelfth is at the fifth too, but that at the octave is not at the unison."""
+    if wanted.lag and entry.lag != sheet.ticks(wanted.lag.amount or 0, wanted.lag.unit, start):
+        return False
+    if not wanted.interval:
+        return True
+    fits = width_test(wanted.interval._replace(octaves=True), melodic=False)
+    return (
+        fits(abs(entry.steps), abs(entry.semitones)) and (wanted.interval.direction or 0) * entry.steps >= 0
+    )
+
+
+def _name(sheet: Sheet, entry: Entry) -> str:
+    side = " above" if entry.steps > 0 else " below" if entry.steps else ""
+    return f"at the {number_name(abs(entry.steps) + 1)}{side}, after {crotchets_name(sheet, entry.lag)}"
+
+
+def find_handovers(scope: Scope, wanted: tree.Handover) -> list[Passage]:
+    """The bars in which one part has the tune, and those straight after in which another has it."""
+    sheet = scope.sheet
+    givers, takers = (set(select(sheet, side, scope.notes)) for side in wanted)
+    labels = [label or f"spine {part}" for part, label in enumerate(labels_of(sheet.staves), 1)]
+    found = []
+    for (giver, given), (taker, taken) in pairwise(_turns(sheet)):
+        adjoins = (
+            sheet.bar_index(sheet.events.onset[taken[0]]) - sheet.bar_index(sheet.ends[given[-1]] - 1) <= 1
+        )
+        if (
+            giver != taker
+            and adjoins
+            and given[-1] in givers
+            and taken[0] in takers
+            and scope.spans_sides(given[-1], taken[0])
+        ):
+            moment = sheet.events.onset[taken[0]]
+            name = f"from {labels[giver]} to {labels[taker]}"
+            found.append(scope.melody(given + taken)._replace(opens=moment, closes=moment, name=name))
+    return found
+
+
+def _turns(sheet: Sheet) -> Iterator[tuple[int, list[int]]]:
+    """Each part that has the tune for some bars, with its notes in them."""
+    events = sheet.events
+    moves: dict[int, Counter[int]] = {}
+    for line in Scope(sheet, sheet.visible).lines():
+        for before, note in zip([None, *line], line, strict=False):
+            if before is None or events.midi[before] != events.midi[note]:
+                moves.setdefault(sheet.bar_index(events.onset[note]), Counter())[events.part[note]] += 1
+    holders = {bar: _holder(counts) for bar, counts in moves.items()}
+    tune = (
+        n
+        for n in sheet.score.note_table.event
+        if holders.get(sheet.bar_index(events.onset[n])) == events.part[n]
+    )
+    return ((part, list(notes)) for part, notes in groupby(tune, events.part.__getitem__))
+
+
+def _holder(moves: Counter[int]) -> int | None:
+    (part, most), (_, next_most) = [*moves.most_common(2), (0, 0)][:2]
+    return part if most > 1 and most >= _LEAD * next_most else None

@@ -1,0 +1,82 @@
+"""A motif, and where it comes again: as it was, transposed, inverted, backwards, or in other note values."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from humcad.query import tree
+from humcad.query.search.passages import Passage, events_of
+from humcad.query.search.scope import Scope, Searcher
+from humcad.query.search.sheet import Sheet
+
+_FEWEST_NOTES = 4
+_MOST_NOTES = 8
+_STRETCHES = {"augmentation": (2, 3, 4), "diminution": (0.5, 0.25)}
+
+
+def opening_motif(scope: Scope) -> Iterator[Passage]:
+    """The highest voice that starts the piece, to the end of its first full bar, but four to eight notes."""
+    sheet = scope.sheet
+    onset, midi = sheet.events.onset, sheet.events.midi
+    lines = [line for line in scope.timed.lines() if len(line) >= _FEWEST_NOTES - 1]
+    for line in sorted(lines, key=lambda line: (onset[line[0]], -midi[line[0]]))[:1]:
+        end = onset[line[0]] + sheet.ticks(1, "bar", onset[line[0]])
+        size = max(sum(onset[n] < end for n in line[:_MOST_NOTES]), _FEWEST_NOTES)
+        yield scope.melody(line[:size])
+
+
+def find_restatements(
+    search: Searcher, scope: Scope, wanted: tree.Restatement, composed: bool
+) -> list[Passage]:
+    """Intervals count in staff steps, and the rhythm is the model's but for the length of the last note."""
+    sheet = scope.sheet
+    models = {
+        _shape(sheet, notes): notes
+        for each in search.find(wanted.model, search.everything, True)[::-1]
+        if (notes := _line_of(sheet, each))[1:]
+    }
+    found = []
+    for (steps, gaps), model in models.items():
+        shapes = set(_transformed(wanted.name, steps, gaps))
+        for line in scope.lines():
+            for at in range(len(line) - len(model) + 1):
+                notes = line[at : at + len(model)]
+                shift = sheet.events.step[notes[0]] - sheet.events.step[model[0]]
+                if (
+                    notes != model
+                    and (shift or wanted.name != "transposition")
+                    and _has_shape(sheet, notes, shapes)
+                ):
+                    found.append(scope.melody(notes))
+    return scope.keep(found)
+
+
+Shape = tuple[tuple[int, ...], tuple[float, ...]]
+
+
+def _line_of(sheet: Sheet, passage: Passage) -> list[int]:
+    """Its highest note at each onset, in the part that has the highest."""
+    events = sheet.events
+    notes = sorted(events_of([passage]) & sheet.pitched - sheet.heads.keys(), key=events.midi.__getitem__)
+    return sorted({events.onset[n]: n for n in notes if events.part[n] == events.part[notes[-1]]}.values())
+
+
+def _shape(sheet: Sheet, notes: list[int]) -> Shape:
+    step, onset = sheet.events.step, sheet.events.onset
+    return tuple(step[b] - step[a] for a, b in pairwise(notes)), tuple(
+        onset[b] - onset[a] for a, b in pairwise(notes)
+    )
+
+
+def _has_shape(sheet: Sheet, notes: list[int], shapes: set[Shape]) -> bool:
+    steps, gaps = _shape(sheet, notes)
+    return (steps, gaps) in shapes or (steps, ()) in shapes
+
+
+def _transformed(name: str, steps: tuple[int, ...], gaps: tuple[float, ...]) -> Iterator[Shape]:
+    """A retrograde may have any rhythm."""
+    turned = tuple(-step for step in steps)
+    if name == "retrograde":
+        yield turned[::-1], ()
+    else:
+        for stretch in _STRETCHES.get(name, (1,)):
+            yield turned if name == "inversion" else steps, tuple(gap * stretch for gap in gaps)

@@ -1,0 +1,119 @@
+"""What a match is, in words: the `answer` column. A finder names what its notes alone do not show."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from humcad.query.explain import describe
+from humcad.query.search.passages import Passage, events_of
+from humcad.query.search.sheet import Sheet, in_force
+from humcad.query.tree import Length
+from humcad.score.signs import written_value
+from humcad.theory.intervals import interval_name
+from humcad.theory.keys import Key
+from humcad.theory.pitch import pitch_class_name
+
+_MOST_LISTED = 16
+_MODES = {"ion": "Ionian", "dor": "Dorian", "phr": "Phrygian", "lyd": "Lydian", "mix": "Mixolydian"}
+_MODES |= {"aeo": "Aeolian", "loc": "Locrian"}
+
+
+def name_of(sheet: Sheet, passage: Passage) -> str:
+    if passage.pieces:
+        return _listed(sheet, passage)
+    if passage.name:
+        return passage.name
+    if not passage.first:
+        return bars_name(sheet, passage)
+    if passage.leaps_in:
+        return move_name(sheet, passage.first[0], passage.last[0])
+    if len(passage.first) == 2 and passage.first == passage.last:
+        return interval_between(sheet, *passage.first)
+    events = sheet.events
+    notes = sorted(events_of([passage]), key=lambda n: (events.onset[n], events.midi[n]))
+    names = [note_name(sheet, n) for n in notes if n not in sheet.heads or events.onset[n] == passage.start]
+    return _cut_short(names, " ")
+
+
+def _listed(sheet: Sheet, passage: Passage) -> str:
+    names = [name_of(sheet, each) for each in islice(_pieces(passage), _MOST_LISTED + 1)]
+    if passage.name == "then":
+        return _cut_short(names, ", " if any(" " in name for name in names) else " ")
+    return (
+        _cut_short(list(dict.fromkeys(names)), "; ")
+        if passage.name == "or"
+        else _cut_short(names, " against ")
+    )
+
+
+def _pieces(passage: Passage) -> Iterator[Passage]:
+    waiting = [passage]
+    while waiting:
+        each = waiting.pop()
+        if each.pieces and each.name == passage.name:
+            waiting += each.pieces[::-1]
+        else:
+            yield each
+
+
+def _cut_short(names: list[str], joint: str) -> str:
+    return joint.join(names[:_MOST_LISTED] + ["..."] * bool(names[_MOST_LISTED:]))
+
+
+def note_name(sheet: Sheet, note: int) -> str:
+    events = sheet.events
+    if not events.midi[note]:
+        return describe(Length(*written_value(sheet.score, note))) + (
+            " rest" if "r" in events.text[note] else ""
+        )
+    return f"{pitch_class_name(events.fifths[note], 'b')}{events.step[note] // 7}"
+
+
+def width(sheet: Sheet, one: int, other: int) -> tuple[int, int]:
+    """The steps and semitones from the lower of two notes to the higher."""
+    step, midi = sheet.events.step, sheet.events.midi
+    steps, semitones = step[other] - step[one], midi[other] - midi[one]
+    return (steps, semitones) if (steps, semitones) >= (0, 0) else (-steps, -semitones)
+
+
+def interval_between(sheet: Sheet, one: int, other: int) -> str:
+    return interval_name(*width(sheet, one, other))
+
+
+def move_name(sheet: Sheet, one: int, other: int) -> str:
+    rise = sheet.events.midi[other] - sheet.events.midi[one]
+    return ("rising " if rise > 0 else "falling " if rise else "") + interval_between(sheet, one, other)
+
+
+def key_name(key: Key) -> str:
+    return f"{pitch_class_name(key.tonic, 'b')} {_MODES.get(key.mode, key.mode)}"
+
+
+def bars_name(sheet: Sheet, passage: Passage) -> str:
+    first, last = (
+        sheet.score.bar_at(time).number for time in (passage.start, max(passage.start, passage.end - 1))
+    )
+    return f"bar {first}" if first == last else f"bars {first}-{last}"
+
+
+def crotchets_name(sheet: Sheet, ticks: int) -> str:
+    crotchets = ticks / sheet.score.resolution
+    return f"{crotchets:g} crotchet{'s' * (crotchets != 1)}"
+
+
+def length_name(sheet: Sheet, passage: Passage) -> str:
+    """A note's value, else whole bars, else crotchets."""
+    ticks, bar = passage.end - passage.start, sheet.ticks(1, "bar", passage.start)
+    if passage.first and sheet.events.duration[passage.first[0]] == ticks:
+        return describe(Length(*written_value(sheet.score, passage.first[0])))
+    if not passage.first and bar and ticks and not ticks % bar:
+        return f"{ticks // bar} bar{'s' * (ticks > bar)}"
+    return crotchets_name(sheet, ticks)
+
+
+def degree_name(sheet: Sheet, passage: Passage) -> str:
+    events = sheet.events
+    notes = sorted(events_of([passage]) & sheet.pitched - sheet.heads.keys())
+    degrees = (
+        in_force(sheet.keys, events.onset[n], sheet.keys[0][1]).degree_name(events.fifths[n]) for n in notes
+    )
+    return _cut_short(list(degrees), " ")

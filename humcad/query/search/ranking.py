@@ -1,0 +1,126 @@
+"""The first, the last or the highest of an item's matches, in the whole or in each phrase, bar or part."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from humcad.query import tree
+from humcad.query.search.naming import degree_name, length_name, name_of
+from humcad.query.search.passages import Passage, distinct, events_of, merged
+from humcad.query.search.scope import Scope, Searcher
+from humcad.query.search.selecting import held_by, is_melodic
+from humcad.query.search.sheet import Sheet
+
+
+def find_ranked(search: Searcher, scope: Scope, ranked: tree.Ranked, composed: bool) -> list[Passage]:
+    return _chosen(scope.sheet, ranked, search.find(ranked.item, scope, True))
+
+
+def _chosen(sheet: Sheet, ranked: tree.Ranked, found: list[Passage]) -> list[Passage]:
+    """Matches that are equal by the measure share a rank."""
+    if ranked.by in ("highest", "lowest"):
+        found = [_outer_note(sheet, each, ranked.by) for each in found if _pitches(sheet, each)]
+    values = list(map(_measure(sheet, ranked.by, found), found))
+    order = sorted(set(values), reverse=ranked.number < 0)
+    first = abs(ranked.number) - 1
+    wanted = set(order[first : first + ranked.many])
+    chosen = [each for each, value in zip(found, values, strict=True) if value in wanted]
+    if ranked.by in ("longest", "shortest") and not isinstance(ranked.item, tree.Measured):
+        return [_with_length(sheet, each) for each in chosen]
+    return chosen
+
+
+def _measure(sheet: Sheet, by: str, found: list[Passage]) -> Callable[[Passage], int]:
+    """The least comes first."""
+    if by in ("commonest", "rarest"):
+        counts = Counter(name_of(sheet, each) for each in found)
+        return lambda passage: counts[name_of(sheet, passage)] * (-1 if by == "commonest" else 1)
+
+    def width(passage: Passage) -> int:
+        pitches = _pitches(sheet, passage) or [0]
+        return max(pitches) - min(pitches)
+
+    measures: dict[str, Callable[[Passage], int]] = {
+        "order": lambda passage: passage.opens,
+        "highest": lambda passage: -max(_pitches(sheet, passage)),
+        "lowest": lambda passage: min(_pitches(sheet, passage)),
+        "longest": lambda passage: passage.start - passage.end,
+        "shortest": lambda passage: passage.end - passage.start,
+        "widest": lambda passage: -width(passage),
+        "narrowest": width,
+    }
+    return measures[by]
+
+
+def _pitches(sheet: Sheet, passage: Passage) -> list[int]:
+    return [sheet.events.midi[n] for n in events_of([passage]) if n in sheet.pitched]
+
+
+def _outer_note(sheet: Sheet, passage: Passage, by: str) -> Passage:
+    """A chord on one stem is one match of "note", but only one of its notes is the highest."""
+    if len(passage.first) != 1 or passage.opens != passage.closes or passage.name or len(passage.notes) == 1:
+        return passage
+    struck = sorted(events_of([passage]) & sheet.pitched - sheet.heads.keys()) or passage.first
+    return sheet.tone((max if by == "highest" else min)(struck, key=sheet.events.midi.__getitem__))
+
+
+def _with_length(sheet: Sheet, passage: Passage) -> Passage:
+    name, length = name_of(sheet, passage), length_name(sheet, passage)
+    return passage._replace(name=name if length in name else f"{name}, {length}", pieces=())
+
+
+def find_measured(search: Searcher, scope: Scope, measured: tree.Measured, composed: bool) -> list[Passage]:
+    name = length_name if measured.aspect == "length" else degree_name
+    return [
+        each._replace(name=name(scope.sheet, each), pieces=())
+        for each in search.find(measured.item, scope, True)
+    ]
+
+
+def find_in_each(search: Searcher, scope: Scope, each: tree.Each, composed: bool) -> list[Passage]:
+    groups = list((_by_part if each.unit == "part" else _by_section)(search, scope, each))
+    if each.counted:
+        return [unit._replace(name=str(len({one[:2] for one in found}))) for unit, found in groups]
+    return distinct(passage for _, found in groups for passage in found)
+
+
+def _by_part(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tuple[Passage, list[Passage]]]:
+    for part in sorted(scope.sheet.parts_of(scope.pool), reverse=True):
+        own = scope.of_part(part)
+        spans = own.clip(0, scope.sheet.score.end)
+        if spans:
+            yield own.stretch(spans[0][0], spans[-1][1]), search.find(each.item, own, True)
+
+
+def _by_section(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tuple[Passage, list[Passage]]]:
+    """The item is found once, and shared out, so that the work does not grow with the number of sections."""
+    sheet, item = scope.sheet, each.item
+    sections = search.find(tree.Section(each.unit), scope)
+    if (
+        each.unit == "phrase"
+        and is_melodic(item)
+        and (len(sheet.score.sung_parts) == 1 or _is_by_order(item))
+    ):
+        scope = scope.of_the_tune()
+    if isinstance(item, tree.Fact):
+        for section in sections:
+            yield (
+                section,
+                search.find(
+                    item,
+                    Scope(
+                        sheet,
+                        sorted(events_of([section]) & set(scope.struck(section.start, section.end))),
+                        merged([section[:2]]),
+                    ),
+                ),
+            )
+        return
+    ranked = item if isinstance(item, tree.Ranked) else None
+    found = sorted(search.find(ranked.item if ranked else item, scope, True), key=lambda one: one.opens)
+    for section in sections:
+        held = [one for one in held_by(section, found) if one.closes < section.end or not one.first]
+        yield section, _chosen(sheet, ranked, held) if ranked else held
+
+
+def _is_by_order(item: tree.Pattern) -> bool:
+    return isinstance(item, tree.Ranked) and item.by == "order"

@@ -1,0 +1,85 @@
+"""Bars and phrases, and the facts that hold over a stretch: its key, meter, clef and range."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, pairwise
+
+from humcad.query import tree
+from humcad.query.search.naming import interval_between, key_name, note_name
+from humcad.query.search.passages import Passage
+from humcad.query.search.scope import Scope
+from humcad.query.search.times import signatures
+
+Changes = Iterable[tuple[int, str]]
+
+
+def find_sections(scope: Scope, section: tree.Section) -> list[Passage]:
+    sheet = scope.sheet
+    onset = sheet.events.onset
+    if section.name == "bar":
+        bars = [bar for bar in sheet.bars if bar.end > bar.start]
+        return [_section(scope, bar.start, bar.end, None, f"bar {bar.number}") for bar in bars]
+    melody, ends = sheet.verse_lines.melody, sheet.verse_lines.ends
+    return [
+        _section(
+            scope, melody.onset[before + 1], melody.end[last], onset[melody.event[last]], f"phrase {number}"
+        )
+        for number, (before, last) in enumerate(pairwise([-1, *ends]), 1)
+    ]
+
+
+def _section(scope: Scope, start: int, end: int, closes: int | None, name: str) -> Passage:
+    notes = scope.struck(start, end)
+    if closes is None:
+        closes = scope.sheet.events.onset[notes[-1]] if notes else start
+    return Passage(start, end, (), (), tuple(notes), start, closes, name=name)
+
+
+def find_facts(scope: Scope, fact: tree.Fact) -> list[Passage]:
+    if fact.name == "range":
+        return _range(scope)
+    if fact.name == "clef":
+        parts = sorted(scope.sheet.parts_of(scope.pool), reverse=True)
+        return [each for part in parts for each in _stretches(scope.of_part(part), _clefs(scope, part))]
+    return list(_stretches(scope, CHANGES[fact.name](scope)))
+
+
+def _stretches(scope: Scope, changes: Changes) -> Iterator[Passage]:
+    firsts = [next(run) for _, run in groupby(changes, lambda change: change[1])]
+    for (start, name), (end, _) in pairwise([*firsts, (scope.sheet.score.end, "")]):
+        yield from (
+            scope.stretch(*span)._replace(name=name) for span in scope.clip(start, end) if span[0] < span[1]
+        )
+
+
+def _range(scope: Scope) -> list[Passage]:
+    sheet, notes = scope.sheet, scope.timed.notes
+    if not notes:
+        return []
+    low, high = (pick(notes, key=sheet.events.midi.__getitem__) for pick in (min, max))
+    start, end = sheet.events.onset[notes[0]], max(sheet.ends[n] for n in notes)
+    name = f"{note_name(sheet, low)} to {note_name(sheet, high)}, {interval_between(sheet, low, high)}"
+    return [Passage(start, end, (), (), (low, high), start, start, name=name)]
+
+
+def _clefs(scope: Scope, part: int) -> Changes:
+    return [(scope.sheet.score.times[line], f"{name} clef") for line, name in scope.sheet.staves[part].clefs]
+
+
+def _signature_name(sharps: int) -> str:
+    return (
+        f"{abs(sharps)} {'sharp' if sharps > 0 else 'flat'}{'s' * (abs(sharps) > 1)}"
+        if sharps
+        else "no sharps or flats"
+    )
+
+
+CHANGES: dict[str, Callable[[Scope], Changes]] = {
+    "key": lambda scope: [(time, key_name(key)) for time, key in scope.sheet.keys],
+    "home key": lambda scope: [(0, key_name(scope.sheet.score.home_key))],
+    "meter": lambda scope: [
+        (bar.start, bar.meter.name if bar.meter else "free") for bar in scope.sheet.score.bars
+    ],
+    "key signature": lambda scope: [
+        (time, _signature_name(sharps)) for time, sharps in signatures(scope.sheet)
+    ],
+}

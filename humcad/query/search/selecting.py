@@ -1,0 +1,138 @@
+"""Some of an item's matches: those in a place, of a length, or with something in them."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from operator import itemgetter
+
+from humcad.query import tree
+from humcad.query.search.passages import Passage, clipped, covers, events_of, merged
+from humcad.query.search.scope import Scope, Searcher
+from humcad.query.search.sheet import Sheet
+from humcad.query.search.times import is_on_beat, spans_of
+
+_OF_ALL_PARTS = tree.Section | tree.CadencePattern | tree.Harmony | tree.TexturePattern
+
+
+def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
+    narrowed = search.narrowed(scope, within.conditions)
+    found = search.find(within.item, narrowed, composed)
+    for condition in within.conditions:
+        if isinstance(tree.core(condition), tree.Position):
+            found = list(filter(_position_test(search, narrowed, condition), found))
+    return found
+
+
+def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) -> Callable[[Passage], bool]:
+    """A test of where a passage starts or ends."""
+    sheet = scope.sheet
+    match condition:
+        case tree.Not(inner):
+            test = _position_test(search, scope, inner)
+            return lambda passage: not test(passage)
+        case tree.AnyOf(options):
+            tests = [_position_test(search, scope, option) for option in options]
+            return lambda passage: any(test(passage) for test in tests)
+        case tree.Edge(bars, is_end):
+            spans = spans_of(sheet, bars, lambda _: [])
+            return lambda passage: covers(spans, *[passage.end - 1 if is_end else passage.start] * 2)
+        case tree.Touching(pattern, side):
+            others = search.find(
+                pattern,
+                search.everything if isinstance(tree.subject(pattern), _OF_ALL_PARTS) else scope,
+                True,
+            )
+            moments = merged(_moment(each, side) for each in others)
+            return lambda passage: bool(clipped(passage.start, passage.end, moments))
+        case tree.Beat():
+            return lambda passage: is_on_beat(sheet, condition, passage)
+    raise TypeError(condition)
+
+
+def _moment(passage: Passage, side: int) -> tuple[int, int]:
+    time = passage.closes if side < 0 else passage.opens
+    return time, time + 1
+
+
+def find_lasting(search: Searcher, scope: Scope, lasting: tree.Lasting, composed: bool) -> list[Passage]:
+    return [each for each in search.find(lasting.item, scope, True) if _lasts(scope.sheet, lasting, each)]
+
+
+def _lasts(sheet: Sheet, lasting: tree.Lasting, passage: Passage) -> bool:
+    amount, unit, _ = lasting.span
+    if unit == "note":
+        excess = note_count(sheet, passage) - (amount or 0)
+    else:
+        excess = passage.end - passage.start - sheet.ticks(amount or 0, unit, passage.start)
+    if lasting.side:
+        return excess * lasting.side >= lasting.strict
+    # A phrase of four bars is that long to the nearest bar.
+    roughly = unit == "bar" and passage.opens != passage.closes
+    return 2 * abs(excess) <= (sheet.ticks(1, "bar", passage.start) if roughly else 0)
+
+
+def note_count(sheet: Sheet, passage: Passage) -> int:
+    """How many times a note is struck, in the voice that has most."""
+    struck: dict[object, set[int]] = {}
+    for n in events_of([passage]) & sheet.pitched:
+        if n not in sheet.heads:
+            struck.setdefault(sheet.voices[n], set()).add(sheet.events.onset[n])
+    return max(map(len, struck.values()), default=0)
+
+
+def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: bool) -> list[Passage]:
+    holders = search.find(having.item, scope, True)
+    of_the_tune = tree.subject(having.item) == tree.Section("phrase") and having.fit in ("start", "end")
+    source = scope.of_the_tune() if of_the_tune and is_melodic(having.content) else scope
+    contents = sorted(search.find(having.content, source, having.fit != "any"), key=lambda each: each.opens)
+    if having.fit in ("most", "fewest"):
+        counts = [len({each[:2] + each.first for each in held_by(holder, contents)}) for holder in holders]
+        best = (max if having.fit == "most" else min)(counts, default=0)
+        wanted = best or having.fit == "fewest"
+        return [holder for holder, count in zip(holders, counts, strict=True) if wanted and count == best]
+    holds = _holding_test(scope, having, contents)
+    return [holder for holder in holders if holds(holder) != having.lacking]
+
+
+def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) -> Callable[[Passage], bool]:
+    if having.fit == "any":
+        return lambda holder: bool(held_by(holder, contents))
+    if having.fit == "only":
+        return _only_test(scope, having.content, contents)
+    spans = merged(each[:2] for each in contents)
+    return lambda holder: covers(spans, *[holder.closes if having.fit == "end" else holder.opens] * 2)
+
+
+def _only_test(scope: Scope, content: tree.Pattern, contents: list[Passage]) -> Callable[[Passage], bool]:
+    """Whether every note is in a match; of intervals, whether one reaches every note but the first."""
+    sheet = scope.sheet
+    moves = isinstance(tree.subject(content), tree.Interval)
+    matched = (
+        {sheet.heads.get(each.last[0], each.last[0]) for each in contents} if moves else events_of(contents)
+    )
+
+    def holds(holder: Passage) -> bool:
+        notes = [n for n in events_of([holder]) if n not in sheet.heads]
+        return bool(notes) and all(
+            n in matched or (moves and sheet.events.onset[n] <= holder.opens) for n in notes
+        )
+
+    return holds
+
+
+def held_by(holder: Passage, passages: list[Passage]) -> list[Passage]:
+    """Those that open within it. They are in the order in which they open."""
+    opens = itemgetter(5)
+    return passages[
+        bisect_left(passages, holder.start, key=opens) : bisect_right(passages, holder.end - 1, key=opens)
+    ]
+
+
+def is_melodic(pattern: tree.Pattern) -> bool:
+    """Whether it is made of notes in turn, and names no part."""
+    subject = tree.subject(pattern)
+    in_turn = isinstance(subject, tree.Note | tree.Run) or (
+        isinstance(subject, tree.Interval) and subject.melodic
+    )
+    return bool(in_turn) and not (
+        isinstance(pattern, tree.Within) and any(isinstance(each, tree.Place) for each in pattern.conditions)
+    )
