@@ -13,6 +13,7 @@ from humcad.query.parsing.terms import (
     Consecutive,
     Content,
     Endpoint,
+    Extent,
     Heading,
     InIntervals,
     Loudness,
@@ -26,7 +27,6 @@ from humcad.query.parsing.terms import (
     Repeated,
     Resolves,
     Root,
-    Span,
     Superlative,
     Transformation,
     conditions,
@@ -129,13 +129,13 @@ def unaccompanied(item: Note | Run | Repeat | Succession | Device, _word: Alone)
 
 
 @MODIFIERS
-def lasting(item: Pattern, length: Span | NoteCount) -> Pattern | None:
+def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
     """Intervals and the moves of two voices last by following each other."""
     if isinstance(item, AllMusic):
         return None
     if isinstance(item, Motion):
         item = item._replace(whole=True)
-    if isinstance(length, Span):
+    if isinstance(length, Extent):
         is_one_note = (
             isinstance(item, Note)
             and not item.rest

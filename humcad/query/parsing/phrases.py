@@ -246,7 +246,7 @@ class PhraseReader:
             return joint if both_describe or isinstance(following.value, term.Origin | term.Goal) else 0
         qualifies = lead.has("in|with|on|link") or isinstance(
             following.value,
-            term.Setting | term.Inversion | term.Span | term.Again | term.AtInterval | tree.Gap,
+            term.Setting | term.Inversion | term.Extent | term.Again | term.AtInterval | tree.Gap,
         )
         return joint if qualifies or (describes and not has_noun) else 0
 
@@ -282,7 +282,7 @@ class PhraseReader:
             return (
                 bool(beyond)
                 and any(not isinstance(each.value, term.Setting) for each in terms)
-                and not issubclass(beyond[0], term.Setting | term.Word | term.InIntervals)
+                and not issubclass(beyond[0], term.Setting | term.Spoken | term.InIntervals)
             )
         repeated = any(type(each.value) in beyond for each in terms[:-1])
         return repeated or (offers and self.cursor.is_between_chains())
@@ -379,7 +379,9 @@ def _stays_inside(value: object) -> bool:
         return isinstance(value.condition, tree.Inside) and not isinstance(
             tree.subject(value.condition.pattern), tree.AllMusic
         )
-    return not isinstance(value, term.Setting | term.Endpoint | term.Span | term.InIntervals | term.AllParts)
+    return not isinstance(
+        value, term.Setting | term.Endpoint | term.Extent | term.InIntervals | term.AllParts
+    )
 
 
 def _repeats(values: list[object]) -> bool:

@@ -4,7 +4,7 @@ from humcad.query.parsing.music_terms import beyond, first
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
-from humcad.query.parsing.terms import Anchor
+from humcad.query.parsing.terms import PitchAnchor
 from humcad.query.tree import (
     Device,
     Either,
@@ -170,7 +170,7 @@ RELATIONS = RewritingPass(
     P(
         "anchor",
         "<ordinal|size|width above article? pitch|degree",
-        lambda side, _, pitch: Anchor(side.value, pitch.value),
+        lambda side, _, pitch: PitchAnchor(side.value, pitch.value),
     ),
     P(
         "test",

@@ -26,7 +26,7 @@ from humcad.query.parsing.terms import (
     Root,
     RootWord,
     Size,
-    Step,
+    Stepwise,
     Test,
     ToState,
     VoiceRole,
@@ -135,7 +135,7 @@ def _chord_quality(quality: Quality | None) -> str | None:
 @HARMONIES
 def root_motion(
     words: list[RootWord | Progression],
-    width: Width | InIntervals | Step,
+    width: Width | InIntervals | Stepwise,
     quality: Quality | None,
     heading: Heading | None,
     _nouns: list[ChordWord | IntervalWord],

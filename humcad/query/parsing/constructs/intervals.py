@@ -4,7 +4,6 @@ from humcad.query import tree
 from humcad.query.parsing.constructs.lines import note_tests
 from humcad.query.parsing.rules import Mismatch, Rules
 from humcad.query.parsing.terms import (
-    Anchor,
     AtOnce,
     Compound,
     Consecutive,
@@ -19,13 +18,14 @@ from humcad.query.parsing.terms import (
     NoteWord,
     Origin,
     PassageWord,
+    PitchAnchor,
     Pitches,
     Quality,
     Resolves,
     Root,
     Semitones,
     Size,
-    Step,
+    Stepwise,
     Test,
     conditions,
 )
@@ -40,7 +40,7 @@ _ALSO_CHORDS = {
 }
 
 
-def sized(width: Width | Step | None, quality: str | None = None) -> Interval:
+def sized(width: Width | Stepwise | None, quality: str | None = None) -> Interval:
     """An interval of a width and a quality that go together."""
     if quality in ("dominant", "half-diminished"):
         raise Mismatch(quality, "{} is a kind of chord, not of interval")
@@ -50,7 +50,7 @@ def sized(width: Width | Step | None, quality: str | None = None) -> Interval:
         interval = Interval(*width)._replace(quality=quality or width.quality)
     else:
         interval = Interval(
-            width and ((2, 2) if isinstance(width, Step) else (width.least, width.most)), quality
+            width and ((2, 2) if isinstance(width, Stepwise) else (width.least, width.most)), quality
         )
     if not interval.sizes or interval.sizes[0] != interval.sizes[1]:
         return interval
@@ -93,7 +93,7 @@ def interval_or_chord(size: Size, quality: Quality) -> Pattern | None:
 @INTERVALS
 def melodic_interval(
     width: Width | None,
-    step: Step | None,
+    step: Stepwise | None,
     leap: Leap | None,
     heading: Heading | None,
     manner: Manner | MelodyWord | None,
@@ -133,7 +133,10 @@ def _ends(notes: Root | tree.NoteRole | Pitches | None) -> tuple[tree.Conditions
 
 @INTERVALS
 def resolution_by_interval(
-    resolves: Resolves, note: Root | tree.NoteRole, heading: Heading | None, width: Width | Step | Leap | None
+    resolves: Resolves,
+    note: Root | tree.NoteRole,
+    heading: Heading | None,
+    width: Width | Stepwise | Leap | None,
 ) -> Pattern | None:
     """As in "a seventh that resolves upwards"."""
     if not (heading or width):
@@ -155,7 +158,7 @@ def interval(
     manner: Manner | AtOnce | None,
     compound: Compound | None,
     notes: Root | Pitches | Members | None,
-    anchor: Anchor | None,
+    anchor: PitchAnchor | None,
     origin: list[Origin],
     goal: list[Goal],
     tests: list[Test],

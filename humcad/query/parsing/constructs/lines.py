@@ -25,7 +25,7 @@ from humcad.query.parsing.terms import (
     Root,
     Shape,
     Size,
-    Step,
+    Stepwise,
     Test,
     conditions,
 )
@@ -141,7 +141,7 @@ def scale_or_arpeggio(
     origin: list[Origin],
     goal: list[Goal],
     tests: list[Test],
-    _nouns: list[NoteWord | MelodyWord | PassageWord | Consecutive | Manner | Step],
+    _nouns: list[NoteWord | MelodyWord | PassageWord | Consecutive | Manner | Stepwise],
 ) -> Pattern | None:
     if mode in ("perfect", "dissonant", "consonant"):
         raise Mismatch(mode, f"no {shape} is {{}}")

@@ -25,7 +25,7 @@ from humcad.query.parsing.terms import (
     TextureKind,
     ToPart,
     Transformation,
-    Voices,
+    VoiceCount,
     Where,
     conditions,
 )
@@ -39,14 +39,14 @@ _UNISON = (1, 1)
 @RELATIONS
 def unison(
     interval: InIntervals | Size,
-    players: Voices | AllParts | PassageWord | TextureKind,
+    players: VoiceCount | AllParts | PassageWord | TextureKind,
     _nouns: list[PassageWord | AtOnce],
 ) -> Pattern | None:
     """Of a whole ensemble, unison and octaves are one texture."""
     sizes = interval.sizes if isinstance(interval, InIntervals) else interval
-    if sizes != _UNISON and (sizes != (8, 8) or not isinstance(players, AllParts | Voices)):
+    if sizes != _UNISON and (sizes != (8, 8) or not isinstance(players, AllParts | VoiceCount)):
         return None
-    found = TexturePattern("unison", Count(*players) if isinstance(players, Voices) else None)
+    found = TexturePattern("unison", Count(*players) if isinstance(players, VoiceCount) else None)
     return tree.Tutti(found) if isinstance(players, AllParts) else found
 
 
@@ -55,7 +55,7 @@ def doubling(
     word: DoublingWord | None,
     interval: InIntervals | AtInterval | None,
     heading: Heading | None,
-    voices: Voices | None,
+    voices: VoiceCount | None,
     _nouns: list[PassageWord | MelodyWord | MotionKind | AtOnce],
 ) -> Pattern | None:
     if not (word or isinstance(interval, InIntervals)) or (voices and voices.least != 2):
@@ -68,7 +68,7 @@ def doubling(
 @RELATIONS
 def texture(
     kind: TextureKind | None,
-    voices: Voices | None,
+    voices: VoiceCount | None,
     noun: PassageWord | None,
     _words: list[MelodyWord | Only | AtOnce | Alone],
 ) -> Pattern | None:
@@ -94,7 +94,7 @@ def imitation(
     lag: tree.Gap | None,
     parts: list[Where],
     leader: FromPart | None,
-    voices: Voices | None,
+    voices: VoiceCount | None,
     _nouns: list[PassageWord | MelodyWord | Ready],
 ) -> Pattern | None:
     if not words or parts[2:] or (voices and voices.least != 2):
