@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from math import sqrt
 
-from humcad.analysis.counterpoint.lines import Line
+from humcad.analysis.counterpoint.lines import Line, chord_at
 from humcad.score.score import Score
 from humcad.score.tokens import FERMATA
 
@@ -80,10 +80,10 @@ def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
     fifths = score.note_table.fifths
     onsets = sorted({onset for line in lines for onset in line.onset})[:_MOST_ONSETS]
     counts = dict.fromkeys(("tritones", "struck discords", "suspensions", "thin", "crossings", "sixths"), 0)
-    counts |= {"roots by step": 0, "staggered": 0, "one voice": 0}
+    counts |= {"roots by step": 0, "staggered": 0, "one voice": 0, "gaps": 0}
     root, parts = None, len({line.part for line in lines})
     for tick in onsets:
-        chord = [(line, place) for line in lines if (place := line.sounding_at(tick)) is not None]
+        chord = chord_at(lines, tick)
         heights = [line.midi[place] for line, place in chord]
         pitches = [fifths[line.note[place]] for line, place in chord]
         struck = {pitch for pitch, (line, n) in zip(pitches, chord, strict=True) if line.onset[n] == tick}
@@ -96,6 +96,7 @@ def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
         counts["suspensions"] += any(_is_suspension(line, place, tick, chord) for line, place in chord)
         counts["thin"] += 1 < len({line.part for line, _ in chord}) < parts
         counts["one voice"] += len(chord) == 1
+        counts["gaps"] += len(chord) > 2 and sorted(heights)[1] - min(heights) > _OCTAVE
         counts["crossings"] += heights not in (sorted(heights), sorted(heights, reverse=True))
         counts["sixths"] += bass in struck and above in ({0, 4, 3}, {0, -3, -4})
         counts["staggered"] += any(

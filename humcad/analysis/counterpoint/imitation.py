@@ -61,6 +61,13 @@ def find_entries(score: Score, lines: list[Line] | None = None) -> list[Entry]:
     return list(_entries(lines, sorted(matches, key=lambda pair: (pair[0], -pair[1].onset))))
 
 
+def imitating_notes(score: Score, lines: list[Line] | None = None) -> set[int]:
+    """The rows of the note table that lead or follow in some imitation."""
+    return {
+        row for entry in find_entries(score, lines) for row in (*entry.leader_notes, *entry.follower_notes)
+    }
+
+
 def _by_head(lines: list[Line]) -> dict[tuple[int, ...], list[_Place]]:
     """The places of each opening contour and rhythm."""
     heads: dict[tuple[int, ...], list[_Place]] = {}

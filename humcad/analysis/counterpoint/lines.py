@@ -48,6 +48,11 @@ def read_lines(score: Score) -> list[Line]:
     ]
 
 
+def chord_at(lines: list[Line], tick: int) -> list[tuple[Line, int]]:
+    """The line and place of each note that sounds."""
+    return [(line, place) for line in lines if (place := line.sounding_at(tick)) is not None]
+
+
 def pulse_of(score: Score) -> float:
     """The ticks of what was the minim, whatever value the edition prints it as.
 

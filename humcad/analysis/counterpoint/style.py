@@ -69,8 +69,10 @@ def _by_notation(score: Score, lines: list[Line], pulse: float) -> float:
 
 def singable_lines(score: Score) -> list[Line]:
     """The piece's lines if there are several and each could be a voice, else none."""
+    if score.is_single_line:
+        return []
     table = score.note_table
-    if not table.midi or _range(table.midi) > _WIDEST_SCORE or _range(table.fifths) > _MOST_FIFTHS:
+    if _range(table.midi) > _WIDEST_SCORE or _range(table.fifths) > _MOST_FIFTHS:
         return []
     lines = read_lines(score)
     in_chords = 1 - sum(len(line.note) for line in lines) / len(table.midi)

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from math import exp
+from operator import mul
 from typing import NamedTuple
 
 from humcad.analysis.texture.forces import counterpoint_label
+from humcad.analysis.texture.part_writing import PartWriting, read_part_writing
 from humcad.analysis.texture.stretches import ACCOMPANIED, HOMOPHONIC, MONOPHONIC, Settings
 from humcad.analysis.texture.traits import BROKEN_BEAT, SINGLE, TUTTI, read_onsets
 from humcad.analysis.texture.weights import BIAS, WEIGHTS
@@ -20,10 +22,12 @@ from humcad.score.score import Score
 
 WINDOW_BEATS = 4
 _CHANGE = 1.75  # the cost of a change at a barline, for each beat of the window
+_SUNG_CHANGE = 0.55  # the share of it where the voices' words can show a short passage
 _MID_BAR = 1.3  # how many times dearer it is elsewhere
 _NEAR_AN_END = 1.7  # and here, where a short stretch would pay for one change and not two
 _LONGEST_ONSET = 2  # beats; a longer note or rest is no more evidence
 _CLEAREST = 3.0  # no beat counts more against a texture
+_CLEAREST_VOICES = 5.0
 _DOUBT = 0.6  # the weight of the whole piece in each beat
 
 # The log odds of a single line, chords, accompaniment and counterpoint, against the likeliest of them.
@@ -40,6 +44,7 @@ class Frame(NamedTuple):
     downbeat: bool
     beat: int
     onsets: list[tuple[int, float]]
+    ticks: list[int]
 
 
 def label_beats(score: Score, settings: Settings) -> Iterator[tuple[int, str, float]]:
@@ -48,9 +53,19 @@ def label_beats(score: Score, settings: Settings) -> Iterator[tuple[int, str, fl
     frames = read_frames(score, settings.hop)
     lengths = [sum(length for _, length in frame.onsets) for frame in frames]
     evidence = [_evidence(tuple(frame.onsets)) for frame in frames]
+    doubts, penalties = _doubts(score, evidence), _change_costs(score, frames, settings.window)
+    if voices := read_part_writing(score):
+        evidence = [
+            own if own is _SINGLE_BEAT else _evidence_of_voices(frame, voices)
+            for frame, own in zip(frames, evidence, strict=True)
+        ]
+        # Editions bar this music in many ways, so the default window goes by its pulse.
+        share = _SUNG_CHANGE if voices.has_words else 1
+        scales = [share * (1 if settings.window else voices.pulse / frame.beat) for frame in frames]
+        doubts, penalties = (0, 0, 0, 0), list(map(mul, penalties, scales))
     shifts = [
         2 * _CLEAREST * (0.5 - settings.thresholds.get(label, 0.5)) - doubt
-        for label, doubt in zip(labels, _doubts(score, evidence), strict=True)
+        for label, doubt in zip(labels, doubts, strict=True)
     ]
     for single, group in groupby(range(len(frames)), lambda n: evidence[n] is _SINGLE_BEAT):
         run = list(group)
@@ -60,9 +75,17 @@ def label_beats(score: Score, settings: Settings) -> Iterator[tuple[int, str, fl
         [length * (weight + shift) for weight, shift in zip(weights, shifts, strict=True)]
         for weights, length in zip(evidence, lengths, strict=True)
     ]
-    path = viterbi(gains, _change_costs(score, frames, settings.window))
+    path = viterbi(gains, penalties)
     for frame, weights, state in zip(frames, evidence, path, strict=True):
         yield frame.start, labels[state], exp(weights[state])
+
+
+def _evidence_of_voices(frame: Frame, voices: PartWriting) -> Evidence:
+    """Singers seldom accompany each other."""
+    lengths = [length for _, length in frame.onsets]
+    odds = sum(voices.odds[tick] * length for tick, length in zip(frame.ticks, lengths, strict=True))
+    odds = max(-_CLEAREST_VOICES, min(odds / sum(lengths), _CLEAREST_VOICES))
+    return -_AGAINST_SINGLE, min(odds, 0), -_CLEAREST_VOICES, min(-odds, 0)
 
 
 def _change_costs(score: Score, frames: list[Frame], window: float | None) -> list[float]:
@@ -105,8 +128,9 @@ def read_frames(score: Score, hop: float | None = None) -> list[Frame]:
             start = time - (time - bar.start + bar.offset) % step
             stop = min(start + step, bar.end)
             broken = 0 if traits & TUTTI else BROKEN_BEAT
-            frames.append(Frame(max(start, bar.start), start <= bar.start, beat, []))
+            frames.append(Frame(max(start, bar.start), start <= bar.start, beat, [], []))
         frames[-1].onsets.append((traits | broken, min((following - time) / beat, _LONGEST_ONSET)))
+        frames[-1].ticks.append(time)
     return frames
 
 

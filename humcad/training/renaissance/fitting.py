@@ -13,7 +13,7 @@ import numpy as np
 from humcad.analysis.cadences.renaissance.candidates import Candidate, Polyphony
 from humcad.analysis.cadences.renaissance.choice import choose
 from humcad.analysis.cadences.renaissance.clausula import PLAGAL, Clausula
-from humcad.analysis.cadences.renaissance.features import NOTE_FEATURES
+from humcad.analysis.cadences.renaissance.features import OF_FORMULAS, OF_NOTES
 from humcad.analysis.cadences.renaissance.naming import clausula_of
 from humcad.analysis.cadences.renaissance.trees import (
     BRANCHES,
@@ -28,9 +28,9 @@ from humcad.humdrum.errors import InputError
 from humcad.models.arrays import Array
 from humcad.score.score import Score
 
-_TREES = 300
-_FIRST_TREES = 80
-_RATE = 0.03
+_TREES = 200
+_FIRST_TREES = 60
+_RATE = 0.045
 _CALIBRATION_FOLDS = 3
 _FEWEST_CADENCES = 10
 _FEWEST_TO_CALIBRATE = 100
@@ -63,9 +63,9 @@ def fit(pieces: Sequence[LabelledPolyphony], seed: int = 1) -> ClausulaModel:
     targets = [_targets(piece, None) for piece in pieces]
     if sum(int((own == 1).sum()) for own in targets) < _FEWEST_CADENCES:
         raise InputError(f"fewer than {_FEWEST_CADENCES} labelled cadences fit the counterpoint; label more")
-    first = _fit_both(pieces, targets, seed, _FIRST_TREES)
+    first = _fit_all(pieces, targets, seed, _FIRST_TREES)
     targets = [_targets(piece, first.probabilities(piece.table)) for piece in pieces]
-    model = _fit_both(pieces, targets, seed, _TREES)
+    model = _fit_all(pieces, targets, seed, _TREES)
     if sum(bool(label.name) for piece in pieces for label in piece.labels) < _FEWEST_TO_CALIBRATE:
         return model
     calibrations = _calibrations(pieces, targets, seed)
@@ -103,7 +103,7 @@ def _fit_to(label: Label, clausula: Clausula) -> float:
     )
 
 
-def _fit_both(
+def _fit_all(
     pieces: Sequence[LabelledPolyphony], targets: Sequence[Array], seed: int, count: int
 ) -> ClausulaModel:
     """Where too few cadences have words, the trees for the notes serve for those too."""
@@ -111,10 +111,10 @@ def _fit_both(
     wanted = np.concatenate(targets)
     known = wanted != _UNKNOWN
     sung = known & np.concatenate([piece.table.sung for piece in pieces])
-    notes = _boost(rows[known, :NOTE_FEATURES], wanted[known], seed, count)
+    formulas, notes = (_boost(rows[known, :n], wanted[known], seed, count) for n in (OF_FORMULAS, OF_NOTES))
     if wanted[sung].sum() < max(_FEWEST_CADENCES, wanted[known].sum() / 4):
-        return ClausulaModel(notes, notes)
-    return ClausulaModel(notes, _boost(rows[sung], wanted[sung], seed, count))
+        return ClausulaModel(formulas, notes, notes)
+    return ClausulaModel(formulas, notes, _boost(rows[sung], wanted[sung], seed, count))
 
 
 def _boost(rows: Array, wanted: Array, seed: int, count: int) -> Trees:
@@ -158,16 +158,17 @@ def _full_tree(tree: Any) -> tuple[Array, Array, Array]:
 def _calibrations(pieces: Sequence[LabelledPolyphony], targets: Sequence[Array], seed: int) -> list[Array]:
     """For each set of trees, from the cadences that it finds in unseen pieces and whether they match."""
     if sum(piece.has_cadences for piece in pieces) < 2 * _CALIBRATION_FOLDS:
-        return [_UNCALIBRATED] * 2
+        return [_UNCALIBRATED] * 3
     order = sorted(range(len(pieces)), key=lambda n: pieces[n].has_cadences)
-    outcomes: list[list[tuple[float, bool]]] = [[], []]
+    outcomes: list[list[tuple[float, bool]]] = [[], [], []]
     for fold in range(_CALIBRATION_FOLDS):
         unseen = order[fold::_CALIBRATION_FOLDS]
         seen = sorted(set(order) - set(unseen))
-        model = _fit_both([pieces[n] for n in seen], [targets[n] for n in seen], seed, _TREES)
+        model = _fit_all([pieces[n] for n in seen], [targets[n] for n in seen], seed, _TREES)
         for piece in (pieces[n] for n in unseen if pieces[n].has_cadences):
-            outcomes[0] += _outcomes(piece, model.notes)
-            outcomes[1] += _outcomes(piece, model.words if piece.table.sung.any() else model.notes)
+            usable = model if piece.table.sung.any() else model._replace(words=model.notes)
+            for own, trees in zip(outcomes, usable, strict=True):
+                own += _outcomes(piece, trees)
     return [_calibration(*np.array(own).T) for own in outcomes]
 
 

@@ -14,12 +14,14 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from humcad.analysis.counterpoint.lines import Line, pulse_of, read_lines
+from humcad.analysis.counterpoint.lines import Line, chord_at, pulse_of, read_lines
 from humcad.score.bars import ends_section
 from humcad.score.score import Score
 
 # Staff steps above the tone.
 FINAL, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH = range(7)
+_FULL_CHOIR = 4
+_MOST_THINNED = 0.4  # of the onsets
 _LONGEST_ORNAMENT = 2  # notes
 _BASS_LEAPS = (3, -4, 7)  # staff steps: up a fourth, down a fifth, up an octave
 
@@ -69,8 +71,12 @@ class Candidate(NamedTuple):
     plagal: bool
 
     @property
+    def roles(self) -> tuple[Formula | None, Formula | None, Formula | None]:
+        return self.cantizans, self.tenorizans, self.bassizans
+
+    @property
     def formulas(self) -> list[Formula]:
-        return [formula for formula in (self.cantizans, self.tenorizans, self.bassizans) if formula]
+        return list(filter(None, self.roles))
 
     @property
     def has_suspension(self) -> bool:
@@ -86,8 +92,12 @@ class Candidate(NamedTuple):
 
 
 class Close(NamedTuple):
-    """The last chord of a section: from where its bass arrives to the barline, and the bass's letter."""
+    """The last chord of a section, on the bass `letter`.
 
+    Its first note is struck at `first`, its bass arrives at `start`, and the barline is at `end`.
+    """
+
+    first: int
     start: int
     end: int
     letter: int
@@ -106,10 +116,16 @@ class Polyphony:
         self.pulse = pulse_of(score)
         self.onsets = sorted({onset for line in self.lines for onset in line.onset})
 
+    @cached_property
+    def phrases_overlap(self) -> bool:
+        """Whether the voices seldom stop together: there are few, or some rest for much of the time."""
+        sounding = [len(chord_at(self.lines, tick)) for tick in self.onsets]
+        thinned = sum(count < len(self.lines) for count in sounding)
+        return len(self.lines) < _FULL_CHOIR or thinned > _MOST_THINNED * len(sounding)
+
     def chord_at(self, tick: int) -> list[tuple[Line, int]]:
         """The line and place of each note that sounds, from the lowest."""
-        chord = [(line, place) for line in self.lines if (place := line.sounding_at(tick)) is not None]
-        return sorted(chord, key=lambda note: note[0].midi[note[1]])
+        return sorted(chord_at(self.lines, tick), key=lambda note: note[0].midi[note[1]])
 
     def outer_pitches(self, tick: int) -> tuple[int | None, int | None]:
         """The lowest and the highest, on the line of fifths."""
@@ -127,6 +143,10 @@ class Polyphony:
         closes = (self._close(end) for end in self.section_ends if bisect_left(self.onsets, end))
         return list(filter(None, closes))
 
+    @cached_property
+    def _close_starts(self) -> set[int]:
+        return {close.start for close in self.closes}
+
     def _close(self, end: int) -> Close | None:
         last = self.onsets[bisect_left(self.onsets, end) - 1]
         chord = self.chord_at(last)
@@ -137,12 +157,14 @@ class Polyphony:
         letter = bass.step[place] % 7
         while not bass.follows_rest(place) and bass.step[place - 1] % 7 == letter:
             place -= 1
-        return Close(bass.onset[place], end, letter)
+        return Close(
+            min(bass.onset[place], *(line.onset[n] for line, n in chord)), bass.onset[place], end, letter
+        )
 
     def candidates(self) -> list[Candidate]:
         """In order, wherever a note is struck and two voices leave their notes, and at the closes."""
         leaving = Counter(end for line in self.lines for end in line.end)
-        leaving.update(close.start for close in self.closes)
+        leaving.update(self._close_starts)
         ticks = [tick for tick in self.onsets if leaving[tick] > 1]
         return [candidate for tick in ticks for candidate in self.candidates_at(tick)]
 
@@ -154,12 +176,11 @@ class Polyphony:
         ]
         if len(motions) < 2 or all(motion.goal in (None, motion.last) for motion in motions):
             return []
-        bass = min(motions, key=lambda motion: motion.line.midi[motion.last])
+        bass = min(motions, key=lambda motion: (motion.line.midi[motion.last], -abs(motion.steps or 0)))
         letters = {
             motion.line.step[motion.goal] % 7
             for motion in motions
-            if motion.goal is not None
-            and (motion.steps in (1, -1, 2) or (motion is bass and motion.steps in (3, -4, 4, -3)))
+            if motion.goal is not None and (motion.steps in (1, -1, 2) or motion is bass)
         }
         letters |= {(motion.line.step[motion.last] + 1) % 7 for motion in motions if motion.goal is None}
         found = [self._candidate(tick, letter, motions, bass) for letter in sorted(letters)]
@@ -175,10 +196,24 @@ class Polyphony:
         complete = sum(formula.complete for formula in formulas)
         if complete > 1 or (complete and cantizans and cantizans.is_suspended and len(formulas) > 1):
             return Candidate(tick, letter, motions, cantizans, tenorizans, bassizans, False)
-        if degree_of(bass.line, bass.last, letter) == FOURTH and bass.steps in (4, -3):
-            leap = Formula(bass, bass.last, bass.last, True)
-            return Candidate(tick, letter, motions, None, None, leap, True)
-        return None
+        leap = self._plagal_bass(bass, letter, tick)
+        return leap and Candidate(tick, letter, motions, None, None, leap, True)
+
+    def _plagal_bass(self, bass: Motion, letter: int, tick: int) -> Formula | None:
+        """4 to 1. At a close, a scale or a passing note may fill the leap."""
+        line, goal = bass.line, bass.goal
+        if goal is None or goal == bass.last or degree_of(line, goal, letter) != FINAL:
+            return None
+        first = bass.last
+        if tick in self._close_starts:
+            first = self._penult(bass, letter, FOURTH, tick) or first
+            while (
+                first
+                and line.step[first - 1] == line.step[first] - 1
+                and degree_of(line, first, letter) != FOURTH
+            ):
+                first -= 1
+        return Formula(bass, first, first, True) if degree_of(line, first, letter) == FOURTH else None
 
     @staticmethod
     def _best(formulas: list[Formula | None]) -> Formula | None:

@@ -31,12 +31,13 @@ def choose(
 
 
 def _closing(polyphony: Polyphony, candidates: Sequence[Candidate], chances: Sequence[float]) -> list[int]:
-    """For each close, the likeliest candidate that brings in its last chord."""
+    """For each close, the likeliest candidate that brings in its bass, else any note of its chord."""
     ticks = [candidate.tick for candidate in candidates]
     closing = []
     for close in polyphony.closes:
-        near = range(bisect_left(ticks, close.start), bisect_left(ticks, close.end))
-        fitting = [n for n in near if close.fits(candidates[n])]
-        if fitting:
-            closing.append(max(fitting, key=chances.__getitem__))
+        for start in (close.start, close.first):
+            near = range(bisect_left(ticks, start), bisect_left(ticks, close.end))
+            if fitting := [n for n in near if close.fits(candidates[n])]:
+                closing.append(max(fitting, key=chances.__getitem__))
+                break
     return closing

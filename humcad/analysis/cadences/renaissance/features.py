@@ -22,7 +22,8 @@ from humcad.analysis.cadences.renaissance.naming import kind_of
 from humcad.analysis.counterpoint.lines import syllables_of
 
 Features = dict[str, float]
-NOTE_FEATURES, WORD_FEATURES = 111, 33  # stored models depend on their order
+# How many columns each set of trees reads. Stored models depend on their order.
+OF_FORMULAS, OF_NOTES, OF_ALL = 44, 108, 141
 ABSENT = -9.0
 _FAR = 32.0  # pulses; any longer time counts as this
 _SOON = (1, 2, 4, 8)
@@ -47,29 +48,44 @@ class Describer:
     def pulses(self, ticks: int) -> float:
         return min(ticks / self.pulse, _FAR)
 
-    def of_notes(self, candidate: Candidate) -> Features:
+    def of_formulas(self, candidate: Candidate) -> Features:
+        """What the voices that have a role do, whatever the others do meanwhile."""
+        kind, bar = kind_of(candidate), self.score.bar_at(candidate.tick)
+        place = (candidate.tick - bar.start + bar.offset) / self.pulse
+        triple = bar.meter is not None and bar.meter.numerator % 3 == 0
+        degrees = [degree_of(*note, candidate.letter) for note in self.chord_at(candidate.tick)]
+        features: Features = {name: kind == name for name in KIND_NAMES} | {
+            "suspension": candidate.has_suspension,
+            "complete roles": sum(formula.complete for formula in candidate.formulas),
+            "on a pulse": not place % 1,
+            "on a tactus": not place % 2 or (triple and not place % 3),
+            "lowest degree": degrees[0],
+            "off the triad": sum(degree not in (FINAL, THIRD, FIFTH) for degree in degrees) / len(degrees),
+        }
+        for role, formula in zip(ROLES, candidate.roles, strict=True):
+            features |= _prefixed(role, self._of_role(formula, candidate))
+        return features
+
+    def of_setting(self, candidate: Candidate) -> Features:
+        """What the other voices do, and where in the piece it is."""
         by_height = sorted(candidate.motions, key=lambda motion: motion.line.midi[motion.last])
-        formulas = (candidate.cantizans, candidate.tenorizans, candidate.bassizans)
-        kind = kind_of(candidate)
-        features: Features = {name: kind == name for name in KIND_NAMES}
-        features["suspension"] = candidate.has_suspension
-        features["complete roles"] = sum(formula.complete for formula in candidate.formulas)
-        for role, formula in zip(ROLES, formulas, strict=True):
-            features |= _prefixed(role, self._of_role(formula, candidate, by_height))
+        heights = {motion.voice: rank / (len(by_height) - 1) for rank, motion in enumerate(by_height)}
+        features: Features = {}
+        for role, formula in zip(ROLES, candidate.roles, strict=True):
+            features[f"{role} height"] = heights[formula.motion.voice] if formula else ABSENT
         for name, motion in (("top", by_height[-1]), ("bass", by_height[0])):
+            own = self._of_degrees(motion, candidate) | self._of_voice(motion, candidate)
             features |= _prefixed(
-                name, self._of_degrees(motion, candidate) | self._of_voice(motion, candidate)
+                name, own | {"time from rest": self._time_from_rest(motion, candidate.tick)}
             )
         return features | self._of_all_voices(candidate) | self._of_place(candidate)
 
-    def _of_role(self, formula: Formula | None, candidate: Candidate, by_height: list[Motion]) -> Features:
+    def _of_role(self, formula: Formula | None, candidate: Candidate) -> Features:
         if formula is None:
             return dict.fromkeys(self._role_features, ABSENT)
         line = formula.motion.line
-        height = next(n for n, motion in enumerate(by_height) if motion is formula.motion)
         return {
             "complete": formula.complete,
-            "height": height / (len(by_height) - 1),
             "approach": self.pulses(candidate.tick - line.onset[formula.first]),
             "ornament": formula.motion.last - formula.first,
         } | self._of_voice(formula.motion, candidate)
@@ -77,12 +93,10 @@ class Describer:
     @cached_property
     def _role_features(self) -> list[str]:
         some = self.candidates[0]
-        return list(self._of_role(some.formulas[0], some, some.motions))
+        return list(self._of_role(some.formulas[0], some))
 
     def _of_voice(self, motion: Motion, candidate: Candidate) -> Features:
         line, last, goal, tick = motion.line, motion.last, motion.goal, candidate.tick
-        rests = self.rests[motion.voice]
-        rest = bisect_left(rests, tick)
         goes_on = goal is not None and not line.precedes_rest(goal)
         following = last + 1 if goal is None else goal + 1
         return {
@@ -93,8 +107,7 @@ class Describer:
             "next note": self.pulses(line.onset[following] - tick) if following < len(line.onset) else _FAR,
             "next step": line.step[following] - line.step[following - 1] if goes_on else ABSENT,
             "next length": self.pulses(line.end[following] - line.onset[following]) if goes_on else ABSENT,
-            "time to rest": self.pulses(rests[rest] - tick),
-            "time from rest": self.pulses(tick - (rests[rest - 1] if rest else line.onset[0])),
+            "time to rest": self._time_to_rest(motion.voice, tick),
         }
 
     @staticmethod
@@ -124,8 +137,6 @@ class Describer:
             "mean goal": sum(lengths) / len(lengths),
             "on the tone": degrees.count(FINAL) / len(degrees),
             "on the third": degrees.count(THIRD) / len(degrees),
-            "off the triad": sum(degree not in (FINAL, THIRD, FIFTH) for degree in degrees) / len(degrees),
-            "lowest degree": degrees[0],
             "time to any note": self.pulses(following[0] - tick),
             "time from any note": self.pulses(tick - self.onsets[here - 1]),
             "repeating": sum(_repeats_goal(motion) for motion in motions) / count,
@@ -143,16 +154,17 @@ class Describer:
         rests = self.rests[voice]
         return self.pulses(rests[bisect_left(rests, tick)] - tick)
 
+    def _time_from_rest(self, motion: Motion, tick: int) -> float:
+        rests = self.rests[motion.voice]
+        before = bisect_left(rests, tick)
+        return self.pulses(tick - (rests[before - 1] if before else motion.line.onset[0]))
+
     def _of_place(self, candidate: Candidate) -> Features:
-        tick, bar = candidate.tick, self.score.bar_at(candidate.tick)
-        place = (tick - bar.start + bar.offset) / self.pulse
-        triple = bar.meter is not None and bar.meter.numerator % 3 == 0
+        tick = candidate.tick
         section = bisect_right(self.sections, tick)
         start, end = self.sections[section - 1] if section else 0, self.sections[section]
         before, after = bisect_left(self.suspensions, tick), bisect_right(self.suspensions, tick)
         return {
-            "on a pulse": not place % 1,
-            "on a tactus": not place % 2 or (triple and not place % 3),
             "time in section": self.pulses(tick - start),
             "time to section end": self.pulses(end - tick),
             "onsets to section end": min(_between(self.onsets, tick + 1, end), _FAR),

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from humcad.analysis.cadences.renaissance.candidates import Candidate, Polyphony
-from humcad.analysis.cadences.renaissance.clausula import TASK
-from humcad.analysis.cadences.renaissance.features import NOTE_FEATURES, WORD_FEATURES, Describer
+from humcad.analysis.cadences.renaissance.clausula import EVADED, TASK
+from humcad.analysis.cadences.renaissance.features import OF_ALL, OF_NOTES, Describer
+from humcad.analysis.cadences.renaissance.naming import kind_of
 from humcad.models import storage
 from humcad.models.arrays import Array
 
@@ -54,33 +55,47 @@ def calibrated(log_odds: Array, slope: Array, offset: Array, ceiling: Array) -> 
 
 
 class Table(NamedTuple):
-    """[candidate, feature]: those of the notes, then those of the words, which count only where `sung`."""
+    """
+    rows        [candidate, feature]: those of the formulas, of their setting, and of the words
+    sung        which candidates have words
+    overlapped  which are whole, suspended formulas in a piece whose phrases overlap
+    """
 
     rows: Array
     sung: Array
+    overlapped: Array
 
 
 def tabulate(polyphony: Polyphony, candidates: Sequence[Candidate]) -> Table:
     describer = Describer(polyphony, candidates)
-    rows = np.zeros((len(candidates), NOTE_FEATURES + WORD_FEATURES), np.float32)
+    rows = np.zeros((len(candidates), OF_ALL), np.float32)
     sung = np.array([describer.has_words(candidate) for candidate in candidates], bool)
     for row, candidate, has_words in zip(rows, candidates, sung, strict=True):
-        row[:NOTE_FEATURES] = list(describer.of_notes(candidate).values())
+        row[:OF_NOTES] = [
+            *describer.of_formulas(candidate).values(),
+            *describer.of_setting(candidate).values(),
+        ]
         if has_words:
-            row[NOTE_FEATURES:] = list(describer.of_words(candidate).values())
-    return Table(rows, sung)
+            row[OF_NOTES:] = list(describer.of_words(candidate).values())
+    whole = np.array([each.has_suspension and kind_of(each) != EVADED for each in candidates], bool)
+    return Table(rows, sung, whole & polyphony.phrases_overlap)
 
 
 class ClausulaModel(NamedTuple):
-    """One set of trees reads the notes alone, and the other the words too."""
+    """Trees that read the formulas alone, all the notes, and the words too.
 
+    In the labelled music the voices mostly end a line together. Where phrases overlap, a good cadence has
+    other voices singing through it, so there the formulas alone can vouch for it.
+    """
+
+    formulas: Trees
     notes: Trees
     words: Trees
 
     def probabilities(self, table: Table) -> Array:
-        chances = np.empty(len(table.rows))
-        for trees, chosen in ((self.notes, ~table.sung), (self.words, table.sung)):
-            chances[chosen] = trees.probabilities(table.rows[chosen])
+        chances = np.zeros(len(table.rows))
+        for trees, chosen in zip(self, (table.overlapped, ~table.sung, table.sung), strict=True):
+            chances[chosen] = np.maximum(chances[chosen], trees.probabilities(table.rows[chosen]))
         return chances
 
     def stored(self) -> storage.Stored:
@@ -113,7 +128,7 @@ def _read_trees(path: str, arrays: storage.Arrays, name: str) -> Trees:
     names = [f"{name}.{field}" for field in Trees._fields]
     storage.check_shapes(path, arrays, dict(zip(names, shapes, strict=True)))
     trees = Trees(*(arrays[each] for each in names))
-    features_fit = count and 0 <= trees.feature.min() <= trees.feature.max() < NOTE_FEATURES + WORD_FEATURES
+    features_fit = count and 0 <= trees.feature.min() <= trees.feature.max() < OF_ALL
     if not features_fit or not 0 < trees.calibration[2] <= 1:
         raise storage.damaged(path)
     return trees._replace(feature=trees.feature.astype(np.intp))
