@@ -11,7 +11,7 @@ from humcad.filters.cadview.options import ViewOptions
 COMMAND = Command(
     "cadview",
     "Draw a score with its cadences, rhymes, numerals, textures and matches.\n"
-    "One piece gives SVG; several give one HTML page to search and sort.",
+    "One piece gives SVG; several give one HTML page to search, correct and print.",
     "rhyme song.krn | cadence | cadview > song.svg",
 )
 
@@ -20,10 +20,13 @@ def run(argv: Sequence[str]) -> int:
     options, files = COMMAND.parse(ViewOptions, argv)
     sources = Sources(COMMAND.name, files)
     pieces = []
-    for entry, _ in sources.scores():
-        pieces.append(entry)
-        entry.score = None
-    if not pieces:
+    is_readable = False
+    for batch in sources.batches(writes_at_end=True):
+        for entry in batch:
+            is_readable |= entry.score is not None
+            entry.score = None
+        pieces += batch
+    if not is_readable:
         if not sources.status:
             say(COMMAND.name, "there is no piece to draw")
         return FAILURE

@@ -1,43 +1,73 @@
 """What humcad's spines say, as things to draw: rows of labels, coloured notes and words, and passages."""
 
-import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from humcad.score.marking import Tokens, add_sign
-from humcad.score.melody import has_phrase_marks, note_at, read_melody
+from humcad.analysis.cadences.cadences import written_cadences
+from humcad.analysis.confidence import split_confidence
+from humcad.analysis.harmony.chords import Chord, written_chords
+from humcad.rendering.lettering import TextRun, printed_signs
+from humcad.rendering.matches import ShownMatch, shown_matches
+from humcad.rendering.numerals import key_name, numeral_runs
+from humcad.rendering.phrases import phrase_spans, read_braces
+from humcad.score.marking import Tokens, remove_phrase_marks
+from humcad.score.melody import Melody, main_melody, note_at, parts_of, read_melody
+from humcad.score.monophony import is_melody
 from humcad.score.score import Score
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
 from humcad.theory.cadences import CADENCE_NAMES
-from humcad.theory.keys import read_key
+from humcad.theory.keys import Key, read_key
 
 CADENCE, HARMONY, TEXTURE, MATCH, DETAIL = "#c62828", "#1a4f9c", "#1b6e3c", "#6a3fa0", "#555555"
 RHYMES = ("#0072b2", "#d55e00", "#00875f", "#a8328f", "#8a6d00", "#5b3fc4", "#008392", "#7a4b2a")
 SPINES = "cadence", "harm", "texture", "camerata", "trigram", "cadfeat", "rhyme", "scheme", "IPA", "stress"
+# Rows outside all that verovio draws.
+ABOVE, BELOW = "above", "below"
+# Stands for the track of a melody's row where there is no **cadence spine.
+NO_TRACK = -1
+DOUBT = 0.7
 
 
-class TextRun(NamedTuple):
-    """Text in one style: "bold", "italic", "raised" or ""."""
+class Style(NamedTuple):
+    """Whether inversions are figures, and the probability below which a label is doubtful."""
 
-    text: str
-    style: str = ""
+    figures: bool = True
+    doubt: float = DOUBT
 
 
 class Label(NamedTuple):
     runs: list[TextRun]
     colour: str
+    tip: str = ""
+    is_doubtful: bool = False
 
 
 class Row(NamedTuple):
-    """Labels by line, in a spine right of the track `after`. `name` is verovio's for where they go."""
+    """The labels of one track, by line.
+
+    name      ABOVE, BELOW, or verovio's name for where they go, in a spine right of the track `after`
+    blanks    lines without a label at which verovio is to leave room all the same
+    brackets  the first and last line of each phrase
+    is_wordy  whether a label may move left to fit the page
+    """
 
     name: str
     after: int
+    track: int
     labels: dict[int, Label]
+    blanks: Sequence[int] = ()
+    brackets: list[tuple[int, int]] | None = None
+    bracket_colour: str = CADENCE
+    in_every_system: bool = False
+    is_wordy: bool = False
+
+    @property
+    def stand_ins(self) -> set[int]:
+        return {*self.labels, *self.blanks}
 
 
 @dataclass
@@ -46,23 +76,41 @@ class Annotations:
     coloured   the events that are cadence notes
     tips       the text to show on pointing at an event
     syllables  by (line, track), a rhyming syllable's colour and, on a word's last, its class
-    passages   the first and last line of each match
+    melodies   by the track of each spine of cadence tones, its melody
     tokens     changed `**kern` tokens, by (line, column)
     legend     a sample of each kind of label, with its meaning
     """
 
+    style: Style
     rows: list[Row] = field(default_factory=list)
     coloured: list[int] = field(default_factory=list)
     tips: dict[int, str] = field(default_factory=dict)
     syllables: dict[tuple[int, int], tuple[str, str]] = field(default_factory=dict)
-    passages: list[tuple[int, int]] = field(default_factory=list)
+    melodies: dict[int, Melody] = field(default_factory=dict)
+    queries: list[str] = field(default_factory=list)
+    matches: list[ShownMatch] = field(default_factory=list)
     tokens: Tokens = field(default_factory=dict)
     legend: dict[str, Label] = field(default_factory=dict)
 
-    def add(self, name: str, after: int, labels: dict[int, Label], meaning: str) -> None:
-        if labels:
-            self.rows.append(Row(name, after, labels))
-            self.legend.setdefault(meaning, next(iter(labels.values())))
+    def add(self, row: Row, meaning: str) -> None:
+        if row.labels or row.brackets:
+            self.rows.append(row)
+        for label in row.labels.values():
+            if label.is_doubtful:
+                self.legend.setdefault("doubtful", Label([TextRun("?", "bold")], DETAIL))
+            self.legend.setdefault(meaning, label._replace(runs=label.runs[: -1 if label.is_doubtful else None]))
+
+    def label(self, runs: list[TextRun], colour: str, probability: float | None) -> Label:
+        if probability is None:
+            return Label(runs, colour)
+        is_doubtful = probability < self.style.doubt
+        return Label(runs + [TextRun("?")] * is_doubtful, colour, f"probability {probability}", is_doubtful)
+
+    def doubts(self) -> list[tuple[int, int]]:
+        """The (line, track) of each doubtful label."""
+        return sorted(
+            (line, row.track) for row in self.rows for line, label in row.labels.items() if label.is_doubtful
+        )
 
 
 def tracks_named(score: Score, name: str) -> list[int]:
@@ -70,32 +118,40 @@ def tracks_named(score: Score, name: str) -> list[int]:
 
 
 def _spines(score: Score, name: str) -> Iterator[tuple[int, dict[int, str]]]:
+    """Of a spine that is split, the left token counts."""
     for track in tracks_named(score, name):
-        yield track, {line: decode(token) for line, token in score.piece.tokens(track)}
+        tokens = dict(reversed(score.piece.tokens(track)))
+        yield track, {line: decode(tokens[line]) for line in sorted(tokens)}
 
 
 def _labels(tokens: dict[int, str], colour: str, style: str = "") -> dict[int, Label]:
     return {line: Label([TextRun(token, style)], colour) for line, token in tokens.items()}
 
 
-def read_annotations(score: Score) -> Annotations:
+def read_annotations(score: Score, style: Style | None = None) -> Annotations:
     """Rows come in order from the staff outwards. Two spines of one name make two rows."""
-    found = Annotations()
+    found = Annotations(style or Style())
+    if not score.events.line:
+        return found
     bottom, top = score.parts[0], score.parts[-1]
     for verse in score.verses:
         _add_verse(score, verse, found)
     for track, tokens in _spines(score, "trigram"):
         labels = _labels({line: token.replace(" ", "") for line, token in tokens.items()}, DETAIL)
-        found.add("bdata", score.parts[score.owners[track]], labels, "trigram")
+        found.add(Row("bdata", score.parts[score.owners[track]], track, labels), "trigram")
+    chords = written_chords(score)
     for track, tokens in _spines(score, "harm"):
-        found.add("bdata", bottom, _numerals(score, track, tokens), "key and chord")
-    for track, tokens in _spines(score, "cadence"):
-        _add_cadences(score, track, tokens, found)
-    for _, tokens in _spines(score, "texture"):
-        words = {line: token.replace("-", " ") for line, token in tokens.items()}
-        found.add("adata", top, _labels(words, TEXTURE, "italic"), "texture")
-    for _, tokens in _spines(score, "camerata"):
-        found.add("adata", top, _labels(_add_passages(tokens, found), MATCH, "bold"), "match")
+        labels = _numerals(score, track, tokens, chords if track == score.analysis("harm") else [], found)
+        found.add(Row("bdata", bottom, track, labels, in_every_system=True), "key and chord")
+    _add_cadences(score, chords, found)
+    for track, tokens in _spines(score, "texture"):
+        labels = {}
+        for line, token in tokens.items():
+            name, probability = split_confidence(token)
+            labels[line] = found.label([TextRun(name.replace("-", " "), "italic")], TEXTURE, probability)
+        found.add(Row(ABOVE, top, track, labels, is_wordy=True), "texture")
+    for track in tracks_named(score, "camerata"):
+        _add_matches(score, track, found)
     for track, tokens in _spines(score, "cadfeat"):
         for line, token in tokens.items():
             found.tips.update(dict.fromkeys(_notes_on(score, line, score.owners[track]), token))
@@ -110,80 +166,131 @@ def _notes_on(score: Score, line: int, part: int | None) -> list[int]:
     return [event for event in notes if events.part[event] == part] or notes
 
 
-def _add_cadences(score: Score, track: int, tokens: dict[int, str], found: Annotations) -> None:
-    part = score.owners[track]
-    of_melody = all(token[0].isdigit() for token in tokens.values())
+def _add_cadences(score: Score, chords: list[Chord], found: Annotations) -> None:
+    tune = main_melody(score) if is_melody(score) else None
+    typed = []
+    for track, tokens in _spines(score, "cadence"):
+        part = score.owners[track]
+        degrees = sum(token[0].isdigit() for token in tokens.values())
+        if 2 * degrees > len(tokens) or (tune and not tokens):
+            found.melodies[track] = tune if tune and part in parts_of(tune) else read_melody(score, part)
+        else:
+            typed.append((track, tokens))
+    if tune and not found.melodies:
+        found.melodies[NO_TRACK] = tune
+    found.melodies = {track: melody for track, melody in found.melodies.items() if melody.line}
+    spines = dict(_spines(score, "cadence"))
+    last = {melody.part: track for track, melody in found.melodies.items()}
+    for track, melody in found.melodies.items():
+        _add_phrases(melody, track, spines.get(track, {}), last[melody.part] == track, found)
+    for track, tokens in typed:
+        _add_types(score, track, tokens, _own_keys(score, chords) if track == typed[-1][0] else {}, found)
+
+
+def degree_text(token: str) -> str:
+    """
+    >>> degree_text("7-"), degree_text("4+")
+    ('♭7', '♯4')
+    """
+    return printed_signs(token[1:].replace("+", "#")) + token[0] if token[0].isdigit() else token
+
+
+def _add_phrases(melody: Melody, track: int, tokens: dict[int, str], bracketed: bool, found: Annotations) -> None:
+    """A melody's own phrase marks are drawn in place of the cadences' brackets, so that the two can be compared."""
+    score = melody.score
+    labels = {}
     for line, token in tokens.items():
-        notes = _notes_on(score, line, part if of_melody else None)
-        found.coloured += notes
-        if token in CADENCE_NAMES:
-            found.tips.update(dict.fromkeys(notes, CADENCE_NAMES[token] + " cadence"))
-    if not of_melody:
-        found.add("bdata", score.parts[0], _labels(tokens, CADENCE, "bold"), "cadence")
-        return
-    degrees = {line: _signs(token[1:].replace("+", "#")) + token[0] for line, token in tokens.items()}
-    found.add("adata", score.parts[part], _labels(degrees, CADENCE, "bold"), "cadence tone")
-    if track == score.analysis("cadence", part):
-        _bracket_phrases(score, part, sorted(tokens), found.tokens)
+        degree, probability = split_confidence(token)
+        labels[line] = found.label([TextRun(degree_text(degree), "bold")], CADENCE, probability)
+        found.coloured += _notes_on(score, line, melody.part)
+    on_top = melody.part == len(score.parts) - 1
+    row = Row(ABOVE if on_top else "adata", score.parts[melody.part], track, labels)
+    if bracketed:
+        opening, closing = read_braces(melody)
+        spans = phrase_spans(melody, closing or (note_at(melody, line) for line in tokens), opening if closing else ())
+        colour = DETAIL if closing else CADENCE
+        row = row._replace(blanks=melody.line, brackets=spans, bracket_colour=colour, in_every_system=True)
+        for part in parts_of(melody):
+            remove_phrase_marks(score, part, found.tokens)
+    found.add(row, "cadence tone")
 
 
-def _bracket_phrases(score: Score, part: int, ends: list[int], tokens: Tokens) -> None:
-    """A part's own phrase marks stay, so that they can be compared with the cadences."""
-    events = score.events
-    melody = read_melody(score, part)
-    if has_phrase_marks(melody):
-        return
-    first = 0
-    for line in ends:
-        last = note_at(melody, line)
-        if first <= last < len(melody.event):
-            start, stop = melody.event[first], melody.last_event[last]
-            if start != stop and (events.part[start], events.layer[start]) == (part, events.layer[stop]):
-                add_sign(score, start, tokens, before="{")
-                add_sign(score, stop, tokens, after="}")
-            first = last + 1
-
-
-def _signs(text: str) -> str:
-    return text.replace("-", "♭").replace("#", "♯")
-
-
-def _numerals(score: Score, track: int, tokens: dict[int, str]) -> dict[int, Label]:
-    """A key is part of the label of its first chord, which keeps the two apart on the page."""
-    labels = {line: Label(numeral_runs(token), HARMONY) for line, token in tokens.items() if token != "r"}
-    lines = sorted(labels)
-    keys = {
-        lines[place]: key
-        for line, record in score.piece.tokens(track, "*")
-        if (key := read_key(record)) and (place := bisect_left(lines, line)) < len(lines)
+def _own_keys(score: Score, chords: list[Chord]) -> dict[int, Key]:
+    """By line, the key of each cadence that closes in another than the numerals'."""
+    starts = [chord.start for chord in chords]
+    return {
+        cadence.line: cadence.key
+        for cadence in (written_cadences(score, chords) if chords else ())
+        if cadence.key and cadence.key != chords[bisect_right(starts, cadence.tick) - 1].key
     }
-    for line, key in keys.items():
-        tonic, _, mode = key.name.partition(":")
-        labels[line].runs.insert(0, TextRun(f"{_signs(tonic)}{' ' * bool(mode)}{mode}: ", "bold"))
+
+
+def _add_types(score: Score, track: int, tokens: dict[int, str], keys: dict[int, Key], found: Annotations) -> None:
+    labels = {}
+    for line, token in tokens.items():
+        kind, probability = split_confidence(token)
+        runs = [TextRun(kind, "bold")] + ([TextRun(f" in {key_name(keys[line])}")] if line in keys else [])
+        labels[line] = found.label(runs, CADENCE, probability)
+        notes = _notes_on(score, line, None)
+        found.coloured += notes
+        if kind in CADENCE_NAMES:
+            found.tips.update(dict.fromkeys(notes, CADENCE_NAMES[kind] + " cadence"))
+    found.add(Row(BELOW, score.parts[0], track, labels), "cadence")
+
+
+def key_records(score: Score, track: int) -> dict[int, Key]:
+    """A spine's keys, by the line of their records."""
+    records = score.piece.tokens(track, "*")
+    return {line: key for line, token in records if (key := read_key(token[:2] + token[2:].replace("b", "-")))}
+
+
+def _numerals(
+    score: Score, track: int, tokens: dict[int, str], chords: list[Chord], found: Annotations
+) -> dict[int, Label]:
+    """A key is part of the label of its first chord, which keeps the two apart on the page."""
+    keys = list(key_records(score, track).items())
+    starts = [chord.line for chord in chords]
+    labels = {}
+    passed = 0
+    for line, token in tokens.items():
+        text, probability = split_confidence(token)
+        if text == "r":
+            continue
+        before, passed = passed, bisect_left(keys, line, key=lambda record: record[0])
+        chord = chords[bisect_right(starts, line) - 1] if chords and starts[0] <= line else None
+        key = keys[passed - 1][1] if passed else chord.key if chord else score.home_key
+        runs = numeral_runs(text, key.is_minor, found.style.figures, chord.numeral if chord else None)
+        prefix = [TextRun(f"{key_name(key)}: ", "bold")] * (passed > before)
+        labels[line] = found.label(prefix + runs, HARMONY, probability)
     return labels
 
 
-def numeral_runs(token: str) -> list[TextRun]:
-    """
-    >>> [run.text for run in numeral_runs("viiom7c/-VI")]
-    ['vii', 'ø7', 'c/♭VI']
-    """
-    token = re.sub(r"^[0-9%.]+(?=\D)", "", token).replace("om7", "ø7").replace("oD7", "o7")
-    parts = re.split(r"((?:[oø+]|[MmDPA]?\d+)+)", _signs(token))
-    return [TextRun(text, "raised" * (place % 2)) for place, text in enumerate(parts) if text]
-
-
-def _add_passages(tokens: dict[int, str], found: Annotations) -> dict[int, str]:
-    """Returns the numbers of the matches that start on each line."""
-    spans: dict[str, tuple[int, int]] = {}
-    for line, token in tokens.items():
-        for number in re.findall(r"\d+", token):
-            spans[number] = (spans.get(number, (line,))[0], line)
-    found.passages += spans.values()
+def _add_matches(score: Score, track: int, found: Annotations) -> None:
+    query, matches = shown_matches(score, track)
+    found.queries += [query] * bool(query)
+    found.matches += matches
     starts: dict[int, list[str]] = {}
-    for number, (line, _) in spans.items():
-        starts.setdefault(line, []).append(number)
-    return {line: ",".join(own) if len(own) < 3 else f"{own[0]}–{own[-1]}" for line, own in starts.items()}
+    for match in matches:
+        starts.setdefault(match.first, []).append(str(match.number))
+    numbers = {line: ",".join(own) if len(own) < 3 else f"{own[0]}–{own[-1]}" for line, own in starts.items()}
+    found.add(Row(ABOVE, score.parts[-1], track, _labels(numbers, MATCH, "bold")), "match")
+
+
+def sung_syllables(verse: Verse) -> list[tuple[int, str]]:
+    """The (line, text) of each syllable, without the signs for a melisma or silence."""
+    return [(line, text) for line, text in zip(verse.lines, verse.texts, strict=True) if text.strip("|%_-")]
+
+
+def word_lines(sung: list[tuple[int, str]], line: int) -> list[int]:
+    """The lines of the syllables of the word that is sung at a line, as far as that line."""
+    place = bisect_right(sung, line, key=lambda syllable: syllable[0]) - 1
+    lines = []
+    while place >= 0:
+        own, text = sung[place]
+        lines.append(own)
+        in_word = text.startswith("-") or sung[place - 1][1].endswith("-")
+        place = place - 1 if in_word and " " not in text else -1
+    return lines[::-1]
 
 
 def _add_verse(score: Score, verse: Verse, found: Annotations) -> None:
@@ -194,25 +301,21 @@ def _add_verse(score: Score, verse: Verse, found: Annotations) -> None:
                 labels = _labels(tokens, DETAIL)
                 if name == "scheme":
                     labels = {
-                        line: Label([TextRun(one, "bold")], _colour(one)) for line, one in tokens.items()
+                        line: Label([TextRun(one, "bold")], rhyme_colour(one)) for line, one in tokens.items()
                     }
-                found.add("vdata", verse.track, labels, meaning)
+                found.add(Row("vdata", verse.track, track, labels), meaning)
     rhymes = [tokens for track, tokens in _spines(score, "rhyme") if track in own]
-    sung = [(line, text) for line, text in zip(verse.lines, verse.texts, strict=True) if text.strip("|%_-")]
-    lines = [line for line, _ in sung]
+    sung = sung_syllables(verse)
     for line, name in rhymes[-1].items() if rhymes else ():
-        last = place = bisect_right(lines, line) - 1
-        while place >= 0:
-            found.syllables[lines[place], verse.track] = (_colour(name), name[:4] * (place == last))
-            text = sung[place][1]
-            in_word = text.startswith("-") or sung[place - 1][1].endswith("-")
-            place = place - 1 if in_word and " " not in text else -1
+        lines = word_lines(sung, line)
+        for each in lines:
+            found.syllables[each, verse.track] = (rhyme_colour(name), name[:4] * (each == lines[-1]))
         found.legend.setdefault(
-            "rhyme", Label([TextRun("word", "bold"), TextRun(name[:4], "raised")], _colour(name))
+            "rhyme", Label([TextRun("word", "bold"), TextRun(name[:4], "raised")], rhyme_colour(name))
         )
 
 
-def _colour(name: str) -> str:
+def rhyme_colour(name: str) -> str:
     """Classes are named a to z, then aa, so neighbours get different colours."""
     number = 0
     for letter in name[:4].lower():

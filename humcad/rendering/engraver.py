@@ -17,10 +17,11 @@ _OPTIONS = {
     "inputFrom": "humdrum",
     "header": "none",
     "footer": "none",
-    "pageHeight": 10_000,
+    "pageHeight": 60_000,
     "adjustPageHeight": True,
-    "pageMarginTop": 40,
-    "pageMarginBottom": 20,
+    "systemMaxPerPage": 1,
+    "pageMarginTop": 0,
+    "pageMarginBottom": 5,
     "spacingSystem": 8,
     "spacingStaff": 10,
     "lyricWordSpace": 1.6,
@@ -51,11 +52,15 @@ class Engraver:
             self._process.communicate()
 
     def pages(self, text: str, width: int) -> list[str]:
-        """The SVG pages of a Humdrum piece; `width` is in tenths of a millimetre."""
+        """An SVG page for each system of a Humdrum piece; `width` is in tenths of a millimetre."""
+        return self.layouts(text, [width])[0]
+
+    def layouts(self, text: str, widths: list[int]) -> list[list[str]]:
+        """The pages at each width. Reading the piece takes most of the time, and is done once."""
         process = self._process = self._process or _started()
         assert process.stdin and process.stdout
         seconds = BASE_SECONDS + SECONDS_PER_BYTE * len(text)
-        process.stdin.write(json.dumps([text, _OPTIONS | {"pageWidth": width}, seconds]).encode() + b"\n")
+        process.stdin.write(json.dumps([text, _OPTIONS, widths, seconds]).encode() + b"\n")
         process.stdin.flush()
         answer = process.stdout.readline()
         if not answer.endswith(b"\n"):
@@ -65,10 +70,10 @@ class Engraver:
             raise InputError(
                 f"verovio {f'takes more than {seconds:.0f} s' if late else 'fails'} on this piece"
             )
-        pages: list[str] = json.loads(answer)
-        if not pages:
+        layouts: list[list[str]] = json.loads(answer)
+        if not all(layouts):
             raise InputError("verovio cannot read this piece")
-        return pages
+        return layouts
 
 
 def _started() -> subprocess.Popen[bytes]:

@@ -22,14 +22,20 @@ def serve() -> None:
     toolkit = verovio.toolkit()
     print("ready", file=answers, flush=True)
     for line in sys.stdin:
-        text, options, seconds = json.loads(line)
+        text, options, widths, seconds = json.loads(line)
         # The timer counts CPU time, and its signal ends the process even inside verovio.
         signal.setitimer(signal.ITIMER_PROF, seconds)
-        toolkit.setOptions(options)
-        count = toolkit.getPageCount() if toolkit.loadData(text) else 0
-        pages = [toolkit.renderToSVG(page + 1) for page in range(count)]
+        toolkit.setOptions(options | {"pageWidth": widths[0]})
+        is_read = toolkit.loadData(text)
+        layouts: list[list[str]] = []
+        for width in widths:
+            if layouts and is_read:
+                toolkit.setOptions({"pageWidth": width})
+                toolkit.redoLayout()
+            count = toolkit.getPageCount() if is_read else 0
+            layouts.append([toolkit.renderToSVG(page + 1) for page in range(count)])
         signal.setitimer(signal.ITIMER_PROF, 0)
-        print(json.dumps(pages), file=answers, flush=True)
+        print(json.dumps(layouts), file=answers, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,117 +1,169 @@
-"""Putting the annotations into verovio's pages."""
+"""Putting the annotations into verovio's systems. The `data-` attributes are what the page finds them by."""
 
-import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from itertools import groupby
-from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
-from humcad.rendering.annotations import CADENCE, Annotations, Label, TextRun
-from humcad.rendering.source import Source, unmeasured, xml_safe
+from humcad.rendering.annotations import ABOVE, BELOW, CADENCE, Annotations, Label, Row
+from humcad.rendering.lettering import TEXT_SIZE, TextRun, add_runs, runs_width, xml_safe
+from humcad.rendering.source import unmeasured
+from humcad.rendering.systems import MARGIN, Engraving, System
 
-TEXT_SIZE = 405
+LANE = 520
 _BAND = {"fill": "#7e57c2", "fill-opacity": "0.55", "stroke-width": "0", "rx": "60"}
-_NOTE_WIDTH, _BAND_MARGIN = 230, 110
-_ID = re.compile(r"(note|rest|mrest|verse|harm|chord)-(L(\d+)F\d+)")
+_DOUBT = {"fill": "#ffd54f", "fill-opacity": "0.7", "stroke-width": "0", "rx": "60"}
+_BAND_MARGIN = 110
+_GAP = 120
+# A phrase's bracket runs under its row's labels, and its ends point to the staff.
+BRACKET_DROP, BRACKET_HOOK = 90, 130
 
 
-class _Spot(NamedTuple):
-    line: int
-    system: int
-    x: int
+def mark(engraving: Engraving, notes: Annotations) -> None:
+    for number, row in enumerate(notes.rows):
+        if row.name == "vdata":
+            _write_under_verse(engraving, number, row)
+        else:
+            _write_row(engraving, number, row)
+    _mark_syllables(engraving, notes)
+    _mark_notes(engraving, notes)
+    _shade(engraving, notes)
 
 
-def add_runs(text: Element, runs: list[TextRun], size: int) -> None:
-    """A raised run moves the baseline, so the next one moves it back."""
-    lowered = 0
-    for run in runs:
-        raised = run.style == "raised"
-        span = SubElement(text, "tspan", {"font-size": f"{round(size * 0.72) if raised else size}px"})
-        span.text = xml_safe(run.text).replace(" ", "\xa0")
-        if shift := lowered - raised * size // 3:
-            span.set("dy", str(shift))
-        lowered = raised * size // 3
-        if run.style in ("bold", "italic"):
-            span.set("font-weight" if run.style == "bold" else "font-style", run.style)
+def _box(parent: Element, x: int, y: int, width: int, height: int, style: dict[str, str]) -> Element:
+    return SubElement(parent, "rect", style, x=str(x), y=str(y), width=str(width), height=str(height))
 
 
-def mark(pages: list[Element], source: Source, notes: Annotations) -> None:
-    groups: dict[tuple[str, str], list[Element]] = defaultdict(list)
-    systems = [group for page in pages for group in page.iter("g") if group.get("class") == "system"]
-    lines = source.line_of()
-    spots = []
-    for number, system in enumerate(systems):
-        for group in system.iter("g"):
-            if name := _ID.match(group.get("id", "")):
-                groups[name[1], name[2]].append(group)
-                if name[1] in ("note", "rest", "mrest") and (glyph := group.find(".//use")) is not None:
-                    spots.append(_Spot(lines[int(name[3])], number, _numbers(glyph.get("transform", ""))[0]))
-
-    for row_number, row in enumerate(notes.rows):
-        for line, label in row.labels.items():
-            for group in groups[
-                "verse" if row.name == "vdata" else "harm", source.label_place(line, row_number)
-            ]:
-                _write_label(group, label)
-    for (line, track), (colour, rhyme_class) in notes.syllables.items():
-        for group in groups["verse", source.syllable_place(line, track)]:
-            _colour_syllable(group, colour, rhyme_class)
-    for place in {source.event_place(event) for event in notes.coloured}:
-        for group in groups["note", place]:
-            for piece in group:
-                if piece.get("class") != "verse":
-                    piece.attrib.update(fill=CADENCE, color=CADENCE)
-    for place, tip in {source.event_place(event): tip for event, tip in notes.tips.items()}.items():
-        for group in groups["note", place]:
-            SubElement(group, "title").text = xml_safe(tip)
-    for event in unmeasured(source.score):
-        for kind in ("note", "chord"):
-            for group in groups[kind, source.event_place(event)]:
-                group[:] = [piece for piece in group if piece.get("class") != "stem"]
-    _shade(systems, sorted(spots), notes.passages)
+def _write(parent: Element, label: Label, x: int, y: int, name: str) -> None:
+    group = SubElement(parent, "g", {"data-label": name})
+    if label.is_doubtful:
+        _box(group, x - 40, y - TEXT_SIZE * 9 // 10, runs_width(label.runs) + 80, TEXT_SIZE * 6 // 5, _DOUBT)
+    add_runs(SubElement(group, "text", x=str(x), y=str(y), fill=label.colour), label.runs, TEXT_SIZE)
+    if label.tip:
+        SubElement(group, "title").text = xml_safe(label.tip)
 
 
-def _numbers(text: str) -> list[int]:
-    return [int(float(number)) for number in re.findall(r"-?[\d.]+", text)]
+def _take_stand_ins(engraving: Engraving, number: int, row: Row) -> None:
+    """Each leaves the height of its row, and nothing else."""
+    for line in row.stand_ins if row.name not in (ABOVE, BELOW) else ():
+        for system, group in engraving.groups["harm", engraving.source.label_place(line, number)]:
+            if (text := group.find(".//text")) is not None:
+                engraving.systems[system].baselines[row.track] = int(text.get("y", 0))
+            group[:] = []
 
 
-def _write_label(group: Element, label: Label) -> None:
-    for text in group.iterfind(".//text"):
-        text[:] = []
-        text.set("fill", label.colour)
-        add_runs(text, label.runs, TEXT_SIZE)
+def _add_lane(system: System, above: bool, bracketed: bool = False) -> int:
+    """Room for a row outside all that is there. Returns its baseline."""
+    if above:
+        baseline = system.top - 100 - BRACKET_HOOK * bracketed
+        system.top = baseline + 100 - LANE
+        return baseline
+    system.bottom += LANE
+    return system.bottom - 130
 
 
-def _colour_syllable(verse: Element, colour: str, name: str) -> None:
-    texts = verse.findall(".//text")
-    if not texts:
-        return
-    texts[-1].set("fill", colour)
-    spans = [span for span in texts[-1].iter("tspan") if span.text]
+def _write_row(engraving: Engraving, number: int, row: Row) -> None:
+    _take_stand_ins(engraving, number, row)
+    above = row.name in (ABOVE, "adata")
+    labels = defaultdict(list)
+    for line, label in sorted(row.labels.items()):
+        place = engraving.place(line)
+        labels[place.system].append((place.x, line, label))
+    for count, system in enumerate(engraving.systems):
+        is_spaced = row.track in system.baselines
+        if not is_spaced and (labels[count] or row.in_every_system):
+            system.baselines[row.track] = _add_lane(system, above, row.brackets is not None)
+        # Verovio keeps its own rows' labels apart. In the others, a label that finds no room goes further out.
+        ends = {system.baselines[row.track]: system.left} if labels[count] else {}
+        for x, line, label in labels[count]:
+            width = runs_width(label.runs)
+            left = max(min(x, system.right - width), 0) if row.is_wordy else x
+            y = next((y for y, end in ends.items() if is_spaced or end + _GAP <= left), None)
+            y = _add_lane(system, above) if y is None else y
+            ends[y] = left + width
+            _write(system.group, label, left, y, f"{row.track}:{line}")
+            if left != x:
+                SubElement(system.group, "path", {"stroke-width": "30"}, d=f"M{x} {y + 70}v130", color=label.colour)
+    _draw_brackets(engraving, row)
+
+
+def _draw_brackets(engraving: Engraving, row: Row) -> None:
+    for first, last in row.brackets or ():
+        stretches = engraving.stretches(first, last)
+        for count, (number, left, right) in enumerate(stretches):
+            system = engraving.systems[number]
+            y = system.baselines[row.track] + BRACKET_DROP
+            points = [(left, y + BRACKET_HOOK)] * (count == 0) + [(left, y), (right, y)]
+            points += [(right, y + BRACKET_HOOK)] * (count == len(stretches) - 1)
+            style = {"data-bracket": str(row.track), "stroke-width": "22", "fill": "none"}
+            text = " ".join(f"{x},{y}" for x, y in points)
+            SubElement(system.group, "polyline", style, points=text, color=row.bracket_colour)
+
+
+def _write_under_verse(engraving: Engraving, number: int, row: Row) -> None:
+    for line, label in row.labels.items():
+        for system, group in engraving.groups["verse", engraving.source.label_place(line, number)]:
+            if (text := group.find(".//text")) is not None:
+                x, y = int(text.get("x", 0)), int(text.get("y", 0))
+                group[:] = []
+                engraving.systems[system].baselines[row.track] = y
+                _write(engraving.systems[system].group, label, x, y, f"{row.track}:{line}")
+
+
+def _mark_syllables(engraving: Engraving, notes: Annotations) -> None:
+    source = engraving.source
+    for verse in source.score.verses:
+        for line in verse.lines:
+            colour, name = notes.syllables.get((line, verse.track), ("", ""))
+            for _, group in engraving.groups["verse", source.syllable_place(line, verse.track)]:
+                for text in group.findall(".//text")[-1:]:
+                    text.set("data-sung", f"{verse.track}:{line}")
+                    if colour:
+                        _colour_syllable(text, colour, name)
+
+
+def _colour_syllable(text: Element, colour: str, name: str) -> None:
+    text.set("fill", colour)
+    spans = [span for span in text.iter("tspan") if span.text]
     if name and spans:
         spans[-1].text = (spans[-1].text or "").removesuffix("n" * len(name))
-        add_runs(texts[-1], [TextRun(name, "raised")], TEXT_SIZE)
+        add_runs(text, [TextRun(name, "raised")], TEXT_SIZE)
 
 
-def _shade(systems: list[Element], spots: list[_Spot], passages: list[tuple[int, int]]) -> None:
-    """A band behind each match, across the staves of every system that it reaches."""
-    lines = [spot.line for spot in spots]
-    bands: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for first, last in set(passages):
-        inside = spots[bisect_left(lines, first) : bisect_right(lines, last)]
-        for number, own in groupby(inside, key=lambda spot: spot.system):
-            places = [spot.x for spot in own]
-            bands[number].append((min(places) - _BAND_MARGIN, max(places) + _NOTE_WIDTH + _BAND_MARGIN))
-    for number, spans in bands.items():
-        staves = (group for group in systems[number].iter("g") if group.get("class") == "staff")
-        heights = [_numbers(line.get("d", ""))[1] for staff in staves for line in staff.iterfind("path")] or [
-            0
-        ]
-        top, bottom = min(heights) - _BAND_MARGIN, max(heights) + _BAND_MARGIN
-        # The group's opacity keeps the notes legible under any number of overlapping bands.
-        layer = Element("g", opacity="0.33")
-        systems[number].insert(0, layer)
-        for left, right in sorted(spans):
-            box = {"x": left, "y": top, "width": right - left, "height": bottom - top}
-            SubElement(layer, "rect", {key: str(value) for key, value in box.items()} | _BAND)
+def _mark_notes(engraving: Engraving, notes: Annotations) -> None:
+    source, groups = engraving.source, engraving.groups
+    events = source.score.events
+    for event in unmeasured(source.score):
+        for kind in ("note", "chord"):
+            for _, group in groups[kind, source.event_place(event)]:
+                group[:] = [piece for piece in group if piece.get("class") != "stem"]
+    coloured = {source.event_place(event) for event in notes.coloured}
+    tips = {source.event_place(event): tip for event, tip in notes.tips.items()}
+    for place, event in {source.event_place(event): event for event in source.score.noteheads}.items():
+        for _, group in groups["note", place]:
+            # The words stay outside, since they have colours of their own.
+            note = Element("g", {"data-note": f"{events.part[event]}:{events.line[event]}"})
+            note.extend([piece for piece in group if piece.get("class") != "verse"])
+            group[:] = [note, *(piece for piece in group if piece.get("class") == "verse")]
+            if place in coloured:
+                note.attrib.update(fill=CADENCE, color=CADENCE)
+            if place in tips:
+                SubElement(note, "title").text = xml_safe(tips[place])
+
+
+def _shade(engraving: Engraving, notes: Annotations) -> None:
+    """A band behind each match, on the staves that have its notes, in every system that it reaches."""
+    layers: dict[int, Element] = {}
+    for count, match in enumerate(notes.matches):
+        for number, left, right in engraving.stretches(match.first, match.last):
+            system = engraving.systems[number]
+            if number not in layers:
+                # The group's opacity keeps the notes legible under any number of overlapping bands.
+                layers[number] = Element("g", opacity="0.4")
+                system.group.insert(0, layers[number])
+            staves = sorted({system.staves[part] for part in match.parts if part in system.staves})
+            if not staves or len(staves) == len(set(system.staves.values())):
+                lines = [y for staff in system.staves.values() for y in staff] or [0, MARGIN]
+                staves = [(min(lines), max(lines))]
+            for top, bottom in staves:
+                size = (right - left + 2 * _BAND_MARGIN, bottom - top + 2 * _BAND_MARGIN)
+                band = _box(layers[number], left - _BAND_MARGIN, top - _BAND_MARGIN, *size, _BAND)
+                band.set("data-match", str(count))

@@ -1,20 +1,25 @@
-"""A piece as one picture: its heading, then verovio's pages one under another."""
+"""A piece as one picture: its heading, then its systems one under another."""
 
 import re
-import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, tostring
 
 from humcad.humdrum.errors import InputError
-from humcad.rendering.annotations import DETAIL, Label, TextRun, read_annotations
+from humcad.humdrum.piece import DATA
+from humcad.rendering.annotations import DETAIL, Annotations, Label, read_annotations
 from humcad.rendering.engraver import Engraver
-from humcad.rendering.marks import add_runs, mark
-from humcad.rendering.source import NOT_A_TAG, Source, wide_letters, xml_safe
+from humcad.rendering.furniture import draw_time_signs, make_room, number_namesakes
+from humcad.rendering.lettering import TextRun, add_runs, runs_width, wrap, xml_safe
+from humcad.rendering.marks import mark
+from humcad.rendering.source import NOT_A_TAG, Source, without_bad_entities
+from humcad.rendering.systems import MARGIN, Engraving, System
+from humcad.rendering.time_signs import glyph_definition
 from humcad.score.score import Score
 from humcad.score.text import decode
 
-# Verovio draws in hundredths of a millimetre.
 UNITS_PER_PIXEL = 20
+FONTS = "Times New Roman, Times, Liberation Serif, serif"
 STYLE = (
     "svg .bold{font-weight:bold}svg .italic{font-style:italic}"
     "ellipse,path,polygon,polyline,rect{stroke:currentColor}"
@@ -24,9 +29,8 @@ _STYLED = dict.fromkeys(("ending", "fing", "reh", "tempo"), "bold") | dict.fromk
 )
 _SHAPES = frozenset(("g", "path", "use", "text", "tspan", "rect", "ellipse", "polygon", "polyline", "title"))
 _SVG = "http://www.w3.org/2000/svg"
-_MARGIN = 500
-_LETTER_WIDTH = 200
-_TITLE_SIZE, _SMALL_SIZE = 520, 300
+_TITLE_SIZE, _SMALL_SIZE = 520, 330
+_BETWEEN_SYSTEMS = 200
 
 
 class Picture(NamedTuple):
@@ -43,7 +47,7 @@ class Picture(NamedTuple):
         size = f'width="{self.width // UNITS_PER_PIXEL}" height="{self.height // UNITS_PER_PIXEL}"'
         return (
             f'<svg xmlns="{_SVG}" {size} viewBox="0 0 {self.width} {self.height}" '
-            f'color="black" font-family="Times New Roman, Times, Liberation Serif, serif">{shared}'
+            f'color="black" font-family="{FONTS}">{shared}'
             f'<rect width="100%" height="100%" fill="white" stroke-width="0"/>{self.body}</svg>'
         )
 
@@ -51,65 +55,119 @@ class Picture(NamedTuple):
         return self.svg(definitions(self.glyphs, self.fonts)) + "\n"
 
 
+class Strip(NamedTuple):
+    """The heading or a system: what a page scales, and a print keeps whole.
+
+    box        left, top, width and height
+    staves     by part, the top and bottom line
+    span       where its first note stands, and where its staves end
+    moments    the x of each data line
+    baselines  by track, the y of its labels
+    """
+
+    box: tuple[int, int, int, int]
+    body: str
+    staves: dict[int, tuple[int, int]]
+    span: tuple[int, int]
+    moments: list[tuple[int, int]]
+    baselines: dict[int, int]
+
+
+class Layout(NamedTuple):
+    """A piece as engraved for one width."""
+
+    strips: list[Strip]
+    glyphs: dict[str, str]
+    fonts: set[str]
+
+    def picture(self) -> Picture:
+        left = min(strip.box[0] for strip in self.strips)
+        right = max(strip.box[0] + strip.box[2] for strip in self.strips)
+        groups, height = [], 0
+        for number, ((_, top, _, own_height), body, *_) in enumerate(self.strips):
+            body = re.sub(r'(<[a-z]+[^<>]*?) data-[a-z]+="[0-9:-]*"', r"\1", body)
+            group = f'<g transform="translate({-left} {height - top})">{body}</g>'
+            groups.append(f"<g>{group}</g>" if number else group)
+            height += own_height
+        return Picture(right - left, height + MARGIN // 2, "".join(groups), self.glyphs, self.fonts)
+
+
 def definitions(glyphs: dict[str, str], fonts: set[str]) -> str:
     return f"<style>{STYLE}{''.join(sorted(fonts))}</style><defs>{''.join(sorted(glyphs.values()))}</defs>"
 
 
-def draw(score: Score, engraver: Engraver, pixels: int) -> Picture:
-    if not score.events.line:
-        raise InputError("there are no **kern notes or rests to draw", score.piece.blocks[0].start)
-    notes = read_annotations(score)
+def draw(score: Score, engraver: Engraver, pixels: int, notes: Annotations | None = None) -> Picture:
+    return lay_out(score, notes or read_annotations(score), engraver, [pixels])[0].picture()
+
+
+def lay_out(score: Score, notes: Annotations, engraver: Engraver, pixels: Sequence[int]) -> list[Layout]:
+    """The piece at each of these widths."""
     source = Source(score, notes)
-    width = pixels * UNITS_PER_PIXEL
+    widths = [each * UNITS_PER_PIXEL for each in pixels]
+    engraved = engraver.layouts(source.text, [width // 10 for width in widths])
+    return [_layout(list(map(_parsed, pages)), source, notes, width) for pages, width in zip(engraved, widths, strict=True)]
+
+
+def _parsed(page: str) -> Element:
+    page = page.replace(f' xmlns="{_SVG}"', "", 1).replace(NOT_A_TAG, "&lt;")
     try:
-        pages = [
-            fromstring(xml_safe(page.replace(f' xmlns="{_SVG}"', "", 1).replace(NOT_A_TAG, "&lt;")))
-            for page in engraver.pages(source.text, width // 10)
-        ]
+        return fromstring(xml_safe(without_bad_entities(page)))
     except ParseError:
         raise InputError("verovio's picture of this piece is not well formed") from None
-    mark(pages, source, notes)
 
-    root = Element("g")
-    height = _add_heading(root, score, notes.legend, width)
-    glyphs, fonts = {}, set()
+
+def _layout(pages: list[Element], source: Source, notes: Annotations, width: int) -> Layout:
+    engraving = Engraving(pages, source)
+    glyphs = {code: glyph_definition(code) for code in draw_time_signs(engraving)}
+    number_namesakes(engraving)
+    mark(engraving, notes)
+    fonts = set()
     for page in pages:
         for glyph in page.iterfind("defs/g"):
-            glyph.set("id", glyph.get("id", "").partition("-")[0])
-            glyphs[glyph.get("id", "")] = tostring(glyph, "unicode")
+            glyph.set("id", code := glyph.get("id", "").partition("-")[0])
+            if code not in glyphs:
+                glyphs[code] = tostring(glyph, "unicode")
         for style in page.iter("style"):
             fonts.update(re.findall(r"@font-face *\{[^}<&]*\}", style.text or ""))
-        for sheet in page.iterfind("svg"):
-            width = max(width, _right_edge(sheet))
-            SubElement(root, "g", transform=f"translate(0 {height})").extend(_shapes(sheet))
-            height += int(sheet.get("viewBox", "0").split()[-1])
-    return Picture(
-        width, height + _MARGIN // 2, tostring(root, "unicode").replace(" />", "/>"), glyphs, fonts
-    )
+    moments: list[list[tuple[int, int]]] = [[] for _ in pages]
+    for line in source.score.piece.lines_of(DATA):
+        place = engraving.place(line)
+        moments[place.system].append((line, place.x))
+    systems = map(_strip, engraving.systems, moments)
+    return Layout([_heading(source.score, notes, width), *systems], glyphs, fonts)
 
 
-def _right_edge(sheet: Element) -> int:
-    """A bar that is too full for the page runs past it, and so does a long text near the end of a system."""
-    staves = (group.find("path") for group in sheet.iter("g") if group.get("class") == "staff")
-    ends = (int(line.get("d", "").split()[2][1:]) for line in staves if line is not None)
-    texts = (text for text in sheet.iter("text") if "text-anchor" not in text.attrib)
-    text_ends = (int(text.get("x", 0)) + _LETTER_WIDTH * len("".join(text.itertext())) for text in texts)
-    return max(max(ends, default=0) + 2 * _MARGIN, max(text_ends, default=0) + _MARGIN)
+def _strip(system: System, moments: list[tuple[int, int]]) -> Strip:
+    make_room(system)
+    top = system.top - _BETWEEN_SYSTEMS
+    box = (system.left, top, system.right - system.left, system.bottom - top)
+    span = (min(system.drawn, default=(system.start,))[0], system.end)
+    return Strip(box, _markup(_shapes(system.group)), system.staves, span, moments, system.baselines)
+
+
+def _markup(elements: list[Element]) -> str:
+    group = Element("g")
+    group.extend(elements)
+    return tostring(group, "unicode").replace(" />", "/>")[3:-4] if elements else ""
 
 
 def _shapes(parent: Element) -> list[Element]:
     """The children without ids, links and groups that do nothing, which are most of verovio's bytes."""
     kept: list[Element] = []
     for child in parent:
-        classes = child.attrib.pop("class", "").split()
-        if child.tag not in _SHAPES or "placeholder" in classes or child.get("visibility") == "hidden":
+        attributes = child.attrib
+        classes = attributes.pop("class", "").split()
+        if child.tag not in _SHAPES or "placeholder" in classes or attributes.get("visibility") == "hidden":
             continue
-        child[:] = _shapes(child)
-        child.attrib = {
-            name: value.partition("-")[0] if name == "href" else value
-            for name, value in child.attrib.items()
-            if name != "id" and "url(" not in value and (name != "href" or value.startswith("#"))
-        }
+        attributes.pop("id", None)
+        if len(child):
+            child[:] = _shapes(child)
+        if attributes:
+            child.attrib = {
+                name: value.partition("-")[0] if name == "href" else value
+                for name, value in attributes.items()
+                if "url(" not in value and (name != "href" or value.startswith("#"))
+            }
         if classes and classes[0] in _STYLED:
             child.set("class", _STYLED[classes[0]])
         is_plain = child.tag in ("g", "tspan") and not child.attrib and not child.text
@@ -120,23 +178,31 @@ def _shapes(parent: Element) -> list[Element]:
     return kept
 
 
-def _add_heading(root: Element, score: Score, legend: dict[str, Label], width: int) -> int:
-    """The title, the composer and the legend. Returns the height that they take."""
-    bottom = _MARGIN // 2
-    room = width - 2 * _MARGIN
+def _heading(score: Score, notes: Annotations, width: int) -> Strip:
+    """The title, the composer, the queries and the legend."""
+    root = Element("g")
+    bottom = MARGIN // 2
+    room = width - 2 * MARGIN
     composer = decode(score.piece.reference("COM") or "")
-    for words, style, size in ((score.title, "bold", _TITLE_SIZE), (composer, "italic", _SMALL_SIZE + 60)):
-        letters = int(room / (size if wide_letters(words) else 0.6 * size))
-        for line in textwrap.wrap(words, letters, max_lines=4, placeholder=" …"):
+    paragraphs = [(score.title, "bold", _TITLE_SIZE), (composer, "italic", _SMALL_SIZE + 30)]
+    paragraphs += [(f"Query: {query}", "", _SMALL_SIZE + 30) for query in notes.queries]
+    for words, style, size in paragraphs:
+        for line in wrap(words, room, size, style == "bold"):
             bottom += size * 5 // 4
-            add_runs(SubElement(root, "text", x=str(_MARGIN), y=str(bottom)), [TextRun(line, style)], size)
-    x = width
+            add_runs(SubElement(root, "text", x="0", y=str(bottom)), [TextRun(line, style)], size)
+    bottom = _add_legend(root, notes.legend, bottom, room)
+    return Strip((-MARGIN, 0, width, bottom + _SMALL_SIZE // 2), _markup(list(root)), {}, (0, 0), [], {})
+
+
+def _add_legend(root: Element, legend: dict[str, Label], bottom: int, room: int) -> int:
+    x = room
     for meaning, label in legend.items():
-        needed = int(0.5 * _SMALL_SIZE * (len(meaning) + sum(len(run.text) for run in label.runs) + 5))
-        if x + needed > width - _MARGIN:
-            x, bottom = _MARGIN, bottom + _SMALL_SIZE * 3 // 2
+        runs = [*label.runs, TextRun(f" ({meaning})")]
+        needed = runs_width(runs, _SMALL_SIZE)
+        if x + needed > room:
+            x, bottom = 0, bottom + _SMALL_SIZE * 3 // 2
         text = SubElement(root, "text", x=str(x), y=str(bottom), fill=label.colour)
-        add_runs(text, [*label.runs, TextRun(f" ({meaning})")], _SMALL_SIZE)
+        add_runs(text, runs, _SMALL_SIZE)
         text[-1].set("fill", DETAIL)
-        x += needed
+        x += needed + _SMALL_SIZE
     return bottom

@@ -5,21 +5,27 @@ the picture gets the text afterwards.
 """
 
 import re
+import textwrap
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, groupby
-from unicodedata import east_asian_width
 
 from humcad.humdrum.edit import Edit, Spine, write
+from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import DATA, GLOBAL, Piece
-from humcad.rendering.annotations import CADENCE, DETAIL, SPINES, Annotations, Label, tracks_named
+from humcad.rendering.annotations import ABOVE, BELOW, DETAIL, SPINES, Annotations, Label, tracks_named
+from humcad.rendering.lettering import TEXT_SIZE, runs_width, wide_letters, xml_safe
+from humcad.rendering.time_signs import TimeSigns
 from humcad.score.marking import Tokens, add_sign, plain_token
 from humcad.score.score import Score
 from humcad.score.text import decode
 from humcad.score.tokens import BAD_PITCH, BAD_VALUE, GRACE, UNMEASURED
 
 _DRAWN_COMMENTS = ("!!LO:", "!!!RDF", "!!!OMD", "!!!system-decoration", "!!!LO-style")
-_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_ENTITY = re.compile(r"&#([0-9]{1,12});|&#[xX]([0-9a-fA-F]{1,12});")
+# The words of a direction or a tempo, which go on another line after so many letters.
+_DIRECTION = re.compile(r"(!!?LO:TX(?::[^:]*)*?:t=|!!!OMD[^:]*: *)([^:]+)")
+_LONGEST_DIRECTION = 40
 # Verovio breaks systems only at barlines. These many notes fit a system: with a meter, and without.
 _MOST_IN_BAR, _MOST_IN_FREE_BAR = 64, 12
 _STRETCH = 6
@@ -27,34 +33,45 @@ _STRETCH = 6
 NOT_A_TAG = "\u02c2"
 
 
-def xml_safe(text: str) -> str:
-    return _NOT_IN_XML.sub("", text)
+def without_bad_entities(text: str) -> str:
+    """Less the entities, such as `&#1;`, for characters that XML forbids."""
 
+    def kept(entity: re.Match[str]) -> str:
+        code = int(entity[1]) if entity[1] else int(entity[2], 16)
+        return entity[0] if code < 0x110000 and xml_safe(chr(code)) else ""
 
-def wide_letters(text: str) -> int:
-    """Chinese, Japanese and Korean letters take twice the room that verovio gives them."""
-    return 0 if text.isascii() else sum(east_asian_width(letter) in "WF" for letter in text)
+    return _ENTITY.sub(kept, text)
 
 
 class Source:
     """`text` is for verovio, whose ids end with a place such as `L12F3`."""
 
     def __init__(self, score: Score, notes: Annotations) -> None:
+        if not score.events.line:
+            raise InputError("there are no **kern notes or rests to draw", score.piece.blocks[0].start)
         self.score = score
-        clean = Piece("".join(line + "\n" for line in _clean_lines(score, notes)))
-        spines = [
-            Spine(row.name, {line: _stand_in(label) for line, label in row.labels.items()}, row.after)
-            for row in notes.rows
-        ]
+        self.signs = TimeSigns(score)
+        clean = Piece("".join(line + "\n" for line in _clean_lines(score, notes, self.signs)))
         # The names are told apart only until each spine's track is known.
-        numbered = [spine._replace(name=f"{spine.name}-#{number}") for number, spine in enumerate(spines)]
-        piece = Piece(write(clean, Edit(numbered)))
-        self.row_tracks = [piece.names.index(spine.name) for spine in numbered]
+        spines = {
+            number: Spine(
+                f"{row.name}-#{number}",
+                {line: _stand_in(row.labels.get(line)) for line in row.stand_ins},
+                row.after,
+            )
+            for number, row in enumerate(notes.rows)
+            if row.name not in (ABOVE, BELOW)
+        }
+        piece = Piece(write(clean, Edit(list(spines.values())))) if spines else clean
+        self._row_tracks = {number: piece.names.index(spine.name) for number, spine in spines.items()}
         first = piece.blocks[0].start
         piece.lines[first] = re.sub(r"(\*\*[abv]data)-#\d+", r"\1", piece.lines[first])
-        self._tracks = [track for track in range(len(piece.names)) if track not in self.row_tracks]
+        self._tracks = [track for track in range(len(piece.names)) if track not in self._row_tracks.values()]
+        self._parts = {self._tracks[track]: part for part, track in enumerate(score.parts)}
         self._layouts = {line: block.layout for block in piece.blocks for line in range(*block[:2])}
         self._old_layouts = {line: block.layout for block in score.piece.blocks for line in range(*block[:2])}
+        events = score.events
+        self._timed = {line for line, ticks in zip(events.line, events.duration, strict=True) if ticks}
 
         breaks = set(_break_lines(score))
         self._numbers = list(accumulate(1 + (line in breaks) for line in range(len(piece.lines))))
@@ -62,11 +79,18 @@ class Source:
             ("\t".join(["=-"] * len(piece.rows[number])) + "\n" if number in breaks else "") + line + "\n"
             for number, line in enumerate(piece.lines)
         ]
-        self.text = "".join(lines + [record + "\n" for record in _styles(score, notes)])
+        self.text = "".join(lines + [record + "\n" for record in _styles(score)])
 
-    def line_of(self) -> dict[int, int]:
-        """The score's line for each line number in an id."""
-        return {number: line for line, number in enumerate(self._numbers)}
+    def line_at(self, number: int) -> int:
+        """The score's line for the line number in an id."""
+        return min(bisect_left(self._numbers, number), len(self.score.times) - 1)
+
+    def part_at(self, line: int, field: int) -> int:
+        strands = self._layouts.get(line, ())[field - 1 : field]
+        return self._parts.get(strands[0].track, 0) if strands else 0
+
+    def takes_time(self, line: int) -> bool:
+        return line in self._timed
 
     def event_place(self, event: int) -> str:
         line = self.score.events.line[event]
@@ -77,7 +101,7 @@ class Source:
         return self._place(line, self._tracks[track])
 
     def label_place(self, line: int, row: int) -> str:
-        return self._place(line, self.row_tracks[row])
+        return self._place(line, self._row_tracks[row])
 
     def _place(self, line: int, track: int, layer: int | None = None) -> str:
         fields = (
@@ -88,13 +112,12 @@ class Source:
         return f"L{self._numbers[line]}F{next(fields, 0)}"
 
 
-def _stand_in(label: Label) -> str:
-    letters = (re.sub("[^A-Za-z0-9]", "n", run.text) for run in label.runs)
-    bold = sum(len(run.text) for run in label.runs if run.style == "bold")
-    return "".join(letters)[:60] + "i" * (1 + bold // 3)
+def _stand_in(label: Label | None) -> str:
+    """An `n` is half an em wide, and the `i` keeps the next label off."""
+    return "n" * min(-(-2 * runs_width(label.runs) // TEXT_SIZE) if label else 0, 60) + "i"
 
 
-def _clean_lines(score: Score, notes: Annotations) -> Iterator[str]:
+def _clean_lines(score: Score, notes: Annotations, signs: TimeSigns) -> Iterator[str]:
     """The piece line for line: in Unicode, with humcad's spines hidden and no record that runs a filter."""
     piece = score.piece
     hidden = {track for name in SPINES for track in tracks_named(score, name)}
@@ -116,8 +139,8 @@ def _clean_lines(score: Score, notes: Annotations) -> Iterator[str]:
             continue
         fields = []
         for column, (token, (track, _)) in enumerate(zip(row, layouts[line], strict=True)):
-            if notes.rows and token[0] == "*" and _misplaces_labels(score, line, token):
-                token = "*"
+            if token.startswith(("*M", "*met(")) and not token.startswith("*MM"):
+                token = signs.records.get((line, track), token) if track in score.parts else "*"
             elif track in hidden:
                 token = "**hidden" if token.startswith("**") else "." if piece.kinds[line] == DATA else token
             fields.append(sung.get((line, track)) or changed.get((line, column)) or _unicode(token) or ".")
@@ -145,23 +168,29 @@ def _mended(score: Score) -> Tokens:
     return mended
 
 
-def _misplaces_labels(score: Score, line: int, record: str) -> bool:
-    """Verovio counts a label's place in beats, and loses the beat under a mensuration sign or *M3/3%2."""
-    if record.startswith("*met("):
-        meter = score.bar_at(score.times[line]).meter
-        return (record, meter and meter.name) not in (("*met(c)", "4/4"), ("*met(c|)", "2/2"))
-    return re.fullmatch(r"\*M\d+/\d+\D.*", record) is not None
-
-
 def unmeasured(score: Score) -> list[int]:
     """Notes with no value. Verovio gives them no time, so they go as crotchets and lose their stems."""
     return [n for n, flags in enumerate(score.events.flags) if flags & UNMEASURED and not flags & GRACE]
 
 
 def _unicode(text: str) -> str:
+    if "&#" in text:
+        text = without_bad_entities(text)
+    if len(text) > _LONGEST_DIRECTION and text[0] == "!":
+        text = _DIRECTION.sub(lambda found: found[1] + _wrapped(found[2]), text, count=1)
     if text.isascii() and text.isprintable():
         return text
     return xml_safe(decode(text) if re.search("[\udc80-\udcff]", text) else text)
+
+
+def _wrapped(words: str) -> str:
+    """A metronome mark in brackets is kept whole."""
+    most = _LONGEST_DIRECTION // 2 if wide_letters(words) else _LONGEST_DIRECTION
+    lines = words.split("\\n")
+    breaks_words = "[" not in words and "&" not in words
+    return "\\n".join(
+        part for line in lines for part in textwrap.wrap(line, most, break_long_words=breaks_words, break_on_hyphens=False)
+    )
 
 
 def _syllable(text: str, rhyme_class: str) -> str:
@@ -176,9 +205,8 @@ def _syllable(text: str, rhyme_class: str) -> str:
     return guard + word + "\xa0" * wide_letters(word) + "n" * len(rhyme_class) + text[len(word) :]
 
 
-def _styles(score: Score, notes: Annotations) -> list[str]:
-    # Red brackets are the phrases that the cadences make; grey ones are the piece's own.
-    styles = [f'!!!RDF**kern: {{ = phrase, brack, color="{CADENCE if notes.tokens else DETAIL}"']
+def _styles(score: Score) -> list[str]:
+    styles = [f'!!!RDF**kern: {{ = phrase, brack, color="{DETAIL}"']
     # Left to group the staves itself, verovio draws barlines through the words.
     if any(verse.part for verse in score.verses) and not score.piece.reference("system-decoration"):
         styles.append("!!!system-decoration: [*]")

@@ -1,0 +1,79 @@
+"""Every label that can be typed into the page, with the token that it stands for and the way it is printed."""
+
+from itertools import product
+from typing import Any
+
+from humcad.rendering.annotations import CADENCE, DETAIL, HARMONY, RHYMES
+from humcad.rendering.lettering import TEXT_SIZE, TextRun, span_attributes
+from humcad.rendering.marks import BRACKET_DROP, BRACKET_HOOK, LANE
+from humcad.rendering.numerals import key_name, numeral_runs
+from humcad.rendering.picture import FONTS, UNITS_PER_PIXEL
+from humcad.rendering.systems import NOTE_WIDTH
+from humcad.theory.cadences import CADENCE_NAMES
+from humcad.theory.keys import MODES, Key
+from humcad.theory.numerals import ROMAN, read_numeral, spell
+
+_FIGURES = ("6", "64", "65", "43", "42", "2")
+_SEVENTHS = ("", "7", "M7", "m7", "D7")
+_HIGHER = ("9", "m9", "M9", "7m9", "7M9", "11", "13")
+_NAMED = "N Nb Nc N6 N64 N7 Lt Fr Gn Tr It It6 It+6 Fr6 Fr43 Fr+6 Ger Ger6 Ger65 Ger+6 Cad64".split()
+
+
+def vocabulary(with_chords: bool, figures: bool) -> dict[str, Any]:
+    """`chords` is for a major and for a minor key. `spans` has the attributes of each style of text."""
+    styles = ("", "bold", "raised")
+    return {
+        "chords": [_chords(minor, figures) if with_chords else {} for minor in (False, True)],
+        "keys": _keys() if with_chords else {},
+        "cadences": CADENCE_NAMES,
+        "spans": {style: span_attributes([TextRun("", style)])[0][1] for style in styles},
+        "colours": {"cadence": CADENCE, "harm": HARMONY, "marks": DETAIL, "rhymes": RHYMES},
+        "sizes": {
+            "text": TEXT_SIZE,
+            "note": NOTE_WIDTH,
+            "lane": LANE,
+            "drop": BRACKET_DROP,
+            "hook": BRACKET_HOOK,
+            "pixel": UNITS_PER_PIXEL,
+        },
+        "fonts": FONTS,
+    }
+
+
+def _typed_chords() -> dict[str, bool]:
+    """Each text to try, and whether it is written as in `**harm`."""
+    typed = dict.fromkeys(_NAMED, False)
+    for alter, roman in product(("", "-", "#", "b"), ROMAN):
+        roots = [roman, roman + "+", roman.lower(), roman.lower() + "o"]
+        for root, figure in product([*roots, roman.lower() + "ø"], (*_FIGURES, "", "7")):
+            typed[alter + root + figure] = False
+        for root in roots if alter != "b" else ():
+            for added, letter in product(_SEVENTHS + _HIGHER * (not alter), ("", "b", "c", "d")):
+                typed[alter + root + added + letter] = True
+    return typed
+
+
+def _chords(minor: bool, figures: bool) -> dict[str, Any]:
+    """For each text: its token, its spans, and for a triad that can be a target, whether that key is minor."""
+    table = {}
+    for text, is_harm in _typed_chords().items():
+        if numeral := read_numeral(text, minor):
+            token = text if is_harm else spell(numeral, minor)
+            is_key = numeral.quality in ("major", "minor") and not numeral.figures
+            spans = span_attributes(numeral_runs(token, minor, figures))
+            table[text] = (token, spans, numeral.quality == "minor" if is_key else None)
+    return table
+
+
+def _keys() -> dict[str, tuple[str, str, bool]]:
+    """By its record's text without the colon, and by its name in words: the record, the print, and whether it is minor."""
+    table = {}
+    for tonic, mode in product(range(-8, 13), MODES):
+        key = Key(tonic, mode)
+        letter, _, suffix = key.name.partition(":")
+        entry = (key.name, key_name(key), key.is_minor)
+        for spelt in (letter, letter[0] + letter[1:].replace("-", "b")):
+            table[f"{spelt.lower()} {mode[:3]}"] = entry
+            if not suffix:
+                table[spelt] = entry
+    return table
