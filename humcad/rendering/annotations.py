@@ -98,7 +98,9 @@ class Annotations:
         for label in row.labels.values():
             if label.is_doubtful:
                 self.legend.setdefault("doubtful", Label([TextRun("?", "bold")], DETAIL))
-            self.legend.setdefault(meaning, label._replace(runs=label.runs[: -1 if label.is_doubtful else None]))
+            self.legend.setdefault(
+                meaning, label._replace(runs=label.runs[: -1 if label.is_doubtful else None])
+            )
 
     def label(self, runs: list[TextRun], colour: str, probability: float | None) -> Label:
         if probability is None:
@@ -195,8 +197,10 @@ def degree_text(token: str) -> str:
     return printed_signs(token[1:].replace("+", "#")) + token[0] if token[0].isdigit() else token
 
 
-def _add_phrases(melody: Melody, track: int, tokens: dict[int, str], bracketed: bool, found: Annotations) -> None:
-    """A melody's own phrase marks are drawn in place of the cadences' brackets, so that the two can be compared."""
+def _add_phrases(
+    melody: Melody, track: int, tokens: dict[int, str], bracketed: bool, found: Annotations
+) -> None:
+    """A melody's own braces take the place of the cadences' brackets, so that the two can be compared."""
     score = melody.score
     labels = {}
     for line, token in tokens.items():
@@ -207,7 +211,9 @@ def _add_phrases(melody: Melody, track: int, tokens: dict[int, str], bracketed: 
     row = Row(ABOVE if on_top else "adata", score.parts[melody.part], track, labels)
     if bracketed:
         opening, closing = read_braces(melody)
-        spans = phrase_spans(melody, closing or (note_at(melody, line) for line in tokens), opening if closing else ())
+        spans = phrase_spans(
+            melody, closing or (note_at(melody, line) for line in tokens), opening if closing else ()
+        )
         colour = DETAIL if closing else CADENCE
         row = row._replace(blanks=melody.line, brackets=spans, bracket_colour=colour, in_every_system=True)
         for part in parts_of(melody):
@@ -225,7 +231,9 @@ def _own_keys(score: Score, chords: list[Chord]) -> dict[int, Key]:
     }
 
 
-def _add_types(score: Score, track: int, tokens: dict[int, str], keys: dict[int, Key], found: Annotations) -> None:
+def _add_types(
+    score: Score, track: int, tokens: dict[int, str], keys: dict[int, Key], found: Annotations
+) -> None:
     labels = {}
     for line, token in tokens.items():
         kind, probability = split_confidence(token)
@@ -241,7 +249,9 @@ def _add_types(score: Score, track: int, tokens: dict[int, str], keys: dict[int,
 def key_records(score: Score, track: int) -> dict[int, Key]:
     """A spine's keys, by the line of their records."""
     records = score.piece.tokens(track, "*")
-    return {line: key for line, token in records if (key := read_key(token[:2] + token[2:].replace("b", "-")))}
+    return {
+        line: key for line, token in records if (key := read_key(token[:2] + token[2:].replace("b", "-")))
+    }
 
 
 def _numerals(

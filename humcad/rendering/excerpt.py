@@ -123,4 +123,4 @@ def _restate(score: Score, line: int, layout: Layout, row: list[str]) -> None:
             earlier = [token for own, token in score.piece.tokens(strand.track) if own < line]
             row[column] = earlier[-1] if earlier else "."
         else:
-            row[column] = " ".join(held.get(strand, ".")) 
+            row[column] = " ".join(held.get(strand, "."))

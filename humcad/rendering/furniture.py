@@ -1,4 +1,4 @@
-"""Mending what verovio puts round the notes: time signatures, instruments' names, and the room for long texts."""
+"""Mending what verovio puts round the notes: time signatures, instruments' names, and room for texts."""
 
 from collections import defaultdict
 from xml.etree.ElementTree import Element

@@ -71,7 +71,7 @@ def _write_row(engraving: Engraving, number: int, row: Row) -> None:
         is_spaced = row.track in system.baselines
         if not is_spaced and (labels[count] or row.in_every_system):
             system.baselines[row.track] = _add_lane(system, above, row.brackets is not None)
-        # Verovio keeps its own rows' labels apart. In the others, a label that finds no room goes further out.
+        # Verovio keeps its own rows' labels apart. In the others, one without room goes further out.
         ends = {system.baselines[row.track]: system.left} if labels[count] else {}
         for x, line, label in labels[count]:
             width = runs_width(label.runs)
@@ -81,7 +81,9 @@ def _write_row(engraving: Engraving, number: int, row: Row) -> None:
             ends[y] = left + width
             _write(system.group, label, left, y, f"{row.track}:{line}")
             if left != x:
-                SubElement(system.group, "path", {"stroke-width": "30"}, d=f"M{x} {y + 70}v130", color=label.colour)
+                SubElement(
+                    system.group, "path", {"stroke-width": "30"}, d=f"M{x} {y + 70}v130", color=label.colour
+                )
     _draw_brackets(engraving, row)
 
 

@@ -9,7 +9,7 @@ from humcad.score.tokens import PHRASE_END, PHRASE_START
 
 
 class Braces(NamedTuple):
-    """By note of the melody, the events that carry the `{` of a phrase from it, or the `}` of one up to it."""
+    """By note, the events with the `{` of a phrase that it starts, and the `}` of one that it ends."""
 
     opening: dict[int, list[int]]
     closing: dict[int, list[int]]
@@ -42,6 +42,8 @@ def phrase_spans(melody: Melody, ends: Iterable[int], starts: Iterable[int] = ()
     first = 0
     for end in sorted(set(ends)):
         own = opening[bisect_left(opening, first) : bisect_right(opening, end)]
-        spans.append((melody.line[own[0] if own else first], melody.score.events.line[melody.last_event[end]]))
+        spans.append(
+            (melody.line[own[0] if own else first], melody.score.events.line[melody.last_event[end]])
+        )
         first = end + 1
     return spans

@@ -96,8 +96,8 @@ def definitions(glyphs: dict[str, str], fonts: set[str]) -> str:
     return f"<style>{STYLE}{''.join(sorted(fonts))}</style><defs>{''.join(sorted(glyphs.values()))}</defs>"
 
 
-def draw(score: Score, engraver: Engraver, pixels: int, notes: Annotations | None = None) -> Picture:
-    return lay_out(score, notes or read_annotations(score), engraver, [pixels])[0].picture()
+def draw(score: Score, engraver: Engraver, pixels: int) -> Picture:
+    return lay_out(score, read_annotations(score), engraver, [pixels])[0].picture()
 
 
 def lay_out(score: Score, notes: Annotations, engraver: Engraver, pixels: Sequence[int]) -> list[Layout]:
@@ -105,7 +105,10 @@ def lay_out(score: Score, notes: Annotations, engraver: Engraver, pixels: Sequen
     source = Source(score, notes)
     widths = [each * UNITS_PER_PIXEL for each in pixels]
     engraved = engraver.layouts(source.text, [width // 10 for width in widths])
-    return [_layout(list(map(_parsed, pages)), source, notes, width) for pages, width in zip(engraved, widths, strict=True)]
+    return [
+        _layout(list(map(_parsed, pages)), source, notes, width)
+        for pages, width in zip(engraved, widths, strict=True)
+    ]
 
 
 def _parsed(page: str) -> Element:

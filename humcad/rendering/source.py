@@ -189,7 +189,9 @@ def _wrapped(words: str) -> str:
     lines = words.split("\\n")
     breaks_words = "[" not in words and "&" not in words
     return "\\n".join(
-        part for line in lines for part in textwrap.wrap(line, most, break_long_words=breaks_words, break_on_hyphens=False)
+        part
+        for line in lines
+        for part in textwrap.wrap(line, most, break_long_words=breaks_words, break_on_hyphens=False)
     )
 
 

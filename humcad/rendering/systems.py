@@ -76,7 +76,9 @@ class Engraving:
                 system.start, system.end = min(system.start, left), max(system.end, lines[0][2])
                 system.staves |= dict.fromkeys(parts, (lines[0][1], lines[-1][1]))
                 if parts:
-                    system.meters += [(max(parts), each) for each in child.iterfind(".//g[@class='meterSig']")]
+                    system.meters += [
+                        (max(parts), each) for each in child.iterfind(".//g[@class='meterSig']")
+                    ]
         if left is not None and (name := _ID.match(measure.get("id", ""))):
             self._anchor(times[self.source.line_at(int(name[3]))], 2, Place(number, left + _INTO_BAR))
 

@@ -1,7 +1,7 @@
 """Time signatures that are signs: common time, cut time and mensurations.
 
-Under a `*met` record verovio loses the beat, and with it the labels' places, and often draws nothing. So it is
-given plain meters, and their numbers are exchanged for the sign in the finished picture.
+Under a `*met` record verovio loses the beat, and with it the labels' places, and often draws nothing. So it
+is given plain meters, and their numbers are exchanged for the sign in the finished picture.
 """
 
 import re

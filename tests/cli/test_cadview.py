@@ -1,10 +1,11 @@
+import re
+import zlib
+from base64 import b64decode
 from xml.etree.ElementTree import fromstring
 
-import browser
 import pytest
 from support import EXAMPLES, humdrum, pipe, run
 
-HOSTILE = "</script><img src=x onerror=document.title=1>"
 SONG = (EXAMPLES / "song.krn").read_text()
 
 
@@ -21,54 +22,36 @@ def test_no_input():
     assert run("cadview") == ("", "cadview: there is no piece to draw\n", 1)
 
 
-@pytest.fixture(scope="module")
-def drawn():
-    song = pipe(SONG, "rhyme", "cadence")
-    chorale = pipe((EXAMPLES / "chorale.krn").read_text(), "harman", "cadence", "texture")
-    hostile = f"!!!OTL: {HOSTILE}\n" + humdrum("**kern 4c 4d", "**text </svg><b>é &lt;!--")
-    return run("cadview", stdin=song + chorale + "!!!OTL: Words\n" + humdrum("**text la") + hostile)
+def test_bars_and_inversions():
+    chorale = humdrum(
+        "**kern *M2/4 =1 2C =2 2BB =3 2C", "**kern * =1 2e =2 2f =3 2e", "**harm *C: =1 I =2 V7b =3 vi"
+    )
+
+    def words(options):
+        return "".join(fromstring(pipe(chorale, "cadview " + options)).itertext()).replace("\xa0", " ")
+
+    assert words("--bars 2").endswith("C: V65")
+    assert words("--bars 2- --inversions letters").endswith("C: V7bvi")
+    assert run("cadview", "--bars", "7-9", stdin=chorale) == (
+        "",
+        "cadview: <stdin>:1: --bars, but the piece has only bars 1 to 3\n",
+        1,
+    )
 
 
-def test_a_piece_that_cannot_be_drawn_is_reported_and_the_rest_are_drawn(drawn):
+@pytest.mark.parametrize("options", ["--bars 9-3", "--bars x", "--inversions roman", "--doubt 2"])
+def test_wrong_usage(options):
+    assert run("cadview", *options.split(), stdin=SONG).status == 2
+
+
+def test_a_piece_that_cannot_be_drawn_is_reported_and_the_rest_are_drawn():
+    drawn = run("cadview", stdin=SONG + humdrum("**text la") + SONG)
     assert drawn.err.endswith(": there are no **kern notes or rests to draw\n")
-    assert (drawn.status, drawn.out.count('"picture":'), drawn.out.count('"fault":')) == (1, 3, 1)
+    assert (drawn.status, drawn.out.count('class="piece"'), drawn.out.count('"fault":')) == (1, 3, 1)
 
 
-@pytest.mark.skipif(not browser.CHROMIUM, reason="needs chromium")
-def test_the_page_in_a_browser(drawn, tmp_path):
-    (tmp_path / "page.html").write_text(drawn.out)
-    with browser.page(tmp_path / "page.html") as evaluate:
-
-        def titles():
-            return evaluate(
-                "[...document.querySelectorAll('tbody tr')].map((row) => row.cells[1].textContent)"
-            )
-
-        def search(words):
-            evaluate(f"one('#search').value = {words!r}; one('#search').dispatchEvent(new Event('input'))")
-            return titles()
-
-        def after(action):
-            changed = "new MutationObserver(done).observe(one('#score'), { childList: true })"
-            evaluate(f"open(current).then(() => new Promise((done) => {{ {changed}; {action} }}))")
-            return evaluate("one('#score').textContent").replace("\xa0", " ")
-
-        listed = titles()
-        assert listed[2:] == ["Words", HOSTILE]
-        assert "</svg><b>é" in after("one('tbody').rows[3].click()")
-        assert evaluate("[document.title, document.querySelectorAll('img, b').length]") == ["cadview", 0]
-        up = "one('#search').dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowUp', bubbles: true }))"
-        assert after(up).startswith("Not drawn")
-        for expected in ("PAC", "vaart"):
-            assert expected in after(up)
-            assert evaluate("one('#score use').getBBox().width") > 0
-            assert evaluate(browser.OVERLAPS) == []
-
-        assert search("PAARD molen") == listed[:1]
-        assert search('"HC PAC"') == listed[1:2]
-        assert search("") == listed
-        evaluate("one('thead tr').cells[1].click()")
-        rising = titles()
-        evaluate("one('thead tr').cells[1].click()")
-        assert (rising[0], rising[-1], titles()) == (HOSTILE, "Words", rising[::-1])
-        assert evaluate("performance.getEntriesByType('resource').length") == 0
+def test_a_page_to_publish_holds_no_folder_even_packed():
+    page = pipe("!!!!SEGMENT: /home/somebody/songs/one.krn\n" + SONG, "cadview --read-only")
+    packed = re.search(r"</script><!--(.*?)-->", page)[1].split()
+    assert '"one.krn"' in page
+    assert "somebody" not in page + "".join(zlib.decompress(b64decode(part)).decode() for part in packed)

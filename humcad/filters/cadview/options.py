@@ -41,5 +41,7 @@ class ViewOptions(Options):
     inversions: str = option(
         one_of("figures", "letters"), "HOW", "figures (the default) or letters", default="figures"
     )
-    doubt: float | None = option(between(0, 1), "P", "a label less likely than this is doubtful (default 0.7)")
+    doubt: float | None = option(
+        between(0, 1), "P", "a label less likely than this is doubtful (default 0.7)"
+    )
     read_only: bool = flag("a page to publish: without the Humdrum, and so without corrections")

@@ -12,7 +12,8 @@ function rebraced(braces, added, removed) {
     if (!changed.some((note) => previous <= note && note <= end)) return;
     const inside = ascending(starts).filter((note) => previous < note && note <= end);
     inside.forEach((note) => starts.delete(note));
-    if (end < Infinity) starts.add(inside[0] ?? previous + 1);
+    const keepsStart = before.has(previous) || previous < 0;
+    if (end < Infinity) starts.add((keepsStart ? inside[0] : null) ?? previous + 1);
   });
   return { starts, ends: new Set(ends) };
 }

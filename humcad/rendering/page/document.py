@@ -1,4 +1,4 @@
-"""Many pieces as one HTML page. Only their rows are read when it opens; the rest is unpacked when it is needed."""
+"""Many pieces as one HTML page. It opens with their rows alone, and unpacks the rest as needed."""
 
 import base64
 import hashlib
@@ -20,18 +20,28 @@ from humcad.score.text import decode
 
 _FOLDER = Path(__file__).parent
 # In the order in which they load. They share one scope.
-_SCRIPTS = "pieces search list humdrum braces labels corrections sheet overlay cursor editor matches saving main"
+_SCRIPTS = (
+    "pieces search list humdrum braces labels corrections sheet overlay cursor editor matches saving main"
+)
 # A window that would shrink the picture too far gets one that is engraved for this many pixels.
-NARROW = 520
+_NARROW = 520
+
+
+def widths_for(pixels: int) -> list[int]:
+    return [pixels, _NARROW] if pixels > 1.3 * _NARROW else [pixels]
 
 
 class Item(NamedTuple):
-    """A stretch of the input. `heading` is the segment line that names it when all are saved together."""
+    """A stretch of the input.
+
+    When several are saved together, `heading` is the segment line that names it, and `starts_line` keeps it
+    from running on from a file that lacks its last newline.
+    """
 
     name: str
     text: str
     heading: str = ""
-    opens_file: bool = False
+    starts_line: bool = False
 
 
 class Page:
@@ -57,7 +67,12 @@ class Page:
         self._has_chords |= any(spine["kind"] == "harm" for spine in spines)
         names = part_names(score) if notes.matches else []
         matches = [
-            (match.number, bar_and_beat(score, match.first), [names[part] for part in sorted(match.parts)[::-1]], match.answer)
+            (
+                match.number,
+                bar_and_beat(score, match.first),
+                [names[part] for part in sorted(match.parts)[::-1]],
+                match.answer,
+            )
             for match in notes.matches
         ]
         model = {"spines": spines, "moments": moments(score), "doubts": notes.doubts(), "matches": matches}
@@ -78,8 +93,8 @@ class Page:
         digest = hashlib.sha256(source).hexdigest()[:16]
         self._digests[digest] += 1
         row |= {"name": decode(item.name), "id": f"{digest}-{self._digests[digest]}"}
-        if item.opens_file:
-            row["opensFile"] = True
+        if item.starts_line:
+            row["startsLine"] = True
         if item.heading and self._correctable:
             row["heading"] = _packed(item.heading.encode("utf-8", "surrogateescape"))
         # With no "<" in it, the JSON cannot end its element.

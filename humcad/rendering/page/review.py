@@ -35,7 +35,9 @@ def moments(score: Score) -> list[tuple[int, str]]:
     """Each data line that takes time, with its bar and beat."""
     lines, times = score.piece.lines_of(DATA), score.times
     ends = [*(times[line] for line in lines[1:]), score.end]
-    return [(line, bar_and_beat(score, line)) for line, end in zip(lines, ends, strict=True) if times[line] < end]
+    return [
+        (line, bar_and_beat(score, line)) for line, end in zip(lines, ends, strict=True) if times[line] < end
+    ]
 
 
 def bar_and_beat(score: Score, line: int) -> str:
@@ -44,7 +46,7 @@ def bar_and_beat(score: Score, line: int) -> str:
 
 
 def correctable_spines(score: Score, notes: Annotations) -> list[Json]:
-    """The rightmost spine of each kind, or one that the page can add. The first is the one that a click is for.
+    """The rightmost spine of each kind, or one that the page can add.
 
     kind     "ends", "harm", "cadence", "rhyme" or "scheme"
     track    below zero if the piece lacks the spine
@@ -59,7 +61,9 @@ def correctable_spines(score: Score, notes: Annotations) -> list[Json]:
         spines.append(_harmony(score))
     if typed or not notes.melodies:
         spines.append(_cadence_types(score, typed[-1] if typed else None))
-    for number, verse in enumerate((verse for verse in score.verses if verse.lines and verse.part is not None), 1):
+    for number, verse in enumerate(
+        (verse for verse in score.verses if verse.lines and verse.part is not None), 1
+    ):
         spines += _rhymes(score, verse, number)
     for number, spine in enumerate(spines):
         spine.setdefault("track", NO_TRACK - 1 - number)
@@ -93,7 +97,7 @@ def _added(piece: Piece, name: str, after: int | None) -> Json:
 
 
 def _ends(melody: Melody, track: int) -> Json:
-    """`notes` has each note's line, last line, degree and printed degree. `ends` has the token's line of each end."""
+    """`notes` has each note's first and last line, degree and printed degree; `ends`, its tokens' lines."""
     score = melody.score
     beside = score.tracks_of(melody.part)[-1]
     spine = _spine(score, "ends", None if track == NO_TRACK else track, "cadence", beside)
@@ -141,16 +145,17 @@ def _subtoken(score: Score, event: int) -> tuple[int, int, int]:
 
 
 def _harmony(score: Score) -> Json:
-    """`keys` has the line and token of each key record, by the data line that follows it."""
+    """`keys` has the line and token of each key record, by the data line that follows it.
+
+    A new record goes before its line, or where `above` says so, before the comments that lead to it.
+    """
     track = score.analysis("harm")
-    lines = score.piece.lines_of(DATA)
     keys: dict[int, list[tuple[int, str]]] = {}
     timed = [line for line, _ in moments(score)]
     for line, key in key_records(score, track).items() if track is not None else ():
         if (place := bisect_right(timed, line)) < len(timed):
             keys.setdefault(timed[place], []).append((line, key.name))
-    # A new record goes above the comments that lead to its line, as `harman` puts it.
-    above = {line: top for line in lines if (top := _above_comments(score.piece, line)) != line}
+    above = {line: top for line in timed if (top := _above_comments(score.piece, line)) != line}
     return _spine(score, "harm", track, "harm") | {
         "name": "numeral",
         "keys": keys,
@@ -173,7 +178,7 @@ def _cadence_types(score: Score, track: int | None) -> Json:
 
 
 def _rhymes(score: Score, verse: Verse, number: int) -> list[Json]:
-    """`words` has each word's syllables, by their lines, and the line on which its letter stands."""
+    """`words` has the lines of each word's syllables, and that of its letter."""
     own = score.verse_analyses(verse)
     tracks = {kind: [t for t in tracks_named(score, kind) if t in own] for kind in ("rhyme", "scheme")}
     words = read_words(verse)

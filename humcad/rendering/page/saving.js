@@ -74,7 +74,7 @@ async function streamOf(chosen) {
   for (const item of chosen) {
     const isNamed = item.heading && chosen.length > 1;
     // A file that lacks its last newline must not run on into the next.
-    if (isLineOpen && item.opensFile) parts.push("\n");
+    if (isLineOpen && item.startsLine) parts.push("\n");
     if (isNamed) parts.push(await inflated(item.heading).arrayBuffer());
     const bytes = await correctedBytes(item);
     parts.push(bytes);

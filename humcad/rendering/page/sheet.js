@@ -2,7 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 // Below this scale the labels are too small to read, and above that the notes are needlessly large.
-const [LEAST_SCALE, MOST_SCALE] = [0.7, 1.35];
+const [LEAST_SCALE, MOST_SCALE] = [0.7, 1.15];
 const view = { piece: null, model: null, layouts: [], strips: [], places: new Map(), line: null, printing: false };
 let lastAsked = null;
 

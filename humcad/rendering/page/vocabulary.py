@@ -1,4 +1,4 @@
-"""Every label that can be typed into the page, with the token that it stands for and the way it is printed."""
+"""Every label that can be typed into the page, with its token and its print."""
 
 from itertools import product
 from typing import Any
@@ -54,7 +54,7 @@ def _typed_chords() -> dict[str, bool]:
 
 
 def _chords(minor: bool, figures: bool) -> dict[str, Any]:
-    """For each text: its token, its spans, and for a triad that can be a target, whether that key is minor."""
+    """For each text: its token, its spans, and if it can be a target, whether that key is minor."""
     table = {}
     for text, is_harm in _typed_chords().items():
         if numeral := read_numeral(text, minor):
@@ -66,7 +66,7 @@ def _chords(minor: bool, figures: bool) -> dict[str, Any]:
 
 
 def _keys() -> dict[str, tuple[str, str, bool]]:
-    """By its record's text without the colon, and by its name in words: the record, the print, and whether it is minor."""
+    """By `Bb` and by `bb maj`: a key's record, its print, and whether it is minor."""
     table = {}
     for tonic, mode in product(range(-8, 13), MODES):
         key = Key(tonic, mode)
