@@ -26,7 +26,7 @@ def xml_notes(data):
 
 
 def _part_notes(part):
-    divisions, steps, semitones = 1, 0, 0
+    divisions, steps, semitones, half = 1, 0, 0, None
     for index, measure in enumerate(part.iter("measure")):
         now = onset = Fraction(0)
         for child in measure:
@@ -40,10 +40,14 @@ def _part_notes(part):
                 now = max(now + (length if child.tag == "forward" else -length), 0)
             if child.tag == "note" and child.find("chord") is None:
                 onset, now = now, now + length
-            if child.tag == "note" and child.find("pitch") is not None:
+                tremolo = child.find("notations/ornaments/tremolo")
+                half = None if tremolo is None else {"start": 0, "stop": 1}.get(tremolo.get("type"))
+            if child.tag == "note" and child.find("pitch") is not None and child.find("cue") is None:
                 letter, octave = child.findtext("pitch/step").strip(), int(child.findtext("pitch/octave"))
                 midi = 12 * octave + 12 + SEMITONES[letter] + int(float(child.findtext("pitch/alter") or 0))
-                yield index, 7 * octave + "CDEFGAB".index(letter) + steps, midi + semitones, onset, length
+                # Both halves of a tremolo sound throughout it.
+                time = (onset, length) if half is None else (onset - half * length, 2 * length)
+                yield index, 7 * octave + "CDEFGAB".index(letter) + steps, midi + semitones, *time
 
 
 def kern_notes(text):

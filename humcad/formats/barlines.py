@@ -5,11 +5,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from humcad.formats.notation import Barring
-from humcad.score.repeats import _WORDS
 
 MOST_PASSES = 16
+
+
+class Sections(NamedTuple):
+    """The label of each section by its first bar, and the labels as played with and without repeats."""
+
+    labels: dict[int, str]
+    played: list[str]
+    once: list[str]
 
 
 def read_passes(text: str) -> tuple[int, ...]:
@@ -34,31 +42,31 @@ def barline_token(before: Barring | None, after: Barring | None) -> str:
     return f"={after.number}{style}"
 
 
-def sections(bars: list[Barring], part_order: Sequence[str]) -> tuple[dict[int, str], list[str]]:
-    """The label record that opens each section, by bar, and the two expansion lists; none without repeats."""
+def sections(bars: list[Barring], part_order: Sequence[str]) -> Sections:
+    """There are none without repeats or an order of parts."""
     if not set(part_order) <= {bar.part for bar in bars}:
         part_order = ()
     if not part_order and not any(":" in bar.right or bar.passes for bar in bars):
-        return {}, []
+        return Sections({}, [], [])
     labels: dict[int, str] = {}
     played: dict[str, list[str]] = defaultdict(list)
     once: dict[str, list[str]] = defaultdict(list)
     part = ""
     for number, strain in enumerate(_strains(bars, bool(part_order))):
         part = (part_order and bars[strain[0]].part) or part
-        name = ascii_uppercase[number % 26] * (number // 26 + 1) if number < 78 else f"S{number}_"
+        name = _letter(number)
         pieces = []
         for passes, run in groupby(strain, key=lambda index: bars[index].passes):
             label = name + (str(passes[0]) if passes else "")
-            labels[next(run)] = "*>" + label
+            labels[next(run)] = label
             pieces.append((label, passes))
         repeats = [min(bars[index].times, MOST_PASSES) for index in strain if ":" in bars[index].right]
         times = max([1, *repeats, *(turn for _, passes in pieces for turn in passes)])
         for turn in range(1, times + 1):
             played[part] += [label for label, passes in pieces if not passes or turn in passes]
         once[part] += [label for label, passes in pieces if not passes or times in passes]
-    lists = (",".join(label for part in ("", *part_order) for label in own[part]) for own in (played, once))
-    return labels, [f"*>[{next(lists)}]", f"*>norep[{next(lists)}]"]
+    lists = ([label for part in ("", *part_order) for label in own[part]] for own in (played, once))
+    return Sections(labels, *lists)
 
 
 def _strains(bars: list[Barring], by_parts: bool) -> list[list[int]]:
@@ -75,7 +83,19 @@ def _strains(bars: list[Barring], by_parts: bool) -> list[list[int]]:
     return strains
 
 
-def direction_kind(text: str) -> str | None:
-    """The jump or sign, if any, that the commands will read in printed words."""
-    words = " ".join(re.sub(r"[.()\[\]]", " ", text.lower()).split())
-    return next((kind for kind, pattern in _WORDS.items() if re.fullmatch(pattern, words)), None)
+def with_jumps(form: Sections, count: int, passages: Sequence[tuple[int, int]]) -> Sections:
+    """Sections for an order of playing that is given as the first and the stop of runs of `count` bars."""
+    starts = sorted({0, *form.labels, *(bar for passage in passages for bar in passage)} - {count})
+    labels: dict[int, str] = {}
+    pieces: dict[str, list[str]] = defaultdict(list)
+    whole = ""
+    for place, start in enumerate(starts):
+        whole = form.labels.get(start, whole) if form.labels else _letter(place)
+        labels[start] = f"{whole}_{len(pieces[whole]) + 1}" if pieces[whole] else whole
+        pieces[whole].append(labels[start])
+    played = [labels[start] for first, stop in passages for start in starts if first <= start < stop]
+    return Sections(labels, played, [piece for label in form.once or pieces for piece in pieces[label]])
+
+
+def _letter(number: int) -> str:
+    return ascii_uppercase[number % 26] * (number // 26 + 1) if number < 78 else f"S{number}x"

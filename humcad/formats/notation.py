@@ -10,6 +10,7 @@ from math import lcm
 from typing import NamedTuple
 
 from humcad.humdrum.errors import InputError
+from humcad.theory.intervals import interval_fifths
 from humcad.theory.keys import MODES
 
 # Every tuplet divides it, so time is exact without fractions, which are many times slower.
@@ -190,11 +191,13 @@ def dynamic(sign: str) -> SideToken:
 
 
 def transposition(steps: int | None, semitones: int | None) -> Transposition:
-    """Where a file gives half of the interval, it is that of the usual instrument, in B flat, E flat or A."""
+    """Where half of the interval is missing or absurd, it is the usual one, as of an instrument in B flat."""
     if semitones is None:
         octaves, letter = divmod(steps or 0, 7)
         semitones = 12 * octaves + (0, 2, 3, 5, 7, 9, 10)[letter]
-    return Transposition(round(semitones * 7 / 12) if steps is None else steps, semitones)
+    if steps is None or abs(interval_fifths(steps, semitones)) > 12:
+        steps = round(semitones * 7 / 12)
+    return Transposition(steps, semitones)
 
 
 def mode(name: str) -> str:

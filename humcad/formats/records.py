@@ -3,18 +3,22 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from itertools import groupby, zip_longest
+from itertools import accumulate, groupby, zip_longest
 
-from humcad.formats.barlines import barline_token, sections
+from humcad.formats.barlines import Sections, barline_token, sections, with_jumps
+from humcad.formats.notation import CROTCHET
 from humcad.formats.sheet import Cell, Transcription, WrittenStaff
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
+from humcad.score.repeats import DA_CAPO, DAL_SEGNO, direction_kind
+from humcad.score.score import Score
 
 _RECORD_ORDER = ("*ITr", "*clef", "*k[", "*met", "*MM", "*M", "*")
 _LINE_ORDER = ("*clef", "*ITr", "*k[", "*", "*M", "*met", "*MM")
 _SIDE_SPINES = ("**dynam", "**fb", "**mxhm")
 # The grace notes before a note get the ticks before it, which no other note can have.
 _GRACE_TICKS = 1 << 32
+_MOST_PASSAGES = 1000
 _BARLINE = -_GRACE_TICKS
 
 
@@ -50,6 +54,7 @@ class _Writer:
     def __init__(self, sheet: Transcription) -> None:
         self.staves = [_Columns(staff, number) for number, staff in enumerate(sheet.staves, 1)][::-1]
         self.lines: list[str] = []
+        self.size = 0
         self.width = sum(1 + len(staff.names) for staff in self.staves)
         self.before_barline: dict[_Columns, list[str]] = {}
         self._check_size()
@@ -64,6 +69,9 @@ class _Writer:
         self.lines.append("\t".join(field for staff in self.staves for field in fields(staff)))
 
     def everywhere(self, token: str) -> None:
+        self.size += len(token) * self.width
+        if self.size > limits.PIECE_BYTES:
+            raise InputError(f"as **kern it would be larger than {limits.PIECE_BYTES >> 20} MB")
         self.lines.append("\t".join([token] * self.width))
 
     def in_kern(self, tokens: Mapping[_Columns, str]) -> None:
@@ -170,20 +178,44 @@ def _braces(sheet: Transcription) -> list[str]:
 
 
 def write_sheet(sheet: Transcription) -> str:
+    form = sections(sheet.bars, sheet.part_order)
+    text = _laid_out(sheet, form)
+    words = (comment for staff in sheet.staves for cell in staff.cells for _, comment in cell.comments)
+    if any(direction_kind(one.partition("t=")[2]) in (DA_CAPO, DAL_SEGNO) for one in words):
+        return _listing_jumps(sheet, form, text)
+    return text
+
+
+def _listing_jumps(sheet: Transcription, form: Sections, text: str) -> str:
+    """The commands follow a printed D.C. or D.S., but `thru` needs it in the list of sections."""
+    score = Score.from_text(text)
+    lengths = (sum(cell.layers[0][-1][:2]) for cell in sheet.staves[0].cells)
+    places = {time * score.resolution: bar for bar, time in enumerate(accumulate(lengths, initial=0))}
+    times = [time * CROTCHET for passage in score.performance for time in passage]
+    if len(times) > _MOST_PASSAGES or len(times) == 2 or not all(time in places for time in times):
+        return text
+    bars = [places[time] for time in times]
+    listed = _laid_out(
+        sheet, with_jumps(form, len(sheet.bars), list(zip(bars[::2], bars[1::2], strict=True)))
+    )
+    return listed if Score.from_text(listed).performance == score.performance else text
+
+
+def _laid_out(sheet: Transcription, form: Sections) -> str:
     writer = _Writer(sheet)
     writer.lines += [f"!!!{code}: {value}" for code, value in sheet.references]
     writer.lines += _braces(sheet)
     writer.heading()
     bars = sheet.bars
-    labels, lists = sections(bars, sheet.part_order)
-    for record in lists:
-        writer.everywhere(record)
+    if form.labels:
+        writer.everywhere(f"*>[{','.join(form.played)}]")
+        writer.everywhere(f"*>norep[{','.join(form.once)}]")
     for index, bar in enumerate(bars):
         if index:
             writer.join(index)
             writer.barline(barline_token(bars[index - 1], bar))
-        if index in labels:
-            writer.everywhere(labels[index])
+        if index in form.labels:
+            writer.everywhere("*>" + form.labels[index])
         changes = writer.changes(index)
         writer.interpretations(changes.pop(0, {}))
         # An upbeat numbered 0 needs no barline: it is what comes before bar 1.

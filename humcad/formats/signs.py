@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from humcad.formats.notation import CROTCHET, Head, KeySignature, NotatedChord
+from humcad.formats.notation import CROTCHET, HIGHEST_STEP, Head, KeySignature, NotatedChord
 from humcad.formats.values import recip
+from humcad.humdrum.errors import InputError
 from humcad.theory.intervals import interval_fifths
 from humcad.theory.keys import alter_in_signature
 from humcad.theory.pitch import from_fifths, kern_pitch, midi_number
@@ -74,6 +75,8 @@ def _note(value: str, head: Head, signs: str, context: StaffContext) -> str:
 @lru_cache(maxsize=4096)
 def _pitch(written_step: int, written_alter: int, shown: bool, editorial: bool, context: StaffContext) -> str:
     step, alter = context.sounding(written_step, written_alter)
+    if not -7 <= step <= HIGHEST_STEP or abs(alter) > 3:
+        raise InputError(f"a transposition gives a note that cannot be written: {kern_pitch(step, alter)}")
     natural = not alter and (editorial or (shown and not written_alter))
     return kern_pitch(step, alter) + "n" * natural + EDITORIAL * editorial
 

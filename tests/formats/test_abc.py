@@ -146,3 +146,77 @@ def test_any_text_gives_valid_kern_or_a_cause():
             with suppress(InputError):
                 converted += piece().text.endswith("*-\n")
     assert converted > 140
+
+
+def test_header_lines_keep_their_order():
+    text = convert("C2\nW:2. Wind\nW:and rain", "T:Quay\nT:A second title\nK:C").text
+    assert text.startswith(
+        "!!!ONM: 1\n!!!OTL: Quay\n!!!OTL: A second title\n!!!TXT: 2. Wind\n!!!TXT: and rain\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "voices", [("cd|ef|g2|", "CDEF|G2|"), ("cdef|g2|", "CD|EF|G2|"), ("cd|e|f|g2|", "CD|EF|G2")]
+)
+def test_voices_go_together_by_time_whatever_their_barlines(voices):
+    text = convert("V:1\n{}\nV:2\n{}".format(*voices)).text
+    assert "4c\t4cc\n4d\t4dd\n=2\t=2\n4e\t4ee\n4f\t4ff\n=3\t=3\n2g\t2gg\n" in text
+
+
+def test_a_note_over_the_other_voices_barline_is_tied():
+    assert spines(convert("V:1\ncd|ef|\nV:2\nC D2 F|").text)[0] == "4c [4d 4d] 4f"
+
+
+def test_a_tie_stays_in_its_overlay():
+    assert spines(convert("G ^C- & E2-|C D & E2").text) == ["4g [2e [4c# 4c#] 2e] 4d"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "CD|\n%%begintext\nA bad egg\n\nK:G\n%%endtext\nEF|",
+        "CD|\nI:beginps\n/def\nI:endps\nEF|",
+        "I:linebreak !\nC!D|E!F|",
+        "C!DE!F",
+    ],
+)
+def test_text_and_line_breaks_are_no_music(body):
+    assert spines(convert(body).text) == ["4c 4d 4e 4f"]
+
+
+def test_staves_follow_the_score_directive():
+    text = convert("V:low\nC,2\nV:high\nc2", "L:1/4\n%%staves [high | low]\nK:C").text
+    assert spines(text) == ["2C", "2cc"]
+
+
+def test_symbol_lines_chord_symbols_and_tempo_words():
+    text = convert('C"Bbm7/F"D|EF|\ns:!p! * | "G7" H\nw:a b c d', 'M:2/4\nL:1/4\nQ:"Slow" 1/4=60\nK:C').text
+    assert "!LO:TX:a:t=Slow" in text and "*MM60" in text
+    assert [spines(text, name)[0] for name in ("kern", "text", "dynam", "mxhm")] == [
+        "4c 4d 4e 4f;",
+        "a b c d",
+        "p",
+        "B-+minor-seventh/F G+dominant",
+    ]
+
+
+@pytest.mark.parametrize("end", ["CD|]", "CD|] ", "CD\nw:a b", "CD % end"])
+def test_files_joined_without_a_newline(end):
+    assert len(to_kern(f"X:1\nT:A\nK:C\n{end}".encode() * 2, "")) == 2
+
+
+@pytest.mark.parametrize(
+    ("body", "played"),
+    [
+        ("|:C2|D2!fine!:|E2!D.C.!|]", "cdcdecd"),
+        ('C2|S D2 O|E2 "D.S. al Coda"||O G2|]', "cdedg"),
+        ("|::C2::|D2|]", "cccd"),
+    ],
+)
+def test_jumps_unfold_in_humlib(body, played):
+    assert spines(humlib(convert(body).text, "thru"))[0].replace("2", "").replace(" ", "") == played
+
+
+def test_parts_are_played_in_the_headers_order():
+    text = convert("P:A\nC2:|\nP:B\nD2|]", "P:(AB)2A\nM:2/4\nL:1/4\nK:C").text
+    assert spines(humlib(text, "thru")) == ["2c 2c 2d 2c 2c 2d 2c 2c"]

@@ -135,3 +135,42 @@ def test_any_notes_are_all_kept():
 def test_bad_input_names_its_cause(data, cause):
     with pytest.raises(InputError, match=cause):
         to_kern(data, "")
+
+
+def raw(*tracks, between=b""):
+    """Tracks in hexadecimal, at 96 (0x60) ticks a crotchet."""
+    chunks = (b"MTrk" + (len(track) // 2).to_bytes(4) + bytes.fromhex(track) for track in tracks)
+    return b"MThd" + bytes.fromhex(f"00000006 0001 {len(tracks):04x} 0060") + between + between.join(chunks)
+
+
+def test_unknown_chunks_and_events_are_skipped_with_their_time():
+    track = "009043406043 00" + "60ff0902 4142" + "60f0027ef7" + "009045406045 00"
+    assert spines(raw(track.replace(" ", ""), between=b"XFKM\0\0\0\2ab")) == ["4g 2r 4a"]
+
+
+@pytest.mark.parametrize("controller", ["78", "7b"])
+def test_a_controller_can_end_the_notes(controller):
+    assert spines(raw(f"009043408220b0{controller}00009045406045 00".replace(" ", ""))) == ["2.g 4a"]
+
+
+@pytest.mark.parametrize("overlap", [0.05, 0.15, 0.25, 0.4])
+def test_legato_is_one_voice(overlap):
+    *notes, last = tune((1, 62), (0.5, 64), (0.5, 66), (1, 67), (1, 69), (4, 62), held=1)
+    data = midi([*((start, length + overlap, pitch) for start, length, pitch in notes), last])
+    assert spines(data) == ["4d 8eL 8f#J 4g 4a 1d"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "tags", "words"),
+    [
+        ("text", ["@KMIDI KARAOKE FILE", "@TQuay", "@TAnon"], ["\\lan", "tern", " light", "/low"]),
+        ("lyrics", ["{@LATIN}", "{#TITLE=Quay}", "{#}"], ["lan", "tern ", "light\\n", "low\\r"]),
+    ],
+)
+def test_karaoke_words_and_tags(kind, tags, words):
+    timed = [(0, text) for text in tags] + [(max(time - 0.2, 0), text) for time, text in enumerate(words)]
+    data = midi(
+        [(0, 4, 48)], tune(*[(1, 72)] * 4), settings=[(at, kind, {"text": text}) for at, text in timed]
+    )
+    assert to_kern(data, "")[0].text.startswith("!!!OTL: Quay\n**kern\t**text\t**kern\n")
+    assert spines(data, "text") == ["lan- -tern light low"]

@@ -218,3 +218,133 @@ def test_an_archive_that_unpacks_too_large_is_refused(monkeypatch):
 def test_bad_input_names_its_cause(data, cause):
     with pytest.raises(InputError, match=cause):
         to_kern(data, "")
+
+
+def unchecked(*measures, **options):
+    """For scores whose notes are not all to be taken at their word."""
+    return to_kern(score(part(*measures, **options)), "")[0]
+
+
+def chord_symbol(step, kind, more=""):
+    return f"<harmony><root><root-step>{step}</root-step></root><kind>{kind}</kind>{more}</harmony>"
+
+
+def test_chord_symbols_and_figures_are_kept_and_numerals_are_not_taken_for_them():
+    bass = "<bass><bass-step>B</bass-step><bass-alter>-1</bass-alter></bass>"
+    numeral = "<harmony><numeral><numeral-root>5</numeral-root></numeral><kind>major</kind></harmony>"
+    six = "<figure><figure-number>6</figure-number></figure><figure><prefix>sharp</prefix></figure>"
+    figures = f"<figured-bass>{six}<duration>12</duration></figured-bass>" * 2
+    text = convert(score(part(chord_symbol("C", "dominant", bass) + figures + HALF, numeral + HALF)))
+    assert "2c\t6 #\tC dominant/B-\n.\t6 #\t.\n=2\t=2\t=2\n2c\t.\t.\n" in text
+
+
+@pytest.mark.parametrize(
+    "music",
+    [
+        note("B4", 24, "<notehead>slash</notehead>"),
+        note("G4", 24, "<stem>none</stem><notehead>slash</notehead>"),
+        chord_symbol("G", "minor") + note("G4", 24, "<notehead>slash</notehead>"),
+        "<attributes><measure-style><slash type='start'/></measure-style></attributes>" + note("B4", 24),
+    ],
+)
+def test_a_slash_has_no_pitch(music):
+    text, losses = unchecked(music)
+    assert (spine(text), losses) == ("2r", ["not written: slash (a rest keeps its time) (1)"])
+
+
+def test_cue_notes_are_not_the_parts_own():
+    cued = note("r", 24) + backup(24) + note("F#4", 24, "<cue/>", voice=2)
+    ossia = note("G4", 24, "<cue/>") + note("E4", 24, chord=True) + note("C5", 24, "<cue/>", chord=True)
+    text, losses = unchecked(cued, ossia)
+    assert (spine(text), losses) == ("2r 2e", ["not written: cue note (3)"])
+
+
+def test_a_chord_goes_on_after_a_direction():
+    assert "2c 2e\tp\n" in convert(
+        score(part(HALF + direction("<words>p</words>") + note("E4", 24, chord=True)))
+    )
+
+
+def test_a_note_without_a_staff_stays_with_its_voice():
+    bar = HALF + backup(24) + note("C3", 24, voice=2, staff=2)
+    bare = bar.replace("<staff>1</staff>", "").replace("<staff>2</staff>", "")
+    assert convert(score(part(bar, bare))).count("2C\t2c\n") == 2
+
+
+def test_repeat_signs_inside_a_bar():
+    start, stop = (
+        f"<barline location='middle'><repeat direction='{way}ward'/></barline>" for way in ("for", "back")
+    )
+    text = unchecked(note("C4") + start + note("D4"), note("E4") + stop + note("F4")).text
+    assert spine(text, kind="=") == "=1- =!|: =2 =:|!"
+    assert spine(humlib(text, "thru")) == "4c 4d 4e 4d 4e 4f"
+
+
+def test_a_jump_that_only_the_sound_names_unfolds_in_humlib():
+    fine = "<direction><direction-type><words>Schluss</words></direction-type><sound fine='yes'/></direction>"
+    text = convert(score(part(HALF + fine, note("D4", 24) + "<sound dacapo='yes'/>")))
+    assert spine(humlib(text, "thru")) == "2c 2d 2c"
+
+
+def test_a_bar_that_is_a_repeat_sign_has_the_notes_before_it():
+    style = "<measure-style><measure-repeat type='start'>1</measure-repeat></measure-style>"
+    sign = f"<attributes>{style}</attributes>"
+    assert spine(unchecked(note("C4") + note("D4"), sign + note("r", 24)).text) == "4c 4d 4c 4d"
+
+
+def test_parts_with_different_barlines_go_together_by_time():
+    text = to_kern(score(part(HALF, note("D4", 24)), part(note("E3", 24) + note("F3", 24))), "")[0].text
+    assert "2E\t2c\n=2\t=2\n2F\t2d\n" in text
+
+
+def test_a_transposing_part_is_spelt_like_the_others():
+    horn = "<key><fifths>-6</fifths></key>"
+    horn += "<transpose><diatonic>-4</diatonic><chromatic>-7</chromatic></transpose>"
+    parts = (
+        part(note("Gb4", 24), attributes=horn),
+        part(note("B2", 24), attributes="<key><fifths>5</fifths></key>"),
+    )
+    assert "2BB\t2B\n" in to_kern(score(*parts), "")[0].text
+
+
+@pytest.mark.parametrize(
+    "half",
+    [
+        "<diatonic>-1</diatonic>",
+        "<chromatic>-2</chromatic>",
+        "<diatonic>0</diatonic><chromatic>-2</chromatic>",
+    ],
+)
+def test_half_a_transposition(half):
+    assert spine(unchecked(HALF, attributes=f"<transpose>{half}</transpose>").text) == "2B-"
+
+
+def test_both_chords_of_a_tremolo_sound_throughout():
+    def shaken(name, length, kind):
+        return note(name, length, notations(f"<ornaments><tremolo type='{kind}'>2</tremolo></ornaments>"))
+
+    text = convert(
+        score(part(shaken("C4", 12, "start") + shaken("G4", 12, "stop"), shaken("E4", 24, "single")))
+    )
+    assert spine(text) == "2c@16@+2g@16@ 2e@16@"
+
+
+def test_every_score_of_an_archive_is_a_piece():
+    files = {
+        "a.xml": score(part(HALF)),
+        "b.abc": "X:1\nL:1/2\nK:C\nD",
+        "c.mxl": archive({"c.xml": score(part(HALF))}),
+    }
+    assert [spine(piece.text) for piece in to_kern(archive(files), "")] == ["2c", "2d", "2c"]
+
+
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "GB2312", "Big5", "UTF-16"])
+def test_a_declared_encoding(encoding):
+    titled = score(part(HALF), heading="<movement-title>春</movement-title>").decode()
+    data = f"<?xml version='1.0' encoding='{encoding}'?>{titled}".encode(encoding)
+    assert to_kern(data, "")[0].text.startswith("!!!OTL: 春\n")
+    with pytest.raises(InputError, match="declares entities"):
+        to_kern(
+            f"<?xml version='1.0' encoding='{encoding}'?><!DOCTYPE a [<!ENTITY e 'x'>]><a/>".encode(encoding),
+            "",
+        )

@@ -6,13 +6,12 @@ from fractions import Fraction
 from xml.etree.ElementTree import Element
 
 from humcad.formats import notation
-from humcad.formats.barlines import direction_kind
 from humcad.formats.chord_symbols import figured_bass, read_chord_symbol
 from humcad.formats.mei.editorial import text_of
 from humcad.formats.mei.layers import VALUES, NoteAnchor
 from humcad.formats.mei.staff import ALTERS, MeiStaff
 from humcad.formats.notation import CROTCHET, HIGHEST_STEP, Losses, Marking, NotatedChord, Words, dynamic
-from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO
+from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, direction_kind
 
 _SIGNS = {
     "fermata": ";",

@@ -183,13 +183,18 @@ class LayerReader:
             if element.find("syl") is not None
             else element.findall("verse") + element.findall("refrain")
         )
+        used: set[int] = set()
         for place, verse in enumerate(verses[:100], 1):
             name = verse.get("n", "") if verse is not element else ""
             key = int(name) if re.fullmatch("[0-9]{1,4}", name) else place
+            while key in used:
+                key += 1
+            used.add(key)
             chord.syllables += ((key, " ".join([self._syllable(one, key) for one in verse.iter("syl")])),)
 
     def _syllable(self, syllable: Element, verse: int) -> str:
         position, text = syllable.get("wordpos"), re.sub("^- +", "-", text_of(syllable))
+        text = re.sub(r"(?<=.)[_‿](?=\w)", " ", text)
         continues = self.staff.in_word.get((self.name, verse), False)
         if position and self.trusts_positions:
             continues = position in ("m", "t")

@@ -1,5 +1,6 @@
 """The notes and settings of a MIDI file, in ticks."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -80,12 +81,13 @@ def read_recording(data: bytes, losses: Losses) -> Recording:
 
 
 def _likeness(words: list[lyrics.TimedText], track: Track, resolution: int) -> tuple[float, float]:
-    """How alike the times of syllables and notes are, to the semiquaver; then how high the track is."""
-    times = {round(4 * time / resolution) for time, _ in words}
-    starts = {round(4 * note.start / resolution) for note in track.notes}
-    shared = len(times & starts)
+    """How many syllables and notes come within a semiquaver of each other; then how high the track is."""
+    times = {time for time, _ in words}
+    starts = [note.start for note in track.notes]
+    slack = resolution / 4
+    shared = sum(bisect_left(starts, time - slack) < bisect_right(starts, time + slack) for time in times)
     height = sum(note.midi for note in track.notes) / len(track.notes)
-    return shared / (len(times) + len(track.notes) - shared), height
+    return shared / (len(times) + len(starts)), height
 
 
 def _read_track(

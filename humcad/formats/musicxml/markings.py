@@ -1,16 +1,15 @@
 """What stands between MusicXML's notes: words, dynamics, jumps, chord symbols and figured bass."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from humcad.formats import notation
-from humcad.formats.barlines import direction_kind
 from humcad.formats.chord_symbols import NO_CHORD, chord_symbol, figured_bass
 from humcad.formats.musicxml.attributes import read_alter, read_letter
 from humcad.formats.musicxml.notations import VALUES
 from humcad.formats.notation import CROTCHET, Losses, Marking, SideToken, Words, dotted, dynamic
-from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA
+from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA, direction_kind
 from humcad.theory.pitch import pitch_class_name, to_fifths
 
 _JUMPS = {
@@ -40,6 +39,9 @@ def read_direction(direction: Element, hairpins: dict[str, str], losses: Losses)
     sound = direction.find("sound")
     text = ""
     for holder in direction.findall("direction-type"):
+        if text.strip() and holder.find("words") is not None:
+            marks.append(Words(text, below))
+            text = ""
         for child in holder:
             tag = child.tag
             if tag == "words":
@@ -61,16 +63,20 @@ def read_direction(direction: Element, hairpins: dict[str, str], losses: Losses)
         text += " "
     if text.strip():
         marks.append(Words(text, below))
-    return marks if sound is None else marks + read_sound(sound, text)
+    return (
+        marks
+        if sound is None
+        else marks + read_sound(sound, [one.text for one in marks if isinstance(one, Words)])
+    )
 
 
-def read_sound(sound: Element, printed: str = "") -> list[Marking]:
+def read_sound(sound: Element, printed: Sequence[str] = ()) -> list[Marking]:
     """The tempo, and the word for any jump that the printed words do not name."""
     marks: list[Marking] = []
     for name, value in sound.attrib.items():
         if name == "tempo" and (speed := _SPEED.match(value)) and float(speed[0]):
             marks.append(notation.tempo(float(speed[0])))
-        elif name in _JUMPS and value != "no" and direction_kind(printed) != _JUMPS[name]:
+        elif name in _JUMPS and value != "no" and _JUMPS[name] not in map(direction_kind, printed):
             marks.append(Words(_JUMPS[name]))
     return marks
 

@@ -9,7 +9,9 @@ BATCH = 40
 
 
 def measure(corpora, work):
-    for row, folder in (("C@merata", corpora / "camerata"), ("every MusicXML", music21_corpus())):
+    folders = {"C@merata": "camerata", "Lieder": "formats/lieder", "the MusicXML": "formats/musicxml-suite"}
+    for row, folder in {**folders, "every MusicXML": music21_corpus()}.items():
+        folder = corpora / folder
         texts = converted(sorted(p for p in folder.rglob("*") if p.suffix in (".xml", ".musicxml", ".mxl")))
         wrong = {path: sum(differences(path.read_bytes(), text), []) for path, text in texts.items()}
         for path in filter(wrong.get, wrong):
