@@ -27,6 +27,13 @@ class Bar(NamedTuple):
     closing: str
 
 
+class Span(NamedTuple):
+    """Written ticks that are played straight through; `end` is exclusive."""
+
+    start: int
+    end: int
+
+
 def read_bars(
     barlines: list[tuple[int, int, str]], meters: list[tuple[int, Meter | None]], end: int
 ) -> list[Bar]:

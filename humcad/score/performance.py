@@ -6,19 +6,11 @@ the list has left out is then taken once, without the repeats, as far as Fine or
 
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
-from typing import NamedTuple
 
-from humcad.score.bars import Bar, ends_section
+from humcad.score.bars import Bar, Span, ends_section
 from humcad.score.events import Events
 from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA, JumpSign, RepeatSigns
 from humcad.score.tokens import FERMATA, GRACE, PHRASE_END, REST, TIED_FROM
-
-
-class Span(NamedTuple):
-    """Written ticks that are played straight through; `end` is exclusive."""
-
-    start: int
-    end: int
 
 
 def order_of_performance(

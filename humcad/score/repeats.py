@@ -100,7 +100,7 @@ def _texts(piece: Piece) -> list[tuple[int, str]]:
     found = []
     for line in sorted(piece.lines_of("!") + piece.lines_of(GLOBAL)):
         record = piece.lines[line]
-        if first < line < stop and not record.startswith(("!!!", "!! segment")):
+        if first < line < stop and not record.startswith("!!!"):
             if not re.search(_ANY_WORD, record) and "olta" not in record:
                 continue
             for comment in dict.fromkeys(record.split("\t")):

@@ -1,16 +1,15 @@
 """A piece's music: what every analysis starts from. Only the events are read before they are asked for."""
 
+import re
 from bisect import bisect_right
 from functools import cached_property, reduce
 from operator import le, or_
 
 from humcad.humdrum.piece import Piece
-from humcad.score.bars import Bar, read_bars
+from humcad.score.bars import Bar, Span, read_bars
 from humcad.score.events import read_events
 from humcad.score.meter import read_meter
 from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
-from humcad.score.performance import Span, order_of_performance
-from humcad.score.repeats import read_repeat_signs
 from humcad.score.singers import named_as_voices
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, INVISIBLE, REST, TIED_FROM, TIED_TO, UNPITCHED
@@ -128,6 +127,11 @@ class Score:
     @cached_property
     def performance(self) -> list[Span]:
         """The written ticks in the order in which they are played: with repeats, endings, D.C. and D.S."""
+        if not _may_go_back(self.piece):
+            return [Span(0, self.end)]
+        from humcad.score.performance import order_of_performance
+        from humcad.score.repeats import read_repeat_signs
+
         signs = read_repeat_signs(self.piece, self.events, self.times, self.bars)
         keys = self.written_keys() if signs.directions else []
         return order_of_performance(signs, self.events, self.bars, keys[0][1].tonic if keys else None)
@@ -244,6 +248,17 @@ class Score:
                 break
             tracks.append(track)
         return tracks
+
+
+def _may_go_back(piece: Piece) -> bool:
+    """A quick look for a repeat bar, a section list or the word for a jump, which most songs are without."""
+    lines = piece.lines
+    if any(":" in lines[n] for n in piece.lines_of("=")) or any(
+        "*>[" in lines[n] for n in piece.lines_of("*")
+    ):
+        return True
+    remarks = [lines[n] for n in piece.lines_of("!")] + [each for each in piece.comments if each[:3] != "!!!"]
+    return bool(re.search(r"d\W*[cs]\b|capo|segno|\U0001d10b|&#", "\n".join(remarks).lower()))
 
 
 def _percussion_switches(records: list[tuple[int, str]]) -> list[int]:

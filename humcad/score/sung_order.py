@@ -4,8 +4,9 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from humcad.humdrum.errors import InputError
+from humcad.score.bars import Span
 from humcad.score.melody import Melody
-from humcad.score.performance import Span, before_upbeat, joined
+from humcad.score.performance import before_upbeat, joined
 
 MOST_REPEATS = 20  # times its written length, for a melody that grows past _ALWAYS_SHORT notes
 _ALWAYS_SHORT = 20_000

@@ -12,8 +12,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.words import Word, read_words
+from humcad.score.bars import Span
 from humcad.score.melody import Melody, parts_of
-from humcad.score.performance import Span
 from humcad.score.sung_order import SungOrder
 from humcad.score.verses import Verse
 

@@ -1,56 +1,10 @@
-"""The line ends that the phrase model gives a song as it is sung.
-
-In a hymn, a Lied or a part-song a breath need not be a line end, so the poem is divided as a whole: by the
-model's odds, by its capitals, and so that each line tends to be as long as one of the two before it.
-"""
+"""The line ends that the phrase model gives a song: its own in a melody, and the poem's in several voices."""
 
 from collections.abc import Sequence
-from math import inf, log
-from typing import NamedTuple
 
-from humcad.analysis.lyrics.sung_text import Stanza, read_stanzas
 from humcad.analysis.phrases.detect import Model, Phrases, find_phrases
-from humcad.analysis.phrases.poem import first_statements, repeats_words
 from humcad.score.melody import Melody
 from humcad.score.monophony import is_melody
-from humcad.score.sung_order import SungOrder, sung_order
-
-
-class LineWeights(NamedTuple):
-    """What a line gains or loses, in log odds.
-
-    odds       the weight of the model's own, which count up to _SUREST
-    capital    if the next word has one; `no_capital` if it has none in a text that has some
-    same       for the length of one of the two lines before; `near` for one syllable more or less
-    short      for each syllable under _SHORTEST; `long` for each over _LONGEST
-    """
-
-    odds: float
-    capital: float
-    no_capital: float
-    line: float
-    same: float
-    near: float
-    short: float
-    long: float
-
-
-# Chosen on half of the hymns and chansons: see man/accuracy-lines.md.
-HYMN = LineWeights(odds=1, capital=1, no_capital=0, line=0, same=1.5, near=1, short=-1, long=-1)
-PART_SONG = LineWeights(odds=0.6, capital=2.5, no_capital=-1, line=-3, same=3, near=3, short=-1, long=-1)
-_SUREST = 6.0
-_SHORTEST, _LONGEST = 6, 11
-_BEAM = 12
-_MOST_WORDS = 30  # in a line
-
-
-class _Poem(NamedTuple):
-    """The first stanza. `origins` has the first statement of each word."""
-
-    order: SungOrder
-    stanza: Stanza
-    origins: Sequence[int | None]
-    weights: LineWeights
 
 
 def find_line_ends(
@@ -61,114 +15,14 @@ def find_line_ends(
     count: int | None = None,
 ) -> list[Phrases]:
     """As `find_phrases`. A `threshold` or a `count` asks for the model's own ends."""
-    poems = [_poem_of(melody) if threshold is None and not count else None for melody in melodies]
-    pairs = list(zip(melodies, poems, strict=True))
-    plain = iter(find_phrases([own for own, poem in pairs if not poem], model, language, threshold, count))
-    every_note = iter(find_phrases([own for own, poem in pairs if poem], model, language, 0.0))
-    return [
-        _closing_on_final(melody, _divided(next(every_note), poem) if poem else next(plain))
-        for melody, poem in pairs
+    in_parts = [bool(melody.score.parts_with_lyrics) and not is_melody(melody.score) for melody in melodies]
+    if threshold is not None or count or not any(in_parts):
+        return find_phrases(melodies, model, language, threshold, count)
+    from humcad.analysis.phrases.poem_lines import divide_poem, read_poem
+
+    pairs = [
+        (melody, read_poem(melody) if own else None) for melody, own in zip(melodies, in_parts, strict=True)
     ]
-
-
-def _poem_of(melody: Melody) -> _Poem | None:
-    if not melody.score.parts_with_lyrics or is_melody(melody.score):
-        return None
-    order = sung_order(melody)
-    stanzas = read_stanzas(melody, order)
-    if not stanzas or not _is_sung_throughout(order, stanzas[0]):
-        return None
-    if repeats_words(melody, len(stanzas)):
-        return _Poem(order, stanzas[0], first_statements(stanzas[0]), PART_SONG)
-    return _Poem(order, stanzas[0], range(len(stanzas[0])), HYMN)
-
-
-def _is_sung_throughout(order: SungOrder, stanza: Stanza) -> bool:
-    """As against an incipit, or a text that breaks off."""
-    return 4 * (stanza[-1].places[-1] - stanza[0].places[0]) > 3 * len(order.notes) - _MOST_WORDS
-
-
-def _closing_on_final(melody: Melody, phrases: Phrases) -> Phrases:
-    if not melody.line or melody.score.performance == [(0, melody.score.end)]:
-        return phrases
-    notes = sung_order(melody).notes
-    last = max(notes)
-    kept = {end: chance for end, chance in zip(*phrases[:2], strict=True) if end <= last} | {notes[-1]: 1.0}
-    return Phrases(sorted(kept), [kept[end] for end in sorted(kept)], phrases.verses)
-
-
-def _divided(phrases: Phrases, poem: _Poem) -> Phrases:
-    """A line ends wherever the last word of one of the poem's lines is sung."""
-    order, stanza, origins, weights = poem
-    chance = dict(zip(*phrases[:2], strict=True))
-    stops = [sung.places[0] for sung in stanza[1:]] + [len(order.notes)]
-    closing: dict[int | None, list[int]] = {}
-    for sung, origin, stop in zip(stanza, origins, stops, strict=True):
-        notes = order.notes[sung.places[-1] : stop]
-        likeliest = max((chance[note] for note in notes), default=0.0)
-        closing.setdefault(origin, []).extend([note for note in notes if 2 * chance[note] >= likeliest][-1:])
-    firsts = [number for number, origin in enumerate(origins) if origin == number]
-    words = [stanza[word] for word in firsts]
-    merits = _merits(words, [[chance[note] for note in closing[word]] for word in firsts], weights)
-    lasts = _last_words(merits, _syllables_before(words), weights)
-    ends = sorted({note for last in lasts for note in closing[firsts[last]]} | {order.notes[-1]})
-    return Phrases(ends, [chance[note] for note in ends], phrases.verses)
-
-
-def _merits(words: Stanza, chances: list[list[float]], weights: LineWeights) -> list[float]:
-    """What speaks for a line's end after each word. One that shares a note with the next ends none."""
-    capitals = [sung.word.written.lstrip("[(\"'«“‘„¿¡")[:1].isupper() for sung in words[1:]]
-    # German nouns have capitals too.
-    trust = min(1.0, len(words) / (4 * sum(capitals) or 1)) ** 4
-    cases = (weights.no_capital if any(capitals) else 0.0), weights.capital * trust
-    merits = [
-        weights.odds * sum(map(_log_odds, own)) / len(own) + cases[is_capital] if own else -inf
-        for own, is_capital in zip(chances, capitals, strict=False)
-    ]
-    return [*merits, 0.0]
-
-
-def _log_odds(chance: float) -> float:
-    return max(-_SUREST, min(_SUREST, log((chance + 1e-6) / (1 - chance + 1e-6))))
-
-
-def _syllables_before(words: Stanza) -> list[int]:
-    """Before each word, and in all. Syllables that share a note count as one."""
-    counts, latest = [0], -1
-    for sung in words:
-        counts.append(counts[-1] + len(set(sung.places) - {latest}))
-        latest = sung.places[-1]
-    return counts
-
-
-def _last_words(merits: list[float], counts: list[int], weights: LineWeights) -> list[int]:
-    """The best division, by a beam search whose state is where the last two lines began."""
-    # For each place between words: by the last two lengths, the total and the state that it came from.
-    beams: list[dict[tuple[int, int], tuple[float, int, tuple[int, int]]]] = [{(0, 0): (0.0, 0, (0, 0))}]
-    latest = 0
-    for stop, merit in enumerate(merits, 1):
-        ways: dict[tuple[int, int], tuple[float, int, tuple[int, int]]] = {}
-        for start in range(min(max(stop - _MOST_WORDS, 0), latest), stop) if merit > -inf else ():
-            length = counts[stop] - counts[start]
-            for before, (total, _, _) in beams[start].items():
-                way = total + merit + _length_merit(length, before, weights), start, before
-                ways[before[1], length] = max(way, ways.get((before[1], length), way))
-        beams.append(dict(sorted(ways.items(), key=lambda entry: entry[1])[-_BEAM:]))
-        latest = stop if ways else latest
-    lasts = []
-    stop, state = len(merits), max(beams[-1], key=beams[-1].__getitem__)
-    while stop:
-        lasts.append(stop - 1)
-        _, stop, state = beams[stop][state]
-    return lasts[::-1]
-
-
-def _length_merit(length: int, before: tuple[int, int], weights: LineWeights) -> float:
-    away = min(abs(length - before[0]), abs(length - before[1]))
-    likeness = weights.same if away == 0 else weights.near if away == 1 or not before[1] else 0.0
-    return (
-        weights.line
-        + likeness
-        + weights.short * max(_SHORTEST - length, 0)
-        + weights.long * max(length - _LONGEST, 0)
-    )
+    plain = iter(find_phrases([melody for melody, poem in pairs if not poem], model, language))
+    every_note = iter(find_phrases([melody for melody, poem in pairs if poem], model, language, 0.0))
+    return [divide_poem(next(every_note), poem) if poem else next(plain) for _, poem in pairs]

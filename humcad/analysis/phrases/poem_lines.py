@@ -1,0 +1,146 @@
+"""Where the lines of a poem end, in music of several voices.
+
+In a hymn, a Lied or a part-song a breath need not be a line end, so the poem is divided as a whole: by the
+model's odds, by its capitals, and so that each line tends to be as long as one of the two before it.
+"""
+
+from collections.abc import Sequence
+from math import inf, log
+from typing import NamedTuple
+
+from humcad.analysis.lyrics.sung_text import Stanza, read_stanzas
+from humcad.analysis.phrases.detect import Phrases
+from humcad.analysis.phrases.poem import first_statements, repeats_words
+from humcad.score.melody import Melody
+from humcad.score.sung_order import SungOrder, sung_order
+
+
+class LineWeights(NamedTuple):
+    """What a line gains or loses, in log odds.
+
+    odds       the weight of the model's own, which count up to _SUREST
+    capital    if the next word has one; `no_capital` if it has none in a text that has some
+    same       for the length of one of the two lines before; `near` for one syllable more or less
+    short      for each syllable under _SHORTEST; `long` for each over _LONGEST
+    """
+
+    odds: float
+    capital: float
+    no_capital: float
+    line: float
+    same: float
+    near: float
+    short: float
+    long: float
+
+
+# Chosen on half of the hymns and chansons: see man/accuracy-lines.md.
+HYMN = LineWeights(odds=1, capital=1, no_capital=0, line=0, same=1.5, near=1, short=-1, long=-1)
+PART_SONG = LineWeights(odds=0.6, capital=2.5, no_capital=-1, line=-3, same=3, near=3, short=-1, long=-1)
+_SUREST = 6.0
+_SHORTEST, _LONGEST = 6, 11
+_BEAM = 12
+_MOST_WORDS = 30  # in a line
+
+
+class Poem(NamedTuple):
+    """The first stanza. `origins` has the first statement of each word."""
+
+    order: SungOrder
+    stanza: Stanza
+    origins: Sequence[int | None]
+    weights: LineWeights
+
+
+def read_poem(melody: Melody) -> Poem | None:
+    order = sung_order(melody)
+    stanzas = read_stanzas(melody, order)
+    if not stanzas or not _is_sung_throughout(order, stanzas[0]):
+        return None
+    if repeats_words(melody, len(stanzas)):
+        return Poem(order, stanzas[0], first_statements(stanzas[0]), PART_SONG)
+    return Poem(order, stanzas[0], range(len(stanzas[0])), HYMN)
+
+
+def _is_sung_throughout(order: SungOrder, stanza: Stanza) -> bool:
+    """As against an incipit, or a text that breaks off."""
+    return 4 * (stanza[-1].places[-1] - stanza[0].places[0]) > 3 * len(order.notes) - _MOST_WORDS
+
+
+def divide_poem(phrases: Phrases, poem: Poem) -> Phrases:
+    """`phrases` has every note. A line ends wherever the last word of one of the poem's lines is sung."""
+    order, stanza, origins, weights = poem
+    chance = dict(zip(*phrases[:2], strict=True))
+    stops = [sung.places[0] for sung in stanza[1:]] + [len(order.notes)]
+    closing: dict[int | None, list[int]] = {}
+    for sung, origin, stop in zip(stanza, origins, stops, strict=True):
+        notes = order.notes[sung.places[-1] : stop]
+        likeliest = max((chance.get(note, 0.0) for note in notes), default=0.0)
+        closing.setdefault(origin, []).extend(
+            [note for note in notes if 2 * chance.get(note, 0.0) >= likeliest][-1:]
+        )
+    firsts = [number for number, origin in enumerate(origins) if origin == number]
+    words = [stanza[word] for word in firsts]
+    merits = _merits(words, [[chance.get(note, 0.0) for note in closing[word]] for word in firsts], weights)
+    lasts = _last_words(merits, _syllables_before(words), weights)
+    ends = sorted({note for last in lasts for note in closing[firsts[last]]} | {order.notes[-1]})
+    return Phrases(ends, [chance.get(note, 0.0) for note in ends], phrases.verses)
+
+
+def _merits(words: Stanza, chances: list[list[float]], weights: LineWeights) -> list[float]:
+    """What speaks for a line's end after each word. One that shares a note with the next ends none."""
+    capitals = [sung.word.written.lstrip("[(\"'«“‘„¿¡")[:1].isupper() for sung in words[1:]]
+    # German nouns have capitals too.
+    trust = min(1.0, len(words) / (4 * sum(capitals) or 1)) ** 4
+    cases = (weights.no_capital if any(capitals) else 0.0), weights.capital * trust
+    merits = [
+        weights.odds * sum(map(_log_odds, own)) / len(own) + cases[is_capital] if own else -inf
+        for own, is_capital in zip(chances, capitals, strict=False)
+    ]
+    return [*merits, 0.0]
+
+
+def _log_odds(chance: float) -> float:
+    return max(-_SUREST, min(_SUREST, log((chance + 1e-6) / (1 - chance + 1e-6))))
+
+
+def _syllables_before(words: Stanza) -> list[int]:
+    """Before each word, and in all. Syllables that share a note count as one."""
+    counts, latest = [0], -1
+    for sung in words:
+        counts.append(counts[-1] + len(set(sung.places) - {latest}))
+        latest = sung.places[-1]
+    return counts
+
+
+def _last_words(merits: list[float], counts: list[int], weights: LineWeights) -> list[int]:
+    """The best division, by a beam search whose state is where the last two lines began."""
+    # For each place between words: by the last two lengths, the total and the state that it came from.
+    beams: list[dict[tuple[int, int], tuple[float, int, tuple[int, int]]]] = [{(0, 0): (0.0, 0, (0, 0))}]
+    latest = 0
+    for stop, merit in enumerate(merits, 1):
+        ways: dict[tuple[int, int], tuple[float, int, tuple[int, int]]] = {}
+        for start in range(min(max(stop - _MOST_WORDS, 0), latest), stop) if merit > -inf else ():
+            length = counts[stop] - counts[start]
+            for before, (total, _, _) in beams[start].items():
+                way = total + merit + _length_merit(length, before, weights), start, before
+                ways[before[1], length] = max(way, ways.get((before[1], length), way))
+        beams.append(dict(sorted(ways.items(), key=lambda entry: entry[1])[-_BEAM:]))
+        latest = stop if ways else latest
+    lasts = []
+    stop, state = len(merits), max(beams[-1], key=beams[-1].__getitem__)
+    while stop:
+        lasts.append(stop - 1)
+        _, stop, state = beams[stop][state]
+    return lasts[::-1]
+
+
+def _length_merit(length: int, before: tuple[int, int], weights: LineWeights) -> float:
+    away = min(abs(length - before[0]), abs(length - before[1]))
+    likeness = weights.same if away == 0 else weights.near if away == 1 or not before[1] else 0.0
+    return (
+        weights.line
+        + likeness
+        + weights.short * max(_SHORTEST - length, 0)
+        + weights.long * max(length - _LONGEST, 0)
+    )
