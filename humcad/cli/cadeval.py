@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from humcad.cli.arguments import Command
 from humcad.cli.main import output
 from humcad.cli.sources import Sources
-from humcad.cli.table import format_rows
 from humcad.filters.learning.options import EvaluateOptions
+from humcad.filters.table import format_rows
 
 COMMAND = Command(
     "cadeval",

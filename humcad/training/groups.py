@@ -14,6 +14,7 @@ from humcad.analysis.harmony.network import STYLES
 from humcad.humdrum.errors import InputError
 
 MOST_WEIGHT = 100
+_OTHER_NAMES = {"piece": "id", "family": "group"}  # as cadindex --families writes them
 
 
 class Listing(NamedTuple):
@@ -25,12 +26,12 @@ class Listing(NamedTuple):
 
 
 class GroupTable:
-    """Without a path, the table is empty."""
+    """Without a path, the table is empty. `content` is the file's, where it has been read already."""
 
-    def __init__(self, path: str | Path | None = None) -> None:
+    def __init__(self, path: str | Path | None = None, content: bytes | None = None) -> None:
         self.path = path
         self.rows: dict[str, Listing] = {}
-        for line, row in read_rows(path, ("id", "group")) if path else ():
+        for line, row in read_rows(path, ("id", "group"), content) if path else ():
             name, place = row.get("id", ""), f"{path}:{line}"
             weight = _number(row, "weight", 1, MOST_WEIGHT, place)
             listing = Listing(row.get("group", ""), weight, int(_number(row, "style", 0, STYLES - 1, place)))
@@ -68,10 +69,12 @@ def _key(name: str) -> str:
     return piece_id(name).casefold()
 
 
-def read_rows(path: str | Path, columns: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
+def read_rows(
+    path: str | Path, columns: tuple[str, ...], content: bytes | None = None
+) -> list[tuple[int, dict[str, str]]]:
     from ftfy import guess_bytes
 
-    text = guess_bytes(Path(path).read_bytes())[0].lstrip("\ufeff")
+    text = guess_bytes(Path(path).read_bytes() if content is None else content)[0].lstrip("\ufeff")
     for delimiter in "\t,;":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         try:
@@ -79,6 +82,10 @@ def read_rows(path: str | Path, columns: tuple[str, ...]) -> list[tuple[int, dic
         except csv.Error as error:
             raise InputError(f"{path}:{reader.line_num}: {error}") from None
         header = [name.lower() for name in rows[0][1]] if rows else []
+        header = [
+            name if _OTHER_NAMES.get(name) not in set(columns) - set(header) else _OTHER_NAMES[name]
+            for name in header
+        ]
         if set(columns) <= set(header):
             return [(line, dict(zip(header, row, strict=False))) for line, row in rows[1:]]
     raise InputError(f"{path}: the first line must name the columns {' and '.join(columns)}")

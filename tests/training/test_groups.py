@@ -26,7 +26,7 @@ def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, delimiter, newline, e
         ("id,group\na,x\na,x\nA.krn,y\n", ":4: A.krn is in two groups"),
         ("id,group,weight\na,x,1\na,x,2\n", "listed twice"),
         ("id,group,weight\na,x,-1\n", ":2: a weight is a number"),
-        ("name,family\na,x\n", "columns id and group"),
+        ("name,kind\na,x\n", "columns id and group"),
         ("", "columns id and group"),
     ],
 )

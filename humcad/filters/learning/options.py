@@ -1,28 +1,19 @@
 """The options of cadtrain and cadeval, and which of them go together."""
 
 from humcad.evaluation.folds import FOLDS
+from humcad.filters.cadindex.options import TIGHTNESS, TUNE_ONLY
 from humcad.filters.errors import UsageError
 from humcad.filters.options import Options, flag, option
 from humcad.filters.values import LANGUAGE, PART, between, input_file, numbers, one_of, positive
 
 # Each task has a file here, and takes these options besides --task, --groups, --model, --seed and -o.
 _FOLDING = {"hold_out", "folds", "fold", "threshold"}
+_NETWORK = {"method", "scratch", "epochs"}
 TASKS = {
-    "phrases": {
-        "k",
-        "lang",
-        "labels",
-        "method",
-        "leaves",
-        "scratch",
-        "forget",
-        "epochs",
-        "errors",
-        "paper_tables",
-        *_FOLDING,
-    },
-    "harmony": {"method", "scratch", "epochs"},
-    "cadences": {"method", "scratch", "epochs"},
+    "phrases": {"k", "lang", "labels", "leaves", "forget", "errors", "paper_tables", *_FOLDING, *_NETWORK},
+    "harmony": _NETWORK,
+    "cadences": _NETWORK,
+    "families": {"k", "tightness", "tune_only"},
     "renaissance": {"lines", *_FOLDING},
 }
 LABELS = ("marks", "plines", "spine", "fermatas")
@@ -30,7 +21,10 @@ LABELS = ("marks", "plines", "spine", "fermatas")
 
 class LearningOptions(Options):
     task: str = option(
-        one_of(*TASKS), "TASK", "phrases (default), harmony, cadences or renaissance", default="phrases"
+        one_of(*TASKS),
+        "TASK",
+        "phrases (default), harmony, cadences, renaissance or families",
+        default="phrases",
     )
     labels: str | None = option(one_of(*LABELS), "KIND", "phrases by marks ({ }), plines, spine or fermatas")
     method: str | None = option(one_of("paper"), "paper", "use the published method")
@@ -66,6 +60,8 @@ class TrainOptions(LearningOptions):
             raise UsageError(f"--method paper has nothing to learn for --task {self.task}")
         if self.model and self.task == "renaissance":
             raise UsageError("--task renaissance cannot go on from a --model")
+        if self.task == "families":
+            raise UsageError("--task families is for cadeval")
         if not self.o:
             raise UsageError("name the model to write with -o")
         if self.leaves and (not self.method or self.leaves < 2):
@@ -80,12 +76,16 @@ class EvaluateOptions(LearningOptions):
     threshold: float | None = option(between(0, 1), "P", "end a phrase at this probability or more")
     errors: bool = flag("list each song with its errors, worst first")
     paper_tables: list[int] = option(numbers, "N,N", "run the published experiments: 1,2,3", default=[])
+    tightness: float | None = TIGHTNESS
+    tune_only: bool = TUNE_ONLY
     gold: str | None = option(input_file, "XML", "score C@merata answer files against these")
 
     def check(self) -> None:
         self.exclude("gold", *(name for name in self.declared if name != "gold"))
         super().check()
         self.exclude("paper_tables", "model", "scratch", "forget", "epochs", "threshold", "errors")
+        if self.task == "families" and (self.model or not self.groups):
+            raise UsageError("--task families needs the known families in --groups, and takes no --model")
         training = self.given("scratch", "forget", "epochs", "seed")
         if training and not (self.folds or self.paper_tables):
             raise UsageError(f"{training[0]} is for cross-validation, with --folds")
