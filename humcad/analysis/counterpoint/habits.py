@@ -80,7 +80,8 @@ def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
     fifths = score.note_table.fifths
     onsets = sorted({onset for line in lines for onset in line.onset})[:_MOST_ONSETS]
     counts = dict.fromkeys(("tritones", "struck discords", "suspensions", "thin", "crossings", "sixths"), 0)
-    counts |= {"roots by step": 0, "staggered": 0, "one voice": 0, "gaps": 0}
+    counts |= {"roots by step": 0, "staggered": 0, "gaps": 0, "parallels": 0}
+    octaves: set[tuple[int, int]] = set()
     root, parts = None, len({line.part for line in lines})
     for tick in onsets:
         chord = chord_at(lines, tick)
@@ -95,8 +96,10 @@ def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
         )
         counts["suspensions"] += any(_is_suspension(line, place, tick, chord) for line, place in chord)
         counts["thin"] += 1 < len({line.part for line, _ in chord}) < parts
-        counts["one voice"] += len(chord) == 1
         counts["gaps"] += len(chord) > 2 and sorted(heights)[1] - min(heights) > _OCTAVE
+        moving = [(id(line), line.midi[n] % 12) for line, n in chord if _moves_at(line, n, tick)]
+        before, octaves = octaves, {(a, b) for (a, x), (b, y) in combinations(moving, 2) if x == y}
+        counts["parallels"] += bool(before & octaves)
         counts["crossings"] += heights not in (sorted(heights), sorted(heights, reverse=True))
         counts["sixths"] += bass in struck and above in ({0, 4, 3}, {0, -3, -4})
         counts["staggered"] += any(
@@ -108,6 +111,10 @@ def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
             counts["roots by step"] += root is not None and abs(bass - root) in _SECONDS_AND_SEVENTHS
             root = bass
     return {name: count / len(onsets) for name, count in counts.items()}
+
+
+def _moves_at(line: Line, place: int, tick: int) -> bool:
+    return line.onset[place] == tick and bool((line.midi[place] - line.midi[place - 1]) % 12)
 
 
 def _is_suspension(line: Line, place: int, tick: int, chord: list[tuple[Line, int]]) -> bool:

@@ -22,7 +22,7 @@ _MUTABLE = 4  # the intervals of which a tonal answer may change one
 _MOST_COMPARED = 12  # earlier passages with the same head
 
 
-class Entry(NamedTuple):
+class ImitativeEntry(NamedTuple):
     """The part `follower` takes up what the part `leader` began `lag` ticks before. They can be one staff.
 
     steps, semitones              from the leader's notes to the follower's; below zero for an entry below
@@ -38,6 +38,9 @@ class Entry(NamedTuple):
     follower_notes: list[int]
 
 
+Entry = ImitativeEntry
+
+
 class _Place(NamedTuple):
     onset: int
     voice: int
@@ -45,7 +48,7 @@ class _Place(NamedTuple):
     enters: bool
 
 
-def find_entries(score: Score, lines: list[Line] | None = None) -> list[Entry]:
+def find_entries(score: Score, lines: list[Line] | None = None) -> list[ImitativeEntry]:
     """In the order of the followers' first notes. Each answers the latest voice that had its motive."""
     lines = read_lines(score) if lines is None else lines
     reach = _MOST_PULSES_BEHIND * pulse_of(score)
@@ -82,7 +85,7 @@ def _by_head(lines: list[Line]) -> dict[tuple[int, ...], list[_Place]]:
     return heads
 
 
-def _entries(lines: list[Line], matches: list[tuple[_Place, _Place]]) -> Iterator[Entry]:
+def _entries(lines: list[Line], matches: list[tuple[_Place, _Place]]) -> Iterator[ImitativeEntry]:
     answered: set[_Place] = set()
     followed_to: dict[tuple[int, int, int], int] = {}  # in a canon, a rest starts no new entry
     for late, early in matches:
@@ -130,13 +133,13 @@ def _is_motive(leader: Line, early: _Place, follower: Line, late: _Place, count:
     return unbroken and count >= fewest and 2 * moves >= fewest and len(set(ours)) > 2 - (count > fewest)
 
 
-def _entry(leader: Line, first: int, follower: Line, second: int, count: int) -> Entry:
+def _entry(leader: Line, first: int, follower: Line, second: int, count: int) -> ImitativeEntry:
     """A tonal answer has the interval at which most of its notes lie."""
     pairs = list(zip(range(first, first + count), range(second, second + count), strict=True))
     intervals = Counter(
         (follower.step[b] - leader.step[a], follower.midi[b] - leader.midi[a]) for a, b in pairs
     )
-    return Entry(
+    return ImitativeEntry(
         leader.part,
         follower.part,
         *intervals.most_common(1)[0][0],

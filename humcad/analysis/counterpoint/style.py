@@ -39,6 +39,9 @@ _SHARED_STAVES = -3.0
 _LATE_SIGNATURE = -2.0
 _SHORT_NOTES = -2.0
 _UNLESS_SHOWN = -1.5
+# Broken chords and doubled parts are foreign to the style, whatever else the voices do.
+_FOREIGN = {"leaps running": 0.4, "leaps from quick notes": 0.42, "parallels": 0.3}
+_WHERE_FOREIGN = -3.0
 _NOTES_FOR_HABITS = 200
 
 
@@ -50,9 +53,12 @@ def is_renaissance(score: Score) -> bool:
     if not lines:
         return False
     pulse = pulse_of(score)
-    habits = BIAS + sum(WEIGHTS[name] * value for name, value in habits_of(score, lines, pulse).items())
+    habits = habits_of(score, lines, pulse)
+    odds = BIAS + sum(WEIGHTS[name] * value for name, value in habits.items())
+    if any(habits[name] > most for name, most in _FOREIGN.items()):
+        odds = min(odds, _WHERE_FOREIGN)
     trust = min(len(score.note_table.midi) / _NOTES_FOR_HABITS, 1)
-    return trust * habits + (1 - trust) * _UNLESS_SHOWN + _by_notation(score, lines, pulse) > 0
+    return trust * odds + (1 - trust) * _UNLESS_SHOWN + _by_notation(score, lines, pulse) > 0
 
 
 def _by_notation(score: Score, lines: list[Line], pulse: float) -> float:

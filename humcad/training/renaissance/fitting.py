@@ -17,16 +17,16 @@ from humcad.analysis.cadences.renaissance.features import OF_FORMULAS, OF_NOTES
 from humcad.analysis.cadences.renaissance.naming import clausula_of
 from humcad.analysis.cadences.renaissance.trees import (
     BRANCHES,
+    CandidateTable,
     ClausulaModel,
-    Table,
     Trees,
     calibrated,
     tabulate,
 )
-from humcad.evaluation.renaissance import Label, pair
 from humcad.humdrum.errors import InputError
 from humcad.models.arrays import Array
 from humcad.score.score import Score
+from humcad.training.renaissance.pairing import CadenceLabel, pair
 
 _TREES = 200
 _FIRST_TREES = 60
@@ -44,11 +44,11 @@ class LabelledPolyphony(NamedTuple):
     polyphony: Polyphony
     candidates: list[Candidate]
     clausulae: list[Clausula]
-    table: Table
-    labels: list[Label]
+    table: CandidateTable
+    labels: list[CadenceLabel]
 
     @classmethod
-    def of(cls, score: Score, labels: list[Label]) -> "LabelledPolyphony":
+    def of(cls, score: Score, labels: list[CadenceLabel]) -> "LabelledPolyphony":
         polyphony = Polyphony(score)
         candidates = polyphony.candidates()
         clausulae = [clausula_of(polyphony, candidate, None) for candidate in candidates]
@@ -93,7 +93,7 @@ def _targets(piece: LabelledPolyphony, chances: Array | None) -> Array:
     return targets
 
 
-def _fit_to(label: Label, clausula: Clausula) -> float:
+def _fit_to(label: CadenceLabel, clausula: Clausula) -> float:
     cantizans, tenorizans = (role and role.part for role in (clausula.cantizans, clausula.tenorizans))
     return (
         2 * (cantizans == label.cantizans)

@@ -9,23 +9,23 @@ from humcad.analysis.cadences.renaissance.clausula import KIND_NAMES, PHRYGIAN, 
 from humcad.analysis.cadences.renaissance.find import describe_written
 from humcad.analysis.counterpoint.lines import pulse_of
 from humcad.analysis.counterpoint.parts import part_names
-from humcad.evaluation.renaissance import AUTHENTIC_KINDS, Label
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
 from humcad.theory.pitch import FIFTHS, LETTERS
 from humcad.training.groups import piece_id, read_rows
+from humcad.training.renaissance.pairing import AUTHENTIC_KINDS, CadenceLabel
 
 _BARS_BEFORE, _BARS_AFTER = 2, 1
 _TONE = re.compile(r"([A-G])([b♭-]?)([#♯]?)")
 _KINDS = {"phrygian": (PHRYGIAN,), "plagal": (PLAGAL,)} | {kind.lower(): (kind,) for kind in KIND_NAMES}
 
 
-def spine_labels(score: Score) -> list[Label]:
+def spine_labels(score: Score) -> list[CadenceLabel]:
     """The tone and roles of each are those that the notes have there."""
     written = [(c.line, c.type, None) for c in written_cadences(score) if c.type in KIND_NAMES]
     pulse = round(pulse_of(score))
     return [
-        Label(
+        CadenceLabel(
             cadence.tick - pulse,
             cadence.tick + pulse + 1,
             range(cadence.tick, cadence.tick + 1),
@@ -55,7 +55,7 @@ class LineTable:
             piece = piece_id(row.get("piece", "")).casefold()
             self.lines.setdefault(piece, []).append(_read_line(row, f"{path}:{number}"))
 
-    def labels(self, name: str, score: Score) -> list[Label]:
+    def labels(self, name: str, score: Score) -> list[CadenceLabel]:
         """A line without a cadence counts only where no labelled one ends with it, as a repeat's does."""
         lines = self.lines.get(piece_id(name).casefold(), [])
         labelled = {line.last_bar for line in lines if line.cadence}
@@ -75,15 +75,17 @@ def _read_line(row: dict[str, str], place: str) -> _VerseLine:
     return _VerseLine(int(bar), cadence, fifths, (row.get("cantizans", ""), row.get("tenorizans", "")))
 
 
-def _label(line: _VerseLine, score: Score, parts: dict[str, int]) -> Label:
+def _label(line: _VerseLine, score: Score, parts: dict[str, int]) -> CadenceLabel:
     def ticks(first: int, last: int) -> range:
         bars = [bar for bar in score.bars if first <= bar.number - line.last_bar <= last]
         return range(bars[0].start, bars[-1].end) if bars else range(0)
 
     if not line.cadence:
         near = ticks(-1, 0)
-        return Label(near.start, near.stop, near)
+        return CadenceLabel(near.start, near.stop, near)
     near = ticks(-_BARS_BEFORE, _BARS_AFTER)
     kinds = _KINDS.get(line.cadence.lower(), AUTHENTIC_KINDS)
     cantizans, tenorizans = (parts.get(name.casefold()) for name in line.parts)
-    return Label(near.start, near.stop, ticks(0, 0), line.cadence, kinds, line.fifths, cantizans, tenorizans)
+    return CadenceLabel(
+        near.start, near.stop, ticks(0, 0), line.cadence, kinds, line.fifths, cantizans, tenorizans
+    )

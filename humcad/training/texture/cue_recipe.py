@@ -15,10 +15,10 @@ from sklearn.linear_model import LogisticRegression
 from humcad.analysis.counterpoint.lines import pulse_of, read_lines
 from humcad.analysis.texture.cues import Cues, Moment, read_moments
 from humcad.analysis.texture.stretches import HOMOPHONIC, POLYPHONIC
-from humcad.evaluation.texture import Span, marked_spans
 from humcad.score.score import Score
 from humcad.training.corpora import read_score, recipe_paths, write_lines
 from humcad.training.texture.repertoires import files
+from humcad.training.texture.spans import TextureSpan, marked_spans
 
 _WINDOW = 8  # pulses
 _LONGEST_ONSET = 2
@@ -26,7 +26,7 @@ _JOSQUIN_WEIGHT = {True: 0.3, False: 2.5}  # against either marked label's; with
 _STRENGTH = 400  # the whole weight of a label, against the regularisation
 
 
-class Window(NamedTuple):
+class CueWindow(NamedTuple):
     """The mean cues of some moments. The windows of a span share a weight of 1."""
 
     of_notes: Cues
@@ -35,7 +35,7 @@ class Window(NamedTuple):
     weight: float
 
 
-def windows_of(score: Score, spans: Sequence[Span]) -> Iterator[Window]:
+def windows_of(score: Score, spans: Sequence[TextureSpan]) -> Iterator[CueWindow]:
     pulse = pulse_of(score)
     moments = list(read_moments(score, read_lines(score), pulse))
     lengths = np.minimum(
@@ -48,20 +48,24 @@ def windows_of(score: Score, spans: Sequence[Span]) -> Iterator[Window]:
             yield _window([moments[n] for n in some], lengths[some].tolist(), label, 1 / count)
 
 
-def _window(moments: list[Moment], lengths: list[float], label: str, weight: float) -> Window:
+def _window(moments: list[Moment], lengths: list[float], label: str, weight: float) -> CueWindow:
     def mean(rows: list[Cues]) -> Cues:
         return {name: float(np.average([row[name] for row in rows], weights=lengths)) for name in rows[0]}
 
     words = [moment.of_words for moment in moments]
-    return Window(mean([each.of_notes for each in moments]), mean(words) if all(words) else {}, label, weight)
+    return CueWindow(
+        mean([each.of_notes for each in moments]), mean(words) if all(words) else {}, label, weight
+    )
 
 
-def josquin_windows(corpora: Path) -> list[Window]:
+def josquin_windows(corpora: Path) -> list[CueWindow]:
     scores = map(read_score, files(corpora, "Josquin", fitted=True))
-    return [window for score in scores for window in windows_of(score, [Span(0, score.end, POLYPHONIC)])]
+    return [
+        window for score in scores for window in windows_of(score, [TextureSpan(0, score.end, POLYPHONIC)])
+    ]
 
 
-def fit(marked: Sequence[Window], josquin: Sequence[Window], with_words: bool) -> Cues:
+def fit(marked: Sequence[CueWindow], josquin: Sequence[CueWindow], with_words: bool) -> Cues:
     chordal, other = ([w for w in marked if (w.label == HOMOPHONIC) == wanted] for wanted in (True, False))
     rows: list[Cues] = []
     labels, weights = [], []

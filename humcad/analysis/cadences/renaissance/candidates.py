@@ -26,7 +26,7 @@ _LONGEST_ORNAMENT = 2  # notes
 _BASS_LEAPS = (3, -4, 7)  # staff steps: up a fourth, down a fifth, up an octave
 
 
-class Motion(NamedTuple):
+class VoiceMotion(NamedTuple):
     """How a voice comes to a moment. `last` and `goal` are places in its line; `goal` is None in a rest."""
 
     voice: int
@@ -49,7 +49,7 @@ class Formula(NamedTuple):
     complete  whether it goes where the role leads
     """
 
-    motion: Motion
+    motion: VoiceMotion
     first: int
     penult: int
     complete: bool
@@ -64,7 +64,7 @@ class Candidate(NamedTuple):
 
     tick: int
     letter: int
-    motions: list[Motion]
+    motions: list[VoiceMotion]
     cantizans: Formula | None
     tenorizans: Formula | None
     bassizans: Formula | None
@@ -170,7 +170,7 @@ class Polyphony:
 
     def candidates_at(self, tick: int) -> list[Candidate]:
         motions = [
-            Motion(voice, line, last, line.sounding_at(tick))
+            VoiceMotion(voice, line, last, line.sounding_at(tick))
             for voice, line in enumerate(self.lines)
             if (last := line.sounding_at(tick - 1)) is not None
         ]
@@ -186,7 +186,9 @@ class Polyphony:
         found = [self._candidate(tick, letter, motions, bass) for letter in sorted(letters)]
         return _with_phrygian_bass([candidate for candidate in found if candidate])
 
-    def _candidate(self, tick: int, letter: int, motions: list[Motion], bass: Motion) -> Candidate | None:
+    def _candidate(
+        self, tick: int, letter: int, motions: list[VoiceMotion], bass: VoiceMotion
+    ) -> Candidate | None:
         cantizans = self._best([self._cantizans(motion, letter, tick) for motion in motions])
         others = [motion for motion in motions if not cantizans or motion is not cantizans.motion]
         tenorizans = self._best([self._tenorizans(motion, letter, tick) for motion in others])
@@ -199,7 +201,7 @@ class Polyphony:
         leap = self._plagal_bass(bass, letter, tick)
         return leap and Candidate(tick, letter, motions, None, None, leap, True)
 
-    def _plagal_bass(self, bass: Motion, letter: int, tick: int) -> Formula | None:
+    def _plagal_bass(self, bass: VoiceMotion, letter: int, tick: int) -> Formula | None:
         """4 to 1. At a close, a scale or a passing note may fill the leap."""
         line, goal = bass.line, bass.goal
         if goal is None or goal == bass.last or degree_of(line, goal, letter) != FINAL:
@@ -224,7 +226,7 @@ class Polyphony:
             default=None,
         )
 
-    def _penult(self, motion: Motion, letter: int, degree: int, tick: int) -> int | None:
+    def _penult(self, motion: VoiceMotion, letter: int, degree: int, tick: int) -> int | None:
         """The place of the last note on this degree, if at most a short ornament follows it."""
         line = motion.line
         if motion.goal == motion.last:
@@ -236,7 +238,7 @@ class Polyphony:
                 break
         return None
 
-    def _cantizans(self, motion: Motion, letter: int, tick: int) -> Formula | None:
+    def _cantizans(self, motion: VoiceMotion, letter: int, tick: int) -> Formula | None:
         line, goal = motion.line, motion.goal
         penult = self._penult(motion, letter, SEVENTH, tick)
         if penult is None:
@@ -248,7 +250,7 @@ class Polyphony:
         return Formula(motion, first, penult, complete) if complete or first < penult else None
 
     @staticmethod
-    def _slow_landini(motion: Motion, letter: int) -> int | None:
+    def _slow_landini(motion: VoiceMotion, letter: int) -> int | None:
         line, last = motion.line, motion.last
         if motion.steps != 2 or last < 2 or degree_of(line, last, letter) != SIXTH:
             return None
@@ -256,7 +258,7 @@ class Polyphony:
         lengths = [line.end[place] - line.onset[place] for place in (last - 2, last - 1, last)]
         return last - 1 if descends and lengths == sorted(lengths, reverse=True) else None
 
-    def _suspension(self, motion: Motion, penult: int) -> int:
+    def _suspension(self, motion: VoiceMotion, penult: int) -> int:
         """The place of the held 8 that resolves, plainly or with a turn, to this 7; else `penult`."""
         line = motion.line
         leading = line.step[penult]
@@ -284,14 +286,14 @@ class Polyphony:
                     return True
         return False
 
-    def _tenorizans(self, motion: Motion, letter: int, tick: int) -> Formula | None:
+    def _tenorizans(self, motion: VoiceMotion, letter: int, tick: int) -> Formula | None:
         penult = self._penult(motion, letter, SECOND, tick)
         if penult is None:
             return None
         line, goal = motion.line, motion.goal
         return Formula(motion, penult, penult, goal is not None and line.step[goal] == line.step[penult] - 1)
 
-    def _bassizans(self, lowest: Motion, letter: int, tick: int) -> Formula | None:
+    def _bassizans(self, lowest: VoiceMotion, letter: int, tick: int) -> Formula | None:
         penult = self._penult(lowest, letter, FIFTH, tick)
         if penult is None:
             return None

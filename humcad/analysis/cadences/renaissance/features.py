@@ -13,8 +13,8 @@ from humcad.analysis.cadences.renaissance.candidates import (
     THIRD,
     Candidate,
     Formula,
-    Motion,
     Polyphony,
+    VoiceMotion,
     degree_of,
 )
 from humcad.analysis.cadences.renaissance.clausula import KIND_NAMES, ROLES
@@ -95,7 +95,7 @@ class Describer:
         some = self.candidates[0]
         return list(self._of_role(some.formulas[0], some))
 
-    def _of_voice(self, motion: Motion, candidate: Candidate) -> Features:
+    def _of_voice(self, motion: VoiceMotion, candidate: Candidate) -> Features:
         line, last, goal, tick = motion.line, motion.last, motion.goal, candidate.tick
         goes_on = goal is not None and not line.precedes_rest(goal)
         following = last + 1 if goal is None else goal + 1
@@ -111,7 +111,7 @@ class Describer:
         }
 
     @staticmethod
-    def _of_degrees(motion: Motion, candidate: Candidate) -> Features:
+    def _of_degrees(motion: VoiceMotion, candidate: Candidate) -> Features:
         line, letter = motion.line, candidate.letter
         goal = ABSENT if motion.goal is None else degree_of(line, motion.goal, letter)
         return {
@@ -154,7 +154,7 @@ class Describer:
         rests = self.rests[voice]
         return self.pulses(rests[bisect_left(rests, tick)] - tick)
 
-    def _time_from_rest(self, motion: Motion, tick: int) -> float:
+    def _time_from_rest(self, motion: VoiceMotion, tick: int) -> float:
         rests = self.rests[motion.voice]
         before = bisect_left(rests, tick)
         return self.pulses(tick - (rests[before - 1] if before else motion.line.onset[0]))
@@ -249,7 +249,7 @@ def _were_just_sung(texts: list[str], start: int) -> bool:
     return len(following) == 3 and _plain(following) in _plain(texts[max(start - 24, 0) : start])
 
 
-def _repeats_goal(motion: Motion) -> bool:
+def _repeats_goal(motion: VoiceMotion) -> bool:
     line = motion.line
     goal = motion.goal
     return goal is not None and not line.precedes_rest(goal) and line.step[goal + 1] == line.step[goal]

@@ -54,7 +54,7 @@ def calibrated(log_odds: Array, slope: Array, offset: Array, ceiling: Array) -> 
     return chances
 
 
-class Table(NamedTuple):
+class CandidateTable(NamedTuple):
     """
     rows        [candidate, feature]: those of the formulas, of their setting, and of the words
     sung        which candidates have words
@@ -66,7 +66,7 @@ class Table(NamedTuple):
     overlapped: Array
 
 
-def tabulate(polyphony: Polyphony, candidates: Sequence[Candidate]) -> Table:
+def tabulate(polyphony: Polyphony, candidates: Sequence[Candidate]) -> CandidateTable:
     describer = Describer(polyphony, candidates)
     rows = np.zeros((len(candidates), OF_ALL), np.float32)
     sung = np.array([describer.has_words(candidate) for candidate in candidates], bool)
@@ -78,7 +78,7 @@ def tabulate(polyphony: Polyphony, candidates: Sequence[Candidate]) -> Table:
         if has_words:
             row[OF_NOTES:] = list(describer.of_words(candidate).values())
     whole = np.array([each.has_suspension and kind_of(each) != EVADED for each in candidates], bool)
-    return Table(rows, sung, whole & polyphony.phrases_overlap)
+    return CandidateTable(rows, sung, whole & polyphony.phrases_overlap)
 
 
 class ClausulaModel(NamedTuple):
@@ -92,7 +92,7 @@ class ClausulaModel(NamedTuple):
     notes: Trees
     words: Trees
 
-    def probabilities(self, table: Table) -> Array:
+    def probabilities(self, table: CandidateTable) -> Array:
         chances = np.zeros(len(table.rows))
         for trees, chosen in zip(self, (table.overlapped, ~table.sung, table.sung), strict=True):
             chances[chosen] = np.maximum(chances[chosen], trees.probabilities(table.rows[chosen]))
