@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from humcad.analysis.cadences.cadences import written_cadences
+from humcad.analysis.cadences.renaissance.find import describe_written
 from humcad.analysis.confidence import split_confidence
 from humcad.analysis.harmony.chords import Chord, written_chords
+from humcad.query.spine import Match, read_matches
 from humcad.rendering.lettering import TextRun, printed_signs
-from humcad.rendering.matches import ShownMatch, shown_matches
 from humcad.rendering.numerals import key_name, numeral_runs
 from humcad.rendering.phrases import phrase_spans, read_braces
 from humcad.score.marking import Tokens, remove_phrase_marks
@@ -19,8 +20,9 @@ from humcad.score.score import Score
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
-from humcad.theory.cadences import CADENCE_NAMES
+from humcad.theory.cadences import CADENCE_NAMES, TYPES
 from humcad.theory.keys import Key, read_key
+from humcad.theory.pitch import pitch_class_name
 
 CADENCE, HARMONY, TEXTURE, MATCH, DETAIL = "#c62828", "#1a4f9c", "#1b6e3c", "#6a3fa0", "#555555"
 RHYMES = ("#0072b2", "#d55e00", "#00875f", "#a8328f", "#8a6d00", "#5b3fc4", "#008392", "#7a4b2a")
@@ -88,7 +90,7 @@ class Annotations:
     syllables: dict[tuple[int, int], tuple[str, str]] = field(default_factory=dict)
     melodies: dict[int, Melody] = field(default_factory=dict)
     queries: list[str] = field(default_factory=list)
-    matches: list[ShownMatch] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)
     tokens: Tokens = field(default_factory=dict)
     legend: dict[str, Label] = field(default_factory=dict)
 
@@ -186,7 +188,7 @@ def _add_cadences(score: Score, chords: list[Chord], found: Annotations) -> None
     for track, melody in found.melodies.items():
         _add_phrases(melody, track, spines.get(track, {}), last[melody.part] == track, found)
     for track, tokens in typed:
-        _add_types(score, track, tokens, _own_keys(score, chords) if track == typed[-1][0] else {}, found)
+        _add_types(score, track, tokens, _goals(score, chords) if track == typed[-1][0] else {}, found)
 
 
 def degree_text(token: str) -> str:
@@ -221,23 +223,32 @@ def _add_phrases(
     found.add(row, "cadence tone")
 
 
-def _own_keys(score: Score, chords: list[Chord]) -> dict[int, Key]:
-    """By line, the key of each cadence that closes in another than the numerals'."""
+def _goals(score: Score, chords: list[Chord]) -> dict[int, str]:
+    """By line, a Renaissance cadence's tone, or a tonal one's key where the numerals have another."""
+    cadences = written_cadences(score, chords)
+    if any(cadence.type not in TYPES for cadence in cadences):
+        clausulae = describe_written(score, [(each.line, each.type, None) for each in cadences])
+        tones = {each.line: each.fifths for each in clausulae}
+        return {
+            line: " on " + printed_signs(pitch_class_name(tone))
+            for line, tone in tones.items()
+            if tone is not None
+        }
     starts = [chord.start for chord in chords]
     return {
-        cadence.line: cadence.key
-        for cadence in (written_cadences(score, chords) if chords else ())
+        cadence.line: " in " + key_name(cadence.key)
+        for cadence in cadences
         if cadence.key and cadence.key != chords[bisect_right(starts, cadence.tick) - 1].key
     }
 
 
 def _add_types(
-    score: Score, track: int, tokens: dict[int, str], keys: dict[int, Key], found: Annotations
+    score: Score, track: int, tokens: dict[int, str], goals: dict[int, str], found: Annotations
 ) -> None:
     labels = {}
     for line, token in tokens.items():
         kind, probability = split_confidence(token)
-        runs = [TextRun(kind, "bold")] + ([TextRun(f" in {key_name(keys[line])}")] if line in keys else [])
+        runs = [TextRun(kind, "bold")] + ([TextRun(goals[line])] if line in goals else [])
         labels[line] = found.label(runs, CADENCE, probability)
         notes = _notes_on(score, line, None)
         found.coloured += notes
@@ -276,12 +287,12 @@ def _numerals(
 
 
 def _add_matches(score: Score, track: int, found: Annotations) -> None:
-    query, matches = shown_matches(score, track)
+    query, matches = read_matches(score, track)
     found.queries += [query] * bool(query)
     found.matches += matches
     starts: dict[int, list[str]] = {}
     for match in matches:
-        starts.setdefault(match.first, []).append(str(match.number))
+        starts.setdefault(match.first_line, []).append(str(match.number))
     numbers = {line: ",".join(own) if len(own) < 3 else f"{own[0]}–{own[-1]}" for line, own in starts.items()}
     found.add(Row(ABOVE, score.parts[-1], track, _labels(numbers, MATCH, "bold")), "match")
 

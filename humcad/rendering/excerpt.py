@@ -16,7 +16,7 @@ from humcad.theory.pitch import kern_pitch
 _LASTING = re.compile(
     r"\*(?:(?P<clef>clef)|(?P<signature>k\[)|(?P<key>[A-Ga-g?][-#n]*:)|(?P<meter>M[^M])|(?P<sign>met\()"
     r"|(?P<staff>staff)|(?P<part>part)|(?P<name>I\")|(?P<abbreviation>I')|(?P<transposition>ITr)"
-    r"|(?P<code>I[a-z])|(?P<octave>X?(?:8|15)[vbm]a))"
+    r"|(?P<code>I[a-z])|(?P<octave>X?(?:8|15)[vbm]a)|(?P<query>query:)|(?P<matched>matched:))"
 )
 _LASTING_LABELS = ("harm", "texture", "cdata-harm", "cdata-texture")
 
@@ -96,7 +96,7 @@ def _in_force(score: Score, track: int, start: int) -> dict[str | None, str]:
     times: dict[str | None, int] = {}
     for line, token in score.piece.tokens(track, "*"):
         kind = _LASTING.match(token)
-        if kind and score.times[line] <= score.times[start]:
+        if kind and (score.times[line] <= score.times[start] or kind["matched"]):
             state[kind.lastgroup], times[kind.lastgroup] = token, score.times[line]
     if times.get("sign", 0) < times.get("meter", 0):
         state.pop("sign", None)

@@ -155,7 +155,7 @@ def _shade(engraving: Engraving, notes: Annotations) -> None:
     """A band behind each match, on the staves that have its notes, in every system that it reaches."""
     layers: dict[int, Element] = {}
     for count, match in enumerate(notes.matches):
-        for number, left, right in engraving.stretches(match.first, match.last):
+        for number, left, right in engraving.stretches(match.first_line, match.last_line):
             system = engraving.systems[number]
             if number not in layers:
                 # The group's opacity keeps the notes legible under any number of overlapping bands.

@@ -90,6 +90,19 @@ def test_a_phrase_end_goes_into_the_spine_and_the_braces(browser, show):
     assert browser.texts("#message") == ["The final note always ends a phrase."]
 
 
+@pytest.mark.parametrize("record", ["*G:", "*"])
+def test_a_corrected_key_gives_a_song_other_degrees(browser, show, record):
+    song = humdrum("**kern " + BRACED.replace("*G:", record), ENDS)
+    show(song)
+    click_note(browser, 1)
+    enter(browser, "k", "E minor")
+    assert sorted(browser.texts("[data-label] text")) == ["3", "4"]
+    assert browser.texts("td.key, td.cadences") == ["e", "4 3"]
+    text = saved(browser)
+    assert (tokens(text, "cadence"), re.findall(r"\*\w:", text)) == (["4", "3"], ["*e:"])
+    assert table(pipe(text, "cadindex"))[0]["cadences"] == "4 3"
+
+
 def test_a_song_gets_the_spines_that_it_lacks(browser, show):
     song = humdrum("**kern " + TUNE, WORDS)
     show(song)
@@ -294,6 +307,17 @@ def test_keys_and_the_address(browser, show):
     assert browser.texts("#score") == ["This page has no piece 999."]
 
 
+def test_a_click_on_a_family_lists_its_songs(browser, show):
+    songs = [path.read_text() for path in sorted((EXAMPLES / "songs").glob("*.krn"))]
+    stream = "".join(f"!!!!SEGMENT: /home/me/{number}.krn\n{song}" for number, song in enumerate(songs))
+    families = {row["piece"][9:]: row["family"] for row in table(pipe(stream, "cadindex --families"))}
+    show(stream)
+    browser.click("td.family")
+    relatives = sorted(name for name, family in families.items() if family == families["0.krn"])
+    assert browser.texts("td.piece") == relatives and 1 < len(relatives) < len(songs)
+    assert "home" not in browser.evaluate("document.body.innerText")
+
+
 def test_a_query_is_named_and_its_matches_are_stepped_through(browser, show):
     duet = humdrum(
         '**kern *I"Viola *M4/4 ' + "4c 4d 4e 4f = " * 60 + "4c 4b",
@@ -304,7 +328,9 @@ def test_a_query_is_named_and_its_matches_are_stepped_through(browser, show):
         "((box) => box.top > 0 && box.bottom < innerHeight)(one('.current-match').getBoundingClientRect())"
     )
     assert browser.texts("#match") == ["1 of 1"] and browser.evaluate(in_sight)
-    assert browser.texts("#matches li")[0].startswith("1. bar 61, beat 2")
+    assert browser.texts("#query, #matches li") == ["“B4”", "1. bar 61, beat 2 · Viola"]
+    band, staves = browser.evaluate("[one('[data-match]').y.baseVal.value, view.strips.at(-1).staves]")
+    assert staves["1"][1] < band < staves["0"][0]
     for expected in ("1 of 2", "2 of 2"):
         browser.press("n")
         browser.until(f"one('#match').textContent === '{expected}'")

@@ -181,6 +181,11 @@ def test_a_cadence_names_its_key_where_the_numerals_only_tonicise_it(picture):
     assert texts(svg, CADENCE) == ["PAC in G"]
 
 
+def test_a_renaissance_cadence_names_its_tone(picture):
+    svg = picture(humdrum("**kern 1e 1d", "**kern 1cc# 1dd", "**cadence . CV"))
+    assert texts(svg, CADENCE) == ["CV on D"]
+
+
 def test_a_doubtful_label_is_queried_and_no_probability_is_printed(picture):
     svg = picture(
         humdrum(SONG, "**cadence * . 2+0.41 =2 . . =3 . 1+0.99 ==", "**texture * none+0.5 . =2 . . =3 . . ==")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from queue import LifoQueue
+from typing import TYPE_CHECKING
 
 from humcad.filters.cadview.drawing import Drawer, Drawing, has_only_comments
 from humcad.filters.cadview.options import ViewOptions
@@ -19,6 +20,9 @@ from humcad.rendering.page.document import Item, Page, widths_for
 from humcad.rendering.page.rows import without_folders
 from humcad.score.score import Score
 
+if TYPE_CHECKING:
+    from humcad.filters.cadview.families import FamilyColumns
+
 # With more, this process could not keep up with marking their pictures.
 _MOST_ENGRAVERS = 3
 
@@ -30,18 +34,28 @@ class Unreadable(Exception):
 def corpus_page(pieces: Sequence[Entry], options: ViewOptions, reader: SourceReader) -> Iterator[str]:
     drawer = Drawer(options)
     page = Page(drawer.style, correctable=not options.read_only and not drawer.bars)
+    families = _families(options) if len(pieces) > 1 or options.known else None
     yield page.opening()
     drawings = _drawings(pieces, drawer, widths_for(options.width))
     for entry, item, future in zip(progress(pieces, "piece"), _items(pieces), drawings, strict=True):
+        drawing = None
         try:
             drawing = future.result()
-            yield page.drawn(item, *drawing) if drawing else page.between(item)
+            yield page.drawn(item, *drawing[1:]) if drawing else page.between(item)
         except Unreadable as error:
             yield page.undrawn(item, str(error))
         except Exception as error:
             reader.fail(entry, error)
             yield page.undrawn(item, describe(error), Score.from_text(item.text).title)
-    yield page.closing({})
+        if families:
+            families.add(entry.name, drawing.whole if drawing else None)
+    yield page.closing(families.columns() if families else {})
+
+
+def _families(options: ViewOptions) -> "FamilyColumns":
+    from humcad.filters.cadview.families import FamilyColumns  # scipy, which one piece does without
+
+    return FamilyColumns(options.known)
 
 
 def _items(pieces: Sequence[Entry]) -> Iterator[Item]:

@@ -12,8 +12,9 @@ from humcad.score.score import Score
 
 
 class Drawing(NamedTuple):
-    """`score` is what was drawn: with --bars, the excerpt."""
+    """`score` is what was drawn: the `whole` piece, or with --bars the excerpt."""
 
+    whole: Score
     score: Score
     notes: Annotations
     layouts: list[Layout]
@@ -24,10 +25,10 @@ class Drawer:
         self.bars = None if options.bars is None else bar_range(str(options.bars))
         self.style = Style(options.inversions == "figures", DOUBT if options.doubt is None else options.doubt)
 
-    def draw(self, score: Score, engraver: Engraver, widths: list[int]) -> Drawing:
-        score = excerpt(score, *self.bars) if self.bars else score
+    def draw(self, whole: Score, engraver: Engraver, widths: list[int]) -> Drawing:
+        score = excerpt(whole, *self.bars) if self.bars else whole
         notes = read_annotations(score, self.style)
-        return Drawing(score, notes, lay_out(score, notes, engraver, widths))
+        return Drawing(whole, score, notes, lay_out(score, notes, engraver, widths))
 
 
 def has_only_comments(entry: Entry) -> bool:

@@ -12,7 +12,12 @@ from humcad.score.score import Score
 def view(pieces: Sequence[Entry], options: ViewOptions, reader: SourceReader) -> Iterator[str]:
     """The document, a part at a time. Each piece is parsed when it is drawn, so that only texts are held."""
     music = [entry for entry in pieces if not has_only_comments(entry)]
-    if options.html or options.read_only or len(music) != 1 or reader.refusals:
+    if options.compare:
+        from humcad.filters.cadview.comparison import compare
+
+        with Engraver() as engraver:
+            yield compare(music, reader, engraver, options.width)
+    elif options.asks_for_page or len(music) != 1 or reader.refusals:
         from humcad.filters.cadview.corpus import corpus_page
 
         yield from corpus_page(pieces, options, reader)

@@ -3,7 +3,7 @@
 import re
 
 from humcad.filters.options import Options, flag, option
-from humcad.filters.values import between, one_of, positive
+from humcad.filters.values import File, between, input_file, one_of, positive
 
 WIDTHS = range(400, 5001)
 
@@ -45,3 +45,12 @@ class ViewOptions(Options):
         between(0, 1), "P", "a label less likely than this is doubtful (default 0.7)"
     )
     read_only: bool = flag("a page to publish: without the Humdrum, and so without corrections")
+    known: "File | None" = option(input_file, "TABLE", "keep these tune families")
+    compare: bool = flag("set the tunes under each other, aligned with the first")
+
+    def check(self) -> None:
+        self.exclude("compare", "html", "bars", "inversions", "doubt", "read_only", "known")
+
+    @property
+    def asks_for_page(self) -> bool:
+        return self.html or self.read_only or self.known is not None

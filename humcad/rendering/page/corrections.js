@@ -41,12 +41,36 @@ function keyInForce(piece, spine, line) {
 
 const isMinorAt = (piece, spine, line) => keyEntry(keyInForce(piece, spine, line) ?? spine.home)?.[2] ?? false;
 
-function cadenceCells(piece) {
+// A song's key at a line, if the user has corrected any. Its first record also holds before it.
+function correctedSongKey(piece, line) {
+  const spine = piece.model.spines.find(({ kind }) => kind === "tonic");
+  if (!spine || !Object.keys(editsIn(piece, spine, "key")).length) return undefined;
+  return keyEntry(keyInForce(piece, spine, line) ?? Object.values(corrected(piece, spine, "key"))[0] ?? spine.home);
+}
+
+// The token and the print of a note's scale degree.
+function degreeOf(piece, spine, note) {
+  const [, , , tonic, mode] = correctedSongKey(piece, spine.notes[note][0]) ?? [];
+  return mode ? settings.degrees[mode][spine.fifths[note] - tonic] : spine.notes[note].slice(2);
+}
+
+// The corrections of a spine's labels, with the phrase ends that a corrected key gives another degree.
+function relabelled(piece, spine) {
+  const edits = editsIn(piece, spine);
+  if (spine.kind !== "ends" || !spine.columns) return edits;
+  const moved = Object.keys(spine.ends).filter((note) => degreeOf(piece, spine, note)[0] !== spine.notes[note][2]);
+  return { ...Object.fromEntries(moved.map((note) => [note, true])), ...edits };
+}
+
+// The cells of its row that the corrections change.
+function correctedCells(piece) {
+  const key = correctedSongKey(piece, 0);
+  const cells = key ? { key: key[1] } : {};
   const spine = piece.model.spines.findLast(({ kind }) => kind === "ends" || kind === "cadence");
-  if (!spine || !Object.keys(editsIn(piece, spine)).length) return {};
+  if (!spine || !Object.keys(relabelled(piece, spine)).length) return cells;
   const labels = Object.entries(corrected(piece, spine));
-  const words = labels.map(([place, label]) => (spine.kind === "ends" ? spine.notes[place][3] : label));
-  return { phrases: words.length, cadences: words.join(" ") };
+  const words = labels.map(([place, label]) => (spine.kind === "ends" ? degreeOf(piece, spine, place)[1] : label));
+  return { ...cells, phrases: words.length, cadences: words.join(" ") };
 }
 
 // Each change is [spine, kind, place, value]. One that restores what was written is no correction.
@@ -57,7 +81,7 @@ function correct(piece, ...changes) {
     if ((value || "") === (written(spine, kind)[place] ?? "")) delete edits[name];
     else edits[name] = value;
   }
-  changeWork(piece, { edits, cells: cadenceCells({ ...piece, work: { edits } }) });
+  changeWork(piece, { edits, cells: correctedCells({ ...piece, work: { edits } }) });
 }
 
 function changeWork(piece, change) {

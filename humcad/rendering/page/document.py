@@ -65,16 +65,7 @@ class Page:
             self._fonts |= layout.fonts
         spines = correctable_spines(score, notes) if self._correctable else []
         self._has_chords |= any(spine["kind"] == "harm" for spine in spines)
-        names = part_names(score) if notes.matches else []
-        matches = [
-            (
-                match.number,
-                bar_and_beat(score, match.first),
-                [names[part] for part in sorted(match.parts)[::-1]],
-                match.answer,
-            )
-            for match in notes.matches
-        ]
+        matches = _matches(score, notes)
         model = {"spines": spines, "moments": moments(score), "doubts": notes.doubts(), "matches": matches}
         pictures = [[strip._asdict() for strip in layout.strips] for layout in layouts]
         row = {"cells": cells(score, notes), "words": lyrics(score), "queries": notes.queries}
@@ -112,6 +103,19 @@ class Page:
             f'<script type="text/plain" id="settings">{_packed_json(settings)}</script>\n'
             f'<script>\n"use strict";\n{scripts}</script>\n</body>\n</html>\n'
         )
+
+
+def _matches(score: Score, notes: Annotations) -> list[tuple[int, str, list[str]]]:
+    """Each one's number, its place, and its parts from the top, unless it has them all."""
+    names = part_names(score) if notes.matches else []
+    return [
+        (
+            number,
+            bar_and_beat(score, line),
+            [names[part] for part in sorted(parts)[::-1] if len(parts) < len(names)],
+        )
+        for number, line, _, parts in notes.matches
+    ]
 
 
 def _json(value: object) -> str:

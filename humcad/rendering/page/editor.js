@@ -15,6 +15,11 @@ function toggleEnd(spine) {
 // The line on which the spine has its label for the cursor's place: a rhyme's is at the end of its word.
 function placeIn(spine, kind) {
   if (spine.words) return spine.words[lastUpTo(spine.words, view.line, ([syllables]) => syllables[0])]?.[1];
+  // A song's key is corrected where it is written, so that it changes for all the notes that it governs.
+  if (spine.kind === "tonic") {
+    const lines = ascending(Object.keys(spine.keys));
+    return lines.findLast((line) => line <= view.line) ?? lines[0] ?? view.model.moments[0]?.[0];
+  }
   if (kind !== "key" && view.line in spine.labels) return view.line;
   // A grace note's label is that of the note that it leads to.
   return view.model.moments.find(([line]) => line >= view.line)?.[0];
@@ -70,6 +75,7 @@ function endField(spine) {
 
 function fieldsOf(spine) {
   if (spine.kind === "ends") return [endField(spine)];
+  if (spine.kind === "tonic") return [textField(spine, "key", "key")];
   return [...(spine.kind === "harm" ? [textField(spine, "key", "key")] : []), textField(spine, spine.kind, spine.name)];
 }
 

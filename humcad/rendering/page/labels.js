@@ -37,7 +37,7 @@ function readChord(typed, minor) {
   return { token: [token, ...tokens].join("/"), spans: [...spans, ...rest] };
 }
 
-// Its record, its print, and whether it is minor.
+// Its record, its print, whether it is minor, its tonic and its mode.
 function keyEntry(typed) {
   const [tonic, mode] = typedSigns(typed).replaceAll("♭", "-").replace(/^\*/, "").split(/[\s:]+/);
   return lookUp(settings.keys, mode ? `${tonic} ${mode.slice(0, 3)}`.toLowerCase() : tonic);

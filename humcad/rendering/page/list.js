@@ -1,6 +1,6 @@
 // The list of pieces: its rows, its order, and the address that keeps them.
 
-const COLUMNS = "title piece state composer key meter notes phrases matches doubts family cadences fault".split(" ");
+const COLUMNS = "title piece state composer key meter notes phrases matches doubts family firmness cadences fault".split(" ");
 // Rows are made as they come into view, so that a search of thousands stays quick.
 const ROWS_AT_ONCE = 60;
 const collator = new Intl.Collator(undefined, { numeric: true });

@@ -8,8 +8,8 @@ function listMatches() {
   one("#matches").hidden = piece?.cells.matches === undefined;
   one("#query").textContent = (piece?.queries ?? []).map((query) => `“${query}”`).join(", ") || "Query";
   one("#match").textContent = "no match in this piece";
-  const rows = (model?.matches ?? []).map(([number, place, parts, answer], count) => {
-    const words = [place, parts.join(", "), answer].filter(Boolean).join(" · ");
+  const rows = (model?.matches ?? []).map(([number, place, parts], count) => {
+    const words = [place, parts.join(", ")].filter(Boolean).join(" · ");
     return element("li", {}, element("button", { onclick: () => showMatch(count) }, `${number}. ${words}`));
   });
   one("#matches ol").replaceChildren(...rows);

@@ -87,7 +87,8 @@ function drawBracket(spine, first, last, colour) {
 function drawEnds(piece, spine, edits) {
   const ends = corrected(piece, spine);
   for (const note of Object.keys(edits)) {
-    const [line, , , printed] = spine.notes[note];
+    const [line] = spine.notes[note];
+    const [, printed] = degreeOf(piece, spine, note);
     for (const own of [line, ...(spine.ends[note] ?? [])]) {
       removeLabel(spine, own);
       colourNotes(spine.parts.map((part) => `[data-note="${part}:${own}"]`).join(), own === line && ends[note]);
@@ -96,7 +97,7 @@ function drawEnds(piece, spine, edits) {
   }
   taken(`[data-bracket="${spine.track}"]`).forEach((bracket) => bracket.remove());
   const [braces] = spine.braces;
-  const phrases = braces ? rebraced(braces, ...addedAndRemoved(edits)) : { starts: [], ends: Object.keys(ends) };
+  const phrases = braces ? rebraced(braces, ...addedAndRemoved(editsIn(piece, spine))) : { starts: [], ends: Object.keys(ends) };
   const starts = ascending(phrases.starts);
   let first = 0;
   for (const end of ascending(phrases.ends)) {
@@ -164,7 +165,7 @@ const DRAWERS = { ends: drawEnds, harm: drawNumerals, cadence: drawCadenceTypes,
 function drawCorrections() {
   view.strips.filter((strip) => strip.isChanged).forEach(resetStrip);
   for (const spine of view.strips.length ? (view.model?.spines ?? []) : []) {
-    const edits = editsIn(view.piece, spine);
+    const edits = relabelled(view.piece, spine);
     if (Object.keys(edits).length || spine.kind === "harm") DRAWERS[spine.kind](view.piece, spine, edits);
   }
 }

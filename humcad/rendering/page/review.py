@@ -27,6 +27,7 @@ from humcad.score.score import Score
 from humcad.score.sung_order import sung_order
 from humcad.score.tokens import PHRASE_END
 from humcad.score.verses import Verse
+from humcad.theory.keys import Key
 
 Json = dict[str, Any]
 
@@ -48,7 +49,7 @@ def bar_and_beat(score: Score, line: int) -> str:
 def correctable_spines(score: Score, notes: Annotations) -> list[Json]:
     """The rightmost spine of each kind, or one that the page can add.
 
-    kind     "ends", "harm", "cadence", "rhyme" or "scheme"
+    kind     "ends", "tonic", "harm", "cadence", "rhyme" or "scheme"
     track    below zero if the piece lacks the spine
     labels   by line, without their probabilities
     columns  from each line on at which the layout changes, the spine's columns
@@ -59,6 +60,8 @@ def correctable_spines(score: Score, notes: Annotations) -> list[Json]:
     typed = [track for track in tracks_named(score, "cadence") if track not in notes.melodies]
     if not spines or score.analysis("harm") is not None:
         spines.append(_harmony(score))
+    elif len(score.parts) == 1:
+        spines.append(_tonic(score))
     if typed or not notes.melodies:
         spines.append(_cadence_types(score, typed[-1] if typed else None))
     for number, verse in enumerate(
@@ -116,6 +119,7 @@ def _ends(melody: Melody, track: int) -> Json:
         "name": "phrase end" + f" in part {melody.part + 1}" * (len(score.parts) > 1),
         "parts": sorted(parts_of(melody)),
         "notes": list(zip(melody.line, last_lines, degrees, map(degree_text, degrees), strict=True)),
+        "fifths": melody.fifths,
         "ends": ends,
         "final": sung_order(melody).notes[-1],
         "braces": [braces] if braces else [],
@@ -144,24 +148,30 @@ def _subtoken(score: Score, event: int) -> tuple[int, int, int]:
     return line, column, len(token.partition("\0")[0].split())
 
 
-def _harmony(score: Score) -> Json:
+def _keys(score: Score, track: int | None, home: Key) -> Json:
     """`keys` has the line and token of each key record, by the data line that follows it.
 
     A new record goes before its line, or where `above` says so, before the comments that lead to it.
+    `home` is the key without any record.
     """
-    track = score.analysis("harm")
     keys: dict[int, list[tuple[int, str]]] = {}
     timed = [line for line, _ in moments(score)]
     for line, key in key_records(score, track).items() if track is not None else ():
         if (place := bisect_right(timed, line)) < len(timed):
             keys.setdefault(timed[place], []).append((line, key.name))
     above = {line: top for line in timed if (top := _above_comments(score.piece, line)) != line}
-    return _spine(score, "harm", track, "harm") | {
-        "name": "numeral",
-        "keys": keys,
-        "above": above,
-        "home": score.home_key.name,
-    }
+    return {"keys": keys, "above": above, "home": home.name}
+
+
+def _harmony(score: Score) -> Json:
+    track = score.analysis("harm")
+    return _spine(score, "harm", track, "harm") | _keys(score, track, score.home_key) | {"name": "numeral"}
+
+
+def _tonic(score: Score) -> Json:
+    """A song's key is that of its `**kern` spine."""
+    track = score.parts[0]
+    return _spine(score, "tonic", track, "kern") | _keys(score, track, score.estimated_key) | {"labels": {}}
 
 
 def _cadence_types(score: Score, track: int | None) -> Json:

@@ -11,9 +11,8 @@ function tokensOfEnds(piece, spine, edits) {
   const tokens = {};
   // A spine that is new needs every end, and not only those that were corrected.
   for (const [note, isEnd] of Object.entries(spine.added ? corrected(piece, spine) : edits)) {
-    const [line, , degree] = spine.notes[note];
-    if (isEnd) tokens[line] = degree;
-    else for (const own of spine.ends[note]) tokens[own] = "";
+    for (const line of spine.ends[note] ?? []) tokens[line] = "";
+    if (isEnd) tokens[spine.ends[note]?.[0] ?? spine.notes[note][0]] = degreeOf(piece, spine, note)[0];
   }
   return tokens;
 }
@@ -51,14 +50,15 @@ async function correctedBytes(piece) {
   const text = new Humdrum(bytes);
   const additions = [];
   for (const spine of (await modelOf(piece)).spines) {
-    const edits = editsIn(piece, spine);
+    const edits = relabelled(piece, spine);
     const records = writeKeys(text, spine, editsIn(piece, spine, "key"));
     if (!Object.keys({ ...edits, ...records }).length) continue;
     const tokens = spine.kind === "ends" ? tokensOfEnds(piece, spine, edits) : edits;
     if (spine.added) additions.push([spine.added, tokens, records]);
     else if (spine.columns) Object.entries(tokens).forEach(([line, token]) => writeToken(text, spine, line, token));
     for (const braces of spine.braces ?? []) {
-      writeBraces(text, braces, ...(spine.kind === "ends" ? addedAndRemoved(edits) : changedCadences(piece, spine, braces)));
+      const changes = spine.kind === "ends" ? addedAndRemoved(editsIn(piece, spine)) : changedCadences(piece, spine, braces);
+      writeBraces(text, braces, ...changes);
     }
   }
   // A verse's own spines stand next to it, so they go in first.

@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Any
 
-from humcad.rendering.annotations import CADENCE, DETAIL, HARMONY, RHYMES
+from humcad.rendering.annotations import CADENCE, DETAIL, HARMONY, RHYMES, degree_text
 from humcad.rendering.lettering import TEXT_SIZE, TextRun, span_attributes
 from humcad.rendering.marks import BRACKET_DROP, BRACKET_HOOK, LANE
 from humcad.rendering.numerals import key_name, numeral_runs
@@ -24,7 +24,8 @@ def vocabulary(with_chords: bool, figures: bool) -> dict[str, Any]:
     styles = ("", "bold", "raised")
     return {
         "chords": [_chords(minor, figures) if with_chords else {} for minor in (False, True)],
-        "keys": _keys() if with_chords else {},
+        "keys": _keys(),
+        "degrees": {mode: _degrees(mode) for mode in MODES},
         "cadences": CADENCE_NAMES,
         "spans": {style: span_attributes([TextRun("", style)])[0][1] for style in styles},
         "colours": {"cadence": CADENCE, "harm": HARMONY, "marks": DETAIL, "rhymes": RHYMES},
@@ -65,13 +66,19 @@ def _chords(minor: bool, figures: bool) -> dict[str, Any]:
     return table
 
 
-def _keys() -> dict[str, tuple[str, str, bool]]:
-    """By `Bb` and by `bb maj`: a key's record, its print, and whether it is minor."""
+def _degrees(mode: str) -> dict[int, tuple[str, str]]:
+    """The token and the print of the degree that lies so many fifths above the tonic."""
+    names = {fifths: Key(0, mode).degree_name(fifths) for fifths in range(-35, 36)}
+    return {fifths: (name, degree_text(name)) for fifths, name in names.items()}
+
+
+def _keys() -> dict[str, tuple[str, str, bool, int, str]]:
+    """By `Bb` and by `bb maj`: a key's record, its print, whether it is minor, its tonic and its mode."""
     table = {}
     for tonic, mode in product(range(-8, 13), MODES):
         key = Key(tonic, mode)
         letter, _, suffix = key.name.partition(":")
-        entry = (key.name, key_name(key), key.is_minor)
+        entry = (key.name, key_name(key), key.is_minor, *key)
         for spelt in (letter, letter[0] + letter[1:].replace("-", "b")):
             table[f"{spelt.lower()} {mode[:3]}"] = entry
             if not suffix:
