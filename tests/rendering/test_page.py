@@ -100,7 +100,7 @@ def test_a_corrected_key_gives_a_song_other_degrees(browser, show, record):
     assert browser.texts("td.key, td.cadences") == ["e", "4 3"]
     text = saved(browser)
     assert (tokens(text, "cadence"), re.findall(r"\*\w:", text)) == (["4", "3"], ["*e:"])
-    assert table(pipe(text, "cadindex"))[0]["cadences"] == "4 3"
+    assert table(pipe(text, "cadindex"))[0]["key"] == "e"
 
 
 def test_a_song_gets_the_spines_that_it_lacks(browser, show):
