@@ -257,7 +257,8 @@ def _may_go_back(piece: Piece) -> bool:
         "*>[" in lines[n] for n in piece.lines_of("*")
     ):
         return True
-    remarks = [lines[n] for n in piece.lines_of("!")] + [each for each in piece.comments if each[:3] != "!!!"]
+    remarks = [comment for comment in piece.comments if comment[:3] != "!!!"]
+    remarks += [lines[n] for n in piece.lines_of("!")] if "!" in piece.kinds else []
     return bool(re.search(r"d\W*[cs]\b|capo|segno|\U0001d10b|&#", "\n".join(remarks).lower()))
 
 

@@ -44,7 +44,7 @@ def decode_syllables(tokens: list[str], has_virgules: bool = False) -> list[str]
 
         text = re.sub(_BACKSLASH_CODE, lambda code: code[1] + _ACCENTS[code[2]], text.replace("\\ss", "ß"))
         text = re.sub(_SIGN_AFTER_LETTER, lambda sign: _ACCENT_SIGNS[sign[0]], text)
-        if not has_virgules and not re.search(_GERMAN, unicodedata.normalize("NFC", text)):
+        if "/" in text and not has_virgules and not re.search(_GERMAN, unicodedata.normalize("NFC", text)):
             text = re.sub(_LAST_ACUTE, _ACCENT_SIGNS["/"], text)
         text = unicodedata.normalize("NFC", text)
     return text.split("\t")

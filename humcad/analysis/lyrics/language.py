@@ -57,8 +57,9 @@ class Language:
         self.weak_words = self.words("weak words")
         self.readings: Callable[[str], list[str]] = lru_cache(CACHED_WORDS)(self._readings)
         self.rhyme: Callable[[str], tuple[str, str] | None] = lru_cache(CACHED_WORDS)(self._rhyme)
-        self._spelling = lru_cache(256)(self._respell)
-        self._listed = lru_cache(256)(self._look_up)
+        self._letters = lru_cache(256)(lambda text: self.rewrite("letters", text[-_LONGEST_WORD:]))
+        self._spelling = lru_cache(CACHED_WORDS)(self._respell)
+        self._listed = lru_cache(CACHED_WORDS)(self._look_up)
         self._rules: dict[str, list[Rule]] = {}
         self._tables: dict[str, dict[str, list[str]]] = {}
 
@@ -83,7 +84,7 @@ class Language:
 
     def is_function_word(self, text: str) -> bool:
         """Also in an old spelling, or behind an elided word: `ghy`, `qu'il`."""
-        text = self.rewrite("letters", text[-_LONGEST_WORD:])
+        text = self._letters(text)
         return self._elision(text)[1] in self.function_words or self._spelling(text) in self.function_words
 
     def sound(self, text: str) -> str:
@@ -92,7 +93,7 @@ class Language:
 
     def knows(self, text: str) -> bool:
         """Whether the word is listed in some spelling, or made of listed words."""
-        text = self._spelling(self._elision(self.rewrite("letters", text[-_LONGEST_WORD:]))[1])
+        text = self._spelling(self._elision(self._letters(text))[1])
         return bool(self._listed(text) or self._shortened(text) or self._derived(text))
 
     def _respell(self, text: str) -> str:
@@ -135,7 +136,7 @@ class Language:
         return (head + apostrophe, rest) if is_elided else ("", text)
 
     def _readings(self, text: str) -> list[str]:
-        text = self.rewrite("letters", text[-_LONGEST_WORD:])
+        text = self._letters(text)
         if listed := self._listed(text):
             return listed
         text = self._spelling(text)
@@ -159,17 +160,18 @@ class Language:
 
     def _derived(self, text: str) -> list[str]:
         """A listed word with a prefix or a suffix, or two listed words in one."""
-        for suffix, sound in self._table("suffixes").items():
+        suffixes, prefixes = self._table("suffixes"), self._table("prefixes")
+        for suffix, sound in suffixes.items() if text.endswith(tuple(suffixes)) else ():
             stem = text.removesuffix(suffix)
             if _SHORTEST_PART <= len(stem) < len(text) and (listed := self._listed(stem)):
                 return [self._joined(reading, sound)[0] for reading in listed]
-        for prefix, sound in self._table("prefixes").items():
+        for prefix, sound in prefixes.items() if text.startswith(tuple(prefixes)) else ():
             rest = text.removeprefix(prefix)
             if _SHORTEST_PART <= len(rest) < len(text) and (listed := self._listed(rest)):
                 return self._joined(sound[0], listed)
         for cut in range(_SHORTEST_PART + 1, len(text) - _SHORTEST_PART):
             head, rest = text[:cut], text[cut:]
-            is_prefix = head[:-1] in self._table("prefixes")
+            is_prefix = head[:-1] in prefixes
             if not is_prefix and (listed := self._listed(rest)) and (first := self._listed(head)):
                 return self._joined(first[0], listed)
         return []

@@ -41,14 +41,9 @@ class Word(NamedTuple):
     lines: tuple[int, ...]
 
 
-class _Syllable(NamedTuple):
-    text: str
-    written: str
-    alone: tuple[str]
-    continues: bool
-    goes_on: bool
-    hyphen_before: bool
-    hyphen_after: bool
+# A plain tuple, which unpacks faster: the text, as written, and alone in a tuple; whether it continues a word
+# and whether that goes on; whether a compound's hyphen stands before it and after it.
+_Syllable = tuple[str, str, tuple[str], bool, bool, bool, bool]
 
 
 def read_words(verse: Verse) -> list[Word]:
@@ -62,23 +57,30 @@ def read_words(verse: Verse) -> list[Word]:
     new = tuple.__new__
     is_open = hyphen = False
     marks_both_sides = "\t-" in "\t".join(verse.texts)
+    # The word that is being read.
+    whole = spelt = ""
+    parts: tuple[str, ...] = ()
+    lines: tuple[int, ...] = ()
     for line, syllables in zip(verse.lines, map(_read_token, verse.texts), strict=True):
         for text, written, alone, continues, goes_on, hyphen_before, hyphen_after in syllables:
             if not text:
-                if words:
-                    words[-1] = words[-1]._replace(written=words[-1].written + written)
+                spelt += written
                 continue
-            joins = (is_open or continues) and words and len(words[-1][3]) < _MOST_SYLLABLES
-            if joins and not (words[-1][1][-1] in _STOPS and written[0].isupper()):
-                before, written_before, parts, lines = words[-1]
+            joins = (is_open or continues) and 0 < len(lines) < _MOST_SYLLABLES
+            if joins and not (spelt[-1] in _STOPS and written[0].isupper()):
                 if hyphen or hyphen_before or (marks_both_sides and not continues):
                     text, written = "-" + text, "-" + written
-                words[-1] = new(
-                    Word, (before + text, written_before + written, parts + alone, (*lines, line))
-                )
+                whole += text
+                spelt += written
+                parts += alone
+                lines += (line,)
             else:
-                words.append(new(Word, (text, written, alone, (line,))))
+                if lines:
+                    words.append(new(Word, (whole, spelt, parts, lines)))
+                whole, spelt, parts, lines = text, written, alone, (line,)
             is_open, hyphen = goes_on, hyphen_after
+    if lines:
+        words.append(Word(whole, spelt, parts, lines))
     return words
 
 
@@ -87,8 +89,8 @@ def _read_token(token: str) -> tuple[_Syllable, ...]:
     core = token.strip("-")
     if core.isalpha():
         text = core.lower()
-        return (_Syllable(text, core, (text,), token[0] == "-", token[-1] == "-", False, False),)
-    syllables = []
+        return ((text, core, (text,), token[0] == "-", token[-1] == "-", False, False),)
+    syllables: list[_Syllable] = []
     for part in _BETWEEN_WORDS.split(token.translate(_APOSTROPHES).replace("|", "").replace(_SILENCE, "")):
         text = _NOT_IN_WORDS.sub("", part.lower().replace("~", "-"))
         # Two hyphens are a dash.
@@ -96,9 +98,7 @@ def _read_token(token: str) -> tuple[_Syllable, ...]:
         text = text.strip("-") if text.strip("-'") else ""
         written = part.strip("-~").replace("~", "-") if text else part
         if part:
-            syllables.append(
-                _Syllable(text, written, (text,), continues, goes_on, part[0] == "~", part[-1] == "~")
-            )
+            syllables.append((text, written, (text,), continues, goes_on, part[0] == "~", part[-1] == "~"))
     return tuple(syllables)
 
 
