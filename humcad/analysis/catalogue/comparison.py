@@ -26,6 +26,9 @@ from humcad.theory.pitch import midi_number, pitch_class_name, to_fifths
 MOST_SUNG = 2000
 _LONGEST_GAP = 12  # notes between two passages; more are other music, and are left unpaired
 _LONGEST_CHANGE, _MOST_EXTRA = 6, 2
+_FAR, _MOST_STRAYS = 5, 2
+
+Pairs = list[tuple[int, int]]
 
 
 class Interval(NamedTuple):
@@ -67,7 +70,7 @@ class Correspondence(NamedTuple):
     """`pairs` are places in the first tune and in the other, which `interval` brings into the first's key."""
 
     interval: Interval
-    pairs: list[tuple[int, int]]
+    pairs: Pairs
 
 
 def read_sung_tune(song: VerseLines) -> SungTune:
@@ -100,8 +103,8 @@ def correspondences(first: SungTune, others: Sequence[SungTune]) -> Iterator[Cor
             anchors = [(place, place) for place in range(len(first.notes))]
         semitones = _tonic(first) - _tonic(other) + int(shifts[shift, 0])
         interval = _spelt(semitones, [(first.notes[a], other.notes[b]) for a, b in anchors])
-        pitches = [note.midi for note in first.notes], [note.midi + semitones for note in other.notes]
-        yield Correspondence(interval, _with_gaps_filled(anchors, *pitches) if anchors else [])
+        both = first.notes, [note.moved(interval) for note in other.notes]
+        yield Correspondence(interval, _with_gaps_filled(_without_strays(anchors, *both), *both))
 
 
 def _tonic(song: SungTune) -> int:
@@ -114,24 +117,43 @@ def _spelt(semitones: int, pairs: list[tuple[SungNote, SungNote]]) -> Interval:
     return Interval(max(steps, key=steps.__getitem__, default=round(semitones * 7 / 12)), semitones)
 
 
-def _with_gaps_filled(
-    anchors: list[tuple[int, int]], own: list[int], other: list[int]
-) -> list[tuple[int, int]]:
+def _without_strays(pairs: Pairs, own: list[SungNote], other: list[SungNote]) -> Pairs:
+    """Skipping is nearly free, so a note or two of a line may have been paired far from the rest of it."""
+    strays = set()
+    for side, notes in enumerate((own, other)):
+        for _, group in groupby(pairs, lambda pair: notes[pair[side]].line):
+            line = list(group)
+            far = [n for n in range(1, len(line)) if line[n][1 - side] - line[n - 1][1 - side] > _FAR]
+            for part in (line[start:stop] for start, stop in pairwise([0, *far, len(line)])):
+                if len(part) <= _MOST_STRAYS and 2 * len(part) < len(line):
+                    strays.update(part)
+    return [pair for pair in pairs if pair not in strays]
+
+
+def _with_gaps_filled(anchors: Pairs, own: list[SungNote], other: list[SungNote]) -> Pairs:
+    """A gap that runs over the end of a line in both tunes is filled from each side, as far as its line goes."""
     pairs = list(anchors)
-    for (left, above), (right, below) in pairwise([(-1, -1), *anchors, (len(own), len(other))]):
-        ours, theirs = range(left + 1, right), range(above + 1, below)
-        if left < 0:  # what comes before the first passage leads up to it
-            ours, theirs = ours[::-1], theirs[::-1]
-        if not ours or not theirs or min(len(ours), len(theirs)) > _LONGEST_GAP:
-            continue
-        near = (
-            [pitches[n] for n in places[:_LONGEST_GAP]] for pitches, places in ((own, ours), (other, theirs))
-        )
-        for kind, a, a_stop, b, b_stop in SequenceMatcher(None, *near).get_opcodes():
-            fewer, more = sorted((a_stop - a, b_stop - b))
-            if kind == "equal" or more <= min(_LONGEST_CHANGE, fewer + _MOST_EXTRA):
-                pairs += zip(ours[a:a_stop], theirs[b:b_stop], strict=False)
+    for before, after in pairwise([(-1, -1), *anchors, (len(own), len(other))] if anchors else []):
+        whole, tails, heads = [], [], []
+        for notes, start, stop in zip((own, other), before, after, strict=True):
+            gap = range(start + 1, stop)
+            whole.append(list(gap))
+            tails.append([n for n in gap if start >= 0 and notes[n].line == notes[start].line])
+            heads.append([n for n in gap[::-1] if stop < len(notes) and notes[n].line == notes[stop].line])
+        in_one_line = any(set(tail) & set(head) for tail, head in zip(tails, heads, strict=True))
+        for ours, theirs in [whole] if in_one_line else [tails, heads]:
+            if ours and theirs and min(len(ours), len(theirs)) <= _LONGEST_GAP:
+                near = _paired([own[n].midi for n in ours], [other[n].midi for n in theirs])
+                pairs += [(ours[a], theirs[b]) for a, b in near]
     return sorted(pairs)
+
+
+def _paired(own: list[int], other: list[int]) -> Iterator[tuple[int, int]]:
+    matcher = SequenceMatcher(None, own[: len(other) + _FAR], other[: len(own) + _FAR])
+    for kind, a, a_stop, b, b_stop in matcher.get_opcodes():
+        fewer, more = sorted((a_stop - a, b_stop - b))
+        if kind == "equal" or more <= min(_LONGEST_CHANGE, fewer + _MOST_EXTRA):
+            yield from zip(range(a, a_stop), range(b, b_stop), strict=False)
 
 
 # A place in each tune, or None where it has no note.
