@@ -257,6 +257,8 @@ def _setting(condition: tree.Condition) -> str:
             return "in bars " + ", ".join(
                 str(a) if a == b else f"{a}-{'end' if b >= tree.LAST_BAR else b}" for a, b in ranges
             )
+        case tree.Half(number):
+            return f"in the {ordinal(number)} half"
         case tree.InMeter(name):
             return f"in {name} time"
         case tree.InKey(tonic, mode):
@@ -266,7 +268,7 @@ def _setting(condition: tree.Condition) -> str:
         case tree.Inside(pattern):
             return "during [" + " ".join(line.strip() for line in _lines(pattern)) + "]"
         case tree.Touching(pattern, side):
-            return f"at the {'start' if side > 0 else 'end'} of [{' '.join(explain(pattern).split())}]"
+            return f"at the {'end' if side < 0 else 'start'} of [{' '.join(explain(pattern).split())}]"
         case tree.Edge(bars, is_end):
             return f"{'ending' if is_end else 'starting'} {describe(bars)}"
         case tree.Beat(which):
@@ -284,6 +286,7 @@ def _link(link: tree.Link) -> str:
     )
     notes = (
         link.across and "in any voice",
+        link.turn and ("in the same direction" if link.turn > 0 else "in the opposite direction"),
         link.tied and "tied",
         link.slurred and "slurred",
         link.same_pitch and "on one pitch",

@@ -107,6 +107,10 @@ class Bars(NamedTuple):
     counted: bool = False
 
 
+class Half(NamedTuple):
+    number: int
+
+
 class InMeter(NamedTuple):
     name: str
 
@@ -138,7 +142,7 @@ class Beat(NamedTuple):
 
 
 class Touching(NamedTuple):
-    """Sounding at the first onset of another pattern (`side` 1), or at its last (-1)."""
+    """Starting with another pattern (`side` 1), ending with it (-1), or sounding as it starts (0)."""
 
     pattern: "Pattern"
     side: int
@@ -161,7 +165,7 @@ class Not(NamedTuple):
 
 Test = Pitch | Degree | Length | Mark | NoteRole | Lyric | Beyond
 Place = Part | Hand | Clef | Between | Dynamic | Direction
-Time = Bars | InMeter | InKey | InSignature | Inside
+Time = Bars | Half | InMeter | InKey | InSignature | Inside
 Position = Beat | Edge | Touching
 Condition = Test | Place | Time | Position | AnyOf | Not
 Conditions = tuple[Condition, ...]
@@ -206,9 +210,14 @@ class Motion(NamedTuple):
 
 
 class Doubling(NamedTuple):
-    """Two voices for as long as they move together at an interval; without one, in unison or octaves."""
+    """Two voices for as long as they move together at an interval; without one, in unison or octaves.
+
+    With `by_any`, a part that is named alone is doubled by any other, and not within itself.
+    """
 
     interval: Interval | None = None
+    by_any: bool = False
+    fewest_notes: int = 3
 
 
 class Solo(NamedTuple):
@@ -256,13 +265,13 @@ class Change(NamedTuple):
 
 
 class Section(NamedTuple):
-    """Each `bar` or `phrase`."""
+    """Each `bar` or `phrase`, or the `piece`. An upbeat is no `full bar`."""
 
     name: str
 
 
 class Fact(NamedTuple):
-    """The `key`, `meter`, `key signature`, `clef` or `range`, for as long as each holds."""
+    """The `key`, `meter`, `key signature`, `clef`, `dynamic` or `range`, for as long as each holds."""
 
     name: str
 
@@ -373,6 +382,7 @@ class Link(NamedTuple):
     """How one item leads to the next. `across` lets it go on in another voice.
 
     With `overlapping`, the next may start before this one ends, as in a chain of suspensions.
+    `turn` is 1 where an interval goes on in the direction of the one before, and -1 where it turns back.
     """
 
     gap: Gap | None = None
@@ -383,6 +393,7 @@ class Link(NamedTuple):
     same_pitch: bool = False
     restruck: bool = False
     overlapping: bool = False
+    turn: int = 0
 
 
 class Succession(NamedTuple):
@@ -505,6 +516,8 @@ Leaf = (
 )
 Selection = Within | Lasting | Ranked | Each | Having | Measured | Tutti | Resolving | Without
 Pattern = Leaf | Selection | Succession | Repeat | Together | Either | Restatement | Change
+# These belong to the music as a whole, and to no one part.
+OfAllParts = Section | CadencePattern | Harmony | ChordPattern | TexturePattern | RootMotion | Change
 
 
 class Query(NamedTuple):

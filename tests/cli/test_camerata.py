@@ -9,6 +9,7 @@ from support import EXAMPLES, ROOT, humdrum, pipe, run, table, tokens
 
 from humcad.query.parsing.parser import parse
 from humcad.query.search.evaluate import search
+from humcad.query.spine import read_matches
 from humcad.score.score import Score
 
 TUNE = humdrum("**kern *M3/4 4g =7 4c 8d 8e 4c =8 12c 12d 12e 2c ==")
@@ -52,6 +53,24 @@ def test_a_corpus_is_counted_and_listed(tmp_path):
     assert run("camerata", "-c", "C", *files, cwd=tmp_path).out == "a.krn\t4\nb c.krn\t0\n"
     assert run("camerata", "how many Cs", *files, cwd=tmp_path).out == "a.krn\t4\nb c.krn\t0\n"
     assert run("camerata", "-l", "C", *files, cwd=tmp_path).out == "a.krn\n"
+
+
+def test_a_question_for_a_name_prints_the_table():
+    assert [row["answer"] for row in table(run("camerata", "What is the highest note?", stdin=TUNE).out)] == [
+        "G4"
+    ]
+    assert run("camerata", "-c", "name the highest note", stdin=TUNE).out == "1\t1\n"
+    assert "**camerata" in run("camerata", "--mark", "which note is highest", stdin=TUNE).out
+
+
+def test_the_spine_keeps_the_query_and_each_match_s_parts():
+    text = humdrum("**kern 4c 4d 4c", "**kern 4e 4c 4c")
+    out = run("camerata", "the  note\tC", stdin=text).out
+    score = Score.from_text(out)
+    query, matches = read_matches(score, score.analysis("camerata"))
+    assert (query, [each.parts for each in matches]) == ("the note C", [{0}, {1}, {0, 1}])
+    rows = (line.rpartition("\t")[0] + "\n" for line in out.splitlines())
+    assert "".join(row for row in rows if row != "*\t*\n") == text
 
 
 def test_k_keeps_to_one_spine():

@@ -239,6 +239,11 @@ def test_wordings_have_one_reading(expected, wordings):
         ("(C then D", "(", None),
         ("5000 quavers", "5000", None),
         ("C $ D", "$", None),
+        ("throbbing quavers", "throbbing", None),
+        ("a duel", "duel", None),
+        ("trill at the fifth", "at the fifth", None),
+        ("imitation in first inversion", "in first inversion", None),
+        ("a cadence in a third", "in a third", None),
     ],
 )
 def test_a_refusal_points_at_the_word(text, culprit, suggestion):
@@ -258,6 +263,11 @@ def test_no_word_is_ignored(text):
                 assert stranger in reading(longer)
             except QueryError:
                 continue
+
+
+def test_two_readings_are_both_named():
+    with pytest.raises(QueryError, match=r"can mean \[only the 3rd: melodic leap\] or \[melodic leap: 3rd\]"):
+        parse("the third leap")
 
 
 def test_evident_typos_are_mended_on_request():

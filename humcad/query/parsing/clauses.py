@@ -16,6 +16,7 @@ from humcad.query.parsing import terms
 from humcad.query.parsing.cursor import Cursor, Lead
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.joining import chain, either, listed, simultaneous, whole, without
+from humcad.query.parsing.leads import can_start
 from humcad.query.parsing.meaning import Description
 from humcad.query.parsing.phrases import PhraseReader
 from humcad.query.parsing.scanner import Token
@@ -31,6 +32,7 @@ def read_query(tokens: list[Token]) -> Query:
     counts, names = "count" in frames, "what" in frames or tokens[0].text.lower() == "how long"
     tokens = [_as_asked(token) for token in tokens] if names else tokens
     pattern = _ClauseReader(_settings_last(tokens)).query()
+    pattern = tree.Section("full bar") if counts and repr(pattern) == repr(tree.Section("bar")) else pattern
     tally = _tallied(pattern) if counts else None
     return Query(tally or pattern, counts and not tally, names or bool(tally))
 
@@ -43,6 +45,8 @@ def _as_asked(token: Token) -> Token:
                 each._replace(held=True) if isinstance(each, tree.Beat) else each for each in token.value
             )
         )
+    if token.kind == "tonality" and token.text.lower().endswith(("home key", "main key", "tonic key")):
+        return token._replace(kind="fact", value=tree.Fact("home key"))
     return token._replace(value="harmony") if (token.kind, token.value) == ("chord", "chord") else token
 
 
@@ -83,27 +87,19 @@ class _ClauseReader:
             raise self._refusal(lead)
         if lead.words and not cursor.sees("link|in|on|at|mark_word", len(lead.words) - 1):
             raise lead.words[-1].error("something has to follow {}")
-        if fronted and isinstance(found.pattern, tree.AllMusic):
-            return whole(found._replace(times=(*map(_as_setting, fronted), *found.times)))
         return whole(Description(whole(found), tuple(map(_as_setting, fronted))))
 
     def _fronted(self) -> list[Description]:
-        """The settings that open a query and end in a comma."""
-        cursor, start = self.cursor, self.cursor.at
-        stop = next((at for at, token in enumerate(cursor.tokens) if at > start and token.kind == "comma"), 0)
-        if not stop or not cursor.sees("in|on|at|during|within|bars|between|place|article|from"):
+        """The settings that open a query and end in a comma: "in bar 3, a trill"."""
+        cursor = self.cursor
+        size = next((at for at, token in enumerate(cursor.tokens[cursor.at :]) if token.kind == "comma"), 0)
+        if not size or cursor.sees("player", size - 1) and cursor.sees("player", size + 1):
             return []
-        head = _ClauseReader(cursor.tokens[start:stop])
+        head = _ClauseReader(cursor.tokens[cursor.at : cursor.at + size])
         found = head.phrases.read()
-        is_list = (
-            cursor.lead(stop - start + 1).token
-            and cursor.tokens[stop - 1].kind
-            == (cursor.lead(stop - start + 1).token or cursor.tokens[0]).kind
-            == "player"
-        )
-        if not found or head.cursor.peek() or is_list or not _is_setting(found, cursor.tokens[start]):
+        if not found or head.cursor.peek() or not _is_setting(found, cursor.tokens[cursor.at]):
             return []
-        cursor.at = stop + 1
+        cursor.at += size + 1
         return [found, *self._fronted()]
 
     def options(self) -> Description:
@@ -144,6 +140,8 @@ class _ClauseReader:
         side = self._relation()
         item = self.together()
         link = Link(gap or self._gap(last=True), tied=word.value == "tied", slurred=word.value == "slurred")
+        if turn := cursor.take("turn"):
+            link = link._replace(turn=turn.value)
         if side is not None:
             link = link._replace(
                 direction=(-side if word.kind == "after" else side) or None, same_pitch=not side
@@ -153,7 +151,7 @@ class _ClauseReader:
     def _relation(self) -> int | None:
         """Reads "a higher note" (1), "the same note" (0) or "a lower note" (-1), and leaves a plain note."""
         cursor = self.cursor
-        words, token = cursor.lead()
+        words, token, _ = cursor.lead()
         if cursor.sees("repeated=same", len(words)) and cursor.sees("note", len(words) + 1):
             cursor.at += len(words) + 1
             return 0
@@ -196,7 +194,7 @@ class _ClauseReader:
         while True:
             start, previous, joint = cursor.at, self._previous, cursor.joint()
             lead = cursor.lead(joint)
-            if not self.phrases.can_start(lead) or lead.preposition or cursor.sees("together", joint):
+            if not can_start(lead) or lead.preposition or cursor.sees("together", joint):
                 return listed(items, joined_by_and)
             joined_by_and |= bool(joint) and cursor.sees("and", joint - 1)
             cursor.at += joint
@@ -213,7 +211,7 @@ class _ClauseReader:
 
     def atom(self) -> Description:
         cursor, start = self.cursor, self.cursor.at
-        words, token = lead = cursor.lead()
+        words, token, _ = lead = cursor.lead()
         if token and token.kind == "open":
             cursor.at += len(words) + 1
             return self._bracketed(token)
@@ -223,9 +221,7 @@ class _ClauseReader:
             return found
         if not token:
             raise cursor.tokens[-1].error("something has to follow {}")
-        raise token.error(
-            "{} is not enough to search for" if self.phrases.can_start(lead) else "{} makes no sense here"
-        )
+        raise token.error("{} is not enough to search for" if can_start(lead) else "{} makes no sense here")
 
     def _bracketed(self, opening: Token) -> Description:
         cursor = self.cursor
@@ -282,7 +278,7 @@ def _are_listable(one: Description, other: Description) -> bool:
 def _is_setting(found: Description, first: Token) -> bool:
     subject = tree.subject(found.pattern)
     introduced = first.kind in ("in", "at", "during", "within", "on")
-    return isinstance(subject, tree.AllMusic) or (introduced and not isinstance(subject, tree.Interval))
+    return found.pattern == tree.AllMusic() or (introduced and not isinstance(subject, tree.Interval))
 
 
 def _as_setting(found: Description) -> tree.Condition:

@@ -10,10 +10,11 @@ _GLUE = PREPOSITIONS + "|article|link|either|mark_word|immediately"
 
 
 class Lead(NamedTuple):
-    """The small words before a term, and the token at which they stop."""
+    """The small words before a term, the token at which they stop, and the place after that."""
 
     words: tuple[Token, ...]
     token: Token | None
+    end: int
 
     @property
     def preposition(self) -> str:
@@ -49,7 +50,7 @@ class Cursor:
         stop = ahead
         while self.sees(f"{_GLUE}|{also}", stop):
             stop += 1
-        return Lead(tuple(self.tokens[self.at + ahead : self.at + stop]), self.peek(stop))
+        return Lead(tuple(self.tokens[self.at + ahead : self.at + stop]), self.peek(stop), self.at + stop + 1)
 
     def joint(self) -> int:
         """How many tokens a comma, an "and" or both take here."""

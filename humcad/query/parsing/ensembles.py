@@ -6,6 +6,8 @@ from humcad.query.tree import AnyOf, Between, Conditions, Either, Hand, Part, Pa
 
 # These take the notes of all the parts named as one whole.
 _SPREAD = tree.ChordPattern | tree.Harmony | tree.CadencePattern | tree.TexturePattern
+_ANY_PART = Part("any part", "any")
+_KEYBOARDS = ("piano", "harpsichord", "organ", "keyboard")
 
 
 def in_parts(pattern: Pattern, places: list[Where], together: bool) -> tuple[Pattern, Conditions]:
@@ -51,10 +53,16 @@ def _relates_two_voices(pattern: Pattern) -> bool:
 
 
 def _between(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditions]:
-    named = conditions(places)
+    if any(isinstance(each.condition, Hand) for each in places):
+        places = [each for each in places if getattr(each.condition, "instrument", None) not in _KEYBOARDS]
+    named, subject = conditions(places), tree.subject(pattern)
     parts = _several(places[0], together=False)
-    if len(named) == 2 and (type(named[0]) is type(named[1])):
+    if len(named) == 2 and not any(isinstance(each, tree.Clef | Between) for each in named):
         return pattern, (Between(*named),)
+    if isinstance(subject, tree.Doubling) and subject.by_any and isinstance(named[0], Part | Hand):
+        return pattern, (Between(named[0], _ANY_PART), *named[1:])
+    if isinstance(subject, tree.Interval) and getattr(named[0], "instrument", None) == "any":
+        return tree.Each(pattern, "part"), named[1:]
     if parts and places[0].joint == "or":
         return Either(tuple(Within(pattern, (part,)) for part in parts)), named
     if len(parts) == 2:

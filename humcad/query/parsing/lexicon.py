@@ -112,7 +112,7 @@ def nearest(word: str, among: Iterable[str]) -> list[tuple[int, str]]:
 
 def is_evident(word: str, distance: int) -> bool:
     """Whether a word so near a known one can only be a slip."""
-    return distance <= (0 if len(word) < 3 else 1 if len(word) < 7 else 2)
+    return distance <= (0 if len(word) < 3 else 1 if len(word) < 9 else 2)
 
 
 def _distance(one: str, other: str) -> int:

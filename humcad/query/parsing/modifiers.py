@@ -66,6 +66,8 @@ def _notes(item: Pattern) -> Pattern:
 
 @MODIFIERS
 def resolving(item: Note | Interval | Harmony | Either | Device, resolves: Resolves) -> Pattern | None:
+    if isinstance(item, Interval) and item.melodic:
+        return None
     if isinstance(item, Device):
         return item if resolves and item.name.endswith("suspension") else None
     return tree.Resolving(item, bool(resolves))
@@ -84,7 +86,7 @@ def notes_in_a_row(
     item: Note,
     count: Count | None,
     word: Consecutive | None,
-    repeated: Repeated | None,
+    repeated: list[Repeated],
     heading: Heading | None,
     again: Again | None,
 ) -> Pattern | None:
@@ -100,7 +102,7 @@ def notes_in_a_row(
 def in_a_row(
     item: _Repeatable, count: Count | None, word: Consecutive | Repeated | None, again: Again | None
 ) -> Pattern | None:
-    if isinstance(item, Section) and not (word or again):
+    if isinstance(item, Section) and not isinstance(word, Consecutive):
         return None
     if isinstance(item, Device) and item.name.endswith("suspension"):
         return _repeated(item, [count, again], Link(across=True, overlapping=True)) if word or again else None
@@ -135,6 +137,8 @@ def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
         return None
     if isinstance(item, Motion):
         item = item._replace(whole=True)
+    if isinstance(item, tree.Doubling):
+        item = item._replace(fewest_notes=2)
     if isinstance(length, Extent):
         is_one_note = (
             isinstance(item, Note)
@@ -176,11 +180,13 @@ def ranked(
     item: Pattern,
     contents: list[Content],
     superlative: Superlative | None,
-    rank: Rank | Endpoint | None,
+    rank: Rank | None,
     many: Many | Count | None,
 ) -> Pattern | None:
     """In "the last phrase that ends on G" the rank comes last, and in "the last phrase ends on G" first."""
     if (contents and not isinstance(tree.subject(item), _Stretch)) or (many and not (superlative or rank)):
+        return None
+    if isinstance(item, AllMusic) and isinstance(rank, Rank) and not superlative:
         return None
     item = _having(item, [each for each in contents if each.restrictive])
     number = many.least if isinstance(many, Count) else many or 1
@@ -189,6 +195,14 @@ def ranked(
     if rank and not (superlative and rank > 0):
         item = Ranked(_notes(item), rank, many=number)
     return _having(item, [each for each in contents if not each.restrictive])
+
+
+@MODIFIERS
+def at_an_end(item: Pattern, end: Endpoint) -> Pattern:
+    """As in "what note does it end on" and "where does the second phrase end"."""
+    if isinstance(tree.subject(item), Section):
+        return Within(Note(), (tree.Touching(item, end),))
+    return Ranked(_notes(item), end)
 
 
 def _having(item: Pattern, contents: list[Content]) -> Pattern:
@@ -208,8 +222,8 @@ def in_all_parts(item: Pattern, _word: AllParts) -> Pattern:
 
 
 @MODIFIERS
-def restated(item: Succession | Ranked | Run | Repeat, how: Transformation | Repeated) -> Pattern:
-    return tree.Restatement("return" if isinstance(how, Repeated) else how, item)
+def restated(item: Succession | Ranked | Run | Repeat | Section, how: Transformation | Repeated) -> Pattern:
+    return tree.Restatement("repetition" if isinstance(how, Repeated) else how, item)
 
 
 @MODIFIERS

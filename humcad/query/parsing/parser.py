@@ -37,7 +37,7 @@ _RIVALS = 3
 
 
 class UnknownWord(QueryError):
-    """`likely` are the known words of which it is evidently a slip."""
+    """`likely` are the known words of which it may be a slip; a suggestion has to mend the query."""
 
     def __init__(self, token: Token, suggestion: str | None = None) -> None:
         word = singular(fold(token.text))
@@ -55,9 +55,10 @@ class UnknownWord(QueryError):
         ]
         stems = nearest(word[:-1], known_words()) if word.endswith("s") and len(word) > 4 else []
         ranked = sorted(near + [(distance, stem + "s") for distance, stem in stems], key=lambda pair: pair[0])
-        self.likely = [each for distance, each in ranked if is_evident(word, distance)][:_RIVALS] + split[:1]
-        best = suggestion or next(iter(self.likely), None)
-        super().__init__(f'unknown word "{token.text[:40]}"', token.start, token.end, best)
+        self.likely = [
+            each for distance, each in ranked if is_evident(word, distance) and each[0] == word[0]
+        ][:_RIVALS] + split[:1]
+        super().__init__(f'unknown word "{token.text[:40]}"', token.start, token.end, suggestion)
 
 
 def parse(text: str, mend: bool = False, names: Collection[str] = ()) -> Query:

@@ -8,7 +8,7 @@ from humcad.query.tree import AnyOf, Between, Clef, Dynamic, Hand, Part
 
 _CLEFS = ("treble", "bass", "alto", "tenor", "soprano", "mezzo-soprano", "baritone")
 _SIZES = "|".join("instrument=" + voice for voice in _CLEFS)
-_SAID_OF_THE_TUNE = "link|direction|leap|ending|from|not|extreme|step|repeated|last|fact|handover"
+_SAID_OF_THE_TUNE = "link|direction|leap|ending|from|not|extreme|step|repeated|last|fact|handover|doubling"
 PHRASE_END = "edge|close|comma|then|after|against|in|on|of|at|during|with|or|and|from|to|not|link|between"
 
 
@@ -140,5 +140,6 @@ PARTS = (
         "player unknown",
         lambda part, word: Part(f"{part.value.text} {word.text}", guessed=True),
     ),
+    P("player", "melody=melody|melody=tune >doubling", lambda word: Part(word.text, "top")),
     P("player", "any_part", lambda words: Part(words.text, words.value)),
 )

@@ -1,16 +1,20 @@
 """Productions for sections, ranks and relations: "phrase 2", "in thirds", "at the fifth", "unresolved"."""
 
-from humcad.query.parsing.music_terms import beyond, first
+from humcad.query.parsing.music_terms import beyond, first, last
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
 from humcad.query.parsing.terms import PitchAnchor
 from humcad.query.tree import (
+    WIDEST,
+    Beyond,
     Device,
     Either,
     Fact,
     Gap,
+    Half,
     Interval,
+    Length,
     NoteRole,
     Pattern,
     Ranked,
@@ -72,6 +76,16 @@ def _lag(amount: Token, unit: Token) -> Gap:
     return Gap(number * unit.value.crotchets) if unit.kind == "length" else Gap(number, unit.kind)
 
 
+def _half(number: Token, word: Token) -> Half | None:
+    return Half(number.value) if word.text.lower() == "half" else None
+
+
+def _fact(word: Token) -> Fact:
+    if word.value == "signature":
+        return Fact("meter" if word.kind == "time" else "key signature")
+    return Fact("keys" if word.plural else "key")
+
+
 def _rank(word: Token) -> int | None:
     return (
         None
@@ -103,7 +117,33 @@ IDIOMS = RewritingPass(
         lambda word: word.value if word.value in ("where", "when") else None,
     ),
     P("frame", "<edge|comma|in|on|at link=which", lambda _: "what"),
-    P("resolution", "not link? link? resolution=1 !to", lambda *_: "0"),
+    P("resolution", "link? link? not link? link? resolution=1 !to", lambda *_: "0"),
+    P("resolution", "link link? resolution !to", last),
+    P("above", "device=voice_crossing above", last),
+    P(
+        "edge_of",
+        "cadence=any >article",
+        lambda word: -1 if word.text.lower() in ("close", "closes") else None,
+    ),
+    P("at", "above=-1 >test=fermata|word", first),
+    P("at", "above=-1 >article>test=fermata|word", first),
+    P("at", "above=-1 >article>ordinal|last>test=fermata|word", first),
+    P("test", f"<article=the {_MEMBERS} >of>article>degree|numeral|harmony|last|pitch", _member),
+    P(
+        "pattern",
+        "<article=the last=1 >edge|of|link|comma",
+        lambda word: Device("final") if word.text.lower() == "final" else None,
+    ),
+    P(
+        "fact",
+        "<article|ordinal|last|frame link=dynamic|link=dynamic_marking !dynamic|pitch",
+        lambda _: Fact("dynamic"),
+    ),
+    P("pattern", "loudest passage?", lambda word, _: Ranked(Fact("dynamic"), by=word.value)),
+    P("when", "<in<article ordinal=1|ordinal=2 length !note|rest|of|pitch", _half),
+    P("test", "long|sustained >note|chord|pitch|degree|test", lambda _: Beyond(Length(2), 1, True)),
+    P("link", "sustained >device=pedal", first),
+    P("size", "wide >leap|interval|direction|manner", lambda _: (5, WIDEST)),
     P("test", "<resolution ordinal=7 !chord", _member),
     P("test", "<resolution<of<article ordinal=7 !chord", _member),
     P("link", "resolution=1 >to", first),
@@ -203,13 +243,7 @@ RELATIONS = RewritingPass(
         "<imitation|at_interval|player comma? gap !after|then|link|article|pitch",
         lambda _, gap: gap.value if gap.value.amount else None,
     ),
-    P(
-        "fact",
-        "time=signature|key",
-        lambda word: Fact(
-            {"time": "meter", "key": "key signature"}[word.kind] if word.value == "signature" else "key"
-        ),
-    ),
+    P("fact", "time=signature|key", _fact),
     P("transformation", "inversion_word >of", lambda _: "inversion"),
     P(
         "transformation",

@@ -4,7 +4,7 @@ A production's right-hand side is a list of elements:
 
     kind          a token of that kind           a|b    either
     kind=value    with that value (_ for space)  a?     optional
-    >a  !a        next is, or is not, a          <a<b   before it came a, then b
+    >a>b  !a      next come a, b; not a          <a<b   before it came a, then b
 
 Beside the kinds of token, `edge` is either end of the query, and `plural` any plural.
 The action gets one argument for each element that can take a token, and gives the term's value, or
@@ -90,7 +90,10 @@ def _match(pattern: str, tokens: list[Token], at: int) -> tuple[int, list[Token 
             behind = enumerate(reversed(element[1:].split("<")), 1)
             holds = all(fits(tokens[at - back] if at >= back else None, each) for back, each in behind)
         elif element[0] in ">!":
-            holds = fits(token, element[1:]) == (element[0] == ">")
+            ahead = enumerate(element[1:].split(">"), at)
+            holds = all(fits(tokens[n] if n < len(tokens) else None, each) for n, each in ahead) == (
+                element[0] == ">"
+            )
         else:
             found = fits(token, element.rstrip("?"))
             holds = found or element[-1] == "?"

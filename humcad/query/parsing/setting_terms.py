@@ -168,6 +168,8 @@ PLAYERS = RewritingPass(
     P("beats", "beats of|in article bar !number", first),
     P("beats", "end of >bar", lambda end, _: (Beat(1 if end.value > 0 else "last"),)),
     P("edge_of", "end of >article|section|ordinal|last|line", lambda end, _: end.value),
+    P("edge_of", "end >article", first),
+    P("endpoint", "<section|line|number|player end !of|article", first),
     P("bars", "end !of", lambda end: Bars(((end.value, end.value),), counted=True)),
     P("when", "fraction time?", lambda fraction, _: InMeter(fraction.value)),
     P(

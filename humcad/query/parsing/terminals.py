@@ -60,7 +60,7 @@ _TYPED: dict[str, tuple[str, Callable[[Any], Any]]] = {
 _NUMERIC = ("number", "times", "dotted", "tuplet", "accidental", "altered", "size", "width", "direction")
 _TYPED |= {
     kind: (kind, int)
-    for kind in (*_NUMERIC, "above", "compare", "bound", "or_more", "end", "relation", "last")
+    for kind in (*_NUMERIC, "above", "compare", "bound", "or_more", "end", "relation", "last", "turn")
 }
 
 

@@ -305,7 +305,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("transformation", "- in", Transformation),
     ("cadence", "- of", CadenceKind),
     ("voice_role", "- with", VoiceRole),
-    ("texture", "- of", TextureKind),
+    ("texture", "- of in", TextureKind),
     ("motion", "- in of", MotionKind),
     ("shape", "- of", Shape),
     ("quality", "- of", Quality),

@@ -126,9 +126,18 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
         ]
         if leaping and len(one.last) == 1:
             found += leaping.get(heads.get(one.last[0], one.last[0]), ())
-        return found
+        return [other for other in found if _turn(sheet, one, other) * link.turn > 0] if link.turn else found
 
     return followers
+
+
+def _turn(sheet: Sheet, one: Passage, other: Passage) -> int:
+    """Above zero where both go the same way, and below where the second turns back."""
+    while one.pieces:
+        one = one.pieces[-1]
+    midi = sheet.events.midi
+    rises = [midi[each.last[0]] - midi[each.first[0]] if each.first else 0 for each in (one, other)]
+    return rises[0] * rises[1]
 
 
 def _link_test(sheet: Sheet, link: Link) -> Callable[[tuple[int, ...], tuple[int, ...]], bool]:

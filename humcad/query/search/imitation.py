@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from humcad.analysis.counterpoint.imitation import Entry, find_entries
+from humcad.analysis.counterpoint.imitation import ImitativeEntry, find_entries
 from humcad.query import tree
 from humcad.query.search.intervals import width_test
 from humcad.query.search.naming import crotchets_name
@@ -45,7 +45,7 @@ def find_imitations(scope: Scope, wanted: tree.Imitation) -> list[Passage]:
     return found
 
 
-def _is_kind(name: str, entry: Entry, model: Passage, answer: Passage) -> bool:
+def _is_kind(name: str, entry: ImitativeEntry, model: Passage, answer: Passage) -> bool:
     overlaps = answer.start < model.end
     if name == "canon":
         return (
@@ -56,7 +56,7 @@ def _is_kind(name: str, entry: Entry, model: Passage, answer: Passage) -> bool:
     return overlaps or name != "stretto"
 
 
-def _is_at(sheet: Sheet, wanted: tree.Imitation, entry: Entry, start: int) -> bool:
+def _is_at(sheet: Sheet, wanted: tree.Imitation, entry: ImitativeEntry, start: int) -> bool:
     """Imitation at the twelfth is at the fifth too, but that at the octave is not at the unison."""
     if wanted.lag and entry.lag != sheet.ticks(wanted.lag.amount or 0, wanted.lag.unit, start):
         return False
@@ -68,7 +68,7 @@ def _is_at(sheet: Sheet, wanted: tree.Imitation, entry: Entry, start: int) -> bo
     )
 
 
-def _name(sheet: Sheet, entry: Entry) -> str:
+def _name(sheet: Sheet, entry: ImitativeEntry) -> str:
     side = " above" if entry.steps > 0 else " below" if entry.steps else ""
     return f"at the {number_name(abs(entry.steps) + 1)}{side}, after {crotchets_name(sheet, entry.lag)}"
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from humcad.query import tree
+from humcad.query.search.naming import note_name
 from humcad.query.search.passages import Passage, complement, covers, merged
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sections import CHANGES
@@ -75,6 +76,16 @@ def _anacrusis(scope: Scope) -> Iterator[Passage]:
     return iter(stretches(scope, [first[:2]] if first.offset else []))
 
 
+def _final(scope: Scope) -> Iterator[Passage]:
+    """The tune's last note as it is performed."""
+    from humcad.score.melody import main_melody
+    from humcad.score.sung_order import sung_order
+
+    melody = main_melody(scope.sheet.score)
+    finals = (melody.event[note] for note in sung_order(melody).notes[-1:])
+    return (scope.sheet.tone(note)._replace(name=note_name(scope.sheet, note)) for note in finals)
+
+
 def _general_pauses(scope: Scope) -> Iterator[Passage]:
     sheet = scope.sheet
     for start, end in complement(merged(each[:2] for each in scope.slices), sheet.score.end):
@@ -96,6 +107,7 @@ def _picardy_third(scope: Scope) -> Iterator[Passage]:
 
 LANDMARKS: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "anacrusis": _anacrusis,
+    "final": _final,
     "Picardy third": _picardy_third,
     "general pause": _general_pauses,
     "modulation": lambda scope: _named_changes(scope, "key"),

@@ -10,6 +10,7 @@ from humcad.query.search.sheet import Sheet
 
 _FEWEST_NOTES = 4
 _MOST_NOTES = 8
+_SHIFTED = {"transposition": True, "repetition": False}
 _STRETCHES = {"augmentation": (2, 3, 4), "diminution": (0.5, 0.25)}
 
 
@@ -43,7 +44,7 @@ def find_restatements(
                 shift = sheet.events.step[notes[0]] - sheet.events.step[model[0]]
                 if (
                     notes != model
-                    and (shift or wanted.name != "transposition")
+                    and _SHIFTED.get(wanted.name) in (None, bool(shift))
                     and _has_shape(sheet, notes, shapes)
                 ):
                     found.append(scope.melody(notes))

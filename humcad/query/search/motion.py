@@ -17,6 +17,7 @@ from humcad.query.search.intervals import (
 from humcad.query.search.naming import width
 from humcad.query.search.passages import Passage, events_of, joined, outermost
 from humcad.query.search.scope import Scope
+from humcad.query.search.selecting import note_count
 from humcad.query.search.sheet import Sheet
 from humcad.query.search.textures import find_textures
 from humcad.theory.intervals import PERFECT_CONSONANCES, interval_fifths, number_name
@@ -135,6 +136,7 @@ def find_doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
         run._replace(name=_doubling_name(sheet, run))
         for run in outermost(runs)
         if _moves_on(sheet, run)
+        and note_count(sheet, run) >= doubling.fewest_notes
         and (
             not direction
             or (sheet.events.midi[run.last[0]] - sheet.events.midi[run.first[0]]) * direction > 0

@@ -7,7 +7,7 @@ from humcad.query import tree
 from humcad.query.search.naming import degree_name, length_name, name_of
 from humcad.query.search.passages import Passage, distinct, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
-from humcad.query.search.selecting import held_by, is_melodic
+from humcad.query.search.selecting import held_by, keeps_to_the_tune
 from humcad.query.search.sheet import Sheet
 
 
@@ -47,8 +47,15 @@ def _measure(sheet: Sheet, by: str, found: list[Passage]) -> Callable[[Passage],
         "shortest": lambda passage: passage.end - passage.start,
         "widest": lambda passage: -width(passage),
         "narrowest": width,
+        "loudest": lambda passage: -_loudness(passage),
+        "softest": _loudness,
     }
     return measures[by]
+
+
+def _loudness(dynamic: Passage) -> int:
+    name = dynamic.name
+    return 2 * (name.count("f") - name.count("p")) - name.startswith("m") * (1 if "f" in name else -1)
 
 
 def _pitches(sheet: Sheet, passage: Passage) -> list[int]:
@@ -95,11 +102,7 @@ def _by_section(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tup
     """The item is found once, and shared out, so that the work does not grow with the number of sections."""
     sheet, item = scope.sheet, each.item
     sections = search.find(tree.Section(each.unit), scope)
-    if (
-        each.unit == "phrase"
-        and is_melodic(item)
-        and (len(sheet.score.sung_parts) == 1 or _is_by_order(item))
-    ):
+    if each.unit == "phrase" and keeps_to_the_tune(scope, item):
         scope = scope.of_the_tune()
     if isinstance(item, tree.Fact):
         for section in sections:
@@ -120,7 +123,3 @@ def _by_section(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tup
     for section in sections:
         held = [one for one in held_by(section, found) if one.closes < section.end or not one.first]
         yield section, _chosen(sheet, ranked, held) if ranked else held
-
-
-def _is_by_order(item: tree.Pattern) -> bool:
-    return isinstance(item, tree.Ranked) and item.by == "order"

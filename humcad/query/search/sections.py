@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from humcad.query import tree
 from humcad.query.search.naming import interval_between, key_name, note_name
-from humcad.query.search.passages import Passage
+from humcad.query.search.passages import Passage, distinct
 from humcad.query.search.scope import Scope
 from humcad.query.search.times import signatures
 
@@ -15,9 +15,16 @@ Changes = Iterable[tuple[int, str]]
 def find_sections(scope: Scope, section: tree.Section) -> list[Passage]:
     sheet = scope.sheet
     onset = sheet.events.onset
-    if section.name == "bar":
-        bars = [bar for bar in sheet.bars if bar.end > bar.start]
+    if section.name == "piece":
+        struck = [n for n in scope.notes if n not in sheet.heads]
+        return [
+            _section(scope, onset[first], sheet.score.end, onset[struck[-1]], "piece") for first in struck[:1]
+        ]
+    if section.name != "phrase":
+        has_upbeat = section.name == "full bar" and bool(sheet.bars[0].offset)
+        bars = [bar for bar in sheet.bars[has_upbeat:] if bar.end > bar.start]
         return [_section(scope, bar.start, bar.end, None, f"bar {bar.number}") for bar in bars]
+    scope = scope.of_the_tune() if len(sheet.score.sung_parts) == 1 else scope
     melody, ends = sheet.verse_lines.melody, sheet.verse_lines.ends
     return [
         _section(
@@ -40,7 +47,22 @@ def find_facts(scope: Scope, fact: tree.Fact) -> list[Passage]:
     if fact.name == "clef":
         parts = sorted(scope.sheet.parts_of(scope.pool), reverse=True)
         return [each for part in parts for each in _stretches(scope.of_part(part), _clefs(scope, part))]
-    return list(_stretches(scope, CHANGES[fact.name](scope)))
+    if fact.name == "dynamic":
+        return _dynamics(scope)
+    # "The key" of a piece is its home key, and "the keys" are all through which it passes.
+    name = "home key" if fact.name == "key" and scope.spans is None else fact.name.removesuffix("s")
+    return list(_stretches(scope, CHANGES[name](scope)))
+
+
+def _dynamics(scope: Scope) -> list[Passage]:
+    parts = {part: scope.of_part(part) for part in scope.sheet.parts_of(scope.pool)}
+    levels = [(part, each) for part in parts for each in scope.sheet.dynamics(part)]
+    return distinct(
+        parts[part].stretch(*span)._replace(name=each.name)
+        for part, each in levels
+        if not each.name.strip("mpf")
+        for span in scope.clip(each.start, each.end)
+    )
 
 
 def _stretches(scope: Scope, changes: Changes) -> Iterator[Passage]:

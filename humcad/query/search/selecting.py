@@ -5,21 +5,38 @@ from collections.abc import Callable
 from operator import itemgetter
 
 from humcad.query import tree
-from humcad.query.search.passages import Passage, clipped, covers, events_of, merged
+from humcad.query.search.passages import Passage, Span, clipped, covers, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet
 from humcad.query.search.times import is_on_beat, spans_of
 
-_OF_ALL_PARTS = tree.Section | tree.CadencePattern | tree.Harmony | tree.TexturePattern
-
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
     narrowed = search.narrowed(scope, within.conditions)
+    if any(_is_about_the_tune(narrowed, within.item, each) for each in within.conditions):
+        narrowed = narrowed.of_the_tune()
     found = search.find(within.item, narrowed, composed)
     for condition in within.conditions:
         if isinstance(tree.core(condition), tree.Position):
             found = list(filter(_position_test(search, narrowed, condition), found))
     return found
+
+
+def _is_about_the_tune(scope: Scope, item: tree.Pattern, condition: tree.Condition) -> bool:
+    """The notes of a phrase are the tune's, and so is the note on which a piece ends or a word is sung."""
+    if not isinstance(condition, tree.Inside | tree.Touching):
+        return False
+    section = tree.subject(condition.pattern)
+    if isinstance(condition, tree.Touching):
+        is_sung = tree.subject(item) in (tree.Device("word"), tree.Device("syllable"))
+        return is_sung or (is_melodic(item) and section in (tree.Section("phrase"), tree.Section("piece")))
+    return section == tree.Section("phrase") and keeps_to_the_tune(scope, item)
+
+
+def keeps_to_the_tune(scope: Scope, item: tree.Pattern) -> bool:
+    """Within a phrase: the first or last notes are the tune's, and in a solo song all are."""
+    is_by_order = isinstance(item, tree.Ranked) and item.by == "order"
+    return is_melodic(item) and (is_by_order or len(scope.sheet.score.sung_parts) == 1)
 
 
 def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) -> Callable[[Passage], bool]:
@@ -36,21 +53,24 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
             spans = spans_of(sheet, bars, lambda _: [])
             return lambda passage: covers(spans, *[passage.end - 1 if is_end else passage.start] * 2)
         case tree.Touching(pattern, side):
-            others = search.find(
-                pattern,
-                search.everything if isinstance(tree.subject(pattern), _OF_ALL_PARTS) else scope,
-                True,
-            )
-            moments = merged(_moment(each, side) for each in others)
-            return lambda passage: bool(clipped(passage.start, passage.end, moments))
+            subject = tree.subject(pattern)
+            is_of_all = isinstance(subject, tree.OfAllParts) and subject != tree.Section("piece")
+            others = search.find(pattern, search.everything if is_of_all else scope, True)
+            moments = merged(_edge(each, side) for each in others)
+            return lambda passage: bool(clipped(*_reach(passage, side), moments))
         case tree.Beat():
             return lambda passage: is_on_beat(sheet, condition, passage)
     raise TypeError(condition)
 
 
-def _moment(passage: Passage, side: int) -> tuple[int, int]:
+def _edge(passage: Passage, side: int) -> Span:
     time = passage.closes if side < 0 else passage.opens
     return time, time + 1
+
+
+def _reach(passage: Passage, side: int) -> Span:
+    """Notes in turn touch an edge with their own first or last note, and anything else while it lasts."""
+    return _edge(passage, side) if side and passage.first and passage.opens != passage.closes else passage[:2]
 
 
 def find_lasting(search: Searcher, scope: Scope, lasting: tree.Lasting, composed: bool) -> list[Passage]:
@@ -81,7 +101,9 @@ def note_count(sheet: Sheet, passage: Passage) -> int:
 
 def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: bool) -> list[Passage]:
     holders = search.find(having.item, scope, True)
-    of_the_tune = tree.subject(having.item) == tree.Section("phrase") and having.fit in ("start", "end")
+    of_the_tune = tree.subject(having.item) == tree.Section("phrase") and (
+        having.fit in ("start", "end") or keeps_to_the_tune(scope, having.content)
+    )
     source = scope.of_the_tune() if of_the_tune and is_melodic(having.content) else scope
     contents = sorted(search.find(having.content, source, having.fit != "any"), key=lambda each: each.opens)
     if having.fit in ("most", "fewest"):
@@ -98,8 +120,9 @@ def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) ->
         return lambda holder: bool(held_by(holder, contents))
     if having.fit == "only":
         return _only_test(scope, having.content, contents)
-    spans = merged(each[:2] for each in contents)
-    return lambda holder: covers(spans, *[holder.closes if having.fit == "end" else holder.opens] * 2)
+    side = 1 if having.fit == "start" else -1
+    spans = merged(_reach(each, side) for each in contents)
+    return lambda holder: bool(clipped(*_edge(holder, side), spans))
 
 
 def _only_test(scope: Scope, content: tree.Pattern, contents: list[Passage]) -> Callable[[Passage], bool]:
@@ -130,8 +153,10 @@ def held_by(holder: Passage, passages: list[Passage]) -> list[Passage]:
 def is_melodic(pattern: tree.Pattern) -> bool:
     """Whether it is made of notes in turn, and names no part."""
     subject = tree.subject(pattern)
-    in_turn = isinstance(subject, tree.Note | tree.Run) or (
-        isinstance(subject, tree.Interval) and subject.melodic
+    in_turn = (
+        isinstance(subject, tree.Note | tree.Run)
+        and not getattr(subject, "rest", False)
+        or (isinstance(subject, tree.Interval) and subject.melodic)
     )
     return bool(in_turn) and not (
         isinstance(pattern, tree.Within) and any(isinstance(each, tree.Place) for each in pattern.conditions)

@@ -34,6 +34,9 @@ def spans_of(sheet: Sheet, time: tree.Condition, find: Callable[[tree.Inside], l
             return merged(
                 bar[:2] for bar in sheet.bars if any(low <= bar.number <= high for low, high in ranges)
             )
+        case tree.Half(number):
+            middle = min((bar.start for bar in sheet.bars), key=lambda start: abs(2 * start - end))
+            return merged([(0, middle) if number == 1 else (middle, end)])
         case tree.InMeter(name):
             return merged(bar[:2] for bar in sheet.score.bars if bar.meter and _is_meter(name, bar.meter))
         case tree.InSignature(sharps):

@@ -5,6 +5,7 @@ from humcad.query.parsing.rules import Mismatch, Rules
 from humcad.query.parsing.terms import (
     AtOnce,
     Consecutive,
+    Content,
     Goal,
     Heading,
     Manner,
@@ -34,6 +35,7 @@ from humcad.query.tree import Count, Device, Link, Note, Pattern, Repeat, Run, S
 LINES = Rules()
 SEVERAL = Count(2, None, True)
 RESTRUCK = Link(same_pitch=True, restruck=True)
+_PIECE = tree.Section("piece")
 # Alone these are things to find; beside a note they describe it.
 _ARCS = {"slur": "slurred", "tie": "tied"}
 # These words name any notes in turn, where a melody lies between rests.
@@ -217,6 +219,15 @@ def first_or_last_note(end: Origin | Goal) -> Pattern | None:
     """As in "the soprano ends on the tonic"."""
     if end.preposition == "to":
         return None
-    return tree.Having(
-        tree.Ranked(Note(), 1 if isinstance(end, Origin) else -1), Note((end.condition,)), "only"
+    return tree.Within(Note((end.condition,)), (tree.Touching(_PIECE, 1 if isinstance(end, Origin) else -1),))
+
+
+@LINES
+def start_or_end(content: Content) -> Pattern | None:
+    """As in "the piece ends with a plagal cadence"."""
+    edge = tree.Touching(_PIECE, 1 if content.fit == "start" else -1)
+    return (
+        tree.Within(content.pattern, (edge,))
+        if content.fit in ("start", "end") and not content.lacking
+        else None
     )

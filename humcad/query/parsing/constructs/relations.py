@@ -62,7 +62,7 @@ def doubling(
         return None
     if any(isinstance(each, MotionKind) and each != "parallel" for each in _nouns):
         return None
-    return Doubling(interval and sized(interval)._replace(direction=heading, melodic=False))
+    return Doubling(interval and sized(interval)._replace(direction=heading, melodic=False), bool(word))
 
 
 @RELATIONS

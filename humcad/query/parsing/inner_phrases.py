@@ -1,0 +1,108 @@
+"""A phrase as a term of another. Each rule says after which words it stands, and what it may be."""
+
+from collections.abc import Callable, Sequence
+
+from humcad.query import tree
+from humcad.query.parsing import terms as term
+from humcad.query.parsing.constructs.relations import OPENING_MOTIF
+from humcad.query.parsing.cursor import Lead
+from humcad.query.parsing.joining import whole
+from humcad.query.parsing.leads import negated
+from humcad.query.parsing.meaning import Description
+
+# Reads the inner phrase after skipping so many tokens. A bare one leaves parts, bars and beats to its host.
+Read = Callable[[int, bool], Description | None]
+Host = Sequence[object]
+# What lasts a while, and so can hold something else: "a G in the second phrase", "a trill at the cadence".
+_STRETCHES = (
+    tree.OfAllParts | tree.Run | tree.Device | tree.Imitation | tree.Words | tree.Restatement | tree.Solo
+)
+_FITS = {"from": "start", "ending": "end"}
+_OFF_THE_DOWNBEAT = tree.Within(tree.Note(), (tree.Not(tree.Beat(1)),))
+
+
+def inner_terms(host: Host, lead: Lead, read: Read) -> list[object]:
+    """The terms that the phrase after these words gives to its host; none where it can be no part of it."""
+    rules = (_model, _content, _edge, _during, _surroundings)
+    return next((found for rule in rules if (found := rule(host, lead, read)) is not None), [])
+
+
+def _model(host: Host, lead: Lead, read: Read) -> list[object] | None:
+    """As in "an inversion of the opening motif"."""
+    if lead.preposition != "of" or not any(isinstance(each, term.Transformation) for each in host):
+        return None
+    if not (inner := read(0, True)) or lead.has("not"):
+        return []
+    return [
+        term.Model(OPENING_MOTIF if inner.pattern in (tree.Run("melody"), tree.AllMusic()) else whole(inner))
+    ]
+
+
+def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
+    """As in "bars with no rests" and "the piece ends with a trill"."""
+    only = bool(lead.token and lead.token.kind == "exactly")
+    is_piece = lead.preposition in _FITS and all(isinstance(each, term.Setting) for each in host)
+    if not (is_piece or (holds_things(host) and (only or lead.has("with|link|not|from|ending|during|most")))):
+        return None
+    if not (inner := read(only, False)):
+        return []
+    most = lead.has("most")
+    fit = most.value if most else "only" if only else _FITS.get(lead.preposition, "any")
+    said = " ".join(word.text.lower() for word in lead.words)
+    restrictive = any(cue in said for cue in ("that", "which", "with", "ing", "where", "whose"))
+    times = () if inner.pattern == tree.AllMusic() else inner.times
+    pattern = whole(inner._replace(times=inner.times[len(times) :]))
+    if fit == "start" and pattern == tree.Device("anacrusis") and not is_piece:
+        pattern = _OFF_THE_DOWNBEAT
+    return [term.Content(pattern, fit, bool(lead.has("not")), restrictive), *map(term.When, times)]
+
+
+def holds_things(host: Host) -> bool:
+    subjects = (tree.subject(each.pattern) if isinstance(each, term.Ready) else each for each in host)
+    return any(isinstance(each, tree.Section) for each in subjects)
+
+
+def _edge(host: Host, lead: Lead, read: Read) -> list[object] | None:
+    """As in "a rest at the end of the second phrase"."""
+    if not (lead.token and lead.token.kind == "edge_of"):
+        return None
+    inner = read(1, True)
+    return [_heeding(lead, term.Position(tree.Touching(whole(inner), lead.token.value)))] if inner else []
+
+
+def _during(host: Host, lead: Lead, read: Read) -> list[object] | None:
+    """A part named after a cadence or a chord is the host's: "a trill during a cadence in the alto"."""
+    if not host or lead.preposition not in ("during", "within"):
+        return None
+    if not (inner := read(0, False)):
+        return []
+    is_of_all = isinstance(tree.subject(inner.pattern), tree.OfAllParts) and lead.has("during=during|within")
+    places = inner.places if is_of_all else ()
+    inside = tree.Inside(whole(inner._replace(places=inner.places[len(places) :])))
+    return [_heeding(lead, term.When(inside)), *map(term.Where, places)]
+
+
+def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
+    """As in "a G in the second phrase", "the chord at the fermata" and "between the first two notes"."""
+    between = bool(lead.token and lead.token.kind == "between")
+    if not host or not (between or lead.preposition in ("in", "on", "of", "at") or lead.has("link=does")):
+        return None
+    inner = read(between, True)
+    qualifier = inner and _around(whole(inner), lead.preposition)
+    return [_heeding(lead, qualifier)] if qualifier else []
+
+
+def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
+    subject, is_picked = tree.subject(pattern), isinstance(pattern, tree.Ranked | tree.Each)
+    is_one_note = isinstance(subject, tree.Note) and "Repeat(" not in repr(pattern)
+    if is_one_note and (preposition == "at" or (preposition == "on" and is_picked)):
+        return term.Position(tree.Touching(pattern, 0))
+    if not (isinstance(subject, _STRETCHES) or is_picked):
+        return None
+    return term.When(
+        tree.Inside(pattern, not isinstance(subject, tree.Section), not isinstance(subject, tree.OfAllParts))
+    )
+
+
+def _heeding(lead: Lead, qualifier: term.Qualifier) -> object:
+    return negated(qualifier) if lead.has("not") else qualifier
