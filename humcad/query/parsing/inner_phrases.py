@@ -87,7 +87,8 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     between = bool(lead.token and lead.token.kind == "between")
     if not host or not (between or lead.preposition in ("in", "on", "of", "at") or lead.has("link=does")):
         return None
-    inner = read(between, True)
+    # "In first inversion" is said of a chord, and names none.
+    inner = None if lead.token and lead.token.kind == "inversion" else read(between, True)
     qualifier = inner and _around(whole(inner), lead.preposition)
     return [_heeding(lead, qualifier)] if qualifier else []
 
