@@ -127,7 +127,7 @@ class Score:
     @cached_property
     def performance(self) -> list[Span]:
         """The written ticks in the order in which they are played: with repeats, endings, D.C. and D.S."""
-        if not _may_go_back(self.piece):
+        if not _may_go_back(self):
             return [Span(0, self.end)]
         from humcad.score.performance import order_of_performance
         from humcad.score.repeats import read_repeat_signs
@@ -250,12 +250,10 @@ class Score:
         return tracks
 
 
-def _may_go_back(piece: Piece) -> bool:
+def _may_go_back(score: Score) -> bool:
     """A quick look for a repeat bar, a section list or the word for a jump, which most songs are without."""
-    lines = piece.lines
-    if any(":" in lines[n] for n in piece.lines_of("=")) or any(
-        "*>[" in lines[n] for n in piece.lines_of("*")
-    ):
+    piece, lines = score.piece, score.piece.lines
+    if any(":" in bar.closing for bar in score.bars) or any("*>[" in lines[n] for n in piece.lines_of("*")):
         return True
     remarks = [comment for comment in piece.comments if comment[:3] != "!!!"]
     remarks += [lines[n] for n in piece.lines_of("!")] if "!" in piece.kinds else []

@@ -10,12 +10,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.score.bars import ends_section
 from humcad.score.score import Score
-from humcad.score.tokens import GRACE, REST
+from humcad.score.tokens import GRACE, REST, TIED_FROM
 from humcad.score.verses import Verse
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´‐‑", "'''''--")
@@ -121,16 +120,13 @@ def _melisma_end(score: Score, verse: Verse, start: int, stop: int, is_last: boo
         if events.part[event] == verse.part and not events.layer[event]:
             if events.flags[event] & REST:
                 break
-            if not events.flags[event] & GRACE and event not in score.ties.first:
+            is_held = events.flags[event] & TIED_FROM and event in score.ties.first
+            if not events.flags[event] & GRACE and not is_held:
                 struck.append(events.line[event])
     if not struck:
         return start
-    bars = score.bars[
-        bisect_right(score.bar_starts, score.times[start]) - 1 : bisect_right(
-            score.bar_starts, score.times[struck[-1]]
-        )
-    ]
-    limits = [bar.line for before, bar in pairwise(bars) if ends_section(before.closing)]
+    kinds, records = score.piece.kinds, score.piece.lines
+    limits = [line for line in range(start, struck[-1]) if kinds[line] == "=" and ends_section(records[line])]
     limits += [verse.lines[n] for n in _between(verse, start, stop) if _SILENCE in verse.texts[n]]
     for other in score.verses:
         if other.part == verse.part and other is not verse:
