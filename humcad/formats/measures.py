@@ -1,12 +1,20 @@
 """The lengths and numbers of bars, and moving barlines so that all staves share them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from humcad.formats.notation import CROTCHET, Barring, Measure, NotatedChord, NotatedStaff, check_size
+from humcad.formats.notation import (
+    CROTCHET,
+    Barring,
+    Measure,
+    NotatedChord,
+    NotatedStaff,
+    check_added,
+    check_size,
+)
 from humcad.formats.values import plain_values
 
 
@@ -50,6 +58,7 @@ def align_by_time(staves: Sequence[NotatedStaff]) -> int:
     grid = times[model] + [time for time in max(times, key=lambda own: own[-1]) if time > times[model][-1]]
     check_size(len(grid) * len(staves))
     moved = [number for number, own in enumerate(times) if own != grid[: len(own)]]
+    check_added(sum(_crossings(staves[number].measures, times[number], grid) for number in moved))
     numbers = [measure.barring.number for measure in staves[model].measures]
     for number in moved:
         staves[number].measures = rebarred(staves[number].measures, times[number], grid)
@@ -63,6 +72,18 @@ def align_unequal_parts(staves: Sequence[NotatedStaff]) -> None:
     counts = {len(staff.measures) for staff in staves}
     if len(counts) > 1 and len({barline_times(staff.measures)[-1] for staff in staves}) == 1:
         align_by_time(staves)
+
+
+def _crossings(measures: Sequence[Measure], times: Sequence[int], grid: Sequence[int]) -> int:
+    """How many notes the grid's barlines would add."""
+    return sum(
+        max(len(chord.heads), 1)
+        * (bisect_left(grid, start + chord.end) - bisect_right(grid, start + chord.onset))
+        for measure, start in zip(measures, times, strict=False)
+        for voice in measure.voices
+        for chord in voice
+        if chord.length
+    )
 
 
 def rebarred(measures: Sequence[Measure], times: Sequence[int], grid: Sequence[int]) -> list[Measure]:
@@ -124,6 +145,8 @@ def divide_bars(staves: Sequence[NotatedStaff], inner: dict[int, dict[int, Barri
             length = bar_length(column)
             grids[index] = [0, *sorted(time for time in inner[index] if 0 < time < length), length]
     check_size(sum(map(len, grids.values())) * len(staves))
+    own = ((one.measures[at : at + 1], grid) for one in staves for at, grid in grids.items())
+    check_added(sum(_crossings(measure, [0], grid) for measure, grid in own))
     for staff in staves if grids else ():
         divided = []
         for index, measure in enumerate(staff.measures):

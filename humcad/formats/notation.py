@@ -18,6 +18,7 @@ CROTCHET = lcm(*range(1, 65)) * 15**3 << 18
 MOST_BYTES = 128 << 20
 MOST_MEASURES = 100_000
 MOST_CROTCHETS = 1_000_000
+MOST_ADDED_NOTES = 200_000
 HIGHEST_STEP = 76
 _FINEST = 20160
 
@@ -163,6 +164,14 @@ def check_size(measures: int) -> None:
     """A few bytes can ask for any number of empty bars."""
     if measures > MOST_MEASURES:
         raise InputError(f"the staves have more than {MOST_MEASURES:,} bars in all")
+
+
+def check_added(notes: int) -> None:
+    """A few bytes can also ask for any number of notes."""
+    if notes > MOST_ADDED_NOTES:
+        raise InputError(
+            f"ties over barlines, copies or repeat signs add more than {MOST_ADDED_NOTES:,} notes"
+        )
 
 
 def clef(sign: str, line: int | str = "", octaves: int = 0) -> Setting:

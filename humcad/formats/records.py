@@ -207,7 +207,8 @@ def _laid_out(sheet: Transcription, form: Sections) -> str:
     writer.lines += _braces(sheet)
     writer.heading()
     bars = sheet.bars
-    if form.labels:
+    # Without the lists, the commands go by the repeat signs.
+    if form.labels and (len(",".join(form.played)) + 10) * writer.width < limits.LINE_LENGTH:
         writer.everywhere(f"*>[{','.join(form.played)}]")
         writer.everywhere(f"*>norep[{','.join(form.once)}]")
     for index, bar in enumerate(bars):

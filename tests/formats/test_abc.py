@@ -178,6 +178,7 @@ def test_a_tie_stays_in_its_overlay():
         "CD|\nI:beginps\n/def\nI:endps\nEF|",
         "I:linebreak !\nC!D|E!F|",
         "C!DE!F",
+        "CD|\nPlay a good deal faster the second time.\nEF|",
     ],
 )
 def test_text_and_line_breaks_are_no_music(body):
@@ -220,3 +221,17 @@ def test_jumps_unfold_in_humlib(body, played):
 def test_parts_are_played_in_the_headers_order():
     text = convert("P:A\nC2:|\nP:B\nD2|]", "P:(AB)2A\nM:2/4\nL:1/4\nK:C").text
     assert spines(humlib(text, "thru")) == ["2c 2c 2d 2c 2c 2d 2c 2c"]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("[" + "C" * 101 + "]", "more than 100 notes"),
+        ("C&" * 101, "more than 100 voices"),
+        ("V:1\n" + "C2|" * 2500 + "\nV:2\n[" + "C" * 100 + "]5000", "add more than 200,000 notes"),
+    ],
+    ids=["chord", "overlays", "ties"],
+)
+def test_limits(body, cause):
+    with pytest.raises(InputError, match=cause):
+        convert(body)

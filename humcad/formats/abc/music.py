@@ -18,12 +18,12 @@ _LENGTH = r"\d{0,4}/{0,6}\d{0,4}"
 _TOKENS = {
     "note": rf"(\^\^|__|[\^_=])?([\^_]?\d?/\d?)?([A-Ga-g])([,']{{0,8}})({_LENGTH})",
     "space": r"[ \t]+",
-    "field": r"\[([A-Za-z]):(?![|:])([^\]]*)\]",
+    "field": r"\[([A-Za-z]):(?![|:])([^\]]{0,500})\]",
     "ending": r"(?:\[|(?<=\|)|(?<=\|\]))([1-9]\d?(?:[,-]\d\d?)*)\.?",
     "barline": r":*(?:\[\|\]|\[\||\.?\|+\]?\|*):*|::+",
     "rest": rf"([zx])({_LENGTH})",
     "bars_rest": r"([ZX])(\d{0,4})",
-    "words": r'"((?:\\.|[^"\\])*)"',
+    "words": r'"((?:\\.|[^"\\]){0,500})"',
     "decoration": r"!([^!\s|\[\]:]{1,24})!|\+([^+\s|\[\]:]{1,24})\+",
     "tuplet": r"\(([1-9]\d?)(?::(\d\d?)?(?::(\d\d?)?)?)?",
     "slur": r"\.?\((?!&)[,']?",
@@ -44,6 +44,7 @@ _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _TOKENS.items()}
 _ANY = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()))
 _OLD_CHORD = re.compile(r"\+((?:[\^_=]*[A-Ga-g][,']*[\d/]*){2,})\+")
 _TUPLET_TIMES = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}
+_MOST_HEADS = 100
 _STEPS = {letter: 28 + step for step, letter in enumerate(LETTERS + LETTERS.lower())}
 _MUSIC = re.compile(r"[\^_=(.~\d]*[A-Ga-gz][A-Ga-gz\d,'/^_=()<>{}.~-]*")
 _SYMBOL = re.compile(r'![^!\s]+!|\+[^+\s]+\+|"[^"]*"|\S')
@@ -155,6 +156,8 @@ class BodyReader:
             self._add([head], *_multiple(length))
         else:
             self.chord.append((head, _multiple(length)))
+            if len(self.chord) > _MOST_HEADS:
+                raise InputError(f"a chord has more than {_MOST_HEADS} notes")
 
     def _add(self, heads: list[Head], top: int, bottom: int, hidden: bool = False) -> None:
         if self.grace:

@@ -15,6 +15,7 @@ _FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
 _REFERENCES = {"X": "ONM", "T": "OTL", "C": "COM", "O": "ARE", "A": "ARE", "R": "AGN", "B": "PTL", "S": "SMS"}
 _REFERENCES |= {"Z": "ENC", "N": "ONB", "H": "HAO", "W": "TXT"}
 _MOST_VOICES = 200
+_MOST_HEADER_LINES = 500
 # `cat` glues a tune to the last line of a file that has no newline at its end.
 _GLUED_TUNE = re.compile(r"(?:(?<=[^\s\[])|(?<=[|\]] ))(?=X: *\d+ *[\r\n]+[A-Z%][:%])")
 _COMMENT = re.compile(r"(?<!\\)%")
@@ -61,22 +62,25 @@ def split_tunes(data: bytes) -> list[AbcTune]:
     blocks = _blocks(data)
     header: list[Line] = []
     tunes: list[AbcTune] = []
+    has_key = False
     for block in filter(None, blocks):
         lines = [line for _, line in block]
         keyed = any(line.startswith("K:") for line in lines)
-        if tunes and not lines[0].startswith("X:") and _goes_on(tunes[-1], lines, keyed):
+        if tunes and not lines[0].startswith("X:") and (not has_key or _goes_on(lines, keyed)):
             tunes[-1].lines.extend(block)
+            has_key |= keyed
         elif lines[0].startswith("X:") or keyed:
             tunes.append(AbcTune(block[0][0], header + block))
+            has_key = keyed
         elif not tunes:
             header += [line for line in block if _FIELD.match(line[1])]
+            if len(header) > _MOST_HEADER_LINES:
+                raise InputError(f"more than {_MOST_HEADER_LINES} fields come before the first tune")
     return tunes
 
 
-def _goes_on(tune: AbcTune, lines: list[str], keyed: bool) -> bool:
+def _goes_on(lines: list[str], keyed: bool) -> bool:
     """People leave empty lines inside a tune, though the standard ends it there."""
-    if not any(line.startswith("K:") for _, line in tune.lines):
-        return True
     if keyed and lines[0].startswith("T:"):
         return False
     return all(_FIELD.match(line) or ("|" in line and not re.search("[h-z]{4}", line)) for line in lines)
@@ -213,6 +217,8 @@ def read_tune(tune: AbcTune, losses: Losses) -> NotatedScore:
         try:
             if field := _FIELD.match(line):
                 reader.field(field[1], field[2].strip())
+            elif reader.in_body and _is_prose(line, reader.music.shorthand):
+                losses["line of text among the music"] += 1
             elif reader.in_body:
                 reader.music.read(line)
             elif "|" in line:
@@ -235,15 +241,23 @@ def read_tune(tune: AbcTune, losses: Losses) -> NotatedScore:
     return NotatedScore(reader.references, staves, part_order=reader.part_order)
 
 
+def _is_prose(line: str, shorthand: dict[str, str]) -> bool:
+    """Whether a line without barlines is full of letters that mean nothing in music."""
+    if "|" in line:
+        return False
+    letters = re.findall("[A-Za-z]", re.sub(r'"[^"]*"|![^!]*!|\+[^+]*\+|\[[A-Za-z]:[^\]]{0,500}\]', "", line))
+    strange = sum("h" <= letter <= "w" and letter not in shorthand for letter in letters)
+    return strange > 1 and 5 * strange > len(letters)
+
+
 def _joined(lines: list[Line]) -> list[Line]:
     """A field goes on in a +: line, and in older files a w: line that ends with a backslash in the next."""
-    joined: list[Line] = []
+    runs: list[tuple[int, list[str]]] = []
     for number, line in lines:
-        before = joined[-1][1] if joined else ""
-        if _FIELD.match(before) and (
-            line[:2] == "+:" or (before[:2] == line[:2] == "w:" and before[-1] == "\\")
-        ):
-            joined[-1] = (joined[-1][0], before.rstrip("\\") + " " + line[2:])
+        before = runs[-1][1] if runs else [""]
+        continues = line[:2] == "+:" or (before[0][:2] == line[:2] == "w:" and before[-1].endswith("\\"))
+        if continues and _FIELD.match(before[0]):
+            before[-1:] = [before[-1].rstrip("\\"), line[2:]]
         else:
-            joined.append((number, line))
-    return joined
+            runs.append((number, [line]))
+    return [(number, " ".join(pieces)) for number, pieces in runs]

@@ -11,6 +11,7 @@ from humcad.formats.mei.editorial import text_of
 from humcad.formats.mei.layers import VALUES, NoteAnchor
 from humcad.formats.mei.staff import ALTERS, MeiStaff
 from humcad.formats.notation import CROTCHET, HIGHEST_STEP, Losses, Marking, NotatedChord, Words, dynamic
+from humcad.humdrum.errors import InputError
 from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, direction_kind
 
 _SIGNS = {
@@ -31,9 +32,10 @@ _OTHER_FORMS = {
 _SPANS = {"slur": "()", "phrase": "()", "gliss": "Hh"}
 _JUMPS = {"coda": CODA, "segno": SEGNO, "dalSegno": DAL_SEGNO, "daCapo": DA_CAPO, "fine": FINE}
 _READ_ELSEWHERE = frozenset("tupletSpan beamSpan sb pb annot mNum staffDef".split())
+_NAMES = {"harm": "Roman numeral or other <harm>", "pedal": "pedal mark", "fing": "fingering"}
 _STAMP = re.compile(r"(?:([0-9]{1,5})m\s*\+\s*)?([0-9]{1,4}(?:\.[0-9]{0,20})?)")
 _SPEED = re.compile(r"[1-9][0-9]{0,3}(\.[0-9]{0,8})?")
-_MOST_SHIFTED = 1000
+_MOST_SHIFTED = 500_000
 
 # A staff, a measure from 0 and a time in it.
 Spot = tuple[MeiStaff, int, int]
@@ -46,6 +48,7 @@ class ControlReader:
         self, staves: dict[str, MeiStaff], anchors: dict[str, NoteAnchor], beats: list[int], losses: Losses
     ) -> None:
         self.staves, self.anchors, self.beats, self.losses = staves, anchors, beats, losses
+        self.shifted = 0
 
     def read(self, event: Element, measure: int) -> None:
         tag = event.tag
@@ -61,7 +64,7 @@ class ControlReader:
                 closing = dynamic("[" if event.get("form") == "cres" else "]")
                 stop[0].notated.measures[stop[1]].marks.append((stop[2], closing))
         else:
-            self.losses["Roman numeral or other <harm>" if tag == "harm" else f"<{tag[:40]}>"] += 1
+            self.losses[_NAMES.get(tag, f"<{tag[:40]}>")] += 1
 
     def _spot(self, event: Element, measure: int, end: bool = False) -> Spot | None:
         if anchor := self.anchors.get(event.get("endid" if end else "startid", "")):
@@ -122,7 +125,7 @@ class ControlReader:
             yield dynamic(text)
         elif tag == "harm" and event.find("fb") is not None:
             yield figured_bass([text_of(figure) for figure in event.iter("f")])
-        elif tag == "harm" and (symbol := read_chord_symbol(text)):
+        elif tag == "harm" and event.get("type") != "numeral" and (symbol := read_chord_symbol(text)):
             yield symbol
         elif tag == "repeatMark":
             yield Words(text if direction_kind(text) else _JUMPS.get(event.get("func", ""), text))
@@ -139,13 +142,16 @@ class ControlReader:
     def _shift_octave(self, event: Element, measure: int) -> None:
         """Under an octave line, MEI has the notes where they are printed."""
         start, stop = self._spot(event, measure), self._spot(event, measure, end=True)
-        if not start or not stop or stop[1] - start[1] > _MOST_SHIFTED:
+        if not start or not stop:
             self.losses["octave line with one end"] += 1
             return
         steps = {"15": 14, "22": 21}.get(event.get("dis", ""), 7) * (
             -1 if event.get("dis.place") == "below" else 1
         )
         for index, own in enumerate(start[0].notated.measures[start[1] : stop[1] + 1], start[1]):
+            self.shifted += 1 + sum(map(len, own.voices))
+            if self.shifted > _MOST_SHIFTED:
+                raise InputError(f"octave lines cover more than {_MOST_SHIFTED:,} notes")
             for chord in (chord for voice in own.voices for chord in voice):
                 for head in chord.heads if start[1:] <= (index, chord.onset) <= stop[1:] else ():
                     head.step += steps if 0 <= head.step + steps <= HIGHEST_STEP else 0

@@ -10,7 +10,7 @@ from humcad.formats.containers import number
 from humcad.formats.measures import sound_together
 from humcad.formats.mei.editorial import ID, text_of
 from humcad.formats.mei.staff import ALTERS, MeiStaff
-from humcad.formats.notation import CROTCHET, Head, Losses, NotatedChord, dotted, ticks
+from humcad.formats.notation import CROTCHET, Head, Losses, NotatedChord, check_added, dotted, ticks
 from humcad.formats.signs import hyphenated, tremolo
 from humcad.formats.values import beam, recip
 from humcad.humdrum.errors import InputError
@@ -21,7 +21,6 @@ VALUES |= {str(1 << halvings): 4 * CROTCHET >> halvings for halvings in range(12
 _ARTICULATIONS = {"stacc": "'", "stacciss": "`", "spicc": "s", "acc": "^", "marc": "^^", "ten": "~"}
 _ARTICULATIONS |= {"upbow": "v", "dnbow": "u", "harm": "o"}
 _LAYOUT = frozenset("sb pb annot barLine custos dot pad handShift".split())
-_MOST_COPIES = 200_000
 
 
 class NoteAnchor(NamedTuple):
@@ -90,8 +89,7 @@ class LayerReader:
         before, measure = self.staff.notated.measures[-2:]
         for voice in before.voices[len(measure.voices) - 1 :][:1]:
             self.copies += sum(1 + len(chord.heads) for chord in voice)
-            if self.copies > _MOST_COPIES:
-                raise InputError(f"repeat signs stand for more than {_MOST_COPIES:,} notes")
+            check_added(self.copies)
             for old, new in zip(voice, deepcopy(voice), strict=True):
                 self.voice.append(new)
                 pairs = zip(old.heads, new.heads, strict=True)

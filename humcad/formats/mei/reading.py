@@ -14,6 +14,7 @@ from humcad.formats.mei.layers import LayerReader
 from humcad.formats.mei.staff import MeiStaff
 from humcad.formats.notation import (
     CROTCHET,
+    MOST_MEASURES,
     Barring,
     Losses,
     Measure,
@@ -86,6 +87,7 @@ class _MovementReader:
         self.beats: list[int] = []
         self.controls: list[tuple[Element, int]] = []
         self.opens_repeat = False
+        self.definitions = 0
 
     def read(self) -> list[NotatedStaff]:
         self._section(self.score, ())
@@ -126,6 +128,9 @@ class _MovementReader:
     def _define(self, definition: Element) -> None:
         """A score's definition holds for every staff, unless the staff's own says otherwise."""
         is_first = not self.staves
+        self.definitions += len(self.staves) if definition.tag == "scoreDef" else 0
+        if self.definitions > MOST_MEASURES:
+            raise InputError(f"the staves are defined more than {MOST_MEASURES:,} times")
         own = [(self._staff(one.get("n", "1")), one) for one in definition.iter("staffDef")]
         for staff in self.staves.values() if definition.tag == "scoreDef" else ():
             staff.waiting += staff.define(definition)

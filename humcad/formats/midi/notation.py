@@ -21,13 +21,13 @@ from humcad.formats.notation import (
     NotatedChord,
     NotatedScore,
     NotatedStaff,
+    check_added,
     check_size,
 )
 from humcad.formats.records import write_sheet
 from humcad.formats.staves import read_sheet
 from humcad.formats.values import beam, plain_values
 from humcad.formats.voices import check_layers
-from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
 from humcad.theory.keys import MODES, Key
 from humcad.theory.pitch import from_fifths, midi_number
@@ -36,7 +36,6 @@ _MIDDLE_C = 60
 # A part with chords that goes below F3 and above C5 is written on two staves.
 _ONE_STAFF = (53, 72)
 _FINEST = 16
-_MOST_TIED_NOTES = 1_000_000
 
 
 class _MidiBar(NamedTuple):
@@ -218,8 +217,7 @@ def _measures(
         for chord in voice:
             first, last = bisect_right(starts, chord.start) - 1, bisect_right(starts, chord.stop - 1) - 1
             tied += (last - first) * len(chord.pitches)
-            if tied > _MOST_TIED_NOTES:
-                raise InputError(f"a staff has more than {_MOST_TIED_NOTES:,} notes tied over barlines")
+            check_added(tied)
             for index in range(first, last + 1):
                 held[index][number].append(chord)
     measures = []

@@ -84,7 +84,7 @@ def _best_division(places: list[float]) -> int:
 
 
 def _without_overlaps(notes: list[Played], onsets: list[int], resolution: int) -> list[Played]:
-    """Legato holds a note a little into the next. A brief overlap is that; a longer one only as a habit."""
+    """Legato holds a note a little into the next. The more notes overlap, the longer an overlap may be."""
     clipped = []
     for note in notes:
         after = bisect_right(onsets, note.start + _TOGETHER * resolution)
@@ -96,8 +96,9 @@ def _without_overlaps(notes: list[Played], onsets: list[int], resolution: int) -
             if overlap < min(0.9 * room, following[0] - note.start, resolution / 2):
                 note = note._replace(stop=following[0])
         clipped.append(note)
-    if 2 * sum(old != new for old, new in zip(notes, clipped, strict=True)) > len(notes):
-        return clipped
+    share = sum(old != new for old, new in zip(notes, clipped, strict=True)) / max(len(notes), 1)
+    if not 0.25 < share <= 0.5:
+        return clipped if share > 0.5 else notes
     return [
         new if old.stop - new.stop <= resolution / 5 and 8 * old.stop % resolution > 8 else old
         for old, new in zip(notes, clipped, strict=True)

@@ -21,6 +21,7 @@ from humcad.formats.notation import (
     Measure,
     NotatedChord,
     Words,
+    check_added,
     check_size,
     dotted,
     ticks,
@@ -33,7 +34,6 @@ _MOST_STAVES = 99
 # Of the bass, tenor-voice, alto and treble staves.
 _MIDDLE_LINES = (22, 27, 28, 34)
 _MOST_DOTS = 8
-_MOST_COPIES = 200_000
 _ONSET = attrgetter("onset")
 
 # A staff from 0, a voice's name, and whether these are the longer or shorter notes of its chords.
@@ -301,8 +301,7 @@ class PartReader:
 
     def _copied(self, voice: list[NotatedChord]) -> list[NotatedChord]:
         self.copies += sum(1 + len(chord.heads) for chord in voice)
-        if self.copies > _MOST_COPIES:
-            raise InputError(f"repeat signs stand for more than {_MOST_COPIES:,} notes")
+        check_added(self.copies)
         return deepcopy(voice)
 
     def _place_voices(self) -> None:
