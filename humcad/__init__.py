@@ -4,12 +4,12 @@ From Python, `humcad.read("chorale.krn").harman().cadence().records`; see man/py
 """
 
 __version__ = "0.1.0"
-__all__ = ["HumcadWarning", "InputError", "Pieces", "Record", "UsageError", "read"]
+__all__ = ["HumcadWarning", "InputError", "Pieces", "Record", "UsageError", "explain", "read"]
 
 # Every command imports this module, so the API loads only when it is asked for.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from humcad.api import HumcadWarning, InputError, Pieces, Record, UsageError, read
+    from humcad.api import HumcadWarning, InputError, Pieces, Record, UsageError, explain, read
 else:
 
     def __getattr__(name: str) -> object:

@@ -42,6 +42,13 @@ def read(*sources: Readable, errors: Errors = "raise") -> "Pieces":
     return Pieces(PythonReader(errors).pieces(sources, files), errors, files)
 
 
+def explain(query: str) -> str:
+    """How `camerata` reads a query."""
+    from humcad.filters.camerata.filter import explain_query
+
+    return explain_query(query)
+
+
 class IndexKeywords(IndexOptions):
     like: "Pieces | None" = operand(default=None, kw_only=False)
 
@@ -209,17 +216,25 @@ class Pieces(Corpus):
 
         return self._filter(QueryFilter(options))
 
+    def matching(self, query: str, *, k: int | None = None) -> "Pieces":
+        """The pieces in which a query finds something, as they are."""
+        from humcad.filters.camerata.filter import QueryFilter
+
+        tool = QueryFilter(QueryOptions(query, k=k))
+        found = self._analyse(tool, lambda _, __, answer: bool(answer.passages))
+        return Pieces([piece for piece, matches in found if matches], self._errors, self._files)
+
     @keywords(IndexKeywords)
     def cadindex(self, options: IndexKeywords) -> list[Record]:
-        """The catalogue of these songs, or their ranking by likeness to each of the songs in `like`."""
+        """The catalogue, families or alignment of these songs, or their ranking by likeness to `like`."""
         from humcad.filters.cadindex.filter import Indexer
 
         tool = Indexer(options)
         songs = [song for _, song in self._analyse(tool, tool.named)]
-        if options.like is None:
-            return records(tool.columns, tool.catalogue(songs))
-        models = [song for _, song in options.like._analyse(tool, tool.named)]
-        return records(tool.columns, tool.ranking(songs, models))
+        models = (
+            None if options.like is None else [song for _, song in options.like._analyse(tool, tool.named)]
+        )
+        return records(tool.columns, tool.table(songs, models))
 
     @keywords(ViewOptions)
     def cadview(self, options: ViewOptions) -> str:

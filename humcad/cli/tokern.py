@@ -16,7 +16,7 @@ from humcad.progress import progress
 
 COMMAND = Command(
     "tokern",
-    "Convert MusicXML, MXL, ABC or MIDI to **kern.\nWhat is left out is counted on standard error.",
+    "Convert MusicXML, MXL, MEI, ABC or MIDI to **kern.\nWhat is left out is counted on standard error.",
     "tokern tunes.abc | cadence > tunes.krn",
 )
 

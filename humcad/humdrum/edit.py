@@ -8,6 +8,8 @@ from typing import NamedTuple
 from humcad.humdrum.paths import PATH_TOKENS
 from humcad.humdrum.piece import BYTE_ORDER_MARK, DATA, GLOBAL, Block, Piece
 
+_OWN_RECORD = re.compile(r"\*[^>].*:$|\*(?:query|matched):")
+
 
 class Spine(NamedTuple):
     """A spine to add.
@@ -60,7 +62,7 @@ def write(piece: Piece, edit: Edit) -> str:
                     new_rows[line].insert(places[number], spine.records.get(line, "*"))
 
     for line, row in new_rows.items():
-        above = _above_comments(piece, line)
+        above = above_comments(piece, line)
         lines[above] = "\t".join(row) + newline + lines[above]
     last = piece.blocks[-1].stop - 1
     if edit.references:
@@ -136,7 +138,7 @@ def _rows_for_records(piece: Piece, spines: Sequence[Spine]) -> dict[int, list[s
     return {line: ["*"] * len(piece.rows[line]) for spine in spines for line in spine.records}
 
 
-def _above_comments(piece: Piece, line: int) -> int:
+def above_comments(piece: Piece, line: int) -> int:
     """Layout comments must stay next to the record that they modify."""
     while piece.kinds[line - 1] == "!" or piece.lines[line - 1].startswith("!!LO:"):
         line -= 1
@@ -161,9 +163,12 @@ def _overwrite(
                 if row[columns[0]].startswith("**"):
                     lines[line] = _replace_field(lines[line], columns[0], "**" + spine.name)
                     continue
-                # The old analysis's key records go with it.
-                stale = [column for column in columns if row[column].endswith(":") and row[column][1] != ">"]
+                # The old analysis's own records go with it.
+                stale = [column for column in columns if _OWN_RECORD.match(row[column])]
                 for column in stale:
                     lines[line] = _replace_field(lines[line], column, "*")
                 if stale and row.count("*") + len(stale) == len(row):
                     lines[line] = ends[line] = ""
+
+
+_above_comments = above_comments
