@@ -224,7 +224,7 @@ def describe(condition: tree.Condition) -> str:
         case tree.Lyric(text, syllable):
             return f'on the {"syllable" if syllable else "word"} "{text}"'
         case tree.Beyond(limit, side, inclusive):
-            words = ("higher", "lower") if isinstance(limit, tree.Pitch) else ("longer", "shorter")
+            words = ("higher", "lower") if not isinstance(limit, tree.Length) else ("longer", "shorter")
             return f"{words[side < 0]} than {'or equal to ' * inclusive}{describe(limit)}"
         case tree.AnyOf(options):
             return "(" + " or ".join(map(describe, options)) + ")"

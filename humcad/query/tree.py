@@ -59,9 +59,12 @@ class Lyric(NamedTuple):
 
 
 class Beyond(NamedTuple):
-    """Higher or longer (`side` 1), or lower or shorter (-1), than a limit."""
+    """Higher or longer (`side` 1), or lower or shorter (-1), than a limit.
 
-    limit: Pitch | Length
+    The tonic as a limit is the one in the octave of the tune's final.
+    """
+
+    limit: Pitch | Degree | Length
     side: int
     inclusive: bool = False
 

@@ -5,7 +5,7 @@
     chain     := together ("not"? ("then" | "after") gap? together gap?)*
     together  := series (("against" | "with" | "above") series)*
     series    := choice (("," | "and")? choice)*          without a joint, only notes, intervals or chords
-    choice    := atom ("or" atom)*
+    choice    := atom ("or" atom)* ("except" phrase)?
     atom      := "(" options ")" setting* | phrase
 
 A part or a range of bars that ends a list holds for all of it, unless an earlier item names its own.
@@ -87,20 +87,21 @@ class _ClauseReader:
             raise self._refusal(lead)
         if lead.words and not cursor.sees("link|in|on|at|mark_word", len(lead.words) - 1):
             raise lead.words[-1].error("something has to follow {}")
-        return whole(Description(whole(found), tuple(map(_as_setting, fronted))))
+        return whole(Description(whole(found), fronted))
 
-    def _fronted(self) -> list[Description]:
+    def _fronted(self) -> tree.Conditions:
         """The settings that open a query and end in a comma: "in bar 3, a trill"."""
         cursor = self.cursor
         size = next((at for at, token in enumerate(cursor.tokens[cursor.at :]) if token.kind == "comma"), 0)
         if not size or cursor.sees("player", size - 1) and cursor.sees("player", size + 1):
-            return []
+            return ()
         head = _ClauseReader(cursor.tokens[cursor.at : cursor.at + size])
         found = head.phrases.read()
-        if not found or head.cursor.peek() or not _is_setting(found, cursor.tokens[cursor.at]):
-            return []
+        settings = _as_settings(found, cursor.tokens[cursor.at]) if found and not head.cursor.peek() else ()
+        if not settings or size + 1 == len(cursor.tokens) - cursor.at:
+            return ()
         cursor.at += size + 1
-        return [found, *self._fronted()]
+        return settings + self._fronted()
 
     def options(self) -> Description:
         items = [self.chain()]
@@ -192,22 +193,42 @@ class _ClauseReader:
         items = [self.choice()]
         joined_by_and = False
         while True:
-            start, previous, joint = cursor.at, self._previous, cursor.joint()
+            joint = cursor.joint()
             lead = cursor.lead(joint)
             if not can_start(lead) or lead.preposition or cursor.sees("together", joint):
                 return listed(items, joined_by_and)
             joined_by_and |= bool(joint) and cursor.sees("and", joint - 1)
             cursor.at += joint
-            items.append(self.choice())
-            if not joint and (lead.has("link") or not _are_listable(items[-2], items[-1])):
-                cursor.at, self._previous = start, previous
+            if not joint and not self._goes_on_with(items[-1], lead):
                 raise self._refusal(lead)
+            items.append(self.choice())
+
+    def _goes_on_with(self, item: Description, lead: Lead) -> bool:
+        """Whether what comes next, with no word between, can be the next item of a list."""
+        cursor, start = self.cursor, self.cursor.at
+        following = self.phrases.read()
+        cursor.at = start
+        return bool(following and not lead.has("link") and _are_listable(item, following)) or cursor.sees(
+            "open"
+        )
 
     def choice(self) -> Description:
         items = [self.atom()]
         while self.cursor.sees("or|comma") and not self.cursor.is_between_chains() and self._take_or():
             items.append(self.atom())
-        return either(items)
+        return self._excepting(either(items))
+
+    def _excepting(self, item: Description) -> Description:
+        """Reads "except half cadences"."""
+        cursor, start = self.cursor, self.cursor.at
+        lead = cursor.lead(cursor.sees("comma"), "not")
+        if lead.has("not") and not lead.preposition:
+            cursor.at = lead.end - 1
+            other = self.phrases.read()
+            if other and type(tree.subject(other.pattern)) is type(tree.subject(item.pattern)):
+                return item._replace(pattern=tree.Having(item.pattern, whole(other), lacking=True))
+        cursor.at = start
+        return item
 
     def atom(self) -> Description:
         cursor, start = self.cursor, self.cursor.at
@@ -275,14 +296,12 @@ def _are_listable(one: Description, other: Description) -> bool:
     return names_a_chord or any(all(isinstance(each, kind) for each in subjects) for kind in _LISTABLE)
 
 
-def _is_setting(found: Description, first: Token) -> bool:
-    subject = tree.subject(found.pattern)
-    introduced = first.kind in ("in", "at", "during", "within", "on")
-    return found.pattern == tree.AllMusic() or (introduced and not isinstance(subject, tree.Interval))
-
-
-def _as_setting(found: Description) -> tree.Condition:
-    conditions = found.places + found.times
-    if found.pattern == tree.AllMusic() and len(conditions) == 1:
-        return conditions[0]
-    return tree.Inside(whole(found))
+def _as_settings(found: Description, first: Token) -> tree.Conditions:
+    """What a phrase at the head of a query says of the rest; nothing where it is the first of a list."""
+    pattern, named = found.pattern, found.places + found.times
+    if pattern == tree.AllMusic():
+        return named
+    if isinstance(pattern, tree.Within) and pattern.item in (tree.Note(), tree.AllMusic()):
+        return named + pattern.conditions
+    is_introduced = first.kind in ("in", "at", "during", "within", "on")
+    return (tree.Inside(whole(found)),) if is_introduced and not isinstance(pattern, tree.Interval) else ()

@@ -40,14 +40,16 @@ def _model(host: Host, lead: Lead, read: Read) -> list[object] | None:
 
 def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
     """As in "bars with no rests" and "the piece ends with a trill"."""
-    only = bool(lead.token and lead.token.kind == "exactly")
+    only = bool(lead.token and lead.token.kind == "wholly")
     is_piece = lead.preposition in _FITS and all(isinstance(each, term.Setting) for each in host)
     if not (is_piece or (holds_things(host) and (only or lead.has("with|link|not|from|ending|during|most")))):
         return None
-    if not (inner := read(only, False)):
+    if not (inner := read(0, False)):
         return []
     most = lead.has("most")
-    fit = most.value if most else "only" if only else _FITS.get(lead.preposition, "any")
+    fit = most.value if most else _FITS.get(lead.preposition, "any")
+    if isinstance(inner.pattern, tree.Having) and inner.pattern.fit == "only":
+        inner, fit = inner._replace(pattern=inner.pattern.content), "only"
     said = " ".join(word.text.lower() for word in lead.words)
     restrictive = any(cue in said for cue in ("that", "which", "with", "ing", "where", "whose"))
     times = () if inner.pattern == tree.AllMusic() else inner.times

@@ -29,6 +29,7 @@ from humcad.query.parsing.terms import (
     Root,
     Superlative,
     Transformation,
+    Wholly,
     conditions,
 )
 from humcad.query.tree import (
@@ -131,6 +132,12 @@ def unaccompanied(item: Note | Run | Repeat | Succession | Device, _word: Alone)
 
 
 @MODIFIERS
+def throughout(item: Note | Interval | Either, _word: Wholly) -> Pattern:
+    """As in "the bass moves only by step", which is said of bars unless a phrase is named."""
+    return tree.Having(Section("bar"), item, "only")
+
+
+@MODIFIERS
 def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
     """Intervals and the moves of two voices last by following each other."""
     if isinstance(item, AllMusic):
@@ -222,7 +229,9 @@ def in_all_parts(item: Pattern, _word: AllParts) -> Pattern:
 
 
 @MODIFIERS
-def restated(item: Succession | Ranked | Run | Repeat | Section, how: Transformation | Repeated) -> Pattern:
+def restated(
+    item: Succession | Ranked | Run | Repeat | Section | Either, how: Transformation | Repeated
+) -> Pattern:
     return tree.Restatement("repetition" if isinstance(how, Repeated) else how, item)
 
 

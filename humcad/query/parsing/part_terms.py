@@ -8,7 +8,9 @@ from humcad.query.tree import AnyOf, Between, Clef, Dynamic, Hand, Part
 
 _CLEFS = ("treble", "bass", "alto", "tenor", "soprano", "mezzo-soprano", "baritone")
 _SIZES = "|".join("instrument=" + voice for voice in _CLEFS)
-_SAID_OF_THE_TUNE = "link|direction|leap|ending|from|not|extreme|step|repeated|last|fact|handover|doubling"
+_SAID_OF_THE_TUNE = (
+    "link|direction|leap|ending|from|not|extreme|step|repeated|last|fact|handover|doubling|test|wholly"
+)
 PHRASE_END = "edge|close|comma|then|after|against|in|on|of|at|during|with|or|and|from|to|not|link|between"
 
 
@@ -66,6 +68,8 @@ def _hand(hand: Token, _: Token | None) -> Hand | AnyOf:
 
 def _position(word: Token, noun: Token) -> Part | None:
     name = word.value if word.kind == "position" else {"highest": "top", "lowest": "bottom"}.get(word.value)
+    if name in ("top", "bottom") and noun.plural:
+        name = f"{name} half"
     return Part(_typed(word, noun), name) if name else None
 
 

@@ -92,7 +92,11 @@ class PhraseReader:
             isinstance(each.value, tree.NoteRole) and "chord" in each.value.name for each in terms
         )
         is_during = lead.preposition == "during" and kind != "dynamic"
-        return kind in ("rank", "section", "pattern") or is_during or (is_member and lead.preposition == "of")
+        return (
+            kind in ("rank", "section", "pattern", "wholly")
+            or is_during
+            or (is_member and lead.preposition == "of")
+        )
 
     def _inner_terms(self, terms: list[Term], lead: Lead) -> list[Term]:
         ends = []

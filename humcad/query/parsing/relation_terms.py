@@ -1,6 +1,7 @@
 """Productions for sections, ranks and relations: "phrase 2", "in thirds", "at the fifth", "unresolved"."""
 
 from humcad.query.parsing.music_terms import beyond, first, last
+from humcad.query.parsing.part_terms import PHRASE_END
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
@@ -8,6 +9,7 @@ from humcad.query.parsing.terms import PitchAnchor
 from humcad.query.tree import (
     WIDEST,
     Beyond,
+    Degree,
     Device,
     Either,
     Fact,
@@ -76,6 +78,18 @@ def _lag(amount: Token, unit: Token) -> Gap:
     return Gap(number * unit.value.crotchets) if unit.kind == "length" else Gap(number, unit.kind)
 
 
+def _auxiliary(word: Token) -> str | None:
+    return "does" if word.text.lower() == "do" else None
+
+
+def _refuse_sameness(word: Token) -> None:
+    raise word.error("starts and ends cannot be compared, as {} asks; ask for the last note of each phrase")
+
+
+def _beyond_the_tonic(_: Token | None, side: Token, __: Token, limit: Token) -> Beyond | None:
+    return Beyond(Degree(1), side.value) if limit.kind == "last" or limit.value == Degree(1) else None
+
+
 def _half(number: Token, word: Token) -> Half | None:
     return Half(number.value) if word.text.lower() == "half" else None
 
@@ -119,6 +133,34 @@ IDIOMS = RewritingPass(
     P("frame", "<edge|comma|in|on|at link=which", lambda _: "what"),
     P("resolution", "link? link? not link? link? resolution=1 !to", lambda *_: "0"),
     P("resolution", "link link? resolution !to", last),
+    P(
+        "link",
+        "pitch >article|number|section|line|instrument|ordinal|all_parts|not|position|either|bar|link",
+        _auxiliary,
+    ),
+    P("wholly", "exactly >length|dotted|step|leap|test|pitch|direction|width", first),
+    P("wholly", "exactly >link=by|link=move|link=has|link=have|link=use|in", first),
+    P("chord", "chord=harmony on|of article chord=chord", first),
+    P("filler", "<device to >edge|in", first),
+    P("cadence", "<not quality=perfect >edge|in", first),
+    P("repeated", "<link<article repeated=same melody", first),
+    P("repeated", "<ending|from<article repeated=same", _refuse_sameness),
+    P(
+        "short_interval",
+        "<part<link article repeated=same note !times|number",
+        lambda *_: Interval((1, 1), melodic=False),
+    ),
+    P(
+        "degree",
+        f"<ending|from<article=the ordinal >{PHRASE_END}",
+        lambda n: Degree(n.value) if 1 < n.value < 8 else None,
+    ),
+    P(
+        "test",
+        f"<note|link|melody|instrument|line direction? above article degree|last=1 >{PHRASE_END}",
+        _beyond_the_tonic,
+    ),
+    P("above", "direction above >pitch", lambda way, side: side.value if way.value == side.value else None),
     P("above", "device=voice_crossing above", last),
     P(
         "edge_of",
@@ -214,7 +256,7 @@ RELATIONS = RewritingPass(
     ),
     P(
         "test",
-        "<note|length|link|rank|extreme above pitch !length|device|chord",
+        "<note|length|link|rank|extreme|player above pitch !length|device|chord",
         lambda side, pitch: beyond(pitch, side.value, False),
     ),
     P(

@@ -69,6 +69,10 @@ def fits(token: Token | None, element: str) -> bool:
     return False
 
 
+def matches(pattern: str, tokens: list[Token], at: int) -> bool:
+    return bool(_match(pattern, tokens, at)[0])
+
+
 def _name(value: object) -> str:
     return str(getattr(value, "name", value))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from humcad.query.parsing.rewriting import fits
+from humcad.query.parsing.rewriting import fits, matches
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
     Beat,
@@ -24,6 +24,15 @@ from humcad.query.tree import (
 _A = Pitch(5)
 _LEADS_TO_A_NOUN = (
     "in|on|of|with|then|after|against|or|and|to|comma|edge|close|from|ending|during|at|above|filler|together"
+)
+# Whether "a" is the note in a context; None where it is if it is a capital.
+_CONTEXTS_OF_A = (
+    ("<article article", True),
+    ("article >accidental>ordinal", False),
+    (f"article >accidental|{_LEADS_TO_A_NOUN}", True),
+    ("article >quality|mode>ordinal|number", False),
+    (f"article >quality=major|quality=minor|mode>{_LEADS_TO_A_NOUN}|inversion", True),
+    ("article >quality=major|quality=minor|mode", None),
 )
 
 
@@ -130,21 +139,17 @@ def _is_forte(tokens: list[Token], at: int) -> bool:
 
 
 def _is_pitch(tokens: list[Token], at: int, query: str) -> bool:
-    before = tokens[at - 1] if at else None
-    following, beyond = (tokens[n] if n < len(tokens) else None for n in (at + 1, at + 2))
-    if fits(following, "accidental") or fits(before, "article"):
-        return not fits(beyond, "ordinal") or fits(before, "article")
-    if fits(following, _LEADS_TO_A_NOUN):
-        return True
-    if fits(following, "quality=major|quality=minor|mode") and not fits(beyond, "ordinal|number"):
-        named = tokens[at].text == "A" and not query.isupper()
-        return named or not fits(beyond, "chord|shape|passage|key")
-    if tokens[at].text == "A" and not query.isupper():
-        return bool(before) or not _opens_a_sentence(tokens)
-    if fits(before, "pitch|accidental|length|note|test") and not fits(
-        following, "ordinal|size|quality|bar|beat"
+    """Whether an "a" is the note. The first context that fits decides."""
+    is_capital = tokens[at].text == "A" and not query.isupper()
+    for context, verdict in _CONTEXTS_OF_A:
+        if matches(context, tokens, at):
+            return is_capital if verdict is None else verdict
+    if is_capital:
+        return at > 0 or not _opens_a_sentence(tokens)
+    if matches(
+        "<pitch|accidental|length|note|test article !ordinal|size|quality|bar|beat|section|line", tokens, at
     ):
-        return not fits(beyond, "later")
+        return not any(each.kind == "later" for each in tokens[at + 2 : at + 3])
     # "a c e" is three notes, "a G" and "a g" are one.
     letters = [each for each in tokens[at + 1 : at + 4] if each.kind != "accidental"][:2]
     run = len(letters) == 2 and all(each.kind == "pitch" or each.value == "a" for each in letters)

@@ -110,6 +110,9 @@ class Superlative(Spoken): ...
 class Per(Spoken): ...
 
 
+class Wholly(Spoken): ...
+
+
 class Aside(Spoken): ...
 
 
@@ -323,6 +326,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("extreme", "- with at to", Superlative),
     ("per", "- in of on at", Per),
     ("aspect", "- on of with", Aspect),
+    ("wholly", "- of in", Wholly),
     ("solfa_word", "-", Aside),
     ("width", "- of", Semitones),
     ("direction", "- of", Heading),

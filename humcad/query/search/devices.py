@@ -1,7 +1,7 @@
 """Figures and devices that have a name: each function finds one in a scope."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import groupby, pairwise
 from operator import eq
 
@@ -17,6 +17,7 @@ from humcad.theory.intervals import CONSONANCES
 
 _SUSPENSIONS = {3: "4-3", 6: "7-6", 1: "9-8", 5: "6-5"}
 _SEQUENCE_UNITS = range(3, 17)
+_RISING, _FALLING = range(1, 5), range(-4, 0)
 _OSTINATO_BARS = range(1, 9)
 _MOST_NOTES_IN_A_HEMIOLA = 4
 
@@ -247,7 +248,7 @@ def _false_relations(scope: Scope) -> Iterator[Passage]:
                     yield joined(sheet.tone(other), sheet.tone(note))
 
 
-def _sequences(scope: Scope, shifts: range = range(1, 5)) -> Iterator[Passage]:
+def _sequences(scope: Scope, shifts: Container[int]) -> Iterator[Passage]:
     """A figure repeated at once, in the same rhythm, up to a fifth away. A plain scale is none."""
     step, duration = scope.sheet.events.step, scope.sheet.events.duration
     for line in scope.timed.lines():
@@ -256,10 +257,10 @@ def _sequences(scope: Scope, shifts: range = range(1, 5)) -> Iterator[Passage]:
             pairs = zip(line, line[unit:], strict=False)
             at = 0
             for shift, run in groupby(
-                step[b] - step[a] if duration[a] == duration[b] else -99 for a, b in pairs
+                step[b] - step[a] if duration[a] == duration[b] else None for a, b in pairs
             ):
                 size = len(list(run))
-                if size >= unit and abs(shift) in shifts:
+                if size >= unit and shift in shifts:
                     notes = line[at : at + size + unit]
                     moves = {step[b] - step[a] for a, b in pairwise(notes)}
                     found += [scope.melody(notes)] * (len(moves - {0}) > 1)
@@ -327,8 +328,10 @@ _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "melisma": _melismas,
     "voice crossing": _crossings,
     "false relation": _false_relations,
-    "melodic sequence": _sequences,
-    "repeated figure": lambda scope: _sequences(scope, shifts=range(1)),
+    "melodic sequence": lambda scope: _sequences(scope, {*_RISING, *_FALLING}),
+    "rising sequence": lambda scope: _sequences(scope, _RISING),
+    "falling sequence": lambda scope: _sequences(scope, _FALLING),
+    "repeated figure": lambda scope: _sequences(scope, {0}),
     "opening motif": opening_motif,
     "open fifth": _open_fifths,
     "entry": _entries,

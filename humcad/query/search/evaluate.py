@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from humcad.query import tree
-from humcad.query.search.notes import find_notes, select
+from humcad.query.search.notes import find_notes, select, with_kinds
 from humcad.query.search.passages import Passage, clipped, one_for_each_span
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
@@ -88,9 +88,9 @@ class Search:
         return _finder(pattern)(self, scope, pattern, composed)
 
     def leaf(self, leaf: tree.Leaf, scope: Scope, composed: bool) -> list[Passage]:
-        return (
-            find_notes(scope, leaf, composed) if isinstance(leaf, tree.Note) else _finder(leaf)(scope, leaf)
-        )
+        if isinstance(leaf, tree.Note):
+            return with_kinds(self.sheet, leaf, find_notes(scope, leaf, composed))
+        return _finder(leaf)(scope, leaf)
 
     def narrowed(self, scope: Scope, conditions: tree.Conditions) -> Scope:
         """Another pattern comes last, since it may be sought in the parts and bars that the rest name."""

@@ -77,13 +77,9 @@ def _anacrusis(scope: Scope) -> Iterator[Passage]:
 
 
 def _final(scope: Scope) -> Iterator[Passage]:
-    """The tune's last note as it is performed."""
-    from humcad.score.melody import main_melody
-    from humcad.score.sung_order import sung_order
-
-    melody = main_melody(scope.sheet.score)
-    finals = (melody.event[note] for note in sung_order(melody).notes[-1:])
-    return (scope.sheet.tone(note)._replace(name=note_name(scope.sheet, note)) for note in finals)
+    sheet = scope.sheet
+    if sheet.final is not None:
+        yield sheet.tone(sheet.final)._replace(name=note_name(sheet, sheet.final))
 
 
 def _general_pauses(scope: Scope) -> Iterator[Passage]:

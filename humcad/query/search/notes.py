@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 
 from humcad.query import tree
-from humcad.query.search.passages import Passage, covers, merged
+from humcad.query.search.passages import Passage, covers, events_of, merged
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet, in_force
 from humcad.score.signs import ORNAMENTS, signs_of, slurs, written_value
 from humcad.score.tokens import GRACE, REST, TIED_FROM, TIED_TO, UNPITCHED
 from humcad.theory.keys import Key
-from humcad.theory.pitch import midi_number, to_fifths
+from humcad.theory.pitch import from_fifths, midi_number, to_fifths
 
 _SIGN_FAMILIES = {
     "mordent": {"upper mordent", "lower mordent"},
@@ -18,6 +18,8 @@ _SIGN_FAMILIES = {
     "staccato": {"staccato", "staccatissimo"},
     "articulation": {"staccato", "staccatissimo", "tenuto", "accent"},
 }
+_KINDS = {name: _SIGN_FAMILIES[name] for name in ("ornament", "articulation")}
+_KINDS["non-chord note"] = {"passing note", "neighbour note", "anticipation", "appoggiatura", "escape note"}
 _ALTERS = {"sharp": 1, "flat": -1, "natural": 0, "double sharp": 2, "double flat": -2}
 _LEVELS = {
     "loud": {"mf", "f", "ff", "fff", "ffff"},
@@ -57,6 +59,19 @@ def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
             top = passage if events.midi[n] > events.midi[twin.first[0]] else twin
             found[key] = top._replace(notes=(twin.notes, passage.notes))
     return list(found.values())
+
+
+def with_kinds(sheet: Sheet, note: tree.Note, found: list[Passage]) -> list[Passage]:
+    """Where the query names a family, such as "ornament", each match is named by its member."""
+    for test in note.tests:
+        if isinstance(test, tree.Mark | tree.NoteRole) and (names := _KINDS.get(test.name)):
+            pool = sorted(events_of(found))
+            kinds = {n: name for name in sorted(names) for n in select(sheet, [type(test)(name)], pool)}
+            return [
+                each._replace(name=next((kinds[n] for n in events_of([each]) if n in kinds), ""))
+                for each in found
+            ]
+    return found
 
 
 def _concerns_the_notehead(test: tree.Condition) -> bool:
@@ -140,6 +155,9 @@ def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
         case tree.Beyond(tree.Pitch(letter, alter, octave), side, inclusive):
             midi = midi_number(7 * (octave or 0) + letter, alter or 0)
             return lambda n: events.midi[n] and (events.midi[n] - midi) * side + inclusive > 0
+        case tree.Beyond(tree.Degree(), side):
+            tonic = _tonic_step(sheet)
+            return lambda n: events.midi[n] and (events.step[n] - tonic) * side > 0
         case tree.Beyond(tree.Length() as length, side, inclusive):
             return lambda n: (events.duration[n] - length.crotchets * score.resolution) * side + inclusive > 0
         case tree.Mark(name):
@@ -153,6 +171,12 @@ def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
 
             return notes_in_role(sheet, name).__contains__
     return _placed(sheet, condition)
+
+
+def _tonic_step(sheet: Sheet) -> int:
+    """The tonic at the tune's final, or next below it."""
+    final = sheet.events.step[sheet.final] if sheet.final is not None else 0
+    return final - (final - from_fifths(sheet.score.home_key.tonic)[0]) % 7
 
 
 def _has_value(length: tree.Length, value: float, dots: int, tuplet: int) -> bool:

@@ -137,6 +137,8 @@ def _by_instrument(wanted: str, staves: Sequence[Staff]) -> list[int]:
         "top": every[-1:],
         "treble": every[-1:],
         "soprano": every[-1:] if anonymous else [],
+        "top half": every[len(every) // 2 :],
+        "bottom half": every[: (len(every) + 1) // 2],
         "bottom": every[:1],
         "bass": every[:1] if every[1:] else [],
         "inner": every[1:-1],

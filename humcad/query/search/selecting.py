@@ -102,7 +102,7 @@ def note_count(sheet: Sheet, passage: Passage) -> int:
 def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: bool) -> list[Passage]:
     holders = search.find(having.item, scope, True)
     of_the_tune = tree.subject(having.item) == tree.Section("phrase") and (
-        having.fit in ("start", "end") or keeps_to_the_tune(scope, having.content)
+        having.fit in ("start", "end", "only") or keeps_to_the_tune(scope, having.content)
     )
     source = scope.of_the_tune() if of_the_tune and is_melodic(having.content) else scope
     contents = sorted(search.find(having.content, source, having.fit != "any"), key=lambda each: each.opens)
@@ -111,7 +111,9 @@ def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: b
         best = (max if having.fit == "most" else min)(counts, default=0)
         wanted = best or having.fit == "fewest"
         return [holder for holder, count in zip(holders, counts, strict=True) if wanted and count == best]
-    holds = _holding_test(scope, having, contents)
+    if having.fit == "only" and isinstance(having.content, tree.Within):
+        source = search.narrowed(source, having.content.conditions)
+    holds = _holding_test(source, having, contents)
     return [holder for holder in holders if holds(holder) != having.lacking]
 
 
@@ -134,8 +136,8 @@ def _only_test(scope: Scope, content: tree.Pattern, contents: list[Passage]) -> 
     )
 
     def holds(holder: Passage) -> bool:
-        notes = [n for n in events_of([holder]) if n not in sheet.heads]
-        return bool(notes) and all(
+        notes = [n for n in scope.struck(holder.start, holder.end) if n not in sheet.heads]
+        return len(notes) > moves and all(
             n in matched or (moves and sheet.events.onset[n] <= holder.opens) for n in notes
         )
 

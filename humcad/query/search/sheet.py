@@ -134,6 +134,15 @@ class Sheet:
         return chords_of(self.score)
 
     @cached_property
+    def final(self) -> int | None:
+        """The tune's last note as it is performed."""
+        from humcad.score.melody import main_melody
+        from humcad.score.sung_order import sung_order
+
+        melody = main_melody(self.score)
+        return next((melody.event[note] for note in sung_order(melody).notes[-1:]), None)
+
+    @cached_property
     def verse_lines(self) -> "VerseLines":
         from humcad.analysis.phrases.verse_lines import verse_lines
         from humcad.score.melody import main_melody

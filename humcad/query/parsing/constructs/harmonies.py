@@ -178,6 +178,8 @@ def change(
         return None
     ends = [each and each.condition for each in (origin, goal)]
     states = [InKey(each, None) if modulates and isinstance(each, Root) else each for each in ends]
-    if not any(states) or not all(isinstance(each, tree.Time | None) for each in states):
+    if not any(states):
+        return word if isinstance(word, tree.Device) else None
+    if not all(isinstance(each, tree.Time | None) for each in states):
         return None
     return tree.Change(*states)

@@ -27,6 +27,7 @@ from humcad.query.parsing.terms import (
     Size,
     Stepwise,
     Test,
+    VoiceCount,
     conditions,
 )
 from humcad.query.tree import Either, Harmony, Interval, Motion, Pattern
@@ -162,16 +163,17 @@ def interval(
     origin: list[Origin],
     goal: list[Goal],
     tests: list[Test],
+    voices: VoiceCount | None,
     _note: NoteWord | None,
 ) -> Pattern | None:
     """Harmonic, unless nothing says so and the music is a single line."""
-    if not (width or word) or manner == "melodic":
+    if not (width or word) or manner == "melodic" or (voices and voices.least != 2):
         return None
     found = sized(width, quality or _named_quality(word))
     first, last = _ends(Pitches(notes) if isinstance(notes, Members) else notes)
     below, above = ((anchor.pitch,), ())[:: anchor.side] if anchor else ((), ())
     return found._replace(
-        melodic=False if manner or anchor else found.melodic,
+        melodic=False if manner or anchor or voices else found.melodic,
         compound=bool(compound),
         tests=note_tests(*tests),
         origin=below + conditions(origin),

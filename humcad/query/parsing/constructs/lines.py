@@ -173,8 +173,28 @@ def _basis(basis: Named | Root | tree.Harmony | None, mode: str | None) -> tuple
 
 
 @LINES
-def melodic_sequence(word: MelodyWord, _melodic: Manner | None) -> Pattern | None:
-    return Device("melodic sequence") if word == "sequence" else None
+def steps_between(
+    _step: Stepwise,
+    origin: Origin,
+    goal: Goal,
+    heading: Heading | None,
+    tests: list[Test],
+    _noun: MelodyWord | None,
+) -> Pattern:
+    ends = (origin.condition,), (goal.condition,)
+    return Run("stepwise line", direction=heading, tests=note_tests(*tests), origin=ends[0], goal=ends[1])
+
+
+@LINES
+def chromatic_line(mode: Mode, heading: Heading, size: NoteCount | None, tests: list[Test]) -> Pattern | None:
+    line = Run("stepwise line", None, mode, heading, size and Count(*size), tests=note_tests(*tests))
+    return line if mode == "chromatic" else None
+
+
+@LINES
+def melodic_sequence(word: MelodyWord, heading: Heading | None, _melodic: Manner | None) -> Pattern | None:
+    name = {None: "melodic sequence", 1: "rising sequence", -1: "falling sequence"}[heading]
+    return Device(name) if word == "sequence" else None
 
 
 @LINES
