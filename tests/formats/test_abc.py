@@ -178,6 +178,7 @@ def test_a_tie_stays_in_its_overlay():
         "CD|\nI:beginps\n/def\nI:endps\nEF|",
         "I:linebreak !\nC!D|E!F|",
         "C!DE!F",
+        "I: :| ::\n%%| ABC\nCD|EF|",
         "CD|\nPlay a good deal faster the second time.\nEF|",
     ],
 )

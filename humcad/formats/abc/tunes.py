@@ -45,11 +45,11 @@ def _blocks(data: bytes) -> list[list[Line]]:
     ):
         for line in whole.split("\0"):
             line = line.strip()
-            line = "I:" + line[2:].lstrip() if line.startswith(("%%", "I:")) else line
+            line = "I: " + line[2:].lstrip() if line.startswith(("%%", "I:")) else line
             if in_text and not re.fullmatch(r"X: *\d+", line):
-                in_text = not line.startswith("I:end")
+                in_text = not line.startswith("I: end")
                 continue
-            in_text = line.startswith("I:begin")
+            in_text = line.startswith("I: begin")
             if not line or line.startswith("X:"):
                 blocks.append([])
             if line := _COMMENT.split(line)[0].strip() if "%" in line else line:
