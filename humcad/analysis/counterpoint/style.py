@@ -11,13 +11,14 @@ from humcad.analysis.counterpoint.habits import habits_of
 from humcad.analysis.counterpoint.lines import Line, pulse_of, read_lines
 from humcad.analysis.counterpoint.style_weights import BIAS, WEIGHTS
 from humcad.score.score import Score
+from humcad.score.singers import instrument_records
 from humcad.score.text import decode
 
 _COMPOSER = re.compile(
     r"(?i)\b(?:josquin|des ?pr[eé][sz]|palestrina|lass(?:us|o)|victoria|byrd|tallis|du ?fay|binchois|"
     r"dunstap?b?le|ockeghem|obrecht|busno[iy]s|isaac|la rue|mouton|brumel|comp[eè]re|senfl|gombert|willaert|"
     r"clemens non papa|morales|guerrero|arcadelt|verdelot|rore|marenzio|wert|gesualdo|sermisy|janequin|"
-    r"crecquillon|goudimel|taverner|weelkes|wilbye)\s*(?:$|[,(?/])"
+    r"crecquillon|goudimel|taverner|weelkes|wilbye)\s*$"
 )
 _EARLIEST, _LAST_BIRTH, _LAST_WORK = 1350, 1565, 1600
 _FIRST_TONAL_BIRTH, _FIRST_TONAL_WORK = 1620, 1660
@@ -38,6 +39,7 @@ _LONG_NOTES = 1.0
 _SHARED_STAVES = -3.0
 _LATE_SIGNATURE = -2.0
 _SHORT_NOTES = -2.0
+_PLAYED = -4.0
 _UNLESS_SHOWN = -1.5
 # Broken chords and doubled parts are foreign to the style, whatever else the voices do.
 _FOREIGN = {"leaps running": 0.4, "leaps from quick notes": 0.42, "parallels": 0.3}
@@ -62,12 +64,13 @@ def is_renaissance(score: Score) -> bool:
 
 
 def _by_notation(score: Score, lines: list[Line], pulse: float) -> float:
-    """An edition may transpose the music, shorten its notes or put it on two staves, but most do not."""
+    """An edition may transpose the music, shorten its notes or give it to a keyboard, but most do not."""
     sharps = [count for own in score.signatures for _, count in own]
     return (
         _OLD_NOTATION * _old_signs(score)
         + _LONG_NOTES * (pulse >= 2 * score.resolution)
         + _SHORT_NOTES * (pulse < score.resolution)
+        + _PLAYED * (not score.sung_parts and any(map(instrument_records, score.records)))
         + _SHARED_STAVES * (len(lines) > len(score.parts))
         + _LATE_SIGNATURE * any(count > 0 or count < -2 for count in sharps)
     )
@@ -100,7 +103,7 @@ def _by_records(score: Score) -> bool | None:
         return None if "chorale" in (score.piece.reference("AGN") or "").lower() else True
     composer = decode(score.piece.reference("COM") or "")
     # A hymnal's credit, such as "Music: after Palestrina, 1861", names a source and no composer.
-    return True if ":" not in composer and _COMPOSER.search(composer) else None
+    return True if ":" not in composer and _COMPOSER.search(re.split("[,(?/]", composer)[0]) else None
 
 
 def _first_year(record: str | None) -> int:

@@ -1,7 +1,8 @@
 """The default analysis: each beat's evidence for four textures, then the best path through the beats.
 
 The traits of a beat's onsets are weighed for chords, accompaniment and counterpoint. A single line is told
-by rule. A change of label costs about what a window of clear evidence earns, and less at a barline, so a
+by rule, and imitation adds to counterpoint. Between singers, the cues of `part_writing` replace the traits.
+A change of label costs about what a window of clear evidence earns, and less at a barline, so a
 short disturbance keeps its surroundings' label and a real change falls on its own beat.
 """
 
@@ -12,6 +13,7 @@ from math import exp
 from operator import mul
 from typing import NamedTuple
 
+from humcad.analysis.counterpoint.imitation import find_entries
 from humcad.analysis.texture.forces import counterpoint_label
 from humcad.analysis.texture.part_writing import PartWriting, read_part_writing
 from humcad.analysis.texture.stretches import ACCOMPANIED, HOMOPHONIC, MONOPHONIC, Settings
@@ -28,13 +30,17 @@ _NEAR_AN_END = 1.7  # and here, where a short stretch would pay for one change a
 _LONGEST_ONSET = 2  # beats; a longer note or rest is no more evidence
 _CLEAREST = 3.0  # no beat counts more against a texture
 _CLEAREST_VOICES = 5.0
-_DOUBT = 0.6  # the weight of the whole piece in each beat
+_DOUBT = 0.65  # the weight of the whole piece in each beat
 
 # The log odds of a single line, chords, accompaniment and counterpoint, against the likeliest of them.
 Evidence = tuple[float, float, float, float]
 _SINGLE_BEAT = (0.0, -3.0, -1.9, -1.9)  # an accompaniment may only be resting
 _SINGLE_LINE = (0.0, -3.6, -3.6, -3.6)  # once it has lasted for WINDOW_BEATS
 _AGAINST_SINGLE = 6.5
+# A short single line counts too if it has many notes, and its edges cost this share of a change.
+_FLOURISH_BEATS, _FLOURISH_NOTES, _FLOURISH_CHANGE = 2.9, 11, 0.4
+_IMITATION = 1.5  # for counterpoint, while one voice imitates another
+_SHORTEST_ANSWER, _SHORTEST_AT_OCTAVE = 6, 20  # notes
 
 
 class Frame(NamedTuple):
@@ -55,22 +61,19 @@ def label_beats(score: Score, settings: Settings) -> Iterator[tuple[int, str, fl
     evidence = [_evidence(tuple(frame.onsets)) for frame in frames]
     doubts, penalties = _doubts(score, evidence), _change_costs(score, frames, settings.window)
     if voices := read_part_writing(score):
-        evidence = [
-            own if own is _SINGLE_BEAT else _evidence_of_voices(frame, voices)
-            for frame, own in zip(frames, evidence, strict=True)
-        ]
+        evidence = [_evidence_of_voices(*pair, voices) for pair in zip(frames, evidence, strict=True)]
         # Editions bar this music in many ways, so the default window goes by its pulse.
         share = _SUNG_CHANGE if voices.has_words else 1
         scales = [share * (1 if settings.window else voices.pulse / frame.beat) for frame in frames]
         doubts, penalties = (0, 0, 0, 0), list(map(mul, penalties, scales))
+    elif not score.is_single_line:
+        answering = _answering_ticks(score)
+        evidence = [_with_imitation(*pair, answering) for pair in zip(frames, evidence, strict=True)]
+    _favour_single_lines(frames, lengths, evidence, penalties)
     shifts = [
         2 * _CLEAREST * (0.5 - settings.thresholds.get(label, 0.5)) - doubt
         for label, doubt in zip(labels, doubts, strict=True)
     ]
-    for single, group in groupby(range(len(frames)), lambda n: evidence[n] is _SINGLE_BEAT):
-        run = list(group)
-        if single and sum(lengths[n] for n in run) >= WINDOW_BEATS:
-            evidence[run[0] : run[-1] + 1] = [_SINGLE_LINE] * len(run)
     gains = [
         [length * (weight + shift) for weight, shift in zip(weights, shifts, strict=True)]
         for weights, length in zip(evidence, lengths, strict=True)
@@ -80,8 +83,43 @@ def label_beats(score: Score, settings: Settings) -> Iterator[tuple[int, str, fl
         yield frame.start, labels[state], exp(weights[state])
 
 
-def _evidence_of_voices(frame: Frame, voices: PartWriting) -> Evidence:
+def _favour_single_lines(
+    frames: list[Frame], lengths: list[float], evidence: list[Evidence], penalties: list[float]
+) -> None:
+    """Once it lasts or has many notes, a single line is no accompaniment that rests."""
+    for single, group in groupby(range(len(frames)), lambda n: evidence[n] is _SINGLE_BEAT):
+        run = list(group)
+        beats, notes = sum(lengths[n] for n in run), sum(len(frames[n].ticks) for n in run)
+        is_flourish = _FLOURISH_BEATS <= beats < WINDOW_BEATS and notes >= _FLOURISH_NOTES
+        if single and (beats >= WINDOW_BEATS or is_flourish):
+            evidence[run[0] : run[-1] + 1] = [_SINGLE_LINE] * len(run)
+        for edge in {run[0], run[-1] + 1} - {len(frames)} if single and is_flourish else ():
+            penalties[edge] *= _FLOURISH_CHANGE
+
+
+def _answering_ticks(score: Score) -> set[int]:
+    """The onsets of imitating voices. At the octave most matches are echoes, or an accompanist's figure."""
+    return {
+        score.note_table.onset[row]
+        for entry in find_entries(score)
+        if len(entry.follower_notes) >= (_SHORTEST_ANSWER if entry.steps % 7 else _SHORTEST_AT_OCTAVE)
+        for row in entry.follower_notes
+    }
+
+
+def _with_imitation(frame: Frame, evidence: Evidence, answering: set[int]) -> Evidence:
+    if evidence is _SINGLE_BEAT or answering.isdisjoint(frame.ticks):
+        return evidence
+    single, chordal, accompanied, contrapuntal = evidence
+    lead = max(contrapuntal + _IMITATION, 0)
+    chordal, accompanied = (max(odds - lead, -_CLEAREST) for odds in (chordal, accompanied))
+    return single, chordal, accompanied, contrapuntal + _IMITATION - lead
+
+
+def _evidence_of_voices(frame: Frame, evidence: Evidence, voices: PartWriting) -> Evidence:
     """Singers seldom accompany each other."""
+    if evidence is _SINGLE_BEAT:
+        return evidence
     lengths = [length for _, length in frame.onsets]
     odds = sum(voices.odds[tick] * length for tick, length in zip(frame.ticks, lengths, strict=True))
     odds = max(-_CLEAREST_VOICES, min(odds / sum(lengths), _CLEAREST_VOICES))

@@ -1,15 +1,23 @@
-"""`texture` by repertoire, against one labelled movement, and on invented passages."""
+"""`texture` on marked madrigals, by repertoire, against one labelled movement, and on invented passages."""
 
 import random
 import re
 from collections import Counter, defaultdict
+from unittest.mock import patch
 
 from commands import rows
 from figures import Neutral
 from support import table
 
+from humcad.analysis.texture import part_writing
+from humcad.analysis.texture.find import find_textures
+from humcad.evaluation.texture import prevailing_label
+from humcad.score.score import Score
+from humcad.training.corpora import read_score
+from humcad.training.texture.cue_recipe import fit, josquin_windows, windows_of
 from humcad.training.texture.invented import KINDS, kern
 from humcad.training.texture.repertoires import REPERTOIRES, files
+from humcad.training.texture.spans import marked_spans
 
 PAGE = "accuracy-texture.md"
 METHODS = {"motion": "default", "paper": "--method paper"}
@@ -90,7 +98,43 @@ def invented_changes():
         yield METHODS[method], {"labels right": labels / len(pairs), "edges too": edges / len(pairs)}
 
 
+def mean_recall(spans_and_stretches):
+    counts = Counter()
+    for spans, found in spans_and_stretches:
+        counts.update((span.label, prevailing_label(span, found) == span.label) for span in spans)
+    recalls = [counts[x, True] / (counts[x, True] + counts[x, False]) for x in ("homophonic", "polyphonic")]
+    return dict(zip(("homorhythm", "counterpoint", "mean"), (*recalls, sum(recalls) / 2), strict=True))
+
+
+def madrigals(corpora):
+    """The command takes no other weights, so those fitted without each piece go to the function behind it."""
+    paths = sorted(corpora.glob("renaissance/madrigals/*.krn"))
+    scores = list(map(read_score, paths))
+    spans = list(map(marked_spans, scores))
+    in_ticks = [
+        [(start * score.resolution, end * score.resolution, label) for start, end, label in found]
+        for score, found in zip(scores, stretches("motion", *paths), strict=True)
+    ]
+    yield "shipped weights", mean_recall(zip(spans, in_ticks, strict=True))
+    windows = [list(windows_of(*pair)) for pair in zip(scores, spans, strict=True)]
+    josquin = josquin_windows(corpora)
+    for row, with_words in (("each piece left out", True), ("the same, without", False)):
+        found = []
+        for number, score in enumerate(scores):
+            others = [window for n, own in enumerate(windows) if n != number for window in own]
+            fitted = {"WITH_WORDS": fit(others, josquin, True), "WITHOUT_WORDS": fit(others, josquin, False)}
+            sung = (
+                score
+                if with_words
+                else Score.from_text(paths[number].read_text(errors="replace").replace("**text", "**other"))
+            )
+            with patch.multiple(part_writing, **fitted):
+                found.append([each[:3] for each in find_textures(sung)])
+        yield row, mean_recall(zip(spans, found, strict=True))
+
+
 def measure(corpora, work):
+    yield from madrigals(corpora)
     yield from by_repertoire(corpora)
     yield from against_k279(corpora / "scores")
     yield from invented_changes()
