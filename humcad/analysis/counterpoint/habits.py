@@ -15,6 +15,8 @@ from humcad.score.tokens import FERMATA
 # On the line of fifths.
 _TRITONE = 6
 _SECONDS_AND_SEVENTHS = (2, 5)
+_ROOT_POSITIONS = ({0, 4, 1}, {0, -3, 1})
+_FIRST_INVERSIONS = ({0, 4, 3}, {0, -3, -4})
 # In semitones.
 _TONE, _MAJOR_SIXTH, _OCTAVE = 2, 9, 12
 _SIXTHS_DOWN = (8, 9)
@@ -77,40 +79,48 @@ def _moves(line: Line, fifths: list[int], pulse: float) -> Iterator[str]:
 
 
 def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
-    fifths = score.note_table.fifths
     onsets = sorted({onset for line in lines for onset in line.onset})[:_MOST_ONSETS]
-    counts = dict.fromkeys(("tritones", "struck discords", "suspensions", "thin", "crossings", "sixths"), 0)
-    counts |= {"roots by step": 0, "staggered": 0, "gaps": 0, "parallels": 0}
+    parts, fifths = len({line.part for line in lines}), score.note_table.fifths
+    counts: Counter[str] = Counter()
     octaves: set[tuple[int, int]] = set()
-    root, parts = None, len({line.part for line in lines})
+    root = None
     for tick in onsets:
         chord = chord_at(lines, tick)
-        heights = [line.midi[place] for line, place in chord]
-        pitches = [fifths[line.note[place]] for line, place in chord]
-        struck = {pitch for pitch, (line, n) in zip(pitches, chord, strict=True) if line.onset[n] == tick}
-        bass = pitches[heights.index(min(heights))]
+        pitches = [fifths[line.note[n]] for line, n in chord]
+        bass = pitches[min(range(len(chord)), key=lambda voice: chord[voice][0].midi[chord[voice][1]])]
         above = {pitch - bass for pitch in pitches}
-        counts["tritones"] += any(abs(a - b) == _TRITONE for a, b in combinations(above, 2))
-        counts["struck discords"] += any(
-            abs(a - b) in _SECONDS_AND_SEVENTHS for a, b in combinations(struck, 2)
-        )
-        counts["suspensions"] += any(_is_suspension(line, place, tick, chord) for line, place in chord)
-        counts["thin"] += 1 < len({line.part for line, _ in chord}) < parts
-        counts["gaps"] += len(chord) > 2 and sorted(heights)[1] - min(heights) > _OCTAVE
+        struck = {pitch for pitch, (line, n) in zip(pitches, chord, strict=True) if line.onset[n] == tick}
         moving = [(id(line), line.midi[n] % 12) for line, n in chord if _moves_at(line, n, tick)]
         before, octaves = octaves, {(a, b) for (a, x), (b, y) in combinations(moving, 2) if x == y}
-        counts["parallels"] += bool(before & octaves)
-        counts["crossings"] += heights not in (sorted(heights), sorted(heights, reverse=True))
-        counts["sixths"] += bass in struck and above in ({0, 4, 3}, {0, -3, -4})
-        counts["staggered"] += any(
-            line.onset[place] < tick < line.end[place] < other.end[n] and other.onset[n] == tick
-            for line, place in chord
-            for other, n in chord
-        )
-        if above in ({0, 4, 1}, {0, -3, 1}):
-            counts["roots by step"] += root is not None and abs(bass - root) in _SECONDS_AND_SEVENTHS
-            root = bass
+        is_triad = above in _ROOT_POSITIONS
+        habits = {
+            "tritones": _has_interval(above, (_TRITONE,)),
+            "struck discords": _has_interval(struck, _SECONDS_AND_SEVENTHS),
+            "sixths": bass in struck and above in _FIRST_INVERSIONS,
+            "roots by step": is_triad and root is not None and abs(bass - root) in _SECONDS_AND_SEVENTHS,
+            "parallels": bool(before & octaves),
+        } | _layout(chord, tick, parts)
+        counts.update({name: int(present) for name, present in habits.items()})
+        root = bass if is_triad else root
     return {name: count / len(onsets) for name, count in counts.items()}
+
+
+def _has_interval(pitches: set[int], sizes: tuple[int, ...]) -> bool:
+    return any(abs(a - b) in sizes for a, b in combinations(pitches, 2))
+
+
+def _layout(chord: list[tuple[Line, int]], tick: int, parts: int) -> dict[str, bool]:
+    """How the voices lie against each other, in height and in time."""
+    heights = [line.midi[place] for line, place in chord]
+    rising = sorted(heights)
+    last_end = max(line.end[place] for line, place in chord if line.onset[place] == tick)
+    return {
+        "suspensions": any(_is_suspension(line, place, tick, chord) for line, place in chord),
+        "thin": 1 < len({line.part for line, _ in chord}) < parts,
+        "gaps": len(chord) > 2 and rising[1] - rising[0] > _OCTAVE,
+        "crossings": heights not in (rising, rising[::-1]),
+        "staggered": any(line.onset[place] < tick and line.end[place] < last_end for line, place in chord),
+    }
 
 
 def _moves_at(line: Line, place: int, tick: int) -> bool:
