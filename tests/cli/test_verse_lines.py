@@ -102,6 +102,14 @@ def test_a_word_runs_on_into_the_second_ending():
     assert [row["text"] for row in rows] == ["the below", "go away", "and so we all must end"]
 
 
+@pytest.mark.parametrize("endings", ["A3:|2 G3||", "G3:|2 G3||", "B2 z:|2 G2 z||"])
+def test_each_ending_closes_its_line(endings):
+    second = TWO.replace("skies", "* skies")
+    song = f"{HEAD}|:{STRAIN[:-2]}1 {endings}\nw:{ONE}\nw:{second}\n{CLOSE}|]\nw:{THREE}\n"
+    for before in ([], ["cadence"]):
+        assert card(song, *before)["syllables"] == "8 6 8 6 8 8"
+
+
 def test_the_final_is_at_fine():
     row = card(HEAD + "G A B c|d2 B2|c B A A|G4!fine!||d d e f|g2 e2|f e d ^c|d4!D.C.!|]\n")
     assert (row["final"], row["cadences"][-1]) == ("G4", "1")
