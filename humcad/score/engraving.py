@@ -68,11 +68,13 @@ def ending_passes(score: Score) -> dict[int, tuple[int, ...]]:
     """By the start of each bar under an ending's bracket. One that does not go back has one bar."""
     signs = read_repeat_signs(score.piece, score.events, score.times, score.bars)
     passes: dict[int, tuple[int, ...]] = {}
-    for (start, turns), (following, _) in pairwise([*signs.endings, (score.end, [])]):
+    for (start, turns), (following, later) in pairwise([*signs.endings, (score.end, [])]):
         edge = min((tick for tick in signs.starts if tick > start), default=score.end)
         back = [tick for tick in signs.ends if start < tick <= min(following, edge)]
         stop = back[0] if back and (1 in turns or back[0] == following < score.end) else start + 1
         inside = score.bar_starts[bisect_left(score.bar_starts, start) : bisect_left(score.bar_starts, stop)]
+        if later:  # the label A1 before A3 stands for the second time too
+            turns = [*turns, *range(turns[-1] + 1, later[0])]
         passes |= dict.fromkeys(inside, tuple(turns))
     return passes
 

@@ -20,6 +20,7 @@ ANALYSED = humdrum(
 )
 HARD = {
     "endings": humdrum("**kern *M2/4 *>[A,A1,A,A2] *>A 4c 4d =2 *>A1 2e =3 2f =4:|! *>A2 2g =5 2c =="),
+    "three times": humdrum("**kern *M2/4 *>[A,A1,A,A1,A,A3] *>A 2c =2 *>A1 2e =3:|! *>A3 2g =="),
     "over the barline": humdrum("**kern *M2/4 4c 2d =2 . 4e ==", "**kern *M2/4 2g . =2 4a 4b =="),
     "tuplets and graces": humdrum(
         "**kern *M2/4 12cL 12d 12eJ 8qg 20f 20f 20f 20g 20a =2 8%5c 8d [4e =3 2e] =="

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from humcad.formats.edition.labels import PrintedLabel, analysis_labels, phrase_brackets
@@ -30,6 +30,7 @@ class PrintedMeasure(NamedTuple):
 
     meter    the beats, their unit and any symbol, where the meter changes
     passes   in an ending, the turns that play it
+    times    how often a strain that ends here is played
     """
 
     number: int
@@ -39,6 +40,7 @@ class PrintedMeasure(NamedTuple):
     ends_repeat: bool
     style: str
     passes: tuple[int, ...]
+    times: int
 
 
 class PrintedSyllable(NamedTuple):
@@ -134,6 +136,9 @@ def _mode(key: Key | None, sharps: int) -> str:
 def _measures(score: Score) -> Iterator[PrintedMeasure]:
     symbols = meter_symbols(score)
     passes = ending_passes(score)
+    returns: dict[int, Counter[int]] = defaultdict(Counter)
+    for passage, following in pairwise(score.performance):
+        returns[passage.end][following.start] += 1
     piece, before = score.piece, None
     opening = barline_signs(piece.rows[score.bars[0].line][0] if score.bars[0].line else "")
     for bar in score.bars:
@@ -154,6 +159,7 @@ def _measures(score: Score) -> Iterator[PrintedMeasure]:
             closing.ends_repeat,
             style,
             passes.get(bar.start, ()),
+            max(returns[bar.end].values(), default=1) + 1,
         )
         before, opening = bar, closing
 
@@ -168,7 +174,7 @@ def _syllables(score: Score) -> dict[int, dict[int, PrintedSyllable]]:
     for part, verses in groupby(score.verses, lambda verse: verse.part):
         for number, verse in enumerate(verses, 1):
             for line, text in zip(verse.lines, verse.texts, strict=True):
-                bare = re.sub(r"^[-~](?=.)|(?<=.)[-_]$", "", text)
+                bare = re.sub(r"^[-~](?=[^\s-])|(?<=[^\s-])[-_]$", "", text)
                 if (part or 0, line) in carriers and bare.strip("|%"):
                     syllable = PrintedSyllable(
                         bare, text[0] in "-~" and text != "-", text[1:].endswith(("-", "~"))

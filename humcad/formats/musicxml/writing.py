@@ -159,6 +159,7 @@ def _barline(measure: Element, printed: PrintedMeasure, side: str, edge_of_endin
         kind = "start" if is_left else "stop" if repeats else "discontinue"
         add(barline, "ending", number=", ".join(map(str, printed.passes)), type=kind)
     if repeats:
-        add(barline, "repeat", direction="forward" if is_left else "backward")
+        times = printed.times if printed.times > 2 and not is_left and not printed.passes else None
+        add(barline, "repeat", direction="forward" if is_left else "backward", times=times)
     if len(barline):
         measure.append(barline)
