@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 from generated import song
-from support import pipe, run, table
+from support import EXAMPLES, ROOT, pipe, run, table
 
 from humcad.filters.errors import UsageError
 from humcad.filters.learning.options import EvaluateOptions, TrainOptions
@@ -28,7 +28,9 @@ def f1(*arguments):
     return float(table(done.out)[0]["f1"])
 
 
-@pytest.mark.parametrize("options", ["--epochs 60", "--epochs 60 --scratch", "--method paper --leaves 20"])
+@pytest.mark.parametrize(
+    "options", ["--epochs 100", "--epochs 60 --forget", "--epochs 60 --scratch", "--method paper --leaves 20"]
+)
 def test_a_model_learns_the_users_own_phrasing(corpus, tmp_path, options):
     assert run("cadtrain", "-o", tmp_path / "model", *options.split(), *corpus[:20]).status == 0
     assert f1("--model", tmp_path / "model") > 0.9 > 0.6 > f1()
@@ -153,3 +155,49 @@ def test_the_threshold_trades_recall_for_precision():
     low, high = (table(pipe(song(1), f"cadeval --threshold {p}"))[0] for p in (0, 1))
     assert (low["recall"], high["precision"]) == ("1", "1")
     assert float(low["precision"]) < 0.5 > float(high["recall"])
+
+
+def with_spine(text, moved=False):
+    """The song without marks, and with its phrase ends in **cadence; `moved` leaves the marks of another."""
+    lines = []
+    for line, marked in zip(text.splitlines(), (moved or text).splitlines(), strict=True):
+        token = "1" if "}" in line else {"*": "*", "=": line, "!": "!"}.get(line[0], ".")
+        token = {"**kern": "**cadence", "*-": "*-"}.get(line, token)
+        kern = marked if moved else re.sub("[{}]", "", line)
+        lines.append(line if line.startswith("!!") else f"{kern}\t{token}")
+    return "\n".join(lines) + "\n"
+
+
+def test_corrections_in_the_spine_stick_and_other_songs_keep_their_lines(tmp_path):
+    corrected = "".join(with_spine(odd_song(seed)) for seed in range(3))
+    assert all(row["errors"] != "0" for row in table(pipe(corrected, "cadeval --errors")))
+    pipe(corrected, f"cadtrain -o {tmp_path}/m")
+    assert [row["errors"] for row in table(pipe(corrected, f"cadeval --errors --model {tmp_path}/m"))] == [
+        "0"
+    ] * 3
+    others = "".join((EXAMPLES / name).read_text() for name in ("song.krn", "lied.krn"))
+    assert pipe(others, f"cadence --model {tmp_path}/m") == pipe(others, "cadence")
+
+
+def test_marks_come_before_a_spine_that_differs_unless_it_is_named():
+    both = with_spine(odd_song(1), moved=song(1))
+    by_marks, by_spine = run("cadeval", stdin=both), run("cadeval", "--labels", "spine", stdin=both)
+    assert (by_marks.out, by_spine.out) == (pipe(song(1), "cadeval"), pipe(odd_song(1), "cadeval"))
+    assert ("--labels spine" in by_marks.err, by_spine.err) == (True, "")
+
+
+def test_errors_are_listed_worst_first():
+    right = pipe(song(1, marks=False), "cadence --phrases")
+    wrong = right.replace("\t.\n=2", "}\t.\n=2", 1)
+    rows = table(pipe(f"!!!!SEGMENT: right\n{right}!!!!SEGMENT: wrong\n{wrong}", "cadeval --errors"))
+    assert [(row["piece"], row["errors"], row["missed"][:3], row["spurious"]) for row in rows] == [
+        ("wrong", "1", "m1b", ""),
+        ("right", "0", "", ""),
+    ]
+
+
+def test_a_model_of_the_first_release_can_learn_more(tmp_path):
+    start = ROOT / "tests/models/stored/format1-network.npz"
+    before = f1("--model", start)
+    pipe("".join(map(odd_song, range(5))), f"cadtrain --model {start} -o {tmp_path}/m --epochs 60")
+    assert f1("--model", tmp_path / "m") > before + 0.1

@@ -14,7 +14,6 @@ from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse, sung_verses
 from humcad.models.storage import Stored, damaged, load
 from humcad.score.melody import Melody
-from humcad.score.sung_order import sung_order
 
 if TYPE_CHECKING:
     from humcad.analysis.phrases.forest import Forest
@@ -121,6 +120,8 @@ def closing_notes(melody: Melody) -> tuple[int, int]:
     """The final, and the last written note of a stanza. Any after that only lead into the next stanza."""
     if len(melody.score.performance) == 1:
         return len(melody.line) - 1, len(melody.line) - 1
+    from humcad.score.sung_order import sung_order  # which songs without repeats need not load
+
     notes = sung_order(melody).notes
     return notes[-1], max(notes)
 

@@ -104,7 +104,7 @@ def probabilities(network: Network, readings: Readings) -> Floats:
         np.add.at(total, note, weight * network.odds(notes, lyrics, lengths))
         np.add.at(weights, note, weight)
         np.add.at(breaks, note, _word_breaks(lyrics, Songs(lengths)))
-    songs = Songs(np.diff(np.append(np.unique(readings.firsts), len(total))))
+    songs = Songs(readings.lengths[np.diff(readings.melody, prepend=-1) > 0])
     return sigmoid(divided_alike(total / weights, readings.notes, songs, breaks))
 
 

@@ -14,7 +14,7 @@ from humcad.training.phrases.examples import PhraseExample, labels_of
 from humcad.training.phrases.fitting import fit, new_network
 
 RATE, EPOCHS = 0.008, 48
-FORGETTING_RATE, FORGETTING_EPOCHS = 0.004, 20
+FORGETTING_RATE, FORGETTING_EPOCHS = 0.002, 6
 
 
 class Recipe(NamedTuple):

@@ -23,7 +23,7 @@ def evaluated(melodies, *arguments, **options):
     for row in found:
         yield (melodies, row["lyrics"]), {title: float(row[column]) for title, column in COLUMNS.items()}
     yield melodies, {"ends": int(found[0]["ends"])}
-    if "chorale" not in melodies:
+    if not melodies.startswith(("Bach", "hymns", "chansons")):
         yield melodies, {"calibration": Neutral(found[0]["calibration"])}
 
 

@@ -1,31 +1,39 @@
-"""Both phrase models, trained as the shipped ones are but without a fifth of the tune families."""
+"""The phrase network, trained as the shipped one is but without a fifth of the tune families."""
+
+from statistics import fmean
 
 from commands import rows, trained
-from topics.phrases import evaluated
 
-from humcad.training.phrases.recipe import write_groups
+from humcad.training.phrases.recipe import prepare_corpus
+from topics.phrases import evaluated
 
 PAGE = "accuracy.md"
 TOLERANCE = 0.01
 FOLDS = "3,4"
-FOLDERS = {"Dutch songs": "dutch-sung", "Dutch played": "dutch-played", "Bach chorale": "chorales"}
+ROWS = {
+    "Dutch songs": "dutch-sung",
+    "Dutch played": "dutch-played",
+    "Bach chorale": "chorales",
+    "hymns": "hymns",
+    "chansons": "chansons",
+}
+
+
+def held_out_model(corpora, work):
+    """The model, the table of groups, and the labelled files of each kind."""
+    files, groups = prepare_corpus(corpora, work / "phrases"), work / "phrases/groups.tsv"
+    options = ("--scratch", "--groups", groups, "--hold-out", FOLDS)
+    return trained(work / "phrases.npz", *options, *sum(files.values(), [])), groups, files
 
 
 def measure(corpora, work):
-    groups = work / "phrases.tsv"
-    write_groups(corpora, groups)
-    songs = {row: sorted(corpora.glob(f"songs/{folder}/*.krn")) for row, folder in FOLDERS.items()}
-    every = sorted(sum(songs.values(), []), key=lambda path: path.parent.name == "chorales")
-    network = trained(work / "phrases.npz", "--scratch", "--groups", groups, "--hold-out", FOLDS, *every)
-    held_out = ("--groups", groups, "--fold", FOLDS)
-    for row, paths in songs.items():
-        yield from evaluated(row, "--model", network, *held_out, *paths)
-    sung = songs["Dutch songs"]
+    model, groups, files = held_out_model(corpora, work)
+    held_out = ("--model", model, "--groups", groups, "--fold", FOLDS)
+    for row, kind in ROWS.items():
+        yield from evaluated(row, *held_out, *files[kind])
+        songs = rows("cadeval", "--errors", *held_out, *files[kind])
+        yield row, {"wholly right": fmean(song["errors"] == "0" for song in songs)}
     for threshold in ("0.2", "0.9"):
-        written, _, none = rows("cadeval", "--model", network, "--threshold", threshold, *held_out, *sung)
+        written, _, none = rows("cadeval", "--threshold", threshold, *held_out, *files["dutch-sung"])
         for name in ("precision", "recall"):
             yield threshold, {f"written: {name}": float(written[name]), f"none: {name}": float(none[name])}
-    pruned = ("--method", "paper", "--leaves", 2500, "--groups", corpora / "songs/groups.tsv")
-    forest = trained(work / "forest.npz", *pruned, "--hold-out", FOLDS, *sung)
-    for row in rows("cadeval", "--model", forest, *held_out, *sung):
-        yield ("Dutch songs", row["lyrics"]), {"--method paper: F1": float(row["f1"])}
