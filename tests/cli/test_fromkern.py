@@ -1,15 +1,14 @@
 import random
 import re
-from fractions import Fraction
 from xml.etree import ElementTree
 
 import music21
 import pytest
+from music_facts import facts
 from support import EXAMPLES, humdrum, pipe, run, table, to_kern, tokens
 
 import humcad
 from humcad.score.score import Score
-from humcad.score.staves import read_staves
 
 ANALYSED = humdrum(
     '**kern *I"Bass *clefF4 *k[f#] *M3/4 4GG =1 2C# . 4D =2 2.GG ==',
@@ -27,30 +26,6 @@ HARD = {
     ),
     "voices": "**kern\n*M2/4\n*^\n4c 4e\t2G\n4d\t.\n*v\t*v\n=2\n2c 4g\n==\n*-\n",
 }
-
-
-def facts(text):
-    score = Score.from_text(text)
-    notes = score.note_table
-
-    def crotchets(*ticks):
-        return [Fraction(tick, score.resolution) for tick in ticks]
-
-    return (
-        sorted(
-            zip(
-                crotchets(*notes.onset),
-                crotchets(*notes.end),
-                notes.part,
-                notes.midi,
-                notes.fifths,
-                strict=True,
-            )
-        ),
-        [(verse.part, verse.texts) for verse in score.verses],
-        [crotchets(*passage) for passage in score.performance],
-        [staff.name for staff in read_staves(score)],
-    )
 
 
 def back(text, to="musicxml"):
