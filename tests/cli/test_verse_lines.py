@@ -120,6 +120,13 @@ def test_cadence_types_are_not_verse_lines():
         assert (card(HYMN, *before)["syllables"], scheme(HYMN, *before)) == ("8 6 8 6", "a b a b")
 
 
+def test_a_hymns_metre_is_that_of_most_stanzas():
+    first = f"w:{ONE} {TWO}\n"
+    shorter = first.replace("bak-er", "cook *")
+    hymn = HYMN.replace(first, f"{shorter}{first}w:{OTHERS[0]} {OTHERS[1]}\n")
+    assert card(hymn)["syllables"] == "8 6 8 6"
+
+
 def test_a_spine_comes_before_braces_in_every_command():
     song = humdrum("**kern {4c 4d 4e 4c}", "**text day long way song", "**cadence . 2+0.7 . 1")
     assert scheme(song) == card(song)["scheme"] == "a a"

@@ -28,11 +28,15 @@ _IN_STEP = 0.65  # of a hymn's chords, at least so many come with a note of the 
 
 def repeats_words(melody: Melody, stanzas: int) -> bool:
     """Whether this is a voice of a piece whose poem must be told from its repetitions."""
+    return stanzas > 0 and not is_melody(melody.score) and not is_hymn(melody, stanzas)
+
+
+def is_hymn(melody: Melody, stanzas: int) -> bool:
+    """Whether it has several stanzas, and several voices that move with the tune."""
     score = melody.score
-    if not stanzas or is_melody(score):
+    if stanzas <= (1 if len(score.parts_with_lyrics) == 1 else 2) or is_melody(score):
         return False
-    is_strophic = stanzas > (1 if len(score.parts_with_lyrics) == 1 else 2)
-    return not is_strophic or len(melody.onset) < _IN_STEP * len(set(score.note_table.onset))
+    return len(melody.onset) >= _IN_STEP * len(set(score.note_table.onset))
 
 
 @lru_cache(maxsize=1 << 14)

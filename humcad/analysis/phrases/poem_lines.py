@@ -34,8 +34,8 @@ class LineWeights(NamedTuple):
     long: float
 
 
-# Chosen on half of the hymns and chansons: see man/accuracy-lines.md.
-HYMN = LineWeights(odds=1, capital=1, no_capital=0, line=0, same=1.5, near=1, short=-1, long=-1)
+# man/accuracy-lines.md says on which hymns and chansons these were chosen.
+HYMN = LineWeights(odds=1, capital=1, no_capital=0, line=0, same=1.5, near=1, short=-0.3, long=-1)
 PART_SONG = LineWeights(odds=0.6, capital=2.5, no_capital=-1, line=-3, same=3, near=3, short=-1, long=-1)
 _SUREST = 6.0
 _SHORTEST, _LONGEST = 6, 11

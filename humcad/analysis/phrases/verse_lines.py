@@ -6,13 +6,14 @@ model finds them. Cadence types are not verse lines.
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from humcad.analysis.lyrics.sung_text import Stanza, SungWord, read_stanzas
-from humcad.analysis.phrases.poem import first_statements, repeats_words
+from humcad.analysis.phrases.poem import first_statements, is_hymn, repeats_words
 from humcad.score.melody import (
     Melody,
     ends_before_plines,
@@ -77,8 +78,22 @@ class VerseLines:
 
     @cached_property
     def lines(self) -> list[VerseLine]:
-        """The lines as sung, with the words of the first stanza."""
-        return self.stanzas[0] if self.stanzas else self._lines([], self.sung_ends)
+        """The lines as sung, with the words of the first stanza.
+
+        A hymn's have the syllables of its metre, which one stanza may stretch: the count that most have.
+        """
+        if not self.stanzas:
+            return self._lines([], self.sung_ends)
+        if self._by_plines or not is_hymn(self.melody, len(self.stanzas)):
+            return self.stanzas[0]
+        metre = (
+            Counter(line.syllables for line in own if line.syllables)
+            for own in zip(*self.stanzas, strict=True)
+        )
+        return [
+            line._replace(syllables=counts.most_common(1)[0][0]) if line.syllables else line
+            for line, counts in zip(self.stanzas[0], metre, strict=True)
+        ]
 
     def _poem(self, stanza: Stanza) -> list[VerseLine]:
         """Each word once. A line that only repeats words goes with the one before it."""
