@@ -13,7 +13,7 @@ from scipy.spatial.distance import squareform
 
 from humcad.analysis.catalogue.tunes import Integers
 
-POWER = 2.5
+POWER = 4
 _LARGEST_PART = 3000  # songs that are clustered in one full matrix
 
 

@@ -51,9 +51,10 @@ def gather_evidence(songs: Collection, weights: Weights) -> Evidence:
     aligned = search.alignments(pairs)
     # Patterns are weighed by their rarity, which says more in a large collection.
     scale = np.full(len(shared), np.log(min(len(songs.sizes), _LARGE_COLLECTION)))
-    return Evidence(
-        pairs, aligned[:, 0], np.column_stack([shared, aligned, scale]), search.shared_words(pairs)
-    )
+    # Tunes in even notes, such as hymns, agree in rhythm and meter whether they are related or not.
+    evenness = np.bincount(songs.song, songs.slowing == 0) / songs.sizes
+    of_tunes = np.column_stack([shared, aligned, *np.sort(evenness[np.array(pairs)], axis=0), scale])
+    return Evidence(pairs, aligned[:, 0], of_tunes, search.shared_words(pairs))
 
 
 class PairSearch:
@@ -77,7 +78,7 @@ class PairSearch:
         keys, pair = np.unique(ends.min(axis=0) * count + ends.max(axis=0), return_inverse=True)
         shared = self.shared_patterns(Pairs(*np.divmod(keys, count)))
         rough = (shared @ self.shares)[pair[: len(song)]]
-        kept = np.union1d(pair[best_of_each(song, rough, NEIGHBOURS)], pair[len(song) :])
+        kept = np.union1d(pair[: len(song)][ranks(song, rough) < NEIGHBOURS], pair[len(song) :])
         return Pairs(*np.divmod(keys[kept], count)), shared[kept]
 
     def shared_patterns(self, pairs: Pairs) -> Floats:
@@ -118,10 +119,12 @@ class PairSearch:
         return found
 
 
-def best_of_each(song: Integers, values: Floats, count: int) -> Integers:
-    """The places of each song's highest values, so many for each."""
+def ranks(song: Integers, values: Floats) -> Integers:
+    """The rank of each value among those of its song, from 0 for the highest."""
     order = np.lexsort((-values, song))
-    return order[np.arange(len(order)) - np.searchsorted(song[order], song[order]) < count]
+    found = np.empty_like(order)
+    found[order] = np.arange(len(order)) - np.searchsorted(song[order], song[order])
+    return found
 
 
 def _vectors(index: PatternIndex) -> sparse.csr_array:

@@ -18,7 +18,7 @@ from humcad.analysis.catalogue.clustering import cluster
 from humcad.analysis.catalogue.kinship import Kinship, find_kinship
 from humcad.analysis.catalogue.tunes import Collection, Tune
 
-TIGHTNESS = 0.37
+TIGHTNESS = 0.5
 KNOWN, PROPOSED, NEW = "known", "proposed", "new"
 _CLOSEST = 2  # relatives by which firmness is judged
 _LEAST_RIVAL = 0.05

@@ -1,4 +1,9 @@
-"""The probability that two songs are of one tune family: a small network over the evidence on the pair."""
+"""The probability that two songs are of one tune family.
+
+One small network judges each pair of tunes alone. A second judges it again with its words, and beside the
+other pairs that the two songs are in: a likeness says less if a song is as like many that are unlike each
+other, as happens in a repertoire of one style.
+"""
 
 import os
 from typing import NamedTuple
@@ -9,12 +14,13 @@ from scipy.special import expit
 
 from humcad.analysis.catalogue import likeness
 from humcad.analysis.catalogue.alignment import Weights
-from humcad.analysis.catalogue.evidence import Evidence, Floats, Pairs, gather_evidence
-from humcad.analysis.catalogue.tunes import Collection
+from humcad.analysis.catalogue.evidence import Evidence, Floats, Pairs, gather_evidence, ranks
+from humcad.analysis.catalogue.tunes import Collection, Integers
 from humcad.models.storage import load
 
 MODEL = os.path.join(os.path.dirname(__file__), "models", "kinship.npz")
-_MOST_BY_WORDS = 3.0  # in log odds; so that one hymn text does not join the many tunes that it is sung to
+_SURE, _MOST_COUNTED = 12, 20  # in log odds, and in songs
+_MOST_BY_WORDS = 6.0  # in log odds; so that one hymn text does not join the many tunes that it is sung to
 
 
 class Kinship(NamedTuple):
@@ -28,16 +34,42 @@ def find_kinship(songs: Collection) -> Kinship:
     return weigh(gather_evidence(songs, load(likeness.MODEL).arrays), load(MODEL).arrays, len(songs.sizes))
 
 
-def weigh(evidence: Evidence, network: Weights, count: int) -> Kinship:
-    by_tunes = _log_odds(network, evidence.of_tunes, np.zeros_like(evidence.of_words))
-    by_both = _log_odds(network, evidence.of_tunes, evidence.of_words)
+def weigh(evidence: Evidence, networks: Weights, count: int) -> Kinship:
+    context = in_context(evidence, log_odds(networks, "alone", evidence.of_tunes), count)
+    by_tunes = log_odds(networks, "again", np.hstack([context, np.zeros_like(evidence.of_words)]))
+    by_both = log_odds(networks, "again", np.hstack([context, evidence.of_words]))
     probability = expit(np.minimum(by_both, by_tunes + _MOST_BY_WORDS))
     return Kinship(*(_matrix(evidence.pairs, values, count) for values in (probability, evidence.closeness)))
 
 
-def _log_odds(network: Weights, *evidence: Floats) -> Floats:
-    hidden = np.maximum(np.hstack(evidence) @ network["hidden"] + network["hidden_bias"], 0)
-    return hidden @ network["output"] + network["output_bias"]
+def log_odds(networks: Weights, name: str, rows: Floats) -> Floats:
+    hidden = np.maximum(rows @ networks[f"{name}.hidden"] + networks[f"{name}.hidden_bias"], 0)
+    return hidden @ networks[f"{name}.output"] + networks[f"{name}.output_bias"]
+
+
+def in_context(evidence: Evidence, alone: Floats, count: int) -> Floats:
+    """For each pair: its log odds alone, and how they stand among those of each of its songs."""
+    first, second = evidence.pairs
+    alone = np.clip(alone, -_SURE, _SURE)
+    song, odds = np.concatenate(evidence.pairs), np.tile(alone, 2)
+    rank, listed = ranks(song, odds), np.bincount(song, minlength=count)[song]
+
+    def at_rank(wanted: Integers | int) -> Floats:
+        return np.bincount(song, odds * (rank == np.minimum(wanted, listed - 1)), count)[song]
+
+    links = _matrix(evidence.pairs, expit(alone), count)
+    in_common = np.tile(links[first].multiply(links[second]).sum(axis=1), 2)
+    others = np.maximum(links.sum(axis=1)[song] - expit(odds), 0)
+    of_each = [
+        np.log1p(np.minimum(rank, _MOST_COUNTED)),
+        np.where(rank, at_rank(0), at_rank(1)),
+        at_rank(listed // 3),
+        at_rank(3 * listed // 4),
+        np.log1p(np.minimum(others, _MOST_COUNTED)),
+        in_common / (others + 0.3),
+    ]
+    lower_and_higher = (np.sort(values.reshape(2, -1), axis=0).T for values in of_each)
+    return np.column_stack([alone, *lower_and_higher, evidence.closeness, evidence.of_tunes[:, -3:]])
 
 
 def _matrix(pairs: Pairs, values: Floats, count: int) -> sparse.csr_array:

@@ -16,7 +16,7 @@ from humcad.filters.values import (
     positive,
 )
 
-TIGHTNESS = option(between(0, 1), "P", "from 0, for loose families, to 1, for copies only (default 0.37)")
+TIGHTNESS = option(between(0, 1), "P", "from 0, for loose families, to 1, for copies only (default 0.5)")
 TUNE_ONLY = flag("find families without regard to the words")
 
 

@@ -1,55 +1,103 @@
-"""Fit the network of cadindex --families, on the half of the Meertens families that fitted the likeness.
+"""Fit the networks of cadindex --families, on the half of the Meertens families that fitted the likeness.
 
-It learns from the shortlisted pairs of collections of many sizes, in some of which the words are hidden.
+They learn from the shortlisted pairs of collections of many sizes. Some are set in even notes, like hymns, some
+have tunes in another meter, and the words of some pairs are hidden.
 """
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from humcad.analysis.catalogue import likeness
 from humcad.analysis.catalogue.alignment import Weights
-from humcad.analysis.catalogue.evidence import Floats, gather_evidence
-from humcad.analysis.catalogue.tunes import Collection, Tune
+from humcad.analysis.catalogue.evidence import Evidence, Floats, gather_evidence
+from humcad.analysis.catalogue.kinship import in_context, log_odds
+from humcad.analysis.catalogue.tunes import Collection, Integers, Tune
 from humcad.models.storage import Arrays, Stored, load, save
 from humcad.training.corpora import recipe_paths
 from humcad.training.likeness.recipe import families, is_assigned, is_fitted, marked_tune
 
-COLLECTIONS = {10_000: 1, 600: 1, 120: 4, 20: 25, 5: 100, 2: 300}  # so many families, so many times
+# Collections of so many families, so many times.
+PLAIN = {10_000: 1, 700: 1, 120: 4, 20: 25, 5: 100, 2: 300}
+EVEN = {700: 1, 120: 3, 30: 6, 8: 30, 2: 100}
+REBARRED = {600: 1, 8: 40, 2: 100}
+LARGE_FAMILIES = {25: 2, 3: 10, 1: 30}
 WORDLESS = 0.35
-NETWORKS, HIDDEN, EPOCHS = 3, 24, 15
+# A small collection has far more relatives among its pairs than a user's need have.
+FEWEST_STRANGERS, MOST_CAUTION = 150, 10
+NETWORKS, HIDDEN, EPOCHS = 2, 24, 12
+# Bars as the metric class and length of each note: 2/4, 3/4, 3/4 in long and short, and 6/8.
+BARS = ([(0, 1), (1, 1)], [(0, 1), (1, 1), (1, 1)], [(0, 2), (1, 1)], [(0, 2), (2, 1), (1, 2), (2, 1)])
+COMMON_TIME = [(0, 1), (2, 1), (1, 1), (2, 1)]
+
 Family = Sequence[Tune]
 
 
+class Example(NamedTuple):
+    evidence: Evidence
+    family: Integers
+
+    @property
+    def related(self) -> Floats:
+        return self.family[self.evidence.pairs.first] == self.family[self.evidence.pairs.second]
+
+    @property
+    def weights(self) -> Floats:
+        return np.where(self.related, 1, np.clip(FEWEST_STRANGERS / len(self.family), 1, MOST_CAUTION))
+
+
+def rebarred(tune: Tune, bar: Sequence[tuple[int, int]]) -> Tune:
+    """The tune's pitches in the rhythm of this bar. Each phrase ends on a long downbeat."""
+    ends = np.flatnonzero(tune.notes[3])
+    places = np.arange(len(tune.lengths))
+    metric, lengths = np.array(bar)[(places - ends[np.searchsorted(ends, places)]) % len(bar)].T
+    lengths[ends] += 1
+    notes = tune.notes.copy()
+    notes[2] = metric
+    return Tune(notes, (lengths / np.sort(lengths)[len(lengths) // 2]).astype(np.float32), tune.words)
+
+
 def collections(kin: Sequence[Family], rng: np.random.Generator) -> Iterator[list[Family]]:
-    """The smallest collections have few of each family, as when somebody asks about two or three songs."""
-    for size, times in COLLECTIONS.items():
-        for _ in range(times):
-            chosen = [kin[n] for n in rng.permutation(len(kin))[:size]]
-            yield [[family[n] for n in rng.permutation(len(family))[:size]] for family in chosen]
+    def drawn(source: Sequence[Family], sizes: dict[int, int]) -> Iterator[list[Family]]:
+        for size, times in sizes.items():
+            for _ in range(times):
+                yield [source[n] for n in rng.permutation(len(source))[:size]]
+
+    def few(chosen: list[Family]) -> list[Family]:
+        """As when somebody asks about two or three songs."""
+        return [[family[n] for n in rng.permutation(len(family))[: len(chosen)]] for family in chosen]
+
+    def at_times_rebarred(tune: Tune) -> Tune:
+        return rebarred(tune, BARS[rng.integers(len(BARS))]) if rng.random() < 0.3 else tune
+
+    yield from map(few, drawn(kin, PLAIN))
+    yield from drawn([family for family in kin if len(family) > 5], LARGE_FAMILIES)
+    yield from ([family[:2]] for family in kin[::5] if len(family) > 1)
+    for chosen in map(few, drawn(kin, EVEN)):
+        yield [[rebarred(tune, COMMON_TIME) for tune in family] for family in chosen]
+    for chosen in map(few, drawn(kin, REBARRED)):
+        yield [list(map(at_times_rebarred, family)) for family in chosen]
 
 
-def labelled_pairs(
-    kin: Sequence[Family], weights: Weights, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    family = np.repeat(np.arange(len(kin)), [len(tunes) for tunes in kin])
-    evidence = gather_evidence(Collection([tune for tunes in kin for tune in tunes]), weights)
-    words = evidence.of_words * (rng.random((len(evidence.of_words), 1)) > WORDLESS)
-    return np.hstack([evidence.of_tunes, words]), family[evidence.pairs.first] == family[
-        evidence.pairs.second
-    ]
+def examples(kin: Sequence[Family], weights: Weights) -> Iterator[Example]:
+    for chosen in collections(kin, np.random.default_rng(0)):
+        evidence = gather_evidence(Collection([tune for tunes in chosen for tune in tunes]), weights)
+        if len(evidence.closeness):
+            yield Example(evidence, np.repeat(np.arange(len(chosen)), [len(tunes) for tunes in chosen]))
 
 
-def fit(rows: Floats, related: Floats) -> Arrays:
-    """The mean of a few networks, as one, with the scaling of the evidence folded into it."""
+def fit(name: str, rows: Floats, labelled: Sequence[Example]) -> Arrays:
+    """The mean of a few networks, as one, with the scaling of the rows folded into it."""
+    related = np.concatenate([example.related for example in labelled])
+    weights = np.concatenate([example.weights for example in labelled])
     mean, spread = rows.mean(axis=0), rows.std(axis=0)
-    settings = {"alpha": 0.03, "batch_size": 256, "learning_rate_init": 0.003, "max_iter": EPOCHS}
-    scaled = (rows - mean) / spread
-    nets = [
-        MLPClassifier((HIDDEN,), random_state=n, **settings).fit(scaled, related) for n in range(NETWORKS)
-    ]
+    settings = {"alpha": 0.03, "batch_size": 512, "learning_rate_init": 0.004, "max_iter": EPOCHS}
+    nets = [MLPClassifier((HIDDEN,), random_state=seed, **settings) for seed in range(NETWORKS)]
+    for net in nets:
+        net.fit((rows - mean) / spread, related, sample_weight=weights)
     hidden = np.hstack([net.coefs_[0] for net in nets]) / spread[:, None]
     network = {
         "hidden": hidden,
@@ -57,13 +105,20 @@ def fit(rows: Floats, related: Floats) -> Arrays:
         "output": np.concatenate([net.coefs_[1][:, 0] for net in nets]) / NETWORKS,
         "output_bias": np.mean([net.intercepts_[1] for net in nets], axis=0),
     }
-    return {name: values.astype(np.float32) for name, values in network.items()}
+    return {f"{name}.{part}": values.astype(np.float32) for part, values in network.items()}
 
 
-def train(kin: Sequence[Family], weights: Weights) -> Arrays:
-    rng = np.random.default_rng(0)
-    rows, related = zip(*(labelled_pairs(each, weights, rng) for each in collections(kin, rng)), strict=True)
-    return fit(np.vstack(rows), np.concatenate(related))
+def train(labelled: Sequence[Example]) -> Arrays:
+    networks = fit("alone", np.vstack([evidence.of_tunes for evidence, _ in labelled]), labelled)
+    context = np.vstack(
+        [
+            in_context(evidence, log_odds(networks, "alone", evidence.of_tunes), len(family))
+            for evidence, family in labelled
+        ]
+    )
+    words = np.vstack([evidence.of_words for evidence, _ in labelled])
+    words *= np.random.default_rng(0).random((len(words), 1)) > WORDLESS
+    return networks | fit("again", np.hstack([context, words]), labelled)
 
 
 def main(corpora: Path, model: Path) -> None:
@@ -71,7 +126,8 @@ def main(corpora: Path, model: Path) -> None:
     for path, family in families(corpora).items():
         if is_fitted(family) and is_assigned(family):
             kin.setdefault(family, []).append(marked_tune(path))
-    save(str(model), Stored("kinship", "network", train(list(kin.values()), load(likeness.MODEL).arrays)))
+    labelled = list(examples(list(kin.values()), load(likeness.MODEL).arrays))
+    save(str(model), Stored("kinship", "network", train(labelled)))
 
 
 if __name__ == "__main__":

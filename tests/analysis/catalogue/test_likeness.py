@@ -1,24 +1,9 @@
 import random
 
 import numpy as np
-from support import humdrum
+from tunes import random_notes, tune
 
 from humcad.analysis.catalogue import likeness
-from humcad.analysis.catalogue.tunes import read_tune
-from humcad.analysis.phrases.verse_lines import MARKS, VerseLines
-from humcad.score.melody import read_melody
-from humcad.score.score import Score
-
-PITCHES = ["G", "A", "B", "c", "d", "e", "f", "g", "a"]
-
-
-def tune(notes):
-    melody = read_melody(Score.from_text(humdrum("**kern *C: *M4/4 " + " ".join(notes))))
-    return read_tune(VerseLines(melody, range(7, len(notes), 8), MARKS))
-
-
-def random_notes(rng, count):
-    return [rng.choice("448") + rng.choice(PITCHES) for _ in range(count)]
 
 
 def test_a_songs_score_does_not_depend_on_its_neighbours_in_the_table():

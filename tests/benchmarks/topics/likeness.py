@@ -34,10 +34,9 @@ def measure(corpora, work):
     queries, collection = work / "queries.krn", stream(by_path)
     queries.write_text(stream(random.Random(0).sample(eligible, QUERIES)), errors="surrogateescape")
     for method, phrases in RUNS:
-        options = ["--top", TOP + 1, "--method", method] + ["--detect"] * (phrases == "detected")
+        options = ["--others", "--top", TOP, "--method", method] + ["--detect"] * (phrases == "detected")
         hits = defaultdict(list)
         for row in rows("cadindex", "--like", queries, *options, stdin=collection):
-            if row["piece"] != row["like"]:
-                hits[row["like"]].append(family[row["piece"]] == family[row["like"]])
-        scores = [ranking_scores(found[:TOP], sizes[family[name]] - 1) for name, found in hits.items()]
+            hits[row["like"]].append(family[row["piece"]] == family[row["like"]])
+        scores = [ranking_scores(found, sizes[family[name]] - 1) for name, found in hits.items()]
         yield (method, phrases), dict(zip(COLUMNS, map(fmean, zip(*scores, strict=True)), strict=True))
