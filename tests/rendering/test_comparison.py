@@ -22,7 +22,7 @@ def test_the_picture_marks_the_pairs_of_the_table_in_columns():
     ]
     assert len(bands(done.out, SAME)) == 2 * relations.count("same") > 40
     assert len(bands(done.out, CHANGED)) == 2 * relations.count("changed") > 0
-    assert "moved down 2 semitones" in done.out
+    assert "moved down 2 semitones" in " ".join(done.out.split())
     letters = ["".join(text.itertext()) for text in fromstring(done.out).iter(SVG + "text")]
     assert letters.count("B") == 1 + 4
 

@@ -11,16 +11,19 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
+from humcad.analysis.catalogue.evidence import NEIGHBOURS
 from humcad.analysis.catalogue.tunes import Integers
 
 POWER = 4
+_NEXT_TO_NOTHING = 1e-12  # a pair that is judged unrelated stays apart from one that is not judged
 _LARGEST_PART = 3000  # songs that are clustered in one full matrix
 
 
 def cluster(probability: sparse.csr_array, tightness: float) -> Integers:
     """A number for each song's group. Two groups join if the mean over their pairs reaches `tightness`."""
     links, least = probability.power(POWER), tightness**POWER
-    fullness = links.sum(axis=1) / np.maximum(np.diff(links.indptr), 1)
+    links.data = np.maximum(links.data, _NEXT_TO_NOTHING)
+    fullness = links.sum(axis=1) / np.maximum(np.diff(links.indptr), NEIGHBOURS)
     groups = np.arange(links.shape[0])
     for songs in _parts(links, np.arange(len(groups)), least):
         known = links[songs][:, songs].toarray().astype(np.float32)

@@ -20,7 +20,8 @@ from humcad.models.storage import load
 
 MODEL = os.path.join(os.path.dirname(__file__), "models", "kinship.npz")
 _SURE, _MOST_COUNTED = 12, 20  # in log odds, and in songs
-_MOST_BY_WORDS = 6.0  # in log odds; so that one hymn text does not join the many tunes that it is sung to
+# What else may add to the log odds of the tunes alone, so that it never joins tunes that are plainly unlike.
+_MOST_BY_CONTEXT, _MOST_BY_WORDS = 2.5, 5.0
 
 
 class Kinship(NamedTuple):
@@ -36,9 +37,10 @@ def find_kinship(songs: Collection) -> Kinship:
 
 def weigh(evidence: Evidence, networks: Weights, count: int) -> Kinship:
     context = in_context(evidence, log_odds(networks, "alone", evidence.of_tunes), count)
-    by_tunes = log_odds(networks, "again", np.hstack([context, np.zeros_like(evidence.of_words)]))
-    by_both = log_odds(networks, "again", np.hstack([context, evidence.of_words]))
-    probability = expit(np.minimum(by_both, by_tunes + _MOST_BY_WORDS))
+    alone = context[:, 0]
+    again = log_odds(networks, "again", np.hstack([context, evidence.of_words]))
+    most = _MOST_BY_CONTEXT + _MOST_BY_WORDS * evidence.of_words[:, 1]
+    probability = expit(np.minimum(again, alone + most))
     return Kinship(*(_matrix(evidence.pairs, values, count) for values in (probability, evidence.closeness)))
 
 

@@ -1,10 +1,10 @@
 """Fit the networks of cadindex --families, on the half of the Meertens families that fitted the likeness.
 
-They learn from the shortlisted pairs of collections of many sizes. Some are set in even notes, like hymns, some
-have tunes in another meter, and the words of some pairs are hidden.
+They learn from the shortlisted pairs of collections of many sizes. Some are set in even notes, like hymns,
+some have tunes in another meter, and in some all tunes have one rhythm. The words of some pairs are hidden.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,13 +18,14 @@ from humcad.analysis.catalogue.kinship import in_context, log_odds
 from humcad.analysis.catalogue.tunes import Collection, Integers, Tune
 from humcad.models.storage import Arrays, Stored, load, save
 from humcad.training.corpora import recipe_paths
-from humcad.training.likeness.recipe import families, is_assigned, is_fitted, marked_tune
+from humcad.training.likeness.recipe import families, is_assigned, is_fitted, marked_tune, quarter
 
 # Collections of so many families, so many times.
-PLAIN = {10_000: 1, 700: 1, 120: 4, 20: 25, 5: 100, 2: 300}
-EVEN = {700: 1, 120: 3, 30: 6, 8: 30, 2: 100}
-REBARRED = {600: 1, 8: 40, 2: 100}
-LARGE_FAMILIES = {25: 2, 3: 10, 1: 30}
+PLAIN = {10_000: 1, 120: 3, 20: 15, 5: 60, 2: 200}
+EVEN = {500: 1, 60: 4, 8: 20, 2: 60}
+REBARRED = {400: 1, 8: 20, 2: 60}
+LARGE_FAMILIES = {25: 1, 3: 6, 1: 20}
+WITH_OUTSIDERS, IN_ONE_MOULD = 60, 90
 WORDLESS = 0.35
 # A small collection has far more relatives among its pairs than a user's need have.
 FEWEST_STRANGERS, MOST_CAUTION = 150, 10
@@ -82,8 +83,43 @@ def collections(kin: Sequence[Family], rng: np.random.Generator) -> Iterator[lis
         yield [list(map(at_times_rebarred, family)) for family in chosen]
 
 
-def examples(kin: Sequence[Family], weights: Weights) -> Iterator[Example]:
-    for chosen in collections(kin, np.random.default_rng(0)):
+def in_mould(tune: Tune, mould: Tune) -> Tune:
+    """The tune's pitches with the rhythm and the phrases of the mould."""
+    pitches = np.take(tune.notes[:2], np.arange(len(mould.lengths)), axis=1, mode="wrap")
+    return mould._replace(notes=np.vstack([pitches, mould.notes[2:]]))
+
+
+def varied(tune: Tune, rng: np.random.Generator, share: float) -> Tune:
+    """With about this share of its pitches taken from elsewhere in it."""
+    places = np.arange(len(tune.lengths))
+    taken = np.where(rng.random(len(places)) < share, rng.permutation(places), places)
+    return tune._replace(notes=np.vstack([tune.notes[:2, taken], tune.notes[2:]]))
+
+
+def misleading(kin: Sequence[Family], rng: np.random.Generator) -> Iterator[list[Family]]:
+    """A large family beside a few strangers, and strangers that share all but their pitches."""
+
+    def some(count: int) -> list[Tune]:
+        return [kin[n][0] for n in rng.permutation(len(kin))[:count]]
+
+    large = [family for family in kin if len(family) > 3]
+    for _ in range(WITH_OUTSIDERS):
+        family = large[rng.integers(len(large))]
+        strangers = [tune for tune in some(int(rng.integers(1, 4))) if tune is not family[0]]
+        yield [family, *([in_mould(tune, family[0]) if rng.random() < 0.5 else tune] for tune in strangers)]
+    for _ in range(IN_ONE_MOULD):
+        mould, *tunes = some(rng.choice([3, 3, 4, 4, 6, 10, 25]))
+        mould = mould._replace(words=mould.words * (rng.random() < 0.5))
+        disorder = rng.choice([0, 0, 1])
+        models = [varied(in_mould(tune, mould), rng, disorder) for tune in tunes]
+        sizes = rng.choice([1, 1, 1, 1, 2, 3, 6], len(models))
+        yield [
+            [varied(model, rng, 0.12) for _ in range(size)] for model, size in zip(models, sizes, strict=True)
+        ]
+
+
+def examples(drawn: Iterable[list[Family]], weights: Weights) -> Iterator[Example]:
+    for chosen in drawn:
         evidence = gather_evidence(Collection([tune for tunes in chosen for tune in tunes]), weights)
         if len(evidence.closeness):
             yield Example(evidence, np.repeat(np.arange(len(chosen)), [len(tunes) for tunes in chosen]))
@@ -122,11 +158,17 @@ def train(labelled: Sequence[Example]) -> Arrays:
 
 
 def main(corpora: Path, model: Path) -> None:
-    kin: dict[str, list[Tune]] = {}
+    quarters: list[dict[str, list[Tune]]] = [{}, {}]
     for path, family in families(corpora).items():
         if is_fitted(family) and is_assigned(family):
-            kin.setdefault(family, []).append(marked_tune(path))
-    labelled = list(examples(list(kin.values()), load(likeness.MODEL).arrays))
+            quarters[quarter(family)].setdefault(family, []).append(marked_tune(path))
+    weights = load(likeness.MODEL).arrays
+    labelled = [
+        example
+        for kin in quarters
+        for draw in (collections, misleading)
+        for example in examples(draw(list(kin.values()), np.random.default_rng(0)), weights)
+    ]
     save(str(model), Stored("kinship", "network", train(labelled)))
 
 

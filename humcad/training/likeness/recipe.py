@@ -37,6 +37,11 @@ def is_fitted(family: str) -> bool:
     return crc32(family.encode()) % 2 == 0
 
 
+def quarter(family: str) -> int:
+    """0 or 1: each half is halved again, so that settings can be tried within the fitted one."""
+    return crc32(family.encode()) // 2 % 2
+
+
 def is_assigned(family: str) -> bool:
     """A song that is in no family is listed as a group of its own, but may have relatives."""
     return family.startswith("F")

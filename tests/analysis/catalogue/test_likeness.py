@@ -1,7 +1,7 @@
 import random
 
 import numpy as np
-from tunes import random_notes, tune
+from tunes import PITCHES, random_notes, tune
 
 from humcad.analysis.catalogue import likeness
 

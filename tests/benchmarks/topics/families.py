@@ -3,14 +3,13 @@
 import random
 from collections import Counter
 from statistics import fmean
-from zlib import crc32
 
 from commands import command, rows
 from figures import Neutral
 from support import table
 from topics.likeness import stream
 
-from humcad.training.likeness.recipe import families, is_assigned, is_fitted
+from humcad.training.likeness.recipe import families, is_assigned, is_fitted, quarter
 
 PAGE = "accuracy-index.md"
 RUNS = {
@@ -72,7 +71,7 @@ def measure(corpora, work):
     by_path = families(corpora)
     family = {path.stem: group for path, group in by_path.items()}
     unseen = [path for path, group in by_path.items() if is_assigned(group) and not is_fitted(group)]
-    halves = [[path for path in unseen if crc32(by_path[path].encode()) // 2 % 2 == n] for n in (0, 1)]
+    halves = [[path for path in unseen if quarter(by_path[path]) == n] for n in (0, 1)]
     for name, options in RUNS.items():
         grouping = command("cadindex", "--families", *options, stdin=stream(halves[0]))
         yield ("first quarter", name), {"songs": len(halves[0])} | scored(grouping, corpora)
