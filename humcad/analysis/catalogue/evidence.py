@@ -119,6 +119,35 @@ class PairSearch:
         return found
 
 
+def common_notes(songs: Collection, pairs: Pairs) -> Floats:
+    """The share of the shorter tune whose steps are in the other, in order, under the best transposition."""
+    steps = [(tune.notes[1] % 7).tolist() for tune in songs.tunes]
+    places = [
+        [sum(1 << n for n, step in enumerate(own) if step == each) for each in range(7)] for own in steps
+    ]
+    counts = np.bincount(songs.song * 7 + songs.step % 7, minlength=7 * len(steps)).reshape(-1, 7)
+    fits = [np.minimum(np.roll(counts[pairs.first], -n, 1), counts[pairs.second]).sum(1) for n in range(7)]
+    shares = []
+    for first, second, best in zip(*(each.tolist() for each in (*pairs, np.argmax(fits, 0))), strict=True):
+        size, other = len(steps[first]), steps[second]
+        common = max(_longest_common(places[first][n:] + places[first][:n], size, other) for n in {0, best})
+        shares.append(common / min(size, len(other)))
+    return np.array(shares)
+
+
+def _longest_common(places: list[int], size: int, other: list[int]) -> int:
+    """The length of the longest common subsequence, with a bit for each note of the first tune.
+
+    >>> _longest_common([0b101, 0b010], 3, [1, 1, 0])
+    2
+    """
+    row = whole = (1 << size) - 1
+    for step in other:
+        matched = row & places[step]
+        row = (row + matched | row - matched) & whole
+    return size - row.bit_count()
+
+
 def ranks(song: Integers, values: Floats) -> Integers:
     """The rank of each value among those of its song, from 0 for the highest."""
     order = np.lexsort((-values, song))

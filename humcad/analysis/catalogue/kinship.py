@@ -14,14 +14,16 @@ from scipy.special import expit
 
 from humcad.analysis.catalogue import likeness
 from humcad.analysis.catalogue.alignment import Weights
-from humcad.analysis.catalogue.evidence import Evidence, Floats, Pairs, gather_evidence, ranks
+from humcad.analysis.catalogue.evidence import Evidence, Floats, Pairs, common_notes, gather_evidence, ranks
 from humcad.analysis.catalogue.tunes import Collection, Integers
 from humcad.models.storage import load
 
 MODEL = os.path.join(os.path.dirname(__file__), "models", "kinship.npz")
 _SURE, _MOST_COUNTED = 12, 20  # in log odds, and in songs
 # What else may add to the log odds of the tunes alone, so that it never joins tunes that are plainly unlike.
-_MOST_BY_CONTEXT, _MOST_BY_WORDS = 2.5, 5.0
+_MOST_BY_CONTEXT, _MOST_BY_WORDS = 1.5, 5.0
+# Strangers of one rhythm and form align well, so a pair also loses log odds for too few pitches in common.
+_ENOUGH_IN_COMMON, _COST_OF_LACK, _HOPELESS = 0.65, 25, -4
 
 
 class Kinship(NamedTuple):
@@ -32,16 +34,15 @@ class Kinship(NamedTuple):
 
 
 def find_kinship(songs: Collection) -> Kinship:
-    return weigh(gather_evidence(songs, load(likeness.MODEL).arrays), load(MODEL).arrays, len(songs.sizes))
-
-
-def weigh(evidence: Evidence, networks: Weights, count: int) -> Kinship:
-    context = in_context(evidence, log_odds(networks, "alone", evidence.of_tunes), count)
-    alone = context[:, 0]
-    again = log_odds(networks, "again", np.hstack([context, evidence.of_words]))
-    most = _MOST_BY_CONTEXT + _MOST_BY_WORDS * evidence.of_words[:, 1]
-    probability = expit(np.minimum(again, alone + most))
-    return Kinship(*(_matrix(evidence.pairs, values, count) for values in (probability, evidence.closeness)))
+    count, networks = len(songs.sizes), load(MODEL).arrays
+    evidence = gather_evidence(songs, load(likeness.MODEL).arrays)
+    alone = log_odds(networks, "alone", evidence.of_tunes)
+    again = log_odds(networks, "again", np.hstack([in_context(evidence, alone, count), evidence.of_words]))
+    odds = np.minimum(again, alone + _MOST_BY_CONTEXT + _MOST_BY_WORDS * evidence.of_words[:, 1])
+    possible = np.flatnonzero(odds > _HOPELESS)
+    common = common_notes(songs, Pairs(*(each[possible] for each in evidence.pairs)))
+    odds[possible] -= _COST_OF_LACK * np.maximum(_ENOUGH_IN_COMMON - common, 0)
+    return Kinship(*(_matrix(evidence.pairs, values, count) for values in (expit(odds), evidence.closeness)))
 
 
 def log_odds(networks: Weights, name: str, rows: Floats) -> Floats:

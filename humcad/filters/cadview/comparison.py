@@ -8,6 +8,7 @@ from humcad.filters.sources import Entry, SourceReader
 from humcad.humdrum.errors import InputError
 from humcad.rendering.comparison import MOST_TUNES, NamedTune, draw_comparison
 from humcad.rendering.engraver import Engraver
+from humcad.rendering.page.rows import without_folders
 from humcad.score.melody import main_melody
 from humcad.score.score import Score
 from humcad.score.text import decode
@@ -20,11 +21,11 @@ def compare(pieces: Sequence[Entry], reader: SourceReader, engraver: Engraver, p
     if not 2 <= len(pieces) <= MOST_TUNES:
         raise InputError(f"--compare takes from 2 to {MOST_TUNES} pieces, not {len(pieces)}")
     songs = []
-    for entry in pieces:
+    for entry, name in zip(pieces, without_folders([entry.name for entry in pieces]), strict=True):
         entry.score = Score.from_text(entry.chunk.text)
         try:
             tune = read_sung_tune(verse_lines([main_melody(entry.score)])[0])
-            songs.append(NamedTune(decode(entry.name), entry.score.title, tune))
+            songs.append(NamedTune(decode(name), entry.score.title, tune))
         except InputError as error:
             reader.fail(entry, error)
     return "" if reader.refusals else draw_comparison(songs, engraver, pixels).document()

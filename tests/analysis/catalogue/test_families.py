@@ -30,9 +30,8 @@ def test_families_of_many_sizes_are_found():
     assert b_cubed([member.family for member in find_families(tunes)], truth).f1 == 1
 
 
-def test_a_family_far_larger_than_a_shortlist_stays_whole(monkeypatch):
-    monkeypatch.setattr(evidence, "NEIGHBOURS", 4)
-    tunes, truth = collection([120, 40, 1, 1])
+def test_a_family_far_larger_than_a_shortlist_stays_whole():
+    tunes, truth = collection([300, 40, 1, 1])
     assert b_cubed([member.family for member in find_families(tunes)], truth).f1 == 1
 
 
