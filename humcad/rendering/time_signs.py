@@ -33,22 +33,21 @@ class TimeSigns:
     def _read(self, score: Score, part: int) -> list[tuple[int, str]]:
         """The (tick, sign) of each time signature in the part; the sign is empty where numbers are right."""
         track, records = score.parts[part], score.records[part]
-        signs = {}
+        signs, meters = {}, {}
         for line, token in records:
             if meter := _METER.match(token):
                 # A unit that is a triplet, as in *M3/3%2, is shown by its count.
                 signs[score.times[line]] = meter[1] if meter[2] else ""
+                meters[score.times[line]] = line
                 if meter[2]:
                     self.records[line, track] = _plain_meter(score, line, "")
-        metered = set(signs)
         for line, token in records:
             if token.startswith("*met("):
                 sign, time = token[5:].rstrip(")"), score.times[line]
-                is_drawn = bool(sign and _SIGN.fullmatch(sign))
-                needs_meter = is_drawn and time not in metered
-                self.records[line, track] = _plain_meter(score, line, sign) if needs_meter else "*"
-                if is_drawn:
+                self.records[line, track] = "*"
+                if sign and _SIGN.fullmatch(sign):
                     signs[time] = sign
+                    self.records[meters.get(time, line), track] = _plain_meter(score, line, sign)
         return sorted(signs.items())
 
     def first_from(self, part: int, time: int) -> str:
@@ -59,14 +58,13 @@ class TimeSigns:
 
 
 def _plain_meter(score: Score, line: int, sign: str) -> str:
-    meter = score.bar_at(score.times[line]).meter
-    if not meter:
-        return "*M4/4" if sign == "c" else "*M2/2"
-    if "%" not in meter.name:
-        return "*M" + meter.name
-    whole = 4 * score.resolution
-    common = gcd(meter.length, whole)
-    return f"*M{meter.length // common}/{whole // common}"
+    """A meter as long as the bar; for a sign with a number beside it, one with the room of two digits."""
+    meter, whole = score.bar_at(score.times[line]).meter, 4 * score.resolution
+    length = meter.length if meter else whole
+    count, unit = (each // gcd(length, whole) for each in (length, whole))
+    while count < 10 and re.match(r"[cCoO][|.r]*[0-9]", sign):
+        count, unit = 2 * count, 2 * unit
+    return f"*M{count}/{unit}"
 
 
 def draw_sign(group: Element, sign: str, x: int, middle: int) -> list[str]:
@@ -78,7 +76,6 @@ def draw_sign(group: Element, sign: str, x: int, middle: int) -> list[str]:
     marks = "".join(mark for mark in "|.r" if mark in marks)
     glyph = _GLYPHS.get(letter + marks) or _GLYPHS.get(letter.upper() + marks) or _GLYPHS.get(letter.upper())
     placed = [(glyph, x, middle - _SPACE * bool(lower and not upper), _SCALE)] if glyph else []
-    # Beside a sign, numbers are small, since verovio has left room for only one of the two.
     beside = bool(glyph and upper)
     scale = _DIGIT_SCALE if beside else _SCALE
     left = x + round(_SIGN_WIDTH * _SCALE) * beside

@@ -182,6 +182,20 @@ def test_a_score_gets_numerals_and_cadences_that_it_lacks(browser, show):
     assert without_spines(text, "harm", "cadence") == chorale
 
 
+def test_other_commands_follow_what_is_saved(browser, show, tmp_path):
+    show(humdrum(*CHORALE))
+    click_note(browser, 1)
+    enter(browser, "Enter", "ii65")
+    assert "ii65" in pipe(saved(browser), "fromkern --to romantext")
+
+    show(pipe((EXAMPLES / "song.krn").read_text(), "cadence --confidence --phrases"))
+    click_note(browser, 2)
+    text = saved(browser)
+    trained = run("cadtrain", "--epochs", 1, "-o", tmp_path / "mine.npz", stdin=text)
+    assert trained.status == 0 and "differ" not in trained.err
+    assert table(pipe(text, "cadindex --lines"))[0]["notes"] == "3"
+
+
 def test_braces_follow_the_cadences_of_several_voices(browser, show):
     bass, top = (
         spine.replace(" 4C 4F", " {4C 4F").replace(" 4e", " {4e").replace(" ==", "} ==")

@@ -134,7 +134,6 @@ function restore(key, text) {
   const { work = NO_WORK, saved } = JSON.parse(text) ?? {};
   piece.saved = saved;
   adopt(piece, work);
-  indexPiece(piece);
   return piece;
 }
 

@@ -18,7 +18,6 @@ function rowOf(piece) {
 }
 
 function refreshRow(piece) {
-  indexPiece(piece);
   if (piece.row?.isConnected) piece.row.replaceWith(rowOf(piece));
 }
 
@@ -124,7 +123,6 @@ function startList() {
   for (const piece of pieces) {
     piece.cells.piece = piece.name;
     if (piece.fault) piece.cells.fault = "Not drawn: " + piece.fault;
-    indexPiece(piece);
   }
   const isUsed = (name) => pieces.some((piece) => (piece.cells[name] ?? "") !== "");
   list.columns = COLUMNS.filter((name) => (name === "state" ? settings.correctable : isUsed(name)));

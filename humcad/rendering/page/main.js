@@ -134,6 +134,7 @@ async function start() {
   addEventListener("hashchange", readAddress);
   one("#sheet").focus();
   await (pieces.length ? readAddress() : showNothing("There is no piece."));
+  indexSlowly();
 }
 
 const started = start();

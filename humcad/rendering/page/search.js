@@ -1,5 +1,7 @@
 // What a search asks for. Degrees, cadence types and keys match whole; other words match anywhere.
 
+const INDEXED_AT_ONCE = 200;
+
 function plain(text) {
   return text
     .replace(/[‘’‚‛`´ʼ′]/g, "'")
@@ -19,11 +21,20 @@ function cadenceWord(word) {
   return Object.hasOwn(settings.cadences, word.toUpperCase()) ? word : null;
 }
 
-function indexPiece(piece) {
+// Folding thousands of songs takes a while, so it is done after the page has opened.
+function indexSlowly(from = 0) {
+  pieces.slice(from, from + INDEXED_AT_ONCE).forEach(indexed);
+  if (from < pieces.length) setTimeout(indexSlowly, 0, from + INDEXED_AT_ONCE);
+}
+
+function indexed(piece) {
+  if (piece.indexedCells === piece.cells) return piece;
+  piece.indexedCells = piece.cells;
   const { title = "", composer = "", meter = "", cadences = "", fault = "" } = piece.cells;
   piece.titles = folded(`${title}\n${composer}`);
   piece.text = folded([piece.name.split("/").pop(), title, composer, meter, fault, piece.words ?? ""].join(" | "));
   piece.sequence = ` ${folded(cadences)} `;
+  return piece;
 }
 
 function wholeWord(word) {
@@ -57,5 +68,5 @@ function matcher(query) {
   const text = plain(query).replace(/(^| )'([^' ]+(?: [^' ]+)+)'(?= |$)/g, '$1"$2"');
   const terms = [...text.matchAll(/([a-z]+:)?"([^"]*)"?|[^ "]+/g)];
   const tests = terms.map(([whole, column = "", quoted]) => testFor(quoted === undefined ? whole : column + quoted));
-  return (piece) => tests.every((test) => test(piece));
+  return (piece) => tests.every((test) => test(indexed(piece)));
 }
