@@ -9,7 +9,7 @@ from typing import Any
 from humcad.analysis.confidence import split_confidence
 from humcad.analysis.lyrics.words import last_note_lines, read_words
 from humcad.analysis.phrases.verse_lines import given_lines
-from humcad.humdrum.edit import Edit, Spine, _above_comments, write
+from humcad.humdrum.edit import Edit, Spine, above_comments, write
 from humcad.humdrum.piece import DATA, Piece
 from humcad.rendering.annotations import (
     NO_TRACK,
@@ -159,7 +159,7 @@ def _keys(score: Score, track: int | None, home: Key) -> Json:
     for line, key in key_records(score, track).items() if track is not None else ():
         if (place := bisect_right(timed, line)) < len(timed):
             keys.setdefault(timed[place], []).append((line, key.name))
-    above = {line: top for line in timed if (top := _above_comments(score.piece, line)) != line}
+    above = {line: top for line in timed if (top := above_comments(score.piece, line)) != line}
     return {"keys": keys, "above": above, "home": home.name}
 
 
