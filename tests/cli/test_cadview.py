@@ -60,5 +60,5 @@ def test_a_page_to_publish_holds_no_folder_even_packed():
 def test_compare_draws_one_picture_and_goes_with_no_option_of_the_page():
     songs = [EXAMPLES / "songs" / name for name in ("ferry.krn", "boatman.krn")]
     words = "".join(fromstring(run("cadview", "--compare", *songs).out).itertext()).replace("\xa0", " ")
-    assert "The ferryman" in words and "The boatman" in words
+    assert "The ferryman" in words and "The boatman" in words and str(EXAMPLES) not in words
     assert run("cadview", "--compare", "--html", *songs).status == 2

@@ -176,7 +176,7 @@ def _tonic(score: Score) -> Json:
 
 def _cadence_types(score: Score, track: int | None) -> Json:
     """Braces follow the cadences in parts where they close at them, as after `cadence --phrases`."""
-    spine = _spine(score, "cadence", track, "cadence") | {"name": "cadence", "braces": []}
+    spine: Json = _spine(score, "cadence", track, "cadence") | {"name": "cadence", "braces": []}
     closing = sorted(line for line, label in spine["labels"].items() if label != "EC")
     for part in range(len(score.parts)) if closing and score.flags_used & PHRASE_END else ():
         melody = read_melody(score, part)
