@@ -38,9 +38,6 @@ class ImitativeEntry(NamedTuple):
     follower_notes: list[int]
 
 
-Entry = ImitativeEntry
-
-
 class _Place(NamedTuple):
     onset: int
     voice: int

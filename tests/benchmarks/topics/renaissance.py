@@ -30,7 +30,7 @@ EDITIONS = {
     ),
     "note values halved": halved,
 }
-BANDS = {"0.30 to 0.49": (0.3, 0.5), "0.50 to 0.69": (0.5, 0.7), "0.70 to 0.79": (0.7, 0.8), "0.80": (0.8, 2)}
+BANDS = {"below 0.50": (0, 0.5), "0.50 to 0.69": (0.5, 0.7), "0.70 to 0.79": (0.7, 0.8), "0.80": (0.8, 2)}
 
 
 def by_piece(*arguments, **options):

@@ -4,8 +4,11 @@ from bisect import bisect_left, insort
 from collections.abc import Sequence
 
 from humcad.analysis.cadences.renaissance.candidates import Candidate, Polyphony
+from humcad.analysis.cadences.renaissance.clausula import PHRYGIAN
+from humcad.analysis.cadences.renaissance.naming import kind_of
 
 THRESHOLD = 0.3
+_PHRYGIAN_THRESHOLD = 0.15  # they are rare, and often lead straight on, so few look certain
 _LEAST_PULSES_APART = 4
 
 
@@ -16,8 +19,7 @@ def choose(
     threshold: float | None = None,
 ) -> list[int]:
     """The likeliest of each neighbourhood, in order. By default each section has one at its close, too."""
-    least = THRESHOLD if threshold is None else threshold
-    likely = [n for n, chance in enumerate(chances) if round(chance, 2) >= least]
+    likely = [n for n, chance in enumerate(chances) if round(chance, 2) >= _least(candidates[n], threshold)]
     closing = _closing(polyphony, candidates, chances) if threshold is None else []
     gap = _LEAST_PULSES_APART * polyphony.pulse
     chosen, ticks = set(closing), sorted(candidates[n].tick for n in closing)
@@ -28,6 +30,12 @@ def choose(
             insort(ticks, tick)
             chosen.add(n)
     return sorted(chosen)
+
+
+def _least(candidate: Candidate, threshold: float | None) -> float:
+    if threshold is not None:
+        return threshold
+    return _PHRYGIAN_THRESHOLD if kind_of(candidate) == PHRYGIAN else THRESHOLD
 
 
 def _closing(polyphony: Polyphony, candidates: Sequence[Candidate], chances: Sequence[float]) -> list[int]:
