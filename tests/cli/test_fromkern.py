@@ -158,3 +158,11 @@ def test_an_analysis_may_number_the_upbeat_and_the_endings_otherwise(tmp_path):
     (tmp_path / "a.rntxt").write_text("Time Signature: 2/4\nm0 b2 C: V\nm1 I\nm2a IV :||\nm2b V\nm3 vi\n")
     joined = humcad.read(humdrum(score)).with_analysis(tmp_path / "a.rntxt")
     assert [note["numeral"] for note in joined.notes][::2] == ["V", "I", "IV", "V", "vi"]
+
+
+def test_what_cannot_be_printed_is_named():
+    text = humdrum("**kern *>[A,B,A] *>A 4c =2 *>B 4d", "**mine * * x =2 * y")
+    assert run("fromkern", stdin=text).err.splitlines() == [
+        "fromkern: not written: **mine",
+        "fromkern: not written: the order of the sections",
+    ]
