@@ -15,11 +15,15 @@ from humcad.analysis.harmony.chords import Chord
 from humcad.theory.cadences import TYPES
 
 MEASURES = ("numeral", "key", "root", "chord")
+SIX_FOUR_COUNTS = ("six-four right", "six-four found", "six-four labelled")
 ANY_TYPE = "any"
 
 
 def agreement(found: Sequence[Chord], labelled: Sequence[Chord], resolution: int) -> Counter[str]:
-    """Crotchets: in all (`time`), and with each of MEASURES right. `chord` is tones and bass in any key."""
+    """Crotchets: in all (`time`), with each of MEASURES right, and in SIX_FOUR_COUNTS, of `Ic` and `ic`.
+
+    `chord` is tones and bass in any key.
+    """
     ticks: Counter[str] = Counter()
     found_starts, labelled_starts = ([chord.start for chord in chords] for chords in (found, labelled))
     edges = sorted({*found_starts, *labelled_starts, labelled[-1].end})
@@ -37,6 +41,8 @@ def agreement(found: Sequence[Chord], labelled: Sequence[Chord], resolution: int
             rights["chord"] = (
                 ours.tones == theirs.tones[:4] and ours.numeral.inversion == theirs.numeral.inversion
             )
+        sixes = [chord.label in ("Ic", "ic") for chord in (ours, theirs)]
+        rights |= dict(zip(SIX_FOUR_COUNTS, (all(sixes), *sixes), strict=True))
         for measure, right in rights.items():
             ticks[measure] += right * (stop - start)
     return Counter({measure: count / resolution for measure, count in ticks.items()})

@@ -10,6 +10,7 @@ from humcad.theory.chords import (
     FLAT_SIXTH,
     LEADING_NOTE,
     MAJOR,
+    MINOR_SEVENTH,
     SUBDOMINANT,
     SUBMEDIANT,
     SUPERTONIC,
@@ -60,9 +61,10 @@ def possible_types(first: Numeral, final: Numeral, root_on_top: bool) -> list[st
     major_third = first.triad[0] > 0 and not first.named
     resolves = (above == DOMINANT and major_third) or (above == LEADING_NOTE and first.triad == DIMINISHED)
     types = ["HC"] if degree == DOMINANT and final.quality == "major" else []
-    if consonant and resolves and final.inversion < 2:
-        if above == DOMINANT and not first.inversion and not final.inversion:
-            types += AUTHENTIC if root_on_top else AUTHENTIC[::-1]
+    if consonant and resolves and final.inversion < 2 and final.seventh is None:
+        plain = first.triad == MAJOR and first.seventh in (None, MINOR_SEVENTH)
+        if plain and above == DOMINANT and not first.inversion and not final.inversion:
+            types += AUTHENTIC if root_on_top else ["IAC"]
         else:
             types.append("IAC")
     if major_third and (first.root % 12 == DOMINANT or first.target) and above != DOMINANT:

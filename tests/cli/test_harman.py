@@ -5,7 +5,8 @@ import pytest
 from humlib import humlib
 from support import EXAMPLES, humdrum, pipe, run, table, tokens
 
-from humcad.analysis.harmony import chunks, learned
+from humcad.analysis.finders import chord_finder
+from humcad.analysis.harmony import chunks
 from humcad.analysis.harmony.network import MODEL
 from humcad.score.score import Score
 
@@ -13,7 +14,7 @@ CHORALE = (EXAMPLES / "chorale.krn").read_text()
 
 
 def analyse(text):
-    return learned.analyse(Score.from_text(text), MODEL.load())
+    return chord_finder()(Score.from_text(text), None)
 
 
 def labels(text):
@@ -114,7 +115,7 @@ def test_a_long_piece_is_read_in_stretches_without_seams(monkeypatch):
 
 def test_a_model_with_absurd_weights_is_refused(tmp_path):
     weights = MODEL.load().weights
-    MODEL.save(tmp_path / "m", {**weights, "up": np.full_like(weights["up"], 6e4)})
+    MODEL.save(tmp_path / "m", {**weights, "0.up": np.full_like(weights["0.up"], 6e4)})
     assert "damaged" in run("harman", "--model", tmp_path / "m", stdin=CHORALE).err
 
 

@@ -50,3 +50,8 @@ def test_a_users_cadences_are_learned(labelled, tmp_path):
         "PAC"
     ] * 2
     assert "is for cadences" in run("harman", "--model", tmp_path / "m.npz").err
+
+
+def test_renaissance_labels_are_not_taken_for_tonal_ones(labelled):
+    done = run("cadeval", "--task", "cadences", stdin=labelled.replace("\tDC", "\tPHR"))
+    assert done.status == 1 and "--task renaissance" in done.err

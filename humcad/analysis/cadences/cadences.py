@@ -8,7 +8,8 @@ from humcad.analysis.cadences.rules import approach, own_key
 from humcad.analysis.confidence import split_confidence
 from humcad.analysis.harmony.chords import Chord
 from humcad.score.score import Score
-from humcad.theory.cadences import CADENCE_NAMES, TYPES
+from humcad.theory.cadences import AUTHENTIC, CADENCE_NAMES, TYPES
+from humcad.theory.chords import TONIC
 from humcad.theory.keys import Key
 
 
@@ -41,8 +42,10 @@ class Cadence(NamedTuple):
         """With the key, chords and tone of an arrival on `chords[final]`."""
         before, last = chords[approach(chords, final)], chords[final]
         key = own_key(self.type, before, last)
-        tone = last.in_key(key).tones[0] if last.numeral else None
-        return self._replace(chords=(before.in_key(key), last.in_key(key)), key=key, tone=tone)
+        before, last = before.in_key(key), last.in_key(key)
+        if self.type in AUTHENTIC and last.numeral and last.numeral.root == TONIC:
+            last = last._replace(numeral=last.numeral._replace(target=None))  # `I`, even where iv follows
+        return self._replace(chords=(before, last), key=key, tone=last.tones[0] if last.numeral else None)
 
 
 def written_cadences(score: Score, chords: Sequence[Chord] = ()) -> list[Cadence]:

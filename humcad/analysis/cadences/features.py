@@ -1,15 +1,18 @@
 """What the cadence network sees at each frame: the chords, the notes against them, and what returns."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
+from humcad.analysis.cadences.rules import types_at
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.classes import FORMS, QUALITIES, QUALITY_OF_FORM, UNKNOWN, chord_class
 from humcad.analysis.harmony.features import OfPitch, OfTime
 from humcad.analysis.harmony.frames import Frames
 from humcad.models.arrays import Array, changes, one_hot, window_means, window_sums
 from humcad.models.layers import turn
+from humcad.theory.cadences import TYPES
 
 _AGAINST_KEY = [OfPitch.SOUNDING, OfPitch.BASS, OfPitch.TOP]
 _AGAINST_ROOT = [
@@ -22,7 +25,9 @@ _AGAINST_ROOT = [
 ]
 _PATTERN_LENGTHS = (3, 6, 12)
 _SECTION_FRAMES = 32
-FEATURES = 277  # the columns of `named_features`, on whose order stored models depend
+_VOICE_LEADING = [OfPitch.FALLS_BY_STEP, OfPitch.RISES_A_SEMITONE, OfPitch.LENGTH, OfPitch.HELD_OVER]
+# The columns of `named_features`, on whose order stored models depend, and those that release 0.1.0 had.
+FEATURES, FIRST_FEATURES = 370, 277
 
 
 def describe(frames: Frames, chords: Sequence[Chord], sections: Sequence[int]) -> Array:
@@ -46,7 +51,46 @@ def named_features(frames: Frames, chords: Sequence[Chord], sections: Sequence[i
         **_voice_features(frames, "top", frames.outer[:, 1]),
         **_place_features(frames),
         **_return_features(frames, sections),
+        "voice leading": turn(frames.pitches[:, :, _VOICE_LEADING], root[index]).reshape(len(index), -1),
+        **_arrival_features(frames, chords, index, root[index]),
+        **_contrast_features(frames),
     }
+
+
+def _arrival_features(frames: Frames, chords: Sequence[Chord], index: Array, root: Array) -> dict[str, Array]:
+    """How the root was reached, and how near like arrivals are: a codetta repeats its cadence."""
+    possible = [types_at(chords, final, True) for final in range(len(chords))]
+    fits = np.array([[kind in types for kind in TYPES] for types in possible])[index]
+    opens = changes(root % 12)
+    last_frame = np.maximum(np.flatnonzero(opens) - 1, 0)[np.cumsum(opens) - 1]
+    features = {"possible types": fits}
+    for name, voice in (("bass", OfPitch.BASS), ("top", OfPitch.TOP)):
+        features[f"{name} before the root"] = turn(frames.pitches[last_frame, :, voice, None], root)[:, :, 0]
+    on_top = frames.pitches[np.arange(len(root)), root % 12, OfPitch.TOP] > 0
+    for kind, arrives in (("PAC", opens & on_top), ("IAC", opens), ("HC", opens)):
+        beats = frames.beats[arrives & fits[:, TYPES.index(kind)]]
+        padded = np.concatenate(([-np.inf], beats, [np.inf]))
+        since = frames.beats - padded[np.searchsorted(beats, frames.beats)]
+        until = padded[np.searchsorted(beats, frames.beats, "right") + 1] - frames.beats
+        features[f"{kind} pattern just before"] = np.exp(-since / 8)
+        features[f"{kind} pattern just after"] = np.exp(-until / 8)
+    return features
+
+
+def _contrast_features(frames: Frames) -> dict[str, Array]:
+    """A new phrase often brings a new texture: what follows each frame, less what precedes it."""
+    times, here = frames.times, np.arange(len(frames.tick))
+    traits = {
+        "pace": times[:, OfTime.LENGTH] - times[:, OfTime.NOTES_STRUCK_LATER],
+        "thickness": times[:, OfTime.NOTES_AT_START],
+        "register": times[:, OfTime.TOP_HEIGHT],
+    }
+    features = {}
+    for (name, trait), reach in product(traits.items(), (2, 5, 12)):
+        means = window_means(trait, reach)
+        after, before = (means[np.clip(here + side * (reach + 1), 0, here[-1])] for side in (1, -1))
+        features[f"contrast of {name} over {reach}"] = 2 * (after - before)
+    return features
 
 
 def _chord_features(

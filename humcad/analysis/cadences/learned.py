@@ -1,21 +1,24 @@
 """The default cadences of several voices: where the network finds a phrase end, and at fermatas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
-from humcad.analysis.cadences import network as cadence_network
 from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.features import describe
+from humcad.analysis.cadences.network import cadence_logits
+from humcad.analysis.cadences.notes import closing_pitch
 from humcad.analysis.cadences.rules import types_at
 from humcad.analysis.harmony.chords import Chord
-from humcad.analysis.harmony.features import OfPitch, OfTime
+from humcad.analysis.harmony.features import OfTime
 from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.analysis.harmony.plain_chords import block_frames
-from humcad.models.arrays import Array
-from humcad.models.layers import Layers, softmax
+from humcad.models.arrays import Array, changes
+from humcad.models.layers import softmax
+from humcad.models.weights import FIRST_METHOD, Ensemble
 from humcad.score.score import Score
-from humcad.theory.cadences import TYPES
+from humcad.theory.cadences import TYPES, supported_root
 
 THRESHOLD = 0.35
 _BETWEEN_FERMATAS = 0.98
@@ -27,69 +30,113 @@ _LEAD_IN = 3
 
 
 def find_cadences(
-    score: Score, chords: Sequence[Chord], net: Layers, threshold: float | None = None
+    score: Score, chords: Sequence[Chord], model: Ensemble, threshold: float | None = None
 ) -> list[Cadence]:
-    if len(chords) < 2 or not score.noteheads:
+    return cadences_in_frames(score, read_frames(score), chords, model, threshold) if score.noteheads else []
+
+
+def cadences_in_frames(
+    score: Score, frames: Frames, chords: Sequence[Chord], model: Ensemble, threshold: float | None = None
+) -> list[Cadence]:
+    if len(chords) < 2:
         return []
-    frames = read_frames(score)
-    chances = cadence_chances(net, describe(frames, chords, section_ends(score)), frames.group)
-    return choose(frames, chords, chances, threshold)
+    chances = cadence_chances(model, describe(frames, chords, section_ends(score)), frames.group)
+    return _Arrivals(score, frames, chords).choose(chances, threshold, once=model.method != FIRST_METHOD)
 
 
 def section_ends(score: Score) -> list[int]:
     return [bar.end for bar in score.bars if ":" in bar.closing or "||" in bar.closing]
 
 
-def cadence_chances(net: Layers, features: Array, group: Array) -> Array:
+def cadence_chances(model: Ensemble, features: Array, group: Array) -> Array:
     """[frame, type]"""
-    members = range(cadence_network.MEMBERS)
-    logits = (cadence_network.cadence_logits(net, member, features, group)[:, 0] for member in members)
+    logits = (cadence_logits(net, features, group)[:, 0] for net in model.members)
     chances: Array = np.mean([softmax(member)[:, 1:] for member in logits], axis=0)
     return chances
 
 
-def choose(frames: Frames, chords: Sequence[Chord], chances: Array, threshold: float | None) -> list[Cadence]:
-    """The likeliest frame of each neighbourhood takes its neighbours' probability, and a type that fits."""
-    index = frames.chord_indices(chords)
-    chances = chances.copy()
-    total = chances.sum(1)
-    blocks = block_frames(frames)
-    reach = [np.searchsorted(frames.beats, frames.beats + side * _LEAST_BEATS_APART) for side in (-1, 1)]
-    found: dict[int, Cadence] = {}
-    for frame in np.argsort(-total, kind="stable")[: int((total > _FAINTEST).sum())].tolist():
-        if not chances[frame].any():
-            continue
-        types = _types_at(frames, chords, int(index[frame]), frame)
-        if not types:
-            continue
-        near = slice(reach[0][frame], reach[1][frame])
-        shares = dict(zip(TYPES, chances[near].sum(0).tolist(), strict=True))
-        chances[near] = 0
-        if blocks[frame] and {"PAC", "IAC"} <= set(types):
-            # In block chords the highest note is the melody, so it decides between the two.
-            types.remove(max("PAC", "IAC", key=types.index))
-        kind = max(types, key=shares.__getitem__)
-        probability = min(sum(shares.values()), 1)
-        found[frame] = _cadence(frames, chords, int(index[frame]), frame, kind, probability)
-    pauses = _pauses(frames, index)
-    if threshold is None:
-        threshold = _BETWEEN_FERMATAS if len(pauses) > 1 else THRESHOLD
-    found = {frame: cadence for frame, cadence in found.items() if (cadence.probability or 0) >= threshold}
-    held = [] if len(pauses) > 1 else _held_chords(frames, blocks)
-    if len(pauses) > 1 or not found:
-        pauses.append(len(index) - 1)
-    for pause in held:
-        # After a held dominant the tonic opens the next phrase.
-        if pause not in found and _types_at(frames, chords, int(index[pause]), pause)[:1] == ["HC"]:
-            found.pop(pause + 1, None)
-    pauses = sorted({*pauses, *held} - (set(held) & set(found)))
-    for pause in pauses:
-        frame = _arrival(frames, index, pause)
-        types = _types_at(frames, chords, int(index[pause]), pause)
-        if types and types[0] != "EC":
-            found = {other: c for other, c in found.items() if not reach[0][frame] <= other < reach[1][pause]}
-            found[frame] = _cadence(frames, chords, int(index[pause]), frame, types[0], 1.0)
-    return [found[frame] for frame in sorted(found)]
+class _Arrivals:
+    """The frames of a piece as places where a cadence may arrive. Cadences are kept by their frames."""
+
+    def __init__(self, score: Score, frames: Frames, chords: Sequence[Chord]) -> None:
+        self.score, self.frames, self.chords = score, frames, chords
+        self.index = frames.chord_indices(chords)
+        self.blocks = block_frames(frames)
+        self.earliest, self.latest = (
+            np.searchsorted(frames.beats, frames.beats + side * _LEAST_BEATS_APART) for side in (-1, 1)
+        )
+
+    def choose(self, chances: Array, threshold: float | None, once: bool) -> list[Cadence]:
+        """With `once`, a final chord that is held or repeated gets one label."""
+        pauses = _pauses(self.frames, self.index)
+        by_fermatas = len(pauses) > 1
+        if threshold is None:
+            threshold = _BETWEEN_FERMATAS if by_fermatas else THRESHOLD
+        found = dict(self._peaks(chances.copy(), threshold))
+        if by_fermatas or not found:
+            pauses.append(len(self.index) - 1)
+        for pause in [] if by_fermatas else _held_chords(self.frames, self.blocks):
+            if pause not in found:
+                pauses.append(pause)
+                # After a held dominant the tonic opens the next phrase.
+                if self._types(pause)[:1] == ["HC"]:
+                    found.pop(pause + 1, None)
+        for pause in sorted(set(pauses)):
+            types = self._types(pause)
+            if types and types[0] != "EC":
+                frame = self._arrival(pause)
+                for other in range(self.earliest[frame], self.latest[pause]):
+                    found.pop(other, None)
+                found[frame] = self._cadence(frame, types[0], 1.0)
+        cadences = [found[frame] for frame in sorted(found)]
+        return self._without_repetitions(cadences) if once else cadences
+
+    def _peaks(self, chances: Array, threshold: float) -> Iterator[tuple[int, Cadence]]:
+        """The likeliest frame of a neighbourhood takes all its probability, and a type that fits."""
+        total = chances.sum(1)
+        for frame in np.argsort(-total, kind="stable")[: int((total > _FAINTEST).sum())].tolist():
+            near = slice(self.earliest[frame], self.latest[frame])
+            shares = dict(zip(TYPES, chances[near].sum(0).tolist(), strict=True))
+            probability = round(min(sum(shares.values()), 1), 2)
+            if probability >= threshold and chances[frame].any() and (types := self._types(frame)):
+                chances[near] = 0
+                if "PAC" in types_at(self.chords, int(self.index[frame]), True):
+                    # Between the two authentic types, the melody decides.
+                    shares["PAC"] = shares["IAC"] = max(shares["PAC"], shares["IAC"])
+                yield frame, self._cadence(frame, max(types, key=shares.__getitem__), probability)
+
+    def _melody(self, frame: int) -> int | None:
+        return closing_pitch(self.score, int(self.frames.tick[frame]), self.chords[self.index[frame]])
+
+    def _types(self, frame: int) -> list[str]:
+        final = int(self.index[frame])
+        return types_at(self.chords, final, (self._melody(frame),) == self.chords[final].tones[:1])
+
+    def _arrival(self, pause: int) -> int:
+        """Where the chord under a fermata began, unless that was long before or the melody has moved."""
+        first = int(np.searchsorted(self.index, self.index[pause]))
+        near = self.frames.beats[pause] - self.frames.beats[first] <= _LONGEST_ARRIVAL
+        return first if near and self._melody(first) == self._melody(pause) else pause
+
+    def _cadence(self, frame: int, kind: str, probability: float) -> Cadence:
+        tick, line = int(self.frames.tick[frame]), int(self.frames.line[frame])
+        cadence = Cadence(tick, line, kind, probability, melody=self._melody(frame))
+        return cadence.on_chords(self.chords, int(self.index[frame]))
+
+    def _without_repetitions(self, cadences: list[Cadence]) -> list[Cadence]:
+        """Within one run of a root, the first of the likeliest type. A six-four counts as its bass."""
+        roots = [
+            chord.numeral and (chord.key.tonic + supported_root(chord.numeral)) % 12 for chord in self.chords
+        ]
+        runs = np.cumsum(changes(np.array(roots, object)))
+        run_at = dict(zip((chord.start for chord in self.chords), runs.tolist(), strict=True))
+        kept = []
+        for _, run in groupby(cadences, lambda cadence: run_at[cadence.chords[-1].start]):
+            alike = list(run)
+            likeliest = max(alike, key=lambda cadence: cadence.probability or 0)
+            first = next(cadence for cadence in alike if cadence.type == likeliest.type)
+            kept.append(first._replace(probability=likeliest.probability))
+        return kept
 
 
 def _pauses(frames: Frames, index: Array) -> list[int]:
@@ -114,24 +161,3 @@ def _held_chords(frames: Frames, blocks: Array) -> list[int]:
         if blocks[frame - _LEAD_IN : frame + _LEAD_IN + 1].all()
         and length[frame] >= 2 * np.delete(length[frame - _LEAD_IN : frame + _LEAD_IN], _LEAD_IN).max()
     ]
-
-
-def _arrival(frames: Frames, index: Array, pause: int) -> int:
-    """Where the chord under a fermata began, unless that was long before."""
-    first = int(np.searchsorted(index, index[pause]))
-    return first if frames.beats[pause] - frames.beats[first] <= _LONGEST_ARRIVAL else pause
-
-
-def _types_at(frames: Frames, chords: Sequence[Chord], final: int, frame: int) -> list[str]:
-    tones = chords[final].tones
-    return types_at(
-        chords, final, bool(tones and frames.pitches[frame, (tones[0] - frames.origin) % 12, OfPitch.TOP])
-    )
-
-
-def _cadence(
-    frames: Frames, chords: Sequence[Chord], final: int, frame: int, kind: str, probability: float
-) -> Cadence:
-    return Cadence(int(frames.tick[frame]), int(frames.line[frame]), kind, round(probability, 2)).on_chords(
-        chords, final
-    )

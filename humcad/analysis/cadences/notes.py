@@ -4,8 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from humcad.analysis.cadences.cadences import Cadence
+from humcad.analysis.harmony.chords import Chord
 from humcad.score.score import Score
 from humcad.score.tokens import PHRASE_END, PHRASE_START
+
+_NOTES_NEARBY = 128
 
 
 def arriving_notes(score: Score, cadences: Sequence[Cadence]) -> list[int]:
@@ -20,17 +23,21 @@ def arriving_notes(score: Score, cadences: Sequence[Cadence]) -> list[int]:
     ]
 
 
-def final_degree(score: Score, cadence: Cadence) -> str | None:
-    """The scale degree of the highest note that sounds at the arrival."""
+def closing_pitch(score: Score, tick: int, final: Chord) -> int | None:
+    """The pitch class of the highest note at an arrival, or its resolution if it is an appoggiatura."""
     events, notes = score.events, score.noteheads
-    start = score.bar_at(cadence.tick).start
-    first = bisect_left(notes, start, key=events.onset.__getitem__)
-    stop = bisect_right(notes, cadence.tick, key=events.onset.__getitem__)
-    sounding = (
-        note for note in notes[first:stop] if events.onset[note] + events.duration[note] > cadence.tick
-    )
-    top = max(sounding, key=events.midi.__getitem__, default=None)
-    return None if top is None else cadence.chords[-1].key.degree_name(events.fifths[top])
+    onset, midi, fifths = events.onset, events.midi, events.fifths
+    stop = bisect_right(notes, tick, key=onset.__getitem__)
+    sounding = (n for n in notes[max(stop - _NOTES_NEARBY, 0) : stop] if onset[n] + events.duration[n] > tick)
+    top = max(sounding, key=midi.__getitem__, default=None)
+    if top is None:
+        return None
+    tones = {tone % 12: tone for tone in final.tones}
+    if fifths[top] % 12 not in tones:
+        end = onset[top] + events.duration[top]
+        following = (n for n in notes[stop : stop + _NOTES_NEARBY] if end <= onset[n] < final.end)
+        top = next((n for n in following if abs(midi[n] - midi[top]) <= 2 and fifths[n] % 12 in tones), top)
+    return tones.get(fifths[top] % 12, fifths[top])
 
 
 def phrased_parts(score: Score) -> set[int]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from humcad.analysis.cadences.cadences import Cadence
+from humcad.analysis.cadences.notes import closing_pitch
 from humcad.analysis.harmony.chords import Chord
 from humcad.score.score import Score
 from humcad.theory.cadences import textbook_type
@@ -20,7 +21,11 @@ def find_cadences(score: Score, chords: Sequence[Chord]) -> list[Cadence]:
         first = before.in_key(final.key).numeral
         kind = first and final.numeral and textbook_type(first, final.numeral)
         if kind and _on_strong_beat(score, final.start):
-            cadences.append(Cadence(final.start, final.line, kind).on_chords(chords, index))
+            cadences.append(
+                Cadence(
+                    final.start, final.line, kind, melody=closing_pitch(score, final.start, final)
+                ).on_chords(chords, index)
+            )
     return cadences
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from humcad.analysis.confidence import split_confidence
 from humcad.score.score import Score
-from humcad.theory.chords import DOMINANT, SUBDOMINANT, TONIC
+from humcad.theory.chords import SUBDOMINANT, TONIC
 from humcad.theory.keys import Key, read_key
 from humcad.theory.numerals import Numeral, is_readable, read_numeral, readings, spell
 
@@ -52,7 +52,8 @@ class Chord(NamedTuple):
         shift = (self.key.tonic - key.tonic + 6) % 12 - 6
         local = Key(self.local_key.tonic - self.key.tonic + shift, self.local_key.mode)
         root = numeral.root + shift
-        applied = numeral.is_dominant and local.tonic and root not in (TONIC, DOMINANT, SUBDOMINANT)
+        diatonic = root in (TONIC, SUBDOMINANT) and numeral.seventh is None
+        applied = numeral.is_dominant and local.tonic and not diatonic
         return self._replace(key=key, numeral=numeral._replace(root=root, target=local if applied else None))
 
 

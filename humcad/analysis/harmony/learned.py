@@ -1,4 +1,7 @@
-"""The default harmonic analysis: frames, the network, then Viterbi decoding of keys and of chords."""
+"""The default harmonic analysis: frames, the networks, then Viterbi decoding of keys and of chords."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,13 +11,14 @@ from humcad.analysis.harmony.chunks import FRAMES_AT_ONCE, in_chunks
 from humcad.analysis.harmony.classes import KEYS, key_class
 from humcad.analysis.harmony.decoding import numeral_of, spell_keys
 from humcad.analysis.harmony.features import RECORD_FEATURES, OfContext, OfPitch
-from humcad.analysis.harmony.frames import Frames, read_frames
-from humcad.analysis.harmony.plain_chords import bind_block_chords, is_chordal, with_sounding_sixths
+from humcad.analysis.harmony.frames import Frames
+from humcad.analysis.harmony.plain_chords import bind_block_chords, with_sounding_sixths
 from humcad.analysis.harmony.six_fours import with_cadential_six_fours
+from humcad.analysis.harmony.support import keep_to_the_notes
 from humcad.models.arrays import Array, changes
 from humcad.models.layers import Layers, softmax
 from humcad.models.viterbi import viterbi
-from humcad.score.score import Score
+from humcad.models.weights import FIRST_METHOD, Ensemble
 from humcad.theory.keys import Key
 
 # What a change must gain, in frames of usual length that are certainly right.
@@ -23,59 +27,46 @@ _SHORT_PIECE_FRAMES = 80
 _FEW_FRAMES = 12
 
 
-def analyse(score: Score, net: Layers, key: Key | None = None, six_fours: bool | None = None) -> list[Chord]:
-    """The chords of a score; all in `key` where one is given.
+class Harmonies(NamedTuple):
+    """The chords, with the evidence [frame, KEYS] for each key and the penalties that chose among them."""
 
-    The analysts that the shipped network learned from often count a cadential six-four as V, and so does
-    it. `six_fours` says whether to tell the two apart afterwards; None does so in chordal writing only.
-    """
-    return analyse_frames(read_frames(score), score.end, net, key, six_fours) if score.noteheads else []
-
-
-def analyse_frames(
-    frames: Frames, end: int, net: Layers, key: Key | None = None, six_fours: bool | None = None
-) -> list[Chord]:
-    chords = with_sounding_sixths(frames, run_on(_decode(frames, net, key), end))
-    if is_chordal(frames) if six_fours is None else six_fours:
-        chords = with_cadential_six_fours(frames, chords)
-    return run_on(chords, end)
+    chords: list[Chord]
+    key_gains: Array
+    key_penalties: Array
 
 
-def _decode(frames: Frames, net: Layers, bound: Key | None) -> list[Chord]:
+def analyse(
+    frames: Frames, end: int, model: Ensemble, bound: Key | None = None, six_fours: bool = False
+) -> Harmonies:
+    """All in the key `bound` where one is given. `six_fours` is for a model that counts them as V."""
     count = len(frames.tick)
-    encoded = _encode(frames, net, bound)
-    worth = frames.worth[:, None]
+    encoded = [_encode(frames, net, bound) for net in model.members]
+    key_chances, penalties = softmax(_mean([each.keys for each in encoded])), _key_penalties(encoded[0])
+    gains = key_chances * frames.worth[:, None] * _home_odds(frames)
     if bound:
         key = np.full(count, key_class(bound.tonic - frames.origin, bound.is_minor))
         keys, key_chance = [plain_key(bound)] * count, np.ones(count)
     else:
-        chances = softmax(encoded.keys)
-        key = np.array(viterbi(chances * worth * _home_odds(frames), _key_penalties(encoded).tolist()))
-        keys, key_chance = spell_keys(frames, key), chances[np.arange(count), key]
+        key = np.array(viterbi(gains.copy(), penalties.tolist()))
+        keys, key_chance = spell_keys(frames, key), key_chances[np.arange(count), key]
+    keyed = [_classify(frames, net, encoded.pop(0), key) for net in model.members]
+    chord, chance = _choose_chords(frames, keyed, key, model.method != FIRST_METHOD)
+    states = zip(model.members, keyed, strict=True)
+    targets = softmax(_mean([network.classify_targets(net, each.state, key, chord) for net, each in states]))
+    targets *= (key_chance * chance)[:, None]
+    chords = with_sounding_sixths(frames, run_on(_spell(frames, keys, key, chord, targets), end))
+    if six_fours:
+        chords = with_cadential_six_fours(frames, chords)
+    return Harmonies(run_on(chords, end), gains, penalties)
 
-    keyed = _classify(frames, net, encoded, key)
-    del encoded
-    certain = bind_block_chords(frames, key // 2, keyed.chords)
-    chances, state = softmax(keyed.chords), keyed.state
-    unlikely = (1 - np.tanh(keyed.change / 2)) / 2
-    unlikely[certain] = 0
-    del keyed
-    penalties = ~changes(key) * (CHORD_PENALTY + UNLIKELY_CHORD_PENALTY * unlikely)
-    chord = np.array(viterbi(chances * worth, penalties.tolist()))
-    firsts = np.flatnonzero(changes(key) | changes(chord))
-    targets = softmax(network.classify_targets(net, state, key, chord))
-    targets *= worth * (key_chance * chances[np.arange(count), chord])[:, None]
-    targets = np.add.reduceat(targets, firsts) / np.add.reduceat(worth, firsts)
 
-    chords: list[Chord] = []
-    for first, target, confidence in zip(
-        firsts.tolist(), targets.argmax(1).tolist(), targets.max(1).tolist(), strict=True
-    ):
-        start, numeral = int(frames.tick[first]), numeral_of(int(chord[first]), target)
-        chords.append(
-            Chord(start, start, int(frames.line[first]), keys[first], numeral, round(confidence, 2))
-        )
-    return chords
+def _mean(arrays: Sequence[Array]) -> Array:
+    """Overwrites the first, since they are large."""
+    total = arrays[0]
+    for array in arrays[1:]:
+        total += array
+    total /= len(arrays)
+    return total
 
 
 def _encode(frames: Frames, net: Layers, bound: Key | None) -> network.Encoded:
@@ -99,6 +90,42 @@ def _classify(frames: Frames, net: Layers, encoded: network.Encoded, key: Array)
         return network.classify_chords(net, part, frames.times[read], key[read], np.zeros_like(key[read]))
 
     return network.Keyed(*in_chunks(classify, frames.group))
+
+
+def _choose_chords(
+    frames: Frames, keyed: Sequence[network.Keyed], key: Array, checked: bool
+) -> tuple[Array, Array]:
+    """Each frame's chord class and its probability. If `checked`, the notes must bear out each chord."""
+    logits = _mean([each.chords for each in keyed])
+    certain = bind_block_chords(frames, key // 2, logits)
+    chances = softmax(logits)
+    unlikely = (1 - np.tanh(_mean([each.change for each in keyed]) / 2)) / 2
+    unlikely[certain] = 0
+    penalties = ~changes(key) * (CHORD_PENALTY + UNLIKELY_CHORD_PENALTY * unlikely)
+    chord = np.array(viterbi(np.multiply(chances, frames.worth[:, None], out=logits), penalties.tolist()))
+    if checked:
+        chord = keep_to_the_notes(frames, key, chord, chances)
+    return chord, chances[np.arange(len(chord)), chord]
+
+
+def _spell(frames: Frames, keys: Sequence[Key], key: Array, chord: Array, targets: Array) -> list[Chord]:
+    """`targets` has each frame's probability of its key and chord together with each target."""
+    firsts, worth = np.flatnonzero(changes(key) | changes(chord)), frames.worth[:, None]
+    targets = np.add.reduceat(targets * worth, firsts) / np.add.reduceat(worth, firsts)
+    columns = (
+        firsts,
+        frames.tick[firsts],
+        frames.line[firsts],
+        chord[firsts],
+        targets.argmax(1),
+        targets.max(1),
+    )
+    return [
+        Chord(start, start, line, keys[first], numeral_of(number, target), round(confidence, 2))
+        for first, start, line, number, target, confidence in zip(
+            *(each.tolist() for each in columns), strict=True
+        )
+    ]
 
 
 def _home_odds(frames: Frames) -> Array:

@@ -12,12 +12,13 @@ import numpy as np
 from humcad.analysis.harmony.classes import CHORDS, FORMS, QUALITIES, QUALITY_OF_FORM, STEMS, TARGETS
 from humcad.analysis.harmony.features import SHAPE_FEATURES, OfContext, OfPitch, OfTime
 from humcad.models.layers import Layers, Shapes, Tensor, block_shapes, turn
-from humcad.models.weights import NetworkFiles
+from humcad.models.weights import NetworkFiles, join_members
 
 FRAME_WIDTH, GROUP_WIDTH, KEYED_WIDTH = 48, 80, 128
 NARROW, TURNED = 8, 16
 EARLY_STEPS, GROUP_STEPS, LATE_STEPS, KEYED_STEPS = (1, 2, 1), (1, 2, 4, 8, 16, 1), (1, 2), (1, 2, 4, 1)
 STYLES = 4
+MEMBERS = 2
 
 
 class Encoded(NamedTuple):
@@ -69,7 +70,7 @@ def _shapes() -> Shapes:
     return found
 
 
-MODEL = NetworkFiles("harmony", _shapes(), __file__)
+MODEL = NetworkFiles("harmony", _shapes(), MEMBERS, lambda only: join_members([only]), __file__)
 
 
 def encode(

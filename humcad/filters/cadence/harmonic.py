@@ -3,23 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from humcad.analysis.cadences.cadences import Cadence
-from humcad.analysis.cadences.notes import arriving_notes, final_degree, phrased_parts, phrases
-from humcad.analysis.confidence import with_confidence
+from humcad.analysis.cadences.notes import arriving_notes
 from humcad.analysis.finders import cadence_finder, chord_finder
 from humcad.analysis.harmony.chords import unread_notice, written_chords
-from humcad.filters.base import Filter, Notation
+from humcad.filters.base import Notation
 from humcad.filters.cadence.options import CadenceOptions
+from humcad.filters.cadence.polyphonic import PolyphonicCadenceFilter
 from humcad.filters.errors import UsageError
 from humcad.filters.values import path_text, typed_key
 from humcad.humdrum.edit import Edit
 from humcad.models.storage import Stored
-from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
 from humcad.score.score import Score
 from humcad.theory.pitch import pitch_class_name
 
 
-class HarmonicCadenceFilter(Filter[CadenceOptions, list[Cadence]]):
-    """The half of `cadence` that takes several voices."""
+class HarmonicCadenceFilter(PolyphonicCadenceFilter[list[Cadence]]):
+    """The half of `cadence` that takes tonal music of several voices."""
 
     def __init__(self, options: CadenceOptions, model: Stored | None) -> None:
         super().__init__(options)
@@ -35,45 +34,20 @@ class HarmonicCadenceFilter(Filter[CadenceOptions, list[Cadence]]):
         if chords and self.key and any(chord.key != self.key for chord in chords):
             self.notice("the chords of **harm keep their own keys; harman --key analyses them afresh")
         chords = chords or chord_finder(self.options.method)(score, self.key)
-        if self.options.lang:
-            self.notice("--lang is for melodies; the cadences of several voices do not depend on lyrics")
+        self.notice_options(score)
         if unread := unread_notice(score):
             self.notice(unread, score)
-        if self.options.phrases and self._parts_to_keep(score):
-            self.notice("a part keeps the { } that it has; --replace overwrites them")
         return self.find_cadences(score, chords)
 
-    def _parts_to_keep(self, score: Score) -> set[int]:
-        return set() if self.options.replace else phrased_parts(score)
-
     def edit(self, score: Score, result: list[Cadence]) -> Edit:
-        tokens: Tokens = {}
-        if self.options.phrases and result:
-            kept = self._parts_to_keep(score)
-            for part in set(range(len(score.parts))) - kept:
-                remove_phrase_marks(score, part, tokens)
-            for note, opens, closes in phrases(score, result, kept):
-                add_sign(score, note, tokens, "{" * opens, "}" * closes)
-        references = []
-        if self.options.mark:
-            arriving = arriving_notes(score, result)
-            if self.options.replace:
-                references = colour_again(score, set(range(len(score.parts))), arriving, "cadence", tokens)
-            else:
-                references = colour(score, arriving, "cadence", tokens)
-        labels = {
-            each.line: with_confidence(each.type, each.probability) if self.options.confidence else each.type
-            for each in result
-        }
-        spine = self.spine(score, "cadence", labels)
-        return Edit([spine], tokens, references)
+        return self.edit_with(score, result, arriving_notes(score, result))
 
     def rows(self, score: Score, result: list[Cadence]) -> Iterator[Sequence[object]]:
         for cadence in result:
             yield (
                 *score.position(cadence.tick),
                 cadence.type,
-                final_degree(score, cadence),
+                cadence.degree,
                 None,
                 cadence.probability,
                 cadence.key and cadence.key.name.rstrip(":"),

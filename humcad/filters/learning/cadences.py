@@ -11,8 +11,9 @@ from humcad.analysis.harmony.chords import written_chords
 from humcad.evaluation.harmony import ANY_TYPE, matches
 from humcad.evaluation.metrics import precision_recall_f1
 from humcad.filters.learning.corpus import LabelledCorpus
-from humcad.filters.learning.harmony import Scores, by_group, train_network
+from humcad.filters.learning.harmony import Scores, by_group, notice_unread, train_network
 from humcad.filters.learning.options import EvaluateOptions, TrainOptions
+from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
 from humcad.theory.cadences import TYPES
 
@@ -43,7 +44,11 @@ def evaluate(options: EvaluateOptions, corpus: LabelledCorpus) -> Iterator[Seque
 
 
 def _scores(corpus: LabelledCorpus) -> Scores:
-    return corpus.labelled(
-        lambda score, _: score if score.noteheads and written_cadences(score) else None,
-        "notes and **cadence types",
-    )
+    def labelled(score: Score, _: object) -> Score | None:
+        notice_unread(corpus, score)
+        kinds = {cadence.type for cadence in written_cadences(score)}
+        if kinds - set(TYPES):
+            raise InputError("these are Renaissance cadences; use --task renaissance")
+        return score if score.noteheads and kinds else None
+
+    return corpus.labelled(labelled, "notes and **cadence types")

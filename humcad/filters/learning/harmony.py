@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from humcad.analysis.finders import chord_finder
-from humcad.analysis.harmony.chords import written_chords
+from humcad.analysis.harmony.chords import unread_notice, written_chords
 from humcad.analysis.harmony.network import MODEL
-from humcad.evaluation.harmony import MEASURES, agreement
+from humcad.evaluation.harmony import MEASURES, SIX_FOUR_COUNTS, agreement
+from humcad.evaluation.metrics import precision_recall_f1
 from humcad.filters.learning.corpus import LabelledCorpus
 from humcad.filters.learning.options import EvaluateOptions, TrainOptions
 from humcad.humdrum.errors import InputError
@@ -58,10 +59,12 @@ def evaluate(options: EvaluateOptions, corpus: LabelledCorpus) -> Iterator[Seque
         )
 
     totals = by_group(corpus, _scores(corpus), count)
-    yield "group", "pieces", "crotchets", *MEASURES
+    yield "group", "pieces", "crotchets", *MEASURES, "six_four"
     for group, counts in totals:
         shares = (counts[measure] / (counts["time"] or 1) for measure in MEASURES)
-        yield group, counts["pieces"], round(counts["time"]), *shares
+        right, found, labelled = (counts[name] for name in SIX_FOUR_COUNTS)
+        six_four = precision_recall_f1(right, found, labelled).f1 if found or labelled else None
+        yield group, counts["pieces"], round(counts["time"]), *shares, six_four
 
 
 def by_group(
@@ -76,8 +79,14 @@ def by_group(
     return sorted(totals.items(), key=lambda item: (item[0] == ALL, item[0]))
 
 
+def notice_unread(corpus: LabelledCorpus, score: Score) -> None:
+    if unread := unread_notice(score):
+        corpus.warn(f"{score.title}: {unread}" if score.title else unread)
+
+
 def _scores(corpus: LabelledCorpus) -> Scores:
     def labelled(score: Score, _: object) -> Score | None:
+        notice_unread(corpus, score)
         return score if score.noteheads and any(chord.numeral for chord in written_chords(score)) else None
 
     return corpus.labelled(labelled, "notes and **harm numerals")

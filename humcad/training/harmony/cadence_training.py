@@ -1,7 +1,6 @@
 """Teaching the cadence network where an analyst ends phrases."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +14,12 @@ from humcad.analysis.cadences.learned import section_ends
 from humcad.analysis.harmony.chords import Chord, written_chords
 from humcad.analysis.harmony.features import METER_FEATURES
 from humcad.analysis.harmony.frames import Frames, read_frames
-from humcad.analysis.harmony.learned import analyse_frames
+from humcad.analysis.harmony.learned import analyse
 from humcad.analysis.harmony.network import MODEL
 from humcad.models.arrays import Array, changes
 from humcad.models.layers import Tensor
 from humcad.models.storage import Arrays
+from humcad.models.weights import Ensemble, join_members, split_members
 from humcad.score.score import Score
 from humcad.theory.cadences import TYPES
 from humcad.training.groups import Listing
@@ -27,7 +27,7 @@ from humcad.training.harmony.descent import Plan, Schedule, descend
 from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, lay_out
 from humcad.training.harmony.torch_layers import TorchLayers
 
-SCHEDULE = Schedule(steps=14, rate=0.012, decay=0.5)
+SCHEDULE = Schedule(steps=12, rate=0.012, decay=0.5)
 DROPOUT, FEATURE_DROPOUT = 0.15, 0.15
 _NEAR_FRAMES = 4
 
@@ -41,9 +41,9 @@ class CadenceExample(NamedTuple):
     weight: float
 
 
-def read_example(score: Score, listing: Listing) -> CadenceExample:
+def read_example(score: Score, listing: Listing, harmony: Ensemble | None = None) -> CadenceExample:
     frames = read_frames(score)
-    analyses = written_chords(score), analyse_frames(frames, score.end, MODEL.load())
+    analyses = written_chords(score), analyse(frames, score.end, harmony or MODEL.load()).chords
     return make_example(frames, analyses, section_ends(score), written_cadences(score), listing.weight)
 
 
@@ -71,13 +71,13 @@ def _excerpt(example: CadenceExample, span: slice, random: np.random.Generator) 
     return features, changes(example.group[span]), example.labels[span]
 
 
-def _loss(member: int, weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> Tensor:
+def _loss(weights: Mapping[str, Tensor], excerpts: list[tuple[Array, ...]]) -> Tensor:
     features, opens, labels = map(np.concatenate, zip(*excerpts, strict=True))
     group, _, excerpt = lay_out(opens, [int(excerpt[1].sum()) for excerpt in excerpts])
     net = TorchLayers(weights, excerpt, DROPOUT)
     kept = (torch.rand(len(excerpts), features.shape[1]) >= FEATURE_DROPOUT) / (1 - FEATURE_DROPOUT)
     kept = net.tensor(kept.numpy())[torch.from_numpy(excerpt[group])]
-    logits = cadence_network.cadence_logits(net, member, net.tensor(features) * kept, group).float()
+    logits = cadence_network.cadence_logits(net, net.tensor(features) * kept, group).float()
     here, near = (functional.cross_entropy(logits[:, n], torch.from_numpy(labels[:, n])) for n in range(2))
     return 10 * here + near
 
@@ -89,13 +89,7 @@ def fit(start: Arrays, examples: Sequence[CadenceExample], plan: Plan) -> Arrays
     batches = draw_excerpts(lengths, weights, random)
     schedule = plan.schedule(batches_per_epoch(lengths, weights), SCHEDULE)
 
-    def loss(member: int, current: Mapping[str, Tensor]) -> Tensor:
-        return _loss(
-            member, current, [_excerpt(examples[piece], span, random) for piece, span in next(batches)]
-        )
+    def loss(current: Mapping[str, Tensor]) -> Tensor:
+        return _loss(current, [_excerpt(examples[piece], span, random) for piece, span in next(batches)])
 
-    trained: Arrays = {}
-    for member in range(cadence_network.MEMBERS):
-        own = {name: start[name] for name in cadence_network.member_shapes(member)}
-        trained |= descend(own, partial(loss, member), schedule)
-    return trained
+    return join_members([descend(member, loss, schedule) for member in split_members(start)])

@@ -24,6 +24,7 @@ from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.models.arrays import Array, changes
 from humcad.models.layers import Tensor
 from humcad.models.storage import Arrays
+from humcad.models.weights import join_members, split_members
 from humcad.score.score import Score
 from humcad.theory.chords import DIMINISHED, MAJOR
 from humcad.training.groups import Listing
@@ -164,4 +165,5 @@ def fit(start: Arrays, examples: Sequence[ChordExample], plan: Plan) -> Arrays:
     def loss(current: Mapping[str, Tensor]) -> Tensor:
         return _loss(current, [_excerpt(examples[piece], span, random) for piece, span in next(batches)])
 
-    return descend(start, loss, plan.schedule(batches_per_epoch(lengths, weights), SCHEDULE))
+    schedule = plan.schedule(batches_per_epoch(lengths, weights), SCHEDULE)
+    return join_members([descend(member, loss, schedule) for member in split_members(start)])

@@ -1,15 +1,28 @@
-"""Split the harmony corpora by work, for cadtrain and cadeval.
+"""Rebuild the shipped harmony and cadence models, and split the harmony corpora by work.
 
-The folder gets lists of files (training.txt, and validation.txt, chorales.txt and dcml.txt, which are held
-out), harmony.tsv with each piece's weight and style, and repertoires.tsv for figures by repertoire.
+The folder gets the two models, lists of files (training.txt, and validation.txt, chorales.txt and dcml.txt,
+which are held out), harmony.tsv with each piece's weight, and repertoires.tsv for figures by repertoire.
+
+The harmony model's first member and the cadence model learn from the training works only, so that they can
+be measured. The harmony model's second member learns from all.
 """
 
 import re
 from pathlib import Path
 from zlib import crc32
 
-from humcad.training.corpora import recipe_paths, write_lines
-from humcad.training.groups import GroupTable
+import numpy as np
+
+from humcad.analysis.cadences import network as cadences
+from humcad.analysis.cadences.cadences import written_cadences
+from humcad.analysis.harmony import network as harmony
+from humcad.analysis.harmony.chords import run_on, written_chords
+from humcad.analysis.harmony.frames import read_frames
+from humcad.analysis.harmony.six_fours import with_cadential_six_fours
+from humcad.models.layers import Layers
+from humcad.models.weights import Ensemble, join_members, split_members
+from humcad.training.corpora import read_score, recipe_paths, write_lines
+from humcad.training.groups import GroupTable, Listing
 
 # The first pattern that matches a piece's name gives its repertoire, and its weight outside `dcml`.
 REPERTOIRES = (
@@ -17,7 +30,7 @@ REPERTOIRES = (
     ("bps|beethoven", "Beethoven sonatas", 1.5),
     ("haydn", "Haydn quartets", 1.3),
     ("tavern", "Mozart and Beethoven variations", 0.5),  # each is there twice
-    ("chor|wir-bach", "Bach chorales", 3),
+    ("chor|wir-bach", "Bach chorales", 4),
     ("wirwtc", "Bach preludes", 1.5),
     ("(wir-)?monteverdi|frescobaldi|kleine|peri|sweelinck", "before 1650", 1.5),
     ("wir-openscore|c_schumann|mahler|schubert|schumann_lieder", "songs", 1.5),
@@ -25,10 +38,10 @@ REPERTOIRES = (
     ("cpe|jc|kozeluh|mozart|pleyel|wf|wir", "other Classical", 1.5),
     ("", "Romantic and later", 1),
 )
-DCML_WEIGHT, DCML_COPY_WEIGHT, DCML_STYLE = 0.65, 0.3, 1
+DCML_WEIGHT, DCML_COPY_WEIGHT = 0.65, 0.3
 
 
-def write_split(corpora: Path, out: Path) -> None:
+def write_split(corpora: Path, out: Path) -> dict[str, list[str]]:
     corpus = corpora / "harmony"
     works = GroupTable(corpus / "groups.tsv")
     validated, trained = (
@@ -36,7 +49,7 @@ def write_split(corpora: Path, out: Path) -> None:
         for part in ("validation", "training")
     )
     lists: dict[str, list[str]] = {"training": [], "validation": [], "chorales": [], "dcml": []}
-    roles, repertoires = ["id\tgroup\tweight\tstyle"], ["id\tgroup"]
+    roles, repertoires = ["id\tgroup\tweight"], ["id\tgroup"]
     for path in sorted(corpus.glob("*/*.krn")):
         folder, group = path.parent.name.removeprefix("augmentednet-"), works[path.stem].group
         drawn = group not in trained and crc32(group.encode()) % (6 if folder == "chorales" else 8) == 0
@@ -44,12 +57,41 @@ def write_split(corpora: Path, out: Path) -> None:
         _, repertoire, weight = next(entry for entry in REPERTOIRES if re.match(entry[0], path.stem))
         if folder == "dcml":
             weight = DCML_COPY_WEIGHT if group in trained else DCML_WEIGHT
-        roles.append(f"{path.stem}\t{group}\t{weight}\t{DCML_STYLE if folder == 'dcml' else 0}")
+        roles.append(f"{path.stem}\t{group}\t{weight}")
         repertoires.append(f"{path.stem}\t{repertoire}")
     tables = {"harmony.tsv": roles, "repertoires.tsv": repertoires}
     for name, lines in (tables | {f"{name}.txt": paths for name, paths in lists.items()}).items():
         write_lines(out / name, lines)
+    return lists
+
+
+def rebuild(corpora: Path, out: Path) -> None:
+    from humcad.training.harmony import cadence_training, chord_training
+    from humcad.training.harmony.descent import Plan, fresh_weights
+
+    parts = write_split(corpora, out)
+    weights = GroupTable(out / "harmony.tsv")
+    examples = {}
+    for path in (path for paths in parts.values() for path in paths):
+        score = read_score(Path(path))
+        frames, chords = read_frames(score), written_chords(score)
+        if Path(path).parent.name != "dcml":
+            # DCML's analysts always mark the cadential six-four, and many others fold it into V.
+            chords = run_on(with_cadential_six_fours(frames, chords), score.end)
+        examples[path] = chord_training.make_example(frames, chords, 0, weights[path].weight)
+    members = []
+    for seed, paths in enumerate((parts["training"], list(examples)), 1):
+        start = join_members([fresh_weights(harmony.MODEL.member_shapes, np.random.default_rng(seed))])
+        trained = chord_training.fit(start, [examples[path] for path in paths], Plan(None, True, seed))
+        members += split_members(trained)
+    harmony.MODEL.save(str(out / "harmony.npz"), join_members(members))
+
+    held_out = Ensemble([Layers(members[0])])
+    scores = (read_score(Path(path)) for path in parts["training"])
+    labelled = [cadence_training.read_example(s, Listing(), held_out) for s in scores if written_cadences(s)]
+    start = fresh_weights(cadences.MODEL.shapes, np.random.default_rng(1))
+    cadences.MODEL.save(str(out / "cadences.npz"), cadence_training.fit(start, labelled, Plan(None, True, 1)))
 
 
 if __name__ == "__main__":
-    write_split(*recipe_paths(__doc__, "folder"))
+    rebuild(*recipe_paths(__doc__, "folder"))

@@ -1,7 +1,9 @@
-"""`harman` and `cadence` on held-out works. The shipped harmony model has seen them, so one is trained."""
+"""`harman` and `cadence` on held-out works. Of the shipped harmony model, only the first member counts."""
 
-from commands import command, rows, trained
+from commands import command, rows
 
+from humcad.analysis.harmony.network import MODEL
+from humcad.models.weights import join_members, split_members
 from humcad.training.harmony.recipe import write_split
 
 PAGE = "accuracy-harmony.md"
@@ -22,8 +24,8 @@ def pieces(work, part):
 
 def held_out_model(corpora, work):
     write_split(corpora, work / "split")
-    options = ("--task", "harmony", "--scratch", "--groups", work / "split/harmony.tsv")
-    return trained(work / "harmony.npz", *options, *pieces(work, "training"))
+    MODEL.save(work / "harmony.npz", join_members(split_members(MODEL.load().weights)[:1]))
+    return work / "harmony.npz"
 
 
 def numerals(work, model):
@@ -32,7 +34,10 @@ def numerals(work, model):
         groups = {row["group"]: row for row in rows("cadeval", "--model", model, *options)}
         published = rows("cadeval", "--method", "paper", *options)[-1]
         yield (name, "all"), {f"--method paper: {x}": float(published[x]) for x in ("numeral", "key")}
-        yield (name, "all"), {"chord": float(groups["all"]["chord"])}
+        yield (
+            (name, "all"),
+            {"chord": float(groups["all"]["chord"]), "six-four": float(groups["all"]["six_four"])},
+        )
         for group in ("all", *REPERTOIRES.get(part, ())):
             row = groups[group]
             yield (

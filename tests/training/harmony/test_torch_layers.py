@@ -13,7 +13,7 @@ def test_training_computes_what_prediction_does(monkeypatch):
 
     monkeypatch.setattr(torch_layers, "PRECISION", torch.float32)
     frames = read_frames(Score.from_text((EXAMPLES / "chorale.krn").read_text()))
-    plain = network.MODEL.load()
+    plain = network.MODEL.load().members[0]
     weights = {name: torch.tensor(array) for name, array in plain.weights.items()}
     twin = torch_layers.TorchLayers(weights, np.zeros(len(frames.context), int), dropout=0)
     style, key = np.zeros(len(frames.tick), int), np.arange(len(frames.tick)) % 24
