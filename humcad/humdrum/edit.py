@@ -169,6 +169,3 @@ def _overwrite(
                     lines[line] = _replace_field(lines[line], column, "*")
                 if stale and row.count("*") + len(stale) == len(row):
                     lines[line] = ends[line] = ""
-
-
-_above_comments = above_comments

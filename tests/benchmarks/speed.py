@@ -131,7 +131,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument(
-        "tables", nargs="*", help="song songs tunes movement scores chansons lieder growth cores"
+        "tables", nargs="*", help="as man/speed.md names them"
     )
     parser.add_argument("--songs", type=int, default=1500)
     parser.add_argument("--scores", type=int, default=20)

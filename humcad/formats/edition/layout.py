@@ -12,7 +12,6 @@ from humcad.formats.edition.sounds import print_staves
 from humcad.humdrum.errors import InputError
 from humcad.score.dynamics import Marking, read_dynamics, read_words
 from humcad.score.engraving import ClefSign, barline_signs, clef_signs, ending_passes, meter_symbols, tempi
-from humcad.score.performance import order_of_performance
 from humcad.score.repeats import read_repeat_signs
 from humcad.score.score import Score
 from humcad.score.signs import slurs
@@ -129,11 +128,9 @@ def left_out(score: Score) -> list[str]:
     """The spines that a printed score cannot show, and an order of sections that its signs do not give."""
     names = (name.removeprefix("cdata-") for name in score.piece.names)
     lost = ["**" + name for name in dict.fromkeys(names) if name not in _WRITTEN_SPINES]
-    signs = read_repeat_signs(score.piece, score.events, score.times, score.bars)._replace(sections=[])
-    by_signs = order_of_performance(signs, score.events, score.bars)
-    return lost + ["the order of the sections"] * (
-        not signs.endings and set(by_signs) != set(score.performance)
-    )
+    signs = read_repeat_signs(score.piece, score.events, score.times, score.bars)
+    jumps = {passage.end for passage in score.performance[:-1]}.difference(signs.ends)
+    return lost + ["the order of the sections"] * bool(jumps and not (signs.endings or signs.directions))
 
 
 def _mode(key: Key | None, sharps: int) -> str:
