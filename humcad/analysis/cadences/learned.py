@@ -1,7 +1,6 @@
 """The default cadences of several voices: where the network finds a phrase end, and at fermatas."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 import numpy as np
 
@@ -124,15 +123,28 @@ class _Arrivals:
         return cadence.on_chords(self.chords, int(self.index[frame]))
 
     def _without_repetitions(self, cadences: list[Cadence]) -> list[Cadence]:
-        """Within one run of a root, the first of the likeliest type. A six-four counts as its bass."""
+        """Of those in one run of a root, or on one root within a bar, the first of the likeliest type.
+
+        A six-four counts as its bass.
+        """
         roots = [
             chord.numeral and (chord.key.tonic + supported_root(chord.numeral)) % 12 for chord in self.chords
         ]
         runs = np.cumsum(changes(np.array(roots, object)))
         run_at = dict(zip((chord.start for chord in self.chords), runs.tolist(), strict=True))
+
+        def repeats(earlier: Cadence, later: Cadence) -> bool:
+            meter = self.score.bar_at(earlier.tick).meter
+            echo = meter and later.tick - earlier.tick < meter.length and later.tone == earlier.tone
+            return bool(echo) or run_at[earlier.chords[-1].start] == run_at[later.chords[-1].start]
+
+        groups: list[list[Cadence]] = []
+        for cadence in cadences:
+            if not groups or not repeats(groups[-1][0], cadence):
+                groups.append([])
+            groups[-1].append(cadence)
         kept = []
-        for _, run in groupby(cadences, lambda cadence: run_at[cadence.chords[-1].start]):
-            alike = list(run)
+        for alike in groups:
             likeliest = max(alike, key=lambda cadence: cadence.probability or 0)
             first = next(cadence for cadence in alike if cadence.type == likeliest.type)
             kept.append(first._replace(probability=likeliest.probability))

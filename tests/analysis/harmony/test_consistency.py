@@ -149,3 +149,12 @@ def test_the_style_can_be_chosen():
     assert "PAC" not in pipe(CHORALE, "cadence --style renaissance")
     for other in (("--method", "paper"), ("-k", "1")):
         assert run("cadence", "--style", "renaissance", *other, stdin=CHORALE).status == 2
+
+
+def test_a_cadence_that_is_echoed_within_the_bar_gets_one_label():
+    text = humdrum(
+        "**kern *M3/4 =1 4C 4F 4G =2 4C; 4GG 4C;",
+        "**kern *M3/4 =1 4e+4cc 4a+4dd 4f+4b =2 4e+4cc 4f+4b 4e+4cc",
+        "**harm *C: =1 I iib V7 =2 I V7 I",
+    )
+    assert rows(text, "bar", "beat", "cadence") == ["2 1 PAC"]
