@@ -29,7 +29,7 @@ def f1(*arguments):
 
 
 @pytest.mark.parametrize(
-    "options", ["--epochs 100", "--epochs 60 --forget", "--epochs 60 --scratch", "--method paper --leaves 20"]
+    "options", ["--epochs 60", "--epochs 60 --forget", "--epochs 60 --scratch", "--method paper --leaves 20"]
 )
 def test_a_model_learns_the_users_own_phrasing(corpus, tmp_path, options):
     assert run("cadtrain", "-o", tmp_path / "model", *options.split(), *corpus[:20]).status == 0

@@ -13,6 +13,9 @@ from humcad.analysis.phrases.lyric_cues import SYLLABLE, LyricCues
 from humcad.analysis.phrases.sequences import Groups, Songs, combine
 
 _BAR = 5040  # places in a bar
+_PROFILE = """gap gap_against_next gap_in_beats rest_after interval_after pitch_class_above_final height meter
+onset_beat onset_within_beat song_bars notes_per_bar ambitus share_of_semitones share_of_unisons""".split()
+PROFILE_SIZE = 163
 
 
 class Evidence(NamedTuple):
@@ -32,6 +35,17 @@ class Evidence(NamedTuple):
         if known is not None:
             category = (category + 1) * known
         self.categories[name] = category, high - low + 1 + (known is not None)
+
+    def profiles(self, songs: Songs) -> Column:
+        """Each song's style: the roots of its shares of some categories of rhythm and pitch, and a 1."""
+        count = len(songs.lengths)
+        shares = [
+            np.bincount(songs.song * size + values.astype(np.intp), minlength=count * size).reshape(
+                count, size
+            )
+            for values, size in map(self.categories.__getitem__, _PROFILE)
+        ]
+        return np.sqrt(np.column_stack([*shares, songs.lengths]) / songs.lengths[:, None])
 
     def add_ratio(
         self, name: str, ratio: Column, steps: int, low: int, high: int, known: Column | None = None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from humcad.analysis.phrases.cues import Column, NoteCues
-from humcad.analysis.phrases.evidence import Evidence, gather_evidence
+from humcad.analysis.phrases.evidence import PROFILE_SIZE, Evidence, gather_evidence
 from humcad.analysis.phrases.lyric_cues import LyricCues
 from humcad.analysis.phrases.sequences import Groups, Songs
 from humcad.models.lstm import Floats, Packing, Step, bilstm, pack
@@ -21,6 +21,7 @@ METHOD = "network"
 CATEGORY_VALUES = 473
 _CATEGORY_VALUES_OF_0_1_0 = 446
 RELATIONS = 35
+_BASE = "base."
 ADAPTED = ("categories", "reading", "sending", "mixing")  # the weights that a user's songs change
 
 
@@ -38,21 +39,35 @@ class Weights(NamedTuple):
 class Network(NamedTuple):
     """`vocabulary` has the sorted hashes of the words and suffixes that have weights; the first is 0.
 
-    `curvature` serves only to go on training, and may be empty.
+    `curvature` serves only to go on training, and may be empty. A network that was adapted to a user's songs
+    has a `base`, which answers for songs of another style. The `gate` weighs a song's profile, and gives 1
+    or more for the user's style and 0 or less for others.
     """
 
     weights: Weights
     vocabulary: Column
     curvature: Arrays
+    base: "Network | None" = None
+    gate: Floats | None = None
 
     def odds(self, notes: NoteCues, lyrics: LyricCues, lengths: Column) -> Floats:
-        return logits(self.weights, prepare(notes, lyrics, lengths, self.vocabulary))[0]
+        return self._odds(prepare(notes, lyrics, lengths, self.vocabulary), lengths)
+
+    def _odds(self, inputs: "Inputs", lengths: Column) -> Floats:
+        own = logits(self.weights, inputs)[0]
+        if self.base is None:
+            return own
+        share = (inputs.evidence.profiles(Songs(lengths)) @ self.gate).clip(0, 1).repeat(lengths)
+        return own if share.min() == 1 else share * own + (1 - share) * self.base._odds(inputs, lengths)
 
     def stored(self) -> Stored:
         arrays = {
             name: array.astype(np.float16)
             for name, array in (self.weights._asdict() | self.curvature).items()
         }
+        if self.base is not None and self.gate is not None:
+            older = self.base._replace(curvature={}).stored().arrays
+            arrays |= {"gate": self.gate} | {_BASE + name: array for name, array in older.items()}
         return Stored("phrases", METHOD, arrays | {"vocabulary": self.vocabulary})
 
     @classmethod
@@ -73,7 +88,12 @@ class Network(NamedTuple):
         weights = Weights(*(arrays[name].astype(np.float32) for name in Weights._fields))
         curvature = _curvature_shapes(weights) if "categories_inputs" in arrays else {}
         check_shapes(path, arrays, curvature)
-        return cls(weights, arrays["vocabulary"], {name: arrays[name] for name in curvature})
+        network = cls(weights, arrays["vocabulary"], {name: arrays[name] for name in curvature})
+        if "gate" not in arrays:
+            return network
+        check_shapes(path, arrays, {"gate": (PROFILE_SIZE,), _BASE + "vocabulary": (words,)})
+        older = {name.removeprefix(_BASE): array for name, array in arrays.items() if name.startswith(_BASE)}
+        return network._replace(base=cls.from_arrays(path, older), gate=arrays["gate"])
 
 
 def shapes(words: int, stages: int, width: int, hidden: int, message: int) -> dict[str, tuple[int, ...]]:
@@ -88,7 +108,7 @@ def shapes(words: int, stages: int, width: int, hidden: int, message: int) -> di
 
 
 def _curvature_shapes(weights: Weights) -> dict[str, tuple[int, ...]]:
-    found = {}
+    found: dict[str, tuple[int, ...]] = {"profiles": (1, PROFILE_SIZE, PROFILE_SIZE)}
     for name in ADAPTED:
         *stack, inputs, outputs = getattr(weights, name).shape
         found[f"{name}_inputs"] = (*(stack or [1]), inputs, inputs)

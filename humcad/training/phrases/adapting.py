@@ -4,6 +4,9 @@ The songs that it learned from are not at hand, but the model keeps their curvat
 second moments of its inputs and of its gradients (K-FAC; Martens and Grosse, 2015). That says how much any
 change of weights would alter the old answers. Adapting descends the new songs' loss plus that cost, in
 coordinates where the cost is the same in every direction, so it finds the changes that old songs hardly feel.
+
+That is not enough where a collection has habits of its own, as the cost is only an estimate. So a gate leaves
+songs that are unlike the new ones to the old network.
 """
 
 import copy
@@ -18,18 +21,23 @@ from humcad.training.phrases.backpropagation import Dropout, Layer, gradients
 from humcad.training.phrases.batches import TrainingSet
 
 CURVATURE_STEPS = 60
-EPOCHS, LEAST_STEPS = 8, 200
-KEEPING = 0.3  # the weight of the old answers, against 1 for the new songs
-DAMPING = 0.03
-RATE, MOMENTUM = 0.004, 0.8
+EPOCHS, LEAST_STEPS = 8, 80
+# The old answers weigh as much as so many new songs, within bounds, against 1 for all the new songs.
+OLD_SONGS, KEEPING = 400, (2, 15)
+DAMPING = 0.5
+RATE, MOMENTUM = 0.0008, 0.8
 MASKED = 0.25
+# The gate is wide open from the score of this quantile of the new songs, or from GATE_MOST if that is less.
+GATE_QUANTILE, GATE_MOST, GATE_RAMP, GATE_RIDGE = 0.33, 0.6, 0.15, 0.002
 
 
-def measure_curvature(network: Network, songs: TrainingSet, random: np.random.Generator) -> Arrays:
-    """`NAME_inputs` and `NAME_errors` for each layer: the square roots of the moments, which store better."""
+def measure_curvature(
+    network: Network, songs: TrainingSet, random: np.random.Generator, steps: int = CURVATURE_STEPS
+) -> Arrays:
+    """The square roots of second moments: `NAME_inputs` and `NAME_errors` of each layer, and `profiles`."""
     sums: dict[str, dict[int, Floats]] = defaultdict(dict)
     notes = 0
-    for _, inputs, _ in songs.batches(CURVATURE_STEPS / songs.steps_per_epoch, network.vocabulary, random):
+    for _, inputs, _ in songs.batches(min(steps / songs.steps_per_epoch, steps), network.vocabulary, random):
         # Labels drawn from softened odds, so that the notes of which the network is sure count too.
         chance = sigmoid(logits(network.weights, inputs)[0] / 2)
         labels = (random.random(len(chance)) < chance).astype(np.float32)
@@ -39,7 +47,10 @@ def measure_curvature(network: Network, songs: TrainingSet, random: np.random.Ge
         for name, stage, *sides in layers:
             for key, values in zip((f"{name}_inputs", f"{name}_errors"), sides, strict=True):
                 sums[key][stage] = sums[key].get(stage, 0) + values.swapaxes(-1, -2) @ values
-    return {key: _power(np.stack([own[n] for n in sorted(own)]) / notes, 0.5) for key, own in sums.items()}
+    moments = {key: np.stack([own[stage] for stage in sorted(own)]) / notes for key, own in sums.items()}
+    profiles = songs.profiles(random)
+    moments["profiles"] = (profiles.T @ profiles)[None] / len(profiles)
+    return {key: _power(moment, 0.5) for key, moment in moments.items()}
 
 
 def adapt(start: Network, songs: TrainingSet, epochs: int | None, seed: int) -> Network:
@@ -54,21 +65,36 @@ def adapt(start: Network, songs: TrainingSet, epochs: int | None, seed: int) -> 
     def whitened(name: str, values: Floats) -> Floats:
         return (whiten[f"{name}_inputs"] @ values @ whiten[f"{name}_errors"]).reshape(values.shape)
 
+    keeping = float(np.clip(OLD_SONGS / len(songs.shares), *KEEPING))
     passes = epochs or max(EPOCHS, LEAST_STEPS / songs.steps_per_epoch)
     for done, inputs, labels in songs.batches(passes, start.vocabulary, random, MASKED):
         importance = np.full_like(labels, 1 / len(labels))
         _, found = gradients(weights, inputs, labels, importance, Dropout(0, random), 0)
-        slopes = {name: whitened(name, getattr(found, name)) + KEEPING * change[name] for name in ADAPTED}
+        slopes = {name: whitened(name, getattr(found, name)) + keeping * change[name] for name in ADAPTED}
         # Steps have a set length, as a few songs can be far steeper than the old ones were.
         length = sum(float((slope * slope).sum()) for slope in slopes.values()) ** 0.5
         for name, slope in slopes.items():
             velocity[name] = MOMENTUM * velocity[name] + slope / (length + 1e-9)
             change[name] -= RATE * (1 - done) * velocity[name]
             getattr(weights, name)[:] = getattr(start.weights, name) + whitened(name, change[name])
-    adapted = start._replace(weights=weights)
-    return adapted._replace(
-        curvature=_joined(old, measure_curvature(adapted, songs, random), len(songs.shares))
-    )
+    gate = _gate(songs.profiles(random), _in_single(old)["profiles"][0])
+    adapted = Network(weights, start.vocabulary, {}, start, gate)
+    new = measure_curvature(adapted, songs, random, CURVATURE_STEPS // 6)
+    return adapted._replace(curvature=_joined(old, new, len(songs.shares)))
+
+
+def _gate(profiles: Floats, old_root: Floats) -> Floats:
+    """A ridge regression to 1 for the new songs and 0 for the old, scaled to let further such songs through.
+
+    Their scores are foretold by leaving each new song out. If the new songs are like the old, most pass.
+    """
+    count, size = profiles.shape
+    inverse = np.linalg.inv(profiles.T @ profiles / count + old_root @ old_root + GATE_RIDGE * np.eye(size))
+    weights = inverse @ profiles.mean(axis=0)
+    leverage = ((profiles @ inverse) * profiles).sum(axis=1) / count
+    left_out = (profiles @ weights - leverage) / (1 - leverage)
+    weights[-1] -= min(float(np.quantile(left_out, GATE_QUANTILE)), GATE_MOST) - GATE_RAMP
+    return weights / GATE_RAMP
 
 
 def _joined(old: Arrays, new: Arrays, songs: int) -> Arrays:

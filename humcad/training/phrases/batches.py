@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.evidence import gather_evidence
 from humcad.analysis.phrases.network import Inputs, prepare
 from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
 from humcad.analysis.phrases.sequences import Songs
@@ -41,6 +42,16 @@ class TrainingSet(NamedTuple):
             inputs = prepare(*mask_cues(notes, lyrics, songs, masks), lengths, vocabulary)
             inputs.word[masks.vocabulary] = 0
             yield number / len(steps), inputs, self.labels[note].astype(np.float32)
+
+    def profiles(self, random: np.random.Generator, most: int = 3000) -> Column:
+        """Of the songs that have weight, or of a sample of them."""
+        windows, found = windows_of(self.readings), []
+        first_verses = np.diff(self.readings.melody, prepend=-1) > 0
+        counted = (first_verses & (self._reading_shares() > 0))[windows.reading].nonzero()[0]
+        for chosen in by_size(windows, random.permutation(counted)[:most], 10 * NOTES_A_STEP):
+            notes, lyrics, lengths, _ = batch_of(self.readings, windows, chosen)
+            found.append(gather_evidence(notes, lyrics, Songs(lengths)).profiles(Songs(lengths)))
+        return np.concatenate(found)
 
     def _reading_shares(self) -> Column:
         melody = self.readings.melody
