@@ -41,7 +41,7 @@ class Style(NamedTuple):
     doubt: float = DOUBT
 
 
-class Label(NamedTuple):
+class DrawnLabel(NamedTuple):
     runs: list[TextRun]
     colour: str
     tip: str = ""
@@ -60,7 +60,7 @@ class Row(NamedTuple):
     name: str
     after: int
     track: int
-    labels: dict[int, Label]
+    labels: dict[int, DrawnLabel]
     blanks: Sequence[int] = ()
     brackets: list[tuple[int, int]] | None = None
     bracket_colour: str = CADENCE
@@ -92,23 +92,25 @@ class Annotations:
     queries: list[str] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)
     tokens: Tokens = field(default_factory=dict)
-    legend: dict[str, Label] = field(default_factory=dict)
+    legend: dict[str, DrawnLabel] = field(default_factory=dict)
 
     def add(self, row: Row, meaning: str) -> None:
         if row.labels or row.brackets:
             self.rows.append(row)
         for label in row.labels.values():
             if label.is_doubtful:
-                self.legend.setdefault("doubtful", Label([TextRun("?", "bold")], DETAIL))
+                self.legend.setdefault("doubtful", DrawnLabel([TextRun("?", "bold")], DETAIL))
             self.legend.setdefault(
                 meaning, label._replace(runs=label.runs[: -1 if label.is_doubtful else None])
             )
 
-    def label(self, runs: list[TextRun], colour: str, probability: float | None) -> Label:
+    def label(self, runs: list[TextRun], colour: str, probability: float | None) -> DrawnLabel:
         if probability is None:
-            return Label(runs, colour)
+            return DrawnLabel(runs, colour)
         is_doubtful = probability < self.style.doubt
-        return Label(runs + [TextRun("?")] * is_doubtful, colour, f"probability {probability}", is_doubtful)
+        return DrawnLabel(
+            runs + [TextRun("?")] * is_doubtful, colour, f"probability {probability}", is_doubtful
+        )
 
     def doubts(self) -> list[tuple[int, int]]:
         """The (line, track) of each doubtful label."""
@@ -128,8 +130,8 @@ def _spines(score: Score, name: str) -> Iterator[tuple[int, dict[int, str]]]:
         yield track, {line: decode(tokens[line]) for line in sorted(tokens)}
 
 
-def _labels(tokens: dict[int, str], colour: str, style: str = "") -> dict[int, Label]:
-    return {line: Label([TextRun(token, style)], colour) for line, token in tokens.items()}
+def _labels(tokens: dict[int, str], colour: str, style: str = "") -> dict[int, DrawnLabel]:
+    return {line: DrawnLabel([TextRun(token, style)], colour) for line, token in tokens.items()}
 
 
 def read_annotations(score: Score, style: Style | None = None) -> Annotations:
@@ -267,7 +269,7 @@ def key_records(score: Score, track: int) -> dict[int, Key]:
 
 def _numerals(
     score: Score, track: int, tokens: dict[int, str], chords: list[Chord], found: Annotations
-) -> dict[int, Label]:
+) -> dict[int, DrawnLabel]:
     """A key is part of the label of its first chord, which keeps the two apart on the page."""
     keys = list(key_records(score, track).items())
     starts = [chord.line for chord in chords]
@@ -322,7 +324,8 @@ def _add_verse(score: Score, verse: Verse, found: Annotations) -> None:
                 labels = _labels(tokens, DETAIL)
                 if name == "scheme":
                     labels = {
-                        line: Label([TextRun(one, "bold")], rhyme_colour(one)) for line, one in tokens.items()
+                        line: DrawnLabel([TextRun(one, "bold")], rhyme_colour(one))
+                        for line, one in tokens.items()
                     }
                 found.add(Row("vdata", verse.track, track, labels), meaning)
     rhymes = [tokens for track, tokens in _spines(score, "rhyme") if track in own]
@@ -332,7 +335,7 @@ def _add_verse(score: Score, verse: Verse, found: Annotations) -> None:
         for each in lines:
             found.syllables[each, verse.track] = (rhyme_colour(name), name[:4] * (each == lines[-1]))
         found.legend.setdefault(
-            "rhyme", Label([TextRun("word", "bold"), TextRun(name[:4], "raised")], rhyme_colour(name))
+            "rhyme", DrawnLabel([TextRun("word", "bold"), TextRun(name[:4], "raised")], rhyme_colour(name))
         )
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement
 
-from humcad.rendering.annotations import ABOVE, BELOW, CADENCE, Annotations, Label, Row
+from humcad.rendering.annotations import ABOVE, BELOW, CADENCE, Annotations, DrawnLabel, Row
 from humcad.rendering.lettering import TEXT_SIZE, TextRun, add_runs, runs_width, xml_safe
 from humcad.rendering.source import unmeasured
 from humcad.rendering.systems import MARGIN, Engraving, System
@@ -32,7 +32,7 @@ def _box(parent: Element, x: int, y: int, width: int, height: int, style: dict[s
     return SubElement(parent, "rect", style, x=str(x), y=str(y), width=str(width), height=str(height))
 
 
-def _write(parent: Element, label: Label, x: int, y: int, name: str) -> None:
+def _write(parent: Element, label: DrawnLabel, x: int, y: int, name: str) -> None:
     group = SubElement(parent, "g", {"data-label": name})
     if label.is_doubtful:
         _box(group, x - 40, y - TEXT_SIZE * 9 // 10, runs_width(label.runs) + 80, TEXT_SIZE * 6 // 5, _DOUBT)

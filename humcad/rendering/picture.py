@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, t
 
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import DATA
-from humcad.rendering.annotations import DETAIL, Annotations, Label, read_annotations
+from humcad.rendering.annotations import DETAIL, Annotations, DrawnLabel, read_annotations
 from humcad.rendering.engraver import Engraver
 from humcad.rendering.furniture import draw_time_signs, make_room, number_namesakes
 from humcad.rendering.lettering import TextRun, add_runs, runs_width, wrap, xml_safe
@@ -197,7 +197,7 @@ def _heading(score: Score, notes: Annotations, width: int) -> Strip:
     return Strip((-MARGIN, 0, width, bottom + _SMALL_SIZE // 2), _markup(list(root)), {}, (0, 0), [], {})
 
 
-def _add_legend(root: Element, legend: dict[str, Label], bottom: int, room: int) -> int:
+def _add_legend(root: Element, legend: dict[str, DrawnLabel], bottom: int, room: int) -> int:
     x = room
     for meaning, label in legend.items():
         runs = [*label.runs, TextRun(f" ({meaning})")]

@@ -13,7 +13,7 @@ from itertools import accumulate, groupby
 from humcad.humdrum.edit import Edit, Spine, write
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import DATA, GLOBAL, Piece
-from humcad.rendering.annotations import ABOVE, BELOW, DETAIL, SPINES, Annotations, Label, tracks_named
+from humcad.rendering.annotations import ABOVE, BELOW, DETAIL, SPINES, Annotations, DrawnLabel, tracks_named
 from humcad.rendering.lettering import TEXT_SIZE, runs_width, wide_letters, xml_safe
 from humcad.rendering.time_signs import TimeSigns
 from humcad.score.marking import Tokens, add_sign, plain_token
@@ -112,7 +112,7 @@ class Source:
         return f"L{self._numbers[line]}F{next(fields, 0)}"
 
 
-def _stand_in(label: Label | None) -> str:
+def _stand_in(label: DrawnLabel | None) -> str:
     """An `n` is half an em wide, and the `i` keeps the next label off."""
     return "n" * min(-(-2 * runs_width(label.runs) // TEXT_SIZE) if label else 0, 60) + "i"
 

@@ -20,7 +20,7 @@ def numbers(text: str) -> list[int]:
     return [int(float(number)) for number in _NUMBER.findall(text)]
 
 
-class Place(NamedTuple):
+class PagePlace(NamedTuple):
     system: int
     x: int
 
@@ -59,7 +59,7 @@ class Engraving:
         self.systems = [System(page) for page in pages]
         self.groups: dict[tuple[str, str], list[tuple[int, Element]]] = defaultdict(list)
         # For each tick, the best evidence of its place: a note, then a rest, then a bar's start.
-        self._anchors: dict[int, tuple[int, Place]] = {}
+        self._anchors: dict[int, tuple[int, PagePlace]] = {}
         for number, system in enumerate(self.systems):
             for measure in system.group.iterfind("g[@class='measure']"):
                 self._read_measure(number, measure)
@@ -80,7 +80,7 @@ class Engraving:
                         (max(parts), each) for each in child.iterfind(".//g[@class='meterSig']")
                     ]
         if left is not None and (name := _ID.match(measure.get("id", ""))):
-            self._anchor(times[self.source.line_at(int(name[3]))], 2, Place(number, left + _INTO_BAR))
+            self._anchor(times[self.source.line_at(int(name[3]))], 2, PagePlace(number, left + _INTO_BAR))
 
     def _read_groups(self, number: int, parent: Element) -> set[int]:
         """Returns the parts whose notes and rests are in it."""
@@ -101,13 +101,13 @@ class Engraving:
                 self.systems[number].drawn.append((x, time))
                 # A bar's rest is centred, and a grace note stands before its time.
                 if kind != "mrest" and source.takes_time(line):
-                    self._anchor(time, int(kind == "rest"), Place(number, x))
+                    self._anchor(time, int(kind == "rest"), PagePlace(number, x))
         return parts
 
-    def _anchor(self, time: int, rank: int, place: Place) -> None:
+    def _anchor(self, time: int, rank: int, place: PagePlace) -> None:
         self._anchors[time] = min(self._anchors.get(time, (rank, place)), (rank, place))
 
-    def place(self, line: int) -> Place:
+    def place(self, line: int) -> PagePlace:
         """Where the line's notes stand; if it has none, in proportion between its neighbours."""
         score = self.source.score
         time = score.times[line]
@@ -119,7 +119,7 @@ class Engraving:
             until = self._times[after]
             following = self._anchors[until][1]
             end = following.x if following.system == system else end
-        return Place(system, x + (end - x) * max(time - since, 0) // max(until - since, 1))
+        return PagePlace(system, x + (end - x) * max(time - since, 0) // max(until - since, 1))
 
     def stretches(self, first: int, last: int) -> list[tuple[int, int, int]]:
         """The (system, left, right) of each part of the passage from one line to another."""
