@@ -102,7 +102,7 @@ def add_song(
     slope = slopes(shared[near] @ weights["fine"] + aligned * factor, family[near] == family[song])
     gradient["fine"] += slope @ shared[near]
     gradient["aligned"] += slope * aligned @ per_note
-    for n in np.flatnonzero(abs(slope) > 0.004):
+    for n in np.flatnonzero(abs(slope) > 0.004).tolist():
         add_path(gradient, slope[n] * factor[n], search.aligner, song, table, n)
 
 

@@ -77,9 +77,6 @@ def measure(corpora, work):
         yield ("first quarter", name), {"songs": len(halves[0])} | scored(grouping, corpora)
         if not options:
             yield from by_firmness(table(grouping), family)
-    for name, paths in (("second quarter", halves[1]), ("both quarters", unseen)):
-        yield (
-            name,
-            {"songs": len(paths)} | scored(command("cadindex", "--families", stdin=stream(paths)), corpora),
-        )
+    grouping = command("cadindex", "--families", stdin=stream(halves[1]))
+    yield "second quarter", {"songs": len(halves[1])} | scored(grouping, corpora)
     yield from proposals(halves[0], family, work)
