@@ -16,8 +16,9 @@ _MOST_CHORDS_BACK = 6
 
 def approach(chords: Sequence[Chord], final: int) -> int:
     """The index of the last chord before `final` that has another root, or `final` where there is none."""
-    for index in reversed(range(max(final - _MOST_CHORDS_BACK, 0), final if chords[final].numeral else 0)):
-        if chords[index].tones and (chords[index].tones[0] - chords[final].tones[0]) % 12:
+    root = chords[final].root
+    for index in reversed(range(max(final - _MOST_CHORDS_BACK, 0), 0 if root is None else final)):
+        if chords[index].root not in (root, None):
             return index
     return final
 
@@ -29,7 +30,7 @@ def types_at(chords: Sequence[Chord], final: int, root_on_top: bool) -> list[str
     before = chords[start]
     if before is last or not before.numeral or not last.numeral:
         return []
-    first = before.numeral._replace(root=before.tones[0] - last.key.tonic)
+    first = before.numeral._replace(root=before.numeral.root + before.key.tonic - last.key.tonic)
     if before.numeral.root == DOMINANT:
         first = first._replace(target=before.key)  # a dominant stays one, though the key changes
     # After `V Ib I` the root position comes too late for a perfect cadence.

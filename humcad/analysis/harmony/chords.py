@@ -34,6 +34,11 @@ class Chord(NamedTuple):
         return spell(self.numeral, self.key.is_minor) if self.numeral else "?"
 
     @property
+    def root(self) -> int | None:
+        """The root's place on the circle of fifths, on which enharmonic roots are one."""
+        return (self.key.tonic + self.numeral.root) % 12 if self.numeral else None
+
+    @property
     def tones(self) -> tuple[int, ...]:
         """The root, third, fifth and so on, as places on the line of fifths."""
         return tuple(self.key.tonic + tone for tone in self.numeral.tones) if self.numeral else ()
@@ -57,7 +62,7 @@ class Chord(NamedTuple):
         return self._replace(key=key, numeral=numeral._replace(root=root, target=local if applied else None))
 
 
-class _Label(NamedTuple):
+class _HarmLabel(NamedTuple):
     line: int
     text: str
     confidence: float | None
@@ -71,11 +76,11 @@ def written_chords(score: Score) -> list[Chord]:
     track = score.analysis("harm")
     if track is None:
         return []
-    by_time: dict[int, _Label] = {}
+    by_time: dict[int, _HarmLabel] = {}
     for line, token in score.piece.tokens(track):
         # Of split spines the left one counts; a label on a grace note gives way to the next.
         if score.times[line] not in by_time or by_time[score.times[line]].line != line:
-            by_time[score.times[line]] = _Label(line, *split_confidence(token))
+            by_time[score.times[line]] = _HarmLabel(line, *split_confidence(token))
     labels = list(by_time.values())
     sounding = sounding_pitches(score, list(by_time))
     records = [(line, key) for line, token in score.piece.tokens(track, "*") if (key := _typed_key(token))]
@@ -109,12 +114,12 @@ def _best_reading(text: str, key: Key, sounding: set[int]) -> Numeral | None:
     return max(numerals, key=lambda numeral: sum(key.tonic + tone in sounding for tone in numeral.tones))
 
 
-def _in_force(records: list[tuple[int, Key]], labels: Sequence[_Label]) -> list[Key]:
+def _in_force(records: list[tuple[int, Key]], labels: Sequence[_HarmLabel]) -> list[Key]:
     lines, keys = [line for line, _ in records], [plain_key(key) for _, key in records]
     return [keys[max(bisect_left(lines, label.line) - 1, 0)] for label in labels]
 
 
-def _missing_keys(score: Score, labels: Sequence[_Label], sounding: Sequence[set[int]]) -> list[Key]:
+def _missing_keys(score: Score, labels: Sequence[_HarmLabel], sounding: Sequence[set[int]]) -> list[Key]:
     """The keys of labels before the spine's first key record: the score's, unless the notes say otherwise.
 
     An excerpt that `myank` cuts keeps the key record of `**kern`, and loses that of `**harm`.
