@@ -12,9 +12,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from humcad.analysis.catalogue.comparison import (
     Column,
-    Interval,
     SungNote,
     SungTune,
+    Transposition,
     correspondences,
     systems,
 )
@@ -55,7 +55,7 @@ def draw_comparison(songs: Sequence[NamedTune], engraver: Engraver, pixels: int)
     """The others are aligned with the first, and brought into its key."""
     tunes = [song.tune for song in songs]
     matches = list(correspondences(tunes[0], tunes[1:]))
-    intervals = [Interval(0, 0), *(match.interval for match in matches)]
+    intervals = [Transposition(0, 0), *(match.interval for match in matches)]
     moved = [[note.moved(by) for note in tune.notes] for tune, by in zip(tunes, intervals, strict=True)]
     width = pixels * UNITS_PER_PIXEL
     remarks = [f"in {_key_name(tunes[0])}"]
@@ -86,7 +86,7 @@ def _key_name(tune: SungTune) -> str:
     return f"{tonic} {_MODE_NAMES.get(tune.key.mode, tune.key.mode)}"
 
 
-def _transposition(interval: Interval) -> str:
+def _transposition(interval: Transposition) -> str:
     size = abs(interval.semitones)
     way = "up" if interval.semitones > 0 else "down"
     return f"moved {way} {size} semitone{'s' * (size > 1)}" if size else "at its own pitch"
@@ -102,14 +102,14 @@ def _wrapped(columns: list[Notes], width: int) -> Iterator[list[Notes]]:
 
 
 def _humdrum(columns: list[Notes], first: SungTune) -> str:
-    """The lowest staff is the leftmost spine. A tune that has no note here keeps its empty staff."""
+    """The lowest staff is the leftmost spine. A tune that has no note here has no staff."""
     pitches = sorted(note.midi for note in first.notes)
     clef = "*clefG2" if pitches[len(pitches) // 2] >= _LOWEST_FOR_TREBLE else "*clefF4"
     sharps = max(-7, min(first.key.tonic - MODES[first.key.mode], 7))
     order = range(6, 6 + sharps) if sharps > 0 else range(-2, -2 + sharps, -1)
     signature = f"*k[{''.join(pitch_class_name(fifths).lower() for fifths in order)}]"
     spines = []
-    for notes in reversed(list(zip(*columns, strict=True))):
+    for notes in reversed(list(filter(any, zip(*columns, strict=True)))):
         spines.append(
             ["**kern", clef, signature, *(token for note in notes for token in _tokens(note)), "*-"]
         )
@@ -136,7 +136,8 @@ def _syllable(note: SungNote | None) -> str:
 def _marked(strip: Strip, columns: list[Notes]) -> Strip:
     behind, over = Element("g"), Element("g")
     places = [x for _, x in strip.moments]
-    for row, (top, bottom) in enumerate(sorted(strip.staves.values())):
+    rows = [row for row, notes in enumerate(zip(*columns, strict=True)) if any(notes)]
+    for row, (top, bottom) in zip(rows, sorted(strip.staves.values()), strict=True):
         notes = [column[row] for column in columns]
         bars = [str(note.bar) for note in notes if note][:1]
         label = SubElement(over, "text", x=str(-MARGIN + 60), y=str((top + bottom + _TEXT_SIZE) // 2 - 50))

@@ -40,3 +40,13 @@ def test_it_needs_two_tunes():
     for stream, cause in ((["4c"], "from 2 to 26"), (["4c", "4r"], "has no notes")):
         done = run("cadview", "--compare", stdin="".join(humdrum(f"**kern {notes}") for notes in stream))
         assert (done.status, done.out) == (1, "") and cause in done.err
+
+
+def test_a_line_that_only_one_tune_has_stands_alone_under_its_letter():
+    lines = "{4c 4d 4e 4g 4a 4g 4e 2d} {4c 4e 4a 4g 4f 4e 4d 2c}"
+    longer = lines + " {8cc 8cc 8cc 8g 8g 8g 2cc}"
+    done = run(
+        "cadview", "--compare", stdin="".join(humdrum(f"**kern *C: *M4/4 {n}") for n in (lines, longer))
+    )
+    letters = ["".join(text.itertext()) for text in fromstring(done.out).iter(SVG + "text")]
+    assert "".join(letter for letter in letters if letter in ("A", "B")) == "AB" + "AB" * 2 + "B"

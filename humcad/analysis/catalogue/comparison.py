@@ -31,7 +31,7 @@ _FAR, _MOST_STRAYS = 5, 2
 Pairs = list[tuple[int, int]]
 
 
-class Interval(NamedTuple):
+class Transposition(NamedTuple):
     steps: int
     semitones: int
 
@@ -56,7 +56,7 @@ class SungNote(NamedTuple):
     def name(self) -> str:
         return pitch_class_name(to_fifths(self.step, self.alter), flat="b") + str(self.step // 7)
 
-    def moved(self, interval: Interval) -> "SungNote":
+    def moved(self, interval: Transposition) -> "SungNote":
         return self._replace(step=self.step + interval.steps, midi=self.midi + interval.semitones)
 
 
@@ -69,7 +69,7 @@ class SungTune(NamedTuple):
 class Correspondence(NamedTuple):
     """`pairs` are places in the first tune and in the other, which `interval` brings into the first's key."""
 
-    interval: Interval
+    interval: Transposition
     pairs: Pairs
 
 
@@ -111,10 +111,10 @@ def _tonic(song: SungTune) -> int:
     return song.notes[0].midi - int(song.tune.notes[0, 0])
 
 
-def _spelt(semitones: int, pairs: list[tuple[SungNote, SungNote]]) -> Interval:
+def _spelt(semitones: int, pairs: list[tuple[SungNote, SungNote]]) -> Transposition:
     """So that most notes of the same pitch get the same letter."""
     steps = Counter(own.step - other.step for own, other in pairs if own.midi - other.midi == semitones)
-    return Interval(max(steps, key=steps.__getitem__, default=round(semitones * 7 / 12)), semitones)
+    return Transposition(max(steps, key=steps.__getitem__, default=round(semitones * 7 / 12)), semitones)
 
 
 def _without_strays(pairs: Pairs, own: list[SungNote], other: list[SungNote]) -> Pairs:
@@ -143,7 +143,9 @@ def _with_gaps_filled(anchors: Pairs, own: list[SungNote], other: list[SungNote]
         in_one_line = any(set(tail) & set(head) for tail, head in zip(tails, heads, strict=True))
         for ours, theirs in [whole] if in_one_line else [tails, heads]:
             if ours and theirs and min(len(ours), len(theirs)) <= _LONGEST_GAP:
-                near = _paired([own[n].midi for n in ours], [other[n].midi for n in theirs])
+                near = list(_paired([own[n].midi for n in ours], [other[n].midi for n in theirs]))
+                if not near and ours is tails[0] and max(len(ours), len(theirs)) <= _LONGEST_CHANGE:
+                    near = [(-1, -1)]  # the two cadences
                 pairs += [(ours[a], theirs[b]) for a, b in near]
     return sorted(pairs)
 

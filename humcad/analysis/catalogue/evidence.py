@@ -35,7 +35,7 @@ class Pairs(NamedTuple):
     second: Integers
 
 
-class Evidence(NamedTuple):
+class PairEvidence(NamedTuple):
     """A row for each of the `pairs`. `closeness` is by the alignment alone, and about 1 for a copy."""
 
     pairs: Pairs
@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
     of_words: Floats
 
 
-def gather_evidence(songs: Collection, weights: Weights) -> Evidence:
+def gather_evidence(songs: Collection, weights: Weights) -> PairEvidence:
     """The songs must have notes."""
     search = PairSearch(songs, weights)
     pairs, shared = search.shortlist()
@@ -54,7 +54,7 @@ def gather_evidence(songs: Collection, weights: Weights) -> Evidence:
     # Tunes in even notes, such as hymns, agree in rhythm and meter whether they are related or not.
     evenness = np.bincount(songs.song, songs.slowing == 0) / songs.sizes
     of_tunes = np.column_stack([shared, aligned, *np.sort(evenness[np.array(pairs)], axis=0), scale])
-    return Evidence(pairs, aligned[:, 0], of_tunes, search.shared_words(pairs))
+    return PairEvidence(pairs, aligned[:, 0], of_tunes, search.shared_words(pairs))
 
 
 class PairSearch:

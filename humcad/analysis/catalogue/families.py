@@ -46,7 +46,7 @@ def find_families(
 ) -> list[Membership]:
     """For each tune. `known` has each one's family, or "". The order of the tunes settles ties."""
     known = known or [""] * len(tunes)
-    ties = _Ties(tunes)
+    ties = _Relations(tunes)
     groups = ties.groups(known, TIGHTNESS if tightness is None else tightness)
     names = _name_families(groups, known, ties)
     members = defaultdict(list)
@@ -66,7 +66,7 @@ def find_families(
     ]
 
 
-class _Ties:
+class _Relations:
     """What binds the songs. `tune` is each song's number among the distinct tunes; None without notes."""
 
     def __init__(self, tunes: Sequence[Tune]) -> None:
@@ -130,7 +130,7 @@ def _row(matrix: sparse.csr_array, row: int) -> list[tuple[int, float]]:
     return list(zip(matrix.indices[entries].tolist(), matrix.data[entries].tolist(), strict=True))
 
 
-def _name_families(groups: list[list[int]], known: Sequence[str], ties: _Ties) -> list[str]:
+def _name_families(groups: list[list[int]], known: Sequence[str], ties: _Relations) -> list[str]:
     names, given = list(known), set(known)
     fresh = (name for number in count(1) if (name := "new " * any(given) + str(number)) not in given)
     for group in sorted(groups, key=len, reverse=True):

@@ -14,7 +14,14 @@ from scipy.special import expit
 
 from humcad.analysis.catalogue import likeness
 from humcad.analysis.catalogue.alignment import Weights
-from humcad.analysis.catalogue.evidence import Evidence, Floats, Pairs, common_notes, gather_evidence, ranks
+from humcad.analysis.catalogue.evidence import (
+    Floats,
+    PairEvidence,
+    Pairs,
+    common_notes,
+    gather_evidence,
+    ranks,
+)
 from humcad.analysis.catalogue.tunes import Collection, Integers
 from humcad.models.storage import load
 
@@ -50,7 +57,7 @@ def log_odds(networks: Weights, name: str, rows: Floats) -> Floats:
     return hidden @ networks[f"{name}.output"] + networks[f"{name}.output_bias"]
 
 
-def in_context(evidence: Evidence, alone: Floats, count: int) -> Floats:
+def in_context(evidence: PairEvidence, alone: Floats, count: int) -> Floats:
     """For each pair: its log odds alone, and how they stand among those of each of its songs."""
     first, second = evidence.pairs
     alone = np.clip(alone, -_SURE, _SURE)

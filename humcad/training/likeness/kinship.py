@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPClassifier
 
 from humcad.analysis.catalogue import likeness
 from humcad.analysis.catalogue.alignment import Weights
-from humcad.analysis.catalogue.evidence import Evidence, Floats, gather_evidence
+from humcad.analysis.catalogue.evidence import Floats, PairEvidence, gather_evidence
 from humcad.analysis.catalogue.kinship import in_context, log_odds
 from humcad.analysis.catalogue.tunes import Collection, Integers, Tune
 from humcad.models.storage import Arrays, Stored, load, save
@@ -38,7 +38,7 @@ Family = Sequence[Tune]
 
 
 class Example(NamedTuple):
-    evidence: Evidence
+    evidence: PairEvidence
     family: Integers
 
     @property
