@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from humcad.formats.notation import SideToken
 from humcad.theory.pitch import LETTERS, pitch_class_name, to_fifths
@@ -39,6 +40,30 @@ _KIND = "|".join(map(re.escape, sorted(_KINDS, key=len, reverse=True)))
 _DEGREE = r"(?:add|sus|no|[-+#b])[#b]?\d\d?|sus"
 _SYMBOL = re.compile(rf"\(?([A-G][#b]?)({_KIND})((?:\(?(?:{_DEGREE})\)?){{0,4}})(?:/([A-Ga-g][#b]?))?\)?")
 _ACCIDENTALS = str.maketrans("♭♯♮", "b#n")
+_TOKEN = re.compile(r"([A-G][#-]*) ([A-Za-z0-9-]+)(?:\((.*)\))?(?:/([A-G][#-]*))?")
+
+
+class ChordSymbol(NamedTuple):
+    root: str
+    kind: str
+    degrees: list[str]
+    bass: str
+
+    @property
+    def text(self) -> str:
+        """As a lead sheet has it.
+
+        >>> split_symbol("B- minor-seventh(b9)/D-").text
+        'B♭m7(b9)/D♭'
+        """
+        root, bass = (name.replace("-", "♭").replace("#", "♯") for name in (self.root, self.bass))
+        suffix = _SUFFIXES.get(self.kind, " " + self.kind).split("|")[0]
+        return root + suffix + "".join(f"({degree})" for degree in self.degrees) + (bass and "/" + bass)
+
+
+def split_symbol(token: str) -> ChordSymbol | None:
+    match = _TOKEN.fullmatch(token)
+    return match and ChordSymbol(match[1], match[2], match[3].split(",") if match[3] else [], match[4] or "")
 
 
 def chord_symbol(root: str, kind: str, degrees: Iterable[str] = (), bass: str = "") -> SideToken:

@@ -4,6 +4,8 @@ from typing import Any
 
 from music21 import converter, harmony, roman, stream
 
+from humcad.formats.chord_symbols import NO_CHORD
+
 
 def music21_scores(documents: list[str]) -> Any:
     """A Score for one, else an Opus."""
@@ -17,6 +19,6 @@ def _with_numerals(score: Any) -> Any:
     for symbol in score.recurse().getElementsByClass(harmony.NoChord):
         named, _, figure = symbol.chordKindStr.rpartition(": ")
         key = named.replace("♭", "-").replace("♯", "#") or key
-        if figure.lstrip("#b")[:1] in tuple("IViNFGv"):
+        if figure != NO_CHORD.token and figure.lstrip("#b")[:1] in tuple("IViNFGv"):
             symbol.romanNumeral = roman.RomanNumeral(figure, key)
     return score

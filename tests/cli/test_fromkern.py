@@ -166,3 +166,22 @@ def test_what_cannot_be_printed_is_named():
         "fromkern: not written: **mine",
         "fromkern: not written: the order of the sections",
     ]
+
+
+@pytest.mark.parametrize("to", ["musicxml", "mei"])
+def test_chord_symbols_and_figures_survive_at_their_times(to):
+    text = (
+        "**kern\t**fb\t**kern\t**mxhm\n*M3/4\t*\t*M3/4\t*\n=1\t=1\t=1\t=1\n"
+        "2.C\t.\t4e\tB- minor-seventh(b9)/D-\n.\t6 4\t2f\t.\n=2\t=2\t=2\t=2\n"
+        "2G\t-7 x #\t4g\tN.C.\n.\t6\\\t4a\tF# major(add9)\n4A\t.\t4b\t.\n==\t==\t==\t==\n*-\t*-\t*-\t*-\n"
+    )
+
+    def timed(text, spine):
+        score = Score.from_text(text)
+        found = score.piece.tokens(score.analysis(spine))
+        return [(score.position(score.times[line]), token) for line, token in found]
+
+    for spine in "fb", "mxhm":
+        assert timed(back(text, to), spine) == timed(text, spine)
+    symbols = humcad.read(text).to_music21().recurse().getElementsByClass("ChordSymbol")
+    assert [symbol.root().name for symbol in symbols if symbol.pitches] == ["B-", "F#"]

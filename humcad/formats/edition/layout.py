@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from humcad.formats.edition.labels import PrintedLabel, analysis_labels, phrase_brackets
 from humcad.formats.edition.sounds import print_staves
+from humcad.formats.edition.symbols import other_chord_words, printed_chords, printed_figures
 from humcad.humdrum.errors import InputError
 from humcad.score.dynamics import Marking, read_dynamics, read_words
 from humcad.score.engraving import ClefSign, barline_signs, clef_signs, ending_passes, meter_symbols, tempi
@@ -24,6 +25,7 @@ HAIRPINS = ("crescendo", "diminuendo")
 _ACCENTS = {"sforzando": "sf", "fortepiano": "fp"}
 _USUAL_CLEFS = {"treble": ClefSign("G", 2), "bass": ClefSign("F", 4)}
 _WRITTEN_SPINES = {"kern", "text", "silbe", "dynam", "dyn", "harm", "cadence", "texture", "rhyme", "scheme"}
+_WRITTEN_SPINES |= {"mxhm", "fb"}
 
 
 class PrintedMeasure(NamedTuple):
@@ -71,6 +73,8 @@ class Edition:
         self.slurs = slurs(score)
         self.syllables = _syllables(score)
         self.brackets = phrase_brackets(score)
+        self.chords = printed_chords(score)
+        self.figures = printed_figures(score)
         markings = [(top, mark) for top, *_ in self.players for mark in self._dynamics(top)]
         self.hairpins = [(part, mark) for part, mark in markings if mark.name in HAIRPINS]
         self.labels = [
@@ -84,6 +88,7 @@ class Edition:
                 for part in range(len(score.parts))
                 for tick, text in read_words(score, part)
             ),
+            *other_chord_words(score),
             *analysis_labels(score),
         ]
 

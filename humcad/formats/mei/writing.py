@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
+from humcad.formats.chord_symbols import NO_CHORD
 from humcad.formats.edition.labels import NUMERAL
 from humcad.formats.edition.layout import Edition
 from humcad.formats.edition.markup import MODE_NAMES, add, document
@@ -12,6 +13,7 @@ from humcad.score.score import Score
 
 _BAR_STYLES = {"double": "dbl", "final": "end", "hidden": "invis"}
 _LABEL_TAGS = {NUMERAL: "harm", "dynamic": "dynam"}
+_FIGURE_SIGNS = str.maketrans("-#n", "♭♯♮")
 _ORNAMENTS = {
     "fermata": ("fermata", ""),
     "trill": ("trill", ""),
@@ -120,6 +122,12 @@ class _DocumentWriter:
             kind = "" if label.kind in ("words", "dynamic") else label.kind
             tag = _LABEL_TAGS.get(label.kind, "dir")
             self._control(tag, label.part, label.tick, place=label.placement, type=kind).text = label.text
+        for tick, part, symbol in edition.chords:
+            self._control("harm", part, tick, place="above").text = symbol.text if symbol else NO_CHORD.token
+        for tick, part, figures in edition.figures:
+            stack = add(self._control("harm", part, tick, place="below"), "fb")
+            for figure in figures:
+                add(stack, "f", "".join(figure).translate(_FIGURE_SIGNS))
         for part, start, end in edition.brackets:
             self._control("bracketSpan", part, start, end, func="analytical", type="phrase", lform="solid")
         for part, (start, end, name) in edition.hairpins:

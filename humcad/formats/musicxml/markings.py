@@ -142,4 +142,4 @@ def read_figures(figures: Element) -> SideToken | None:
         before, after = (_FIGURE_SIGNS.get(figure.findtext(tag, ""), "") for tag in ("prefix", "suffix"))
         text = before + figure.findtext("figure-number", "") + after
         found.append(text or "_" * (figure.find("extend") is not None))
-    return figured_bass(found) if found else None
+    return figured_bass(found) if any(found) else None

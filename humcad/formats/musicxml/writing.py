@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from math import gcd
 from xml.etree.ElementTree import Element
 
@@ -10,6 +11,7 @@ from humcad.formats.edition.markup import MODE_NAMES, add, document
 from humcad.formats.edition.sounds import PrintedSound
 from humcad.formats.musicxml.directions import PlacedSign, bracket_signs, direction, label_signs, locate
 from humcad.formats.musicxml.note_writing import NoteWriter
+from humcad.formats.musicxml.symbol_writing import figured_bass, harmony
 from humcad.score.engraving import ClefSign
 from humcad.score.score import Score
 
@@ -68,6 +70,10 @@ class _ScoreWriter:
                     yield PlacedSign(tick, part, _clef(Element("attributes"), clef, self._staff_number(part)))
         for tick, tempo in edition.tempi.items():
             yield PlacedSign(tick, len(edition.staves) - 1, Element("sound", tempo=f"{tempo:g}"))
+        for tick, part, symbol in edition.chords:
+            yield PlacedSign(tick, part, harmony(symbol))
+        for tick, part, figures in edition.figures:
+            yield PlacedSign(tick, part, figured_bass(figures))
         yield from label_signs(edition.labels)
         yield from bracket_signs(edition.brackets)
         for part, (start, end, name) in edition.hairpins:
@@ -102,11 +108,26 @@ class _ScoreWriter:
     ) -> None:
         """A staff's first voice fills the bar and takes the signs, each before the note it falls on."""
         for sound in sounds:
+            own = []
             while signs and signs[-1].tick < sound.onset + max(sound.duration, 1):
-                self._sign(measure, signs.pop(), sound.onset, staff)
+                own.append(signs.pop())
+            for sign in own:
+                if sign.element.tag != "figured-bass":
+                    self._sign(measure, sign, sound.onset, staff)
+            self._figures(measure, [sign for sign in own if sign.element.tag == "figured-bass"], sound)
             self.notes.write(measure, sound, voice, staff)
         while signs:
             self._sign(measure, signs[-1], signs.pop().tick, staff)
+
+    def _figures(self, measure: Element, signs: list[PlacedSign], sound: PrintedSound) -> None:
+        """Figures have no offset: those of one note follow each other by their durations."""
+        timed = [(sign.tick, sign.element) for sign in signs]
+        if timed and timed[0][0] > sound.onset:
+            timed.insert(0, (sound.onset, figured_bass([])))
+        for (start, element), (end, _) in pairwise([*timed, (sound.onset + sound.duration, measure)]):
+            if timed[1:] and end > start:
+                add(element, "duration", (end - start) // self.unit)
+            measure.append(element)
 
     def _sign(self, measure: Element, sign: PlacedSign, now: int, staff: int) -> None:
         if sign.element.tag in ("harmony", "direction"):
