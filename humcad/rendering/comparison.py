@@ -12,9 +12,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from humcad.analysis.catalogue.comparison import (
     Column,
+    KeyShift,
     SungNote,
     SungTune,
-    Transposition,
     correspondences,
     systems,
 )
@@ -55,7 +55,7 @@ def draw_comparison(songs: Sequence[NamedTune], engraver: Engraver, pixels: int)
     """The others are aligned with the first, and brought into its key."""
     tunes = [song.tune for song in songs]
     matches = list(correspondences(tunes[0], tunes[1:]))
-    intervals = [Transposition(0, 0), *(match.interval for match in matches)]
+    intervals = [KeyShift(0, 0), *(match.interval for match in matches)]
     moved = [[note.moved(by) for note in tune.notes] for tune, by in zip(tunes, intervals, strict=True)]
     width = pixels * UNITS_PER_PIXEL
     remarks = [f"in {_key_name(tunes[0])}"]
@@ -86,7 +86,7 @@ def _key_name(tune: SungTune) -> str:
     return f"{tonic} {_MODE_NAMES.get(tune.key.mode, tune.key.mode)}"
 
 
-def _transposition(interval: Transposition) -> str:
+def _transposition(interval: KeyShift) -> str:
     size = abs(interval.semitones)
     way = "up" if interval.semitones > 0 else "down"
     return f"moved {way} {size} semitone{'s' * (size > 1)}" if size else "at its own pitch"

@@ -31,7 +31,7 @@ _FAR, _MOST_STRAYS = 5, 2
 Pairs = list[tuple[int, int]]
 
 
-class Transposition(NamedTuple):
+class KeyShift(NamedTuple):
     steps: int
     semitones: int
 
@@ -56,7 +56,7 @@ class SungNote(NamedTuple):
     def name(self) -> str:
         return pitch_class_name(to_fifths(self.step, self.alter), flat="b") + str(self.step // 7)
 
-    def moved(self, interval: Transposition) -> "SungNote":
+    def moved(self, interval: KeyShift) -> "SungNote":
         return self._replace(step=self.step + interval.steps, midi=self.midi + interval.semitones)
 
 
@@ -69,7 +69,7 @@ class SungTune(NamedTuple):
 class Correspondence(NamedTuple):
     """`pairs` are places in the first tune and in the other, which `interval` brings into the first's key."""
 
-    interval: Transposition
+    interval: KeyShift
     pairs: Pairs
 
 
@@ -111,18 +111,20 @@ def _tonic(song: SungTune) -> int:
     return song.notes[0].midi - int(song.tune.notes[0, 0])
 
 
-def _spelt(semitones: int, pairs: list[tuple[SungNote, SungNote]]) -> Transposition:
+def _spelt(semitones: int, pairs: list[tuple[SungNote, SungNote]]) -> KeyShift:
     """So that most notes of the same pitch get the same letter."""
     steps = Counter(own.step - other.step for own, other in pairs if own.midi - other.midi == semitones)
-    return Transposition(max(steps, key=steps.__getitem__, default=round(semitones * 7 / 12)), semitones)
+    return KeyShift(max(steps, key=steps.__getitem__, default=round(semitones * 7 / 12)), semitones)
 
 
 def _without_strays(pairs: Pairs, own: list[SungNote], other: list[SungNote]) -> Pairs:
     """Skipping is nearly free, so a note or two of a line may have been paired far from the rest of it."""
     strays = set()
     for side, notes in enumerate((own, other)):
-        for _, group in groupby(pairs, lambda pair: notes[pair[side]].line):
-            line = list(group)
+        by_line = defaultdict(list)
+        for pair in pairs:
+            by_line[notes[pair[side]].line].append(pair)
+        for line in by_line.values():
             far = [n for n in range(1, len(line)) if line[n][1 - side] - line[n - 1][1 - side] > _FAR]
             for part in (line[start:stop] for start, stop in pairwise([0, *far, len(line)])):
                 if len(part) <= _MOST_STRAYS and 2 * len(part) < len(line):
@@ -131,7 +133,7 @@ def _without_strays(pairs: Pairs, own: list[SungNote], other: list[SungNote]) ->
 
 
 def _with_gaps_filled(anchors: Pairs, own: list[SungNote], other: list[SungNote]) -> Pairs:
-    """A gap that runs over the end of a line in both tunes is filled from each side, as far as its line goes."""
+    """A gap over the end of a line in both tunes is filled from each side, as far as its line goes."""
     pairs = list(anchors)
     for before, after in pairwise([(-1, -1), *anchors, (len(own), len(other))] if anchors else []):
         whole, tails, heads = [], [], []
