@@ -2,8 +2,8 @@
 
 Rows of the input and output run sequence after sequence. A layer's weights have the shape
 (2 directions, inputs + hidden + 1 for the bias, 4 * hidden), with the gates in the order input, forget,
-output, candidate. The first three gates are `(1 + tanh(z)) / 2`, a sigmoid of `2z`, so that a single
-`tanh` serves all four.
+output, candidate. The first three gates are a sigmoid of `2z`, and the candidate is `tanh(z)`, which is that
+sigmoid stretched. So a single `exp` serves all four, in half the time of numpy's `tanh`.
 """
 
 from typing import NamedTuple
@@ -14,11 +14,14 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
+# As arrays, since numpy converts a Python number anew in every call.
+_ONE, _TWO, _MINUS_TWO = (np.array(number, np.float32) for number in (1, 2, -2))
+
 
 class Packing(NamedTuple):
     """The rows in the order of their time steps, longest sequence first, in each direction.
 
-    `places` is the way back: each row's two places in `rows`, taken as flat.
+    `places` is the way back: each row's two places among the outputs, which run by step, then by direction.
     """
 
     rows: Indices
@@ -41,34 +44,50 @@ def pack(lengths: Indices) -> Packing:
     time, rank = np.nonzero(np.arange(lengths.max(initial=0))[:, None] < lengths[order])
     sequence = order[rank]
     rows = np.stack([starts[sequence] + time, starts[sequence] + lengths[sequence] - 1 - time])
-    bounds = [0, *np.cumsum(np.bincount(time)).tolist()]
+    stops = np.cumsum(np.bincount(time))
+    bounds = np.append(0, stops)
     places = np.empty(rows.shape[::-1], np.intp)
-    places[rows, np.arange(2)[:, None]] = np.arange(rows.size).reshape(rows.shape)
-    return Packing(rows, places, list(zip(bounds, bounds[1:], strict=False)))
+    places[rows[0], 0] = 2 * bounds[time] + rank
+    places[rows[1], 1] = bounds[time] + stops[time] + rank
+    return Packing(rows, places, list(zip(bounds.tolist(), stops.tolist(), strict=False)))
 
 
+@np.errstate(over="ignore", under="ignore")  # a gate is then quite shut, or quite open
 def bilstm(weights: Floats, inputs: Floats, packing: Packing, tape: list[Step] | None = None) -> Floats:
     """Each row's forward and backward state, side by side. Training passes a `tape` to fill."""
     count, width, size = *inputs.shape, weights.shape[2] // 4
     most = packing.steps[0][1] if packing.steps else 0
-    joined = np.empty((2, count, width + size + 1), np.float32)
-    joined[:, :, :width] = inputs.take(packing.rows, axis=0)
-    joined[:, :, -1] = 1
-    outputs = np.empty((2, count, size), np.float32)
+    outputs = np.empty((2 * count, size), np.float32)
     hidden = cell = np.zeros((2, most, size), np.float32)
-    by_gate = np.ascontiguousarray(weights.reshape(2, -1, 4, size).transpose(2, 0, 1, 3))
+    joined = np.ones((2, most, width + size + 1), np.float32)
+    by_gate = np.multiply(weights.reshape(2, -1, 4, size).transpose(2, 0, 1, 3), _MINUS_TWO, order="C")
+    given, recurrent = joined[:, :, :width], joined[:, :, width:-1]
     for start, stop in packing.steps:
-        now, before = joined[:, start:stop], cell[:, : stop - start]
-        now[:, :, width:-1] = hidden[:, : stop - start]
-        gates = now @ by_gate
-        np.tanh(gates, out=gates)
-        opened = gates[:3]
-        opened *= 0.5
-        opened += 0.5
-        cell = gates[1] * before
-        cell += gates[0] * gates[3]
-        squashed = np.tanh(cell)
-        hidden = np.multiply(gates[2], squashed, out=outputs[:, start:stop])
+        if stop - start < most:
+            most = stop - start
+            joined, given, recurrent, hidden, cell = (
+                each[:, :most] for each in (joined, given, recurrent, hidden, cell)
+            )
+        given[...] = inputs.take(packing.rows[:, start:stop], 0)
+        recurrent[...] = hidden
+        gates = joined @ by_gate
+        _over_one_plus_exp(_ONE, gates)
+        candidate = gates[3]
+        candidate += candidate
+        candidate -= _ONE
+        before, cell = cell, gates[1] * cell
+        cell += gates[0] * candidate
+        squashed = cell * _MINUS_TWO
+        _over_one_plus_exp(_TWO, squashed)
+        squashed -= _ONE
+        hidden = np.multiply(gates[2], squashed, outputs[2 * start : 2 * stop].reshape(2, most, size))
         if tape is not None:
-            tape.append(Step(now, gates, before, squashed))
-    return outputs.reshape(-1, size).take(packing.places, axis=0).reshape(count, 2 * size)
+            tape.append(Step(joined.copy(), gates, before, squashed))
+    return outputs.take(packing.places, 0).reshape(count, 2 * size)
+
+
+def _over_one_plus_exp(numerator: Floats, values: Floats) -> None:
+    """In place, `numerator / (1 + exp(values))`."""
+    np.exp(values, values)
+    values += _ONE
+    np.divide(numerator, values, values)
