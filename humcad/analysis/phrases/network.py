@@ -186,7 +186,9 @@ def pass_messages(sent: Floats, inputs: Inputs) -> Floats:
 def mean_of_others(values: Floats, groups: Groups) -> Floats:
     others = groups.sums(values).take(groups.of_note, axis=0)
     others -= values
-    others /= groups.others.repeat(values.shape[1]).reshape(values.shape)
+    # Whole rows of divisors, since numpy is slow to spread one number over a short row.
+    divisors = np.arange(-1, groups.size_of_note.max(), dtype=np.float32).clip(1)
+    others /= divisors.repeat(values.shape[1]).reshape(len(divisors), -1).take(groups.size_of_note, axis=0)
     return others
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from humcad.analysis.phrases.cues import Column
 
 _SCRAMBLE = np.int64(0x2545F4914F6CDD1D)
+_SALT = np.int64(0x61C8864680B583EB)
 
 
 class Groups(NamedTuple):
@@ -17,25 +18,27 @@ class Groups(NamedTuple):
     of_note: Column
     size_of_note: Column
 
-    @property
-    def others(self) -> Column:
-        """How many other notes share each note's group, but at least 1."""
-        return np.maximum(self.size_of_note - 1, 1, dtype=np.float32)
-
     def sums(self, values: Column) -> Column:
         """Each group's sum of float32 rows of even width, which as complex numbers are half the work."""
-        rows = values.take(self.order, axis=0).view(np.complex64)
-        return np.add.reduceat(rows, self.starts).view(np.float32)
+        pairs = np.ascontiguousarray(values).view(np.complex64)
+        sums = np.zeros((len(self.starts), pairs.shape[1]), np.complex64)
+        for total, column in zip(sums.T, pairs.T, strict=True):
+            np.add.at(total, self.of_note, column)
+        return sums.view(np.float32)
 
 
 def group_by(keys: Column) -> Groups:
     order = keys.argsort()
-    in_order = keys[order]
-    opens = np.ones(len(keys), bool)
-    opens[1:] = in_order[1:] != in_order[:-1]
-    of_note = np.empty(len(keys), np.intp)
-    of_note[order] = opens.cumsum() - 1
-    return Groups(order, opens.nonzero()[0], of_note, np.bincount(of_note)[of_note])
+    return _runs(order, keys[order])
+
+
+def _runs(order: Column, sorted_keys: Column) -> Groups:
+    opens = np.ones(len(order) + 1, bool)
+    np.not_equal(sorted_keys[1:], sorted_keys[:-1], out=opens[1:-1])
+    bounds = opens.nonzero()[0]
+    of_note = np.empty(len(order), np.intp)
+    of_note[order] = opens[:-1].cumsum() - 1
+    return Groups(order, bounds[:-1], of_note, (bounds[1:] - bounds[:-1]).take(of_note))
 
 
 def combine(left: Column, right: Column) -> Column:
@@ -59,6 +62,7 @@ class Songs:
         self.unique = self.note + (1 << 62)
         self.first = self.starts[self.song]
         self.last = self.first + lengths[self.song] - 1
+        self._salt = self.song * _SALT
         self._outside: dict[int, Column] = {}
 
     def shift(self, values: Column, by: int, beyond: Column | float) -> Column:
@@ -73,10 +77,10 @@ class Songs:
         return shifted
 
     def total(self, values: Column) -> Column:
-        return np.add.reduceat(values, self.starts, dtype=np.float64)[self.song]
+        return np.add.reduceat(values, self.starts, dtype=np.float64).repeat(self.lengths)
 
     def mean(self, values: Column) -> Column:
-        return self.total(values) / self.lengths[self.song]
+        return (np.add.reduceat(values, self.starts, dtype=np.float64) / self.lengths).repeat(self.lengths)
 
     def median(self, values: Column) -> Column:
         return values[np.lexsort((values, self.song))[(self.first + self.last) // 2]]
@@ -92,7 +96,11 @@ class Songs:
 
     def groups(self, keys: Column) -> Groups:
         """The notes of one song that have the same key."""
-        return group_by(self.song << 40 | combine(keys, keys) & (1 << 40) - 1)
+        # With each note's number in the low bits of its hash, a sort does the work of the slower argsort.
+        bits = len(keys).bit_length()
+        packed = (keys + self._salt) * _SCRAMBLE >> bits << bits | self.note
+        packed.sort()
+        return _runs(packed & (1 << bits) - 1, packed >> bits)
 
     def links(self, places: Column, distances: list[Column | int]) -> list[Column]:
         """For each distance, the note that lies exactly so much later and the one so much earlier.
