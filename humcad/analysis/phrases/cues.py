@@ -3,16 +3,20 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, groupby
+from struct import pack
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from humcad.score.bars import Bar, ends_section
+from humcad.score.bars import ends_section
 from humcad.score.melody import Melody
+from humcad.score.meter import Meter
 from humcad.score.tokens import SLUR_END, SLUR_START
 
 Column = NDArray[Any]
+
+_SLUR = SLUR_START | SLUR_END
 
 NO_BARLINE, BARLINE, DOUBLE_BARLINE, REPEAT_BARLINE = range(4)
 UNKNOWN_MODE, MAJOR, MINOR = range(3)
@@ -53,18 +57,13 @@ def read_note_cues(melodies: Sequence[Melody]) -> NoteCues:
     keys = np.array(runs)
     tonic, minor = keys[:, :2].repeat(keys[:, 2], axis=0).T
 
-    # Ticks are far below 2**53 in all but contrived pieces, so floats hold them exactly.
-    described = chain.from_iterable(_describe(melody.score.bars) for melody in melodies)
-    bars = np.fromiter(described, np.float64).reshape(-1, 7)
-    bar = np.empty(len(onset), np.intp)
-    first_note = first_bar = 0
-    for melody, length in zip(melodies, lengths, strict=True):
-        starts, notes = melody.score.bar_starts, slice(first_note, first_note + length)
-        bar[notes] = bars[first_bar : first_bar + len(starts), 0].searchsorted(onset[notes], "right")
-        bar[notes] += first_bar - 1
-        first_note, first_bar = first_note + length, first_bar + len(starts)
-    _, downbeat, count, bar_length, beat, compound, _ = bars[bar].T
-    strongest = np.maximum.reduceat(bars[:, -1], bar)
+    bars = _Bars(melodies)
+    # Complex numbers sort as pairs, here of melody and tick, so one search finds every bar's first note.
+    number = np.arange(len(melodies))
+    firsts = (number.repeat(lengths) + 1j * onset).searchsorted(number.repeat(bars.counts) + 1j * bars.start)
+    bar = np.arange(len(firsts)).repeat(np.diff(firsts, append=len(onset)))
+    bar_length, beat = bars.length[bar], bars.beat[bar]
+    strongest = np.maximum.reduceat(bars.closing, bar)
     crosses = np.append(bar[1:] != bar[:-1], True)
     crosses[np.cumsum(lengths) - 1] = False
 
@@ -74,36 +73,46 @@ def read_note_cues(melodies: Sequence[Melody]) -> NoteCues:
         midi=_joined(melody.midi for melody in melodies),
         degree=_joined(melody.fifths for melody in melodies) - tonic,
         mode=minor + MAJOR,
-        bars=count + (onset - downbeat) / bar_length,
+        bars=bars.before[bar] + (onset - bars.downbeat[bar]) / bar_length,
         beats=np.where(beat > 0, np.rint(bar_length / np.maximum(beat, 1)), 0).astype(np.int64),
         beat_length=beat / resolution,
-        compound=compound > 0,
-        barline=(crosses * strongest).astype(np.int64),
+        compound=bars.compound[bar] > 0,
+        barline=crosses * strongest,
         fermata=_flags(melody.fermata for melody in melodies),
         slurred=_flags(map(_slurred, melodies)),
     )
 
 
-def _joined(lists: Iterable[Iterable[int]]) -> Column:
-    return np.fromiter(chain.from_iterable(lists), np.int64)
+def _joined(lists: Iterable[Sequence[int]]) -> Column:
+    return np.frombuffer(b"".join(pack(f"{len(each)}q", *each) for each in lists), np.int64)
 
 
 def _flags(lists: Iterable[list[bool]]) -> Column:
     return np.frombuffer(b"".join(map(bytes, lists)), bool)
 
 
-def _describe(bars: list[Bar]) -> list[int]:
-    """Start, downbeat, whole bars before, length, beat, compound and closing barline of each bar."""
-    numbers: list[int] = []
-    count = reach = length = 0
-    for start, end, _, meter, offset, _, closing in bars:
-        if reach > offset:  # otherwise this bar completes the one before
-            count += -(-reach // length)
-        reach = offset + end - start
-        length = meter.length if meter else max(reach, 1)
-        beat, compound = (meter.beat, meter.is_compound) if meter else (0, False)
-        numbers += (start, start - offset, count, length, beat, compound, _barline(closing))
-    return numbers
+class _Bars:
+    """The bars of all the melodies, in ticks. `before` counts the whole bars before each in its melody."""
+
+    def __init__(self, melodies: Sequence[Melody]) -> None:
+        own = [melody.score.bars for melody in melodies]
+        self.counts = np.array(list(map(len, own)))
+        starts, ends, _, meters, offsets, _, closings = zip(*chain.from_iterable(own), strict=True)
+        self.start, end, offset, self.closing = _joined(
+            [starts, ends, offsets, list(map(_barline, closings))]
+        ).reshape(4, -1)
+        runs = np.array([(*_measure(meter), len(list(run))) for meter, run in groupby(meters)])
+        length, self.beat, self.compound = runs[:, :3].repeat(runs[:, 3], axis=0).T
+        self.downbeat = self.start - offset
+        reach = end - self.downbeat
+        self.length = np.where(length > 0, length, reach.clip(1))
+        # A bar that starts as far into the meter as the one before came only completes it.
+        passed = np.append(0, -(-reach // self.length)[:-1] * (reach[:-1] > offset[1:])).cumsum()
+        self.before = passed - passed[self.counts.cumsum() - self.counts].repeat(self.counts)
+
+
+def _measure(meter: Meter | None) -> tuple[int, int, bool]:
+    return (meter.length, meter.beat, meter.is_compound) if meter else (0, 0, False)
 
 
 @lru_cache(maxsize=4096)
@@ -120,7 +129,7 @@ def _slurred(melody: Melody) -> list[bool]:
     flags = melody.score.events.flags
     opened = -1
     for note, (first, last) in enumerate(zip(melody.event, melody.last_event, strict=True)):
-        if signs := flags[first] | flags[last]:
+        if signs := (flags[first] | flags[last]) & _SLUR:
             closes = signs & SLUR_END and opened >= 0
             if closes:
                 slurred[opened:note] = [True] * (note - opened)

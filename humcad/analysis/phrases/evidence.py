@@ -31,9 +31,12 @@ class Evidence(NamedTuple):
 
     def add(self, name: str, values: Column, low: int, high: int, known: Column | None = None) -> None:
         """A category from whole numbers, which are clipped, with one more value for where none is known."""
-        category = np.minimum(np.maximum(values, low), high) - low
+        # Bounds of the values' own type spare numpy a slow check of their range.
+        kind = values.dtype.type if values.dtype != bool else np.int8
+        category = values.clip(kind(low), kind(high)).astype(np.int8)
+        category -= low - (known is not None)
         if known is not None:
-            category = (category + 1) * known
+            category *= known
         self.categories[name] = category, high - low + 1 + (known is not None)
 
     def profiles(self, songs: Songs) -> Column:
@@ -189,18 +192,13 @@ def _lyrics(evidence: Evidence, lyrics: LyricCues, songs: Songs) -> None:
     evidence.add_ratio("share_of_rhymes", songs.mean(lyrics.rhyme > 0), 2, -10, -4)
 
     for cue_name, cue in ("rhyme", lyrics.rhyme), ("ending", lyrics.ending):
-        alike = songs.groups(np.where(cue > 0, cue, songs.unique))
+        alike = songs.groups(cue, among=cue > 0)
         evidence.add(f"{cue_name}_partners", alike.size_of_note, 1, 4, cue > 0)
         evidence.groups.append(alike)
     word = np.where(sung, lyrics.word, songs.unique)
     following = songs.shift(word, 1, 0)
     for name, words in ("word", word), ("word_pair", combine(word, following)), ("next_word", following):
-        evidence.add(
-            f"{name}_recurrences",
-            songs.groups(np.where(lyrics.ends_word, words, songs.unique)).size_of_note,
-            1,
-            3,
-        )
+        evidence.add(f"{name}_recurrences", songs.groups(words, among=lyrics.ends_word).size_of_note, 1, 3)
 
     # Without lyrics, every note counts as a syllable.
     syllables = songs.running_count((lyrics.sung == SYLLABLE) | (songs.total(sung) == 0))

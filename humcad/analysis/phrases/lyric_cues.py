@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, count, repeat, takewhile
+from itertools import chain, count, repeat
 from struct import Struct
 from typing import NamedTuple
 from zlib import crc32
@@ -63,9 +63,13 @@ def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> Lyri
             rhymes.update(
                 zip(map(notes.__getitem__, tokens), map(names.__getitem__, tokens.values()), strict=True)
             )
+    if len(sizes) == 1:
+        none, never = np.zeros_like(songs.note), np.zeros(len(songs.note), bool)
+        return LyricCues(none, never, none, none, none, never, none, none, none)
 
-    note_of = np.array(syllable_notes)
-    word_of = np.arange(len(sizes)).repeat(sizes)
+    note_of = np.fromiter(syllable_notes, np.intp)
+    counts = np.fromiter(sizes, np.intp)
+    word_of = np.arange(len(counts)).repeat(counts)
     struck = np.zeros(len(songs.note), np.intp)
     struck[note_of[1:]] = np.arange(1, len(note_of))
     syllable = np.maximum.accumulate(struck)
@@ -78,9 +82,9 @@ def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> Lyri
     ends_word = in_last_syllable & (songs.note + 1 == stops)
 
     table = np.frombuffer(b"".join(traits), np.int64).reshape(len(traits), -1)
-    function_word, text, suffix, _, punctuation, ending = table[word].T
+    function_word, text, suffix, _, punctuation, ending = table.take(word, axis=0).T
     capital = np.zeros(len(struck), bool)
-    capital[note_of[np.cumsum(sizes) - sizes][table[:, 3] > 0]] = True
+    capital[note_of[counts.cumsum() - counts][table[:, 3] > 0]] = True
     # A rhyme that was typed on any note of a word counts at the word's end.
     rhyme_of_word = np.zeros(len(sizes), np.int64)
     rhyme_of_word[word[list(rhymes)]] = list(rhymes.values())
@@ -118,8 +122,10 @@ def _traits(text: str, written: str, code: str | None) -> bytes:
     capital = punctuation = 0
     if written != text:
         capital = next(filter(str.isalpha, written), "").isupper()
-        trailing = takewhile(lambda sign: not sign.isalnum(), reversed(written))
-        punctuation = max((_PUNCTUATION.get(sign, 0) for sign in trailing), default=0)
+        for sign in reversed(written):
+            if sign.isalnum():
+                break
+            punctuation = max(punctuation, _PUNCTUATION.get(sign, 0))
     ending = _hash(f"{vowel[2]} {vowel[1]}") if vowel else 0
     word, suffix = _hash(f"{code} {letters}"), _hash(f"{code} -{letters[-2:]}")
     return _TRAITS.pack(function_word, word, suffix, capital, punctuation, ending)

@@ -169,7 +169,7 @@ def logits(
         mixed = read @ mixing[: read.shape[1]]
         mixed += received @ mixing[read.shape[1] : -1]
         mixed += mixing[-1]
-        np.maximum(mixed, 0, out=mixed)
+        mixed.clip(0, np.inf, out=mixed)  # twice as fast as np.maximum
         state += mixed
         if tape is not None:
             tape.append(Stage(steps, read, sent, received, mixed))
@@ -184,6 +184,8 @@ def pass_messages(sent: Floats, inputs: Inputs) -> Floats:
 
 
 def mean_of_others(values: Floats, groups: Groups) -> Floats:
+    if len(groups.starts) == len(values):
+        return np.zeros_like(values)
     others = groups.sums(values).take(groups.of_note, axis=0)
     others -= values
     # Whole rows of divisors, since numpy is slow to spread one number over a short row.

@@ -94,8 +94,12 @@ class Songs:
         """The last flagged note at or before each, else the song's first note."""
         return np.maximum.accumulate(np.where(flags, self.note, self.first))
 
-    def groups(self, keys: Column) -> Groups:
-        """The notes of one song that have the same key."""
+    def groups(self, keys: Column, among: Column | None = None) -> Groups:
+        """The notes of one song that have the same key. A note that is not `among` those flagged is alone."""
+        if among is not None:
+            if not among.any():
+                return Groups(self.note, self.note, self.note, np.ones_like(self.note))
+            keys = np.where(among, keys, self.unique)
         # With each note's number in the low bits of its hash, a sort does the work of the slower argsort.
         bits = len(keys).bit_length()
         packed = (keys + self._salt) * _SCRAMBLE >> bits << bits | self.note

@@ -44,6 +44,8 @@ class SungVerse:
 def sung_verses(melody: Melody, language: str | None = None) -> list[SungVerse]:
     """Every verse with words."""
     score = melody.score
-    parts = parts_of(melody)
+    if not score.verses:
+        return []
+    parts = parts_of(melody) if len(score.parts) > 1 else {melody.part}
     verses = (SungVerse(score, verse, language) for verse in score.verses if verse.part in parts)
     return [verse for verse in verses if verse.words]
