@@ -18,7 +18,7 @@ def test_the_gradient_predicts_the_change_in_the_loss(name):
     melodies = [read_melody(Score.from_text(text)) for text in texts]
     readings = read(melodies, [sung_verses(melody) for melody in melodies])
     random = np.random.default_rng(0)
-    weights, vocabulary, _ = new_network(readings, random)
+    weights, vocabulary, *_ = new_network(readings, random)
     inputs = prepare(readings.notes, readings.lyrics, readings.lengths, vocabulary)
     labels = (random.random(len(inputs.word)) < 0.2).astype(np.float32)
 
