@@ -37,7 +37,7 @@ def duet(lower, upper, names=("Cello", "Violin")):
         ("the phrase with the most notes", [(4, "phrase 2")]),
         ("how many notes in each phrase", [(0, "3"), (4, "4"), (8, "3")]),
         ("what is the range of the second phrase", [(4, "D4 to A4, perfect fifth")]),
-        ("what scale degree does the first line end on", [(2, "5")]),
+        ("what scale degree does the first line end on", [(2, "5 (dominant)")]),
         ("how long is the last note", [(10, "minim")]),
         ("what key is it in", [(0, "C major")]),
         ("what is the final", [(10, "C4")]),

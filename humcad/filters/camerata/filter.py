@@ -20,7 +20,7 @@ from humcad.query.search.parts import MissingPart, labels_of
 from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.sheet import Sheet
 from humcad.query.spine import spine_records
-from humcad.query.tree import Query
+from humcad.query.tree import Note, Pattern, Query, Within
 from humcad.score.marking import Tokens, colour, colour_again
 from humcad.score.score import Score
 
@@ -71,6 +71,14 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
             self._guessed_part |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
         self._searched = True
+        if (
+            self.counts
+            and self.query.counts
+            and (notes := _notes_among(sheet, self.query.pattern, passages)) > len(passages)
+        ):
+            self.notice(
+                f"notes that start and end together count as one; one by one there are {notes}", score
+            )
         if "chords" in vars(sheet) and sheet.has_harm:
             from humcad.analysis.harmony.chords import unread_notice
 
@@ -138,6 +146,13 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
                 ", ".join(dict.fromkeys(labels[part] for part in parts)),
                 name_of(sheet, passage),
             )
+
+
+def _notes_among(sheet: Sheet, pattern: Pattern, passages: list[Passage]) -> int:
+    """How many noteheads a query for single notes has found."""
+    while isinstance(pattern, Within):
+        pattern = pattern.item
+    return len(events_of(passages) - sheet.heads.keys()) if isinstance(pattern, Note) else 0
 
 
 def _crotchets(ticks: int, resolution: int) -> Notation:

@@ -13,12 +13,13 @@ A part or a range of bars that ends a list holds for all of it, unless an earlie
 
 from humcad.query import tree
 from humcad.query.parsing import terms
-from humcad.query.parsing.cursor import Cursor, Lead
+from humcad.query.parsing.cursor import GLUE, Cursor, Lead
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.joining import chain, either, listed, simultaneous, whole, without
 from humcad.query.parsing.leads import can_start
 from humcad.query.parsing.meaning import Description
 from humcad.query.parsing.phrases import PhraseReader
+from humcad.query.parsing.rewriting import fits
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import Gap, Link, Pattern, Query
 
@@ -57,7 +58,7 @@ def _settings_last(tokens: list[Token]) -> list[Token]:
     rest = tokens[last + 1 :]
     if not rest:
         raise tokens[-1].error("something has to follow {}")
-    if not any(terms.readings_of(token, "") for token in before):
+    if all(fits(token, GLUE) for token in before):
         return rest
     return [*before, tokens[last]._replace(kind="comma"), *rest]
 
@@ -138,11 +139,11 @@ class _ClauseReader:
             cursor.at = start
             return None
         gap = gap or self._gap()
-        side = self._relation()
+        side, turn = self._relation(), self._turn()
         item = self.together()
-        link = Link(gap or self._gap(last=True), tied=word.value == "tied", slurred=word.value == "slurred")
-        if turn := cursor.take("turn"):
-            link = link._replace(turn=turn.value)
+        link = Link(
+            gap or self._gap(last=True), tied=word.value == "tied", slurred=word.value == "slurred", turn=turn
+        )
         if side is not None:
             link = link._replace(
                 direction=(-side if word.kind == "after" else side) or None, same_pitch=not side
@@ -161,6 +162,13 @@ class _ClauseReader:
         cursor.tokens[cursor.at + len(words)] = token._replace(kind="note", value="note")
         side: int = token.value
         return side
+
+    def _turn(self) -> int:
+        """Takes "in the opposite direction" out of the next item, since it is said of the link."""
+        tokens = self.cursor.tokens
+        places = (at for at in range(self.cursor.at, len(tokens)) if fits(tokens[at], "turn|then|after"))
+        at = next(places, None)
+        return int(tokens.pop(at).value) if at is not None and tokens[at].kind == "turn" else 0
 
     def _gap(self, last: bool = False) -> Gap | None:
         cursor = self.cursor

@@ -6,7 +6,7 @@ from humcad.query.parsing.rewriting import fits
 from humcad.query.parsing.scanner import Token
 
 PREPOSITIONS = "in|on|of|with|at|from|ending|during|within|lasting"
-_GLUE = PREPOSITIONS + "|article|link|either|mark_word|immediately"
+GLUE = PREPOSITIONS + "|article|link|either|mark_word|immediately"
 
 
 class Lead(NamedTuple):
@@ -48,7 +48,7 @@ class Cursor:
     def lead(self, ahead: int = 0, also: str = "") -> Lead:
         """The prepositions, articles and light verbs from a place on, with any of the kinds in `also`."""
         stop = ahead
-        while self.sees(f"{_GLUE}|{also}", stop):
+        while self.sees(f"{GLUE}|{also}", stop):
             stop += 1
         return Lead(tuple(self.tokens[self.at + ahead : self.at + stop]), self.peek(stop), self.at + stop + 1)
 

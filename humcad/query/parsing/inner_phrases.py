@@ -9,6 +9,7 @@ from humcad.query.parsing.cursor import Lead
 from humcad.query.parsing.joining import whole
 from humcad.query.parsing.leads import negated
 from humcad.query.parsing.meaning import Description
+from humcad.query.parsing.rewriting import fits
 
 # Reads the inner phrase after skipping so many tokens. A bare one leaves parts, bars and beats to its host.
 Read = Callable[[int, bool], Description | None]
@@ -31,11 +32,9 @@ def _model(host: Host, lead: Lead, read: Read) -> list[object] | None:
     """As in "an inversion of the opening motif"."""
     if lead.preposition != "of" or not any(isinstance(each, term.Transformation) for each in host):
         return None
-    if not (inner := read(0, True)) or lead.has("not"):
+    if not (inner := read(0, not fits(lead.token, "bars"))) or lead.has("not"):
         return []
-    return [
-        term.Model(OPENING_MOTIF if inner.pattern in (tree.Run("melody"), tree.AllMusic()) else whole(inner))
-    ]
+    return [term.Model(OPENING_MOTIF if whole(inner) == tree.Run("melody") else whole(inner))]
 
 
 def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:

@@ -206,7 +206,7 @@ NOTES = RewritingPass(
     P("length", "dotted length", _dotted),
     P("pitch", "pitch number|article? size=8? above pitch", _from_middle_c),
     P("pitch", "written pitch", lambda how, pitch: _written(pitch, how)),
-    P("link", "written", lambda how: how.value if how.value == "written" else None),
+    P("link", "written", lambda how: how.value if how.text.lower() in ("written", "sounding") else None),
     P("test", "test mark_word|tone", first),
     P("dynamic", "dynamic mark_word|passage", first),
     P("named", "pitch|degree quality|mode !ordinal|size|number", lambda root, mode: (root.value, mode.value)),
@@ -279,7 +279,7 @@ NOTES = RewritingPass(
     ),
     P(
         "size",
-        "compare article? quality=perfect? ordinal|size",
+        "compare article? quality=perfect? ordinal|size !instrument|part|note",
         lambda side, _, __, n: _sizes(side.value, n, True),
     ),
     P("size", "bound article? ordinal|size", lambda side, _, n: _sizes(side.value, n, False)),

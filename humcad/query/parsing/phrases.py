@@ -88,14 +88,12 @@ class PhraseReader:
         if kind == "extreme":
             after = self.cursor.lead(lead.end - self.cursor.at)
             return not after.words and can_start(after)
-        is_member = any(
-            isinstance(each.value, tree.NoteRole) and "chord" in each.value.name for each in terms
-        )
+        needs_one = any(_needs_an_object(each.value) for each in terms)
         is_during = lead.preposition == "during" and kind != "dynamic"
         return (
             kind in ("rank", "section", "pattern", "wholly")
             or is_during
-            or (is_member and lead.preposition == "of")
+            or (needs_one and lead.preposition == "of")
         )
 
     def _inner_terms(self, terms: list[Term], lead: Lead) -> list[Term]:
@@ -119,6 +117,13 @@ class PhraseReader:
             self._inner[at, bare] = found, cursor.at
             cursor.at = resume
         return self._inner[at, bare]
+
+
+def _needs_an_object(value: object) -> bool:
+    """As "the third of" and "a repeat of" do."""
+    return isinstance(value, term.Transformation) or (
+        isinstance(value, tree.NoteRole) and "chord" in value.name
+    )
 
 
 def _own_terms(terms: list[Term], next_token: Token | None) -> int:

@@ -17,6 +17,7 @@ from humcad.query.tree import (
     Half,
     Interval,
     Length,
+    Mark,
     NoteRole,
     Pattern,
     Ranked,
@@ -24,6 +25,8 @@ from humcad.query.tree import (
     Section,
 )
 
+_UNISON = Interval((1, 1), melodic=False)
+_FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
 _MEMBERS = "ordinal=3|ordinal=5|ordinal=7"
 _MEMBER_NAMES = {3: "third", 5: "fifth", 7: "seventh"}
@@ -34,6 +37,9 @@ _MOTIF = "melody=motif|melody=motive|melody=theme|melody=figure|melody=subject|m
 _RANKED = (
     "pitch|degree|length|note|rest|chord|cadence|test|numeral|harmony|named|device|section|line|bar|melody|shape"
     "|extreme|imitation|passage|count|ordinal|size|motion|texture|tuplet|lyric|pattern|word|aspect|dynamic|consecutive|repeated|voice_role"
+)
+_AFTER_SOLFA = (
+    "pitch|comma|then|after|to|edge|in|on|or|and|length|dotted|against|close|accidental|during|with"
 )
 _FEWEST_FIFTHS_IN_A_CIRCLE = 3
 
@@ -135,7 +141,7 @@ IDIOMS = RewritingPass(
     P("resolution", "link link? resolution !to", last),
     P(
         "link",
-        "pitch >article|number|section|line|instrument|ordinal|all_parts|not|position|either|bar|link",
+        f"pitch !{_AFTER_SOLFA}",
         _auxiliary,
     ),
     P("wholly", "exactly >length|dotted|step|leap|test|pitch|direction|width", first),
@@ -148,7 +154,7 @@ IDIOMS = RewritingPass(
     P(
         "short_interval",
         "<part<link article repeated=same note !times|number",
-        lambda *_: Interval((1, 1), melodic=False),
+        lambda *_: _UNISON,
     ),
     P(
         "degree",
@@ -161,6 +167,26 @@ IDIOMS = RewritingPass(
         _beyond_the_tonic,
     ),
     P("above", "direction above >pitch", lambda way, side: side.value if way.value == side.value else None),
+    P("short_interval", "<and<instrument<link article repeated=same note !times|number", lambda *_: _UNISON),
+    P(
+        "short_interval",
+        "<and<article<instrument<link article repeated=same note !times|number",
+        lambda *_: _UNISON,
+    ),
+    P("short_interval", "mode=chromatic width=1", lambda *_: Interval((1, 1), "augmented", melodic=True)),
+    P("short_interval", "mode=diatonic width=1", lambda *_: Interval((2, 2), "minor", melodic=True)),
+    P("test", "link? link? not link? belong article key !of", lambda *_: _FOREIGN),
+    P("test", "link? link? not link? belong >article>key>of", lambda *_: _FOREIGN),
+    P("doubling", "in size=1 or in? size=8", lambda *_: "doubling"),
+    P("doubling", "in size=8 or in? size=1", lambda *_: "doubling"),
+    P("transformation", "texture=homorhythmic >link=as", lambda _: "rhythm"),
+    P("transformation", "repeated=same melody|note|passage? >link=as", lambda *_: "repetition"),
+    P("transformation", "repeated=repeat >of", lambda _: "repetition"),
+    P("transformation", "repeated=identical >to", lambda _: "repetition"),
+    P("of", "<transformation link=as|to", first),
+    P("device", "word link? link? link? in|with? article? device=melisma", last),
+    P("filler", "<interval between article number=2 >hand|note|instrument>note|edge|in", lambda *_: ""),
+    P("filler", "<link|pitch article=the number=2? part", lambda _, __, word: "" if word.plural else None),
     P("above", "device=voice_crossing above", last),
     P(
         "edge_of",

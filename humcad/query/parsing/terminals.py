@@ -86,7 +86,7 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
     tokens = [
         token for token, following in pairs if token.kind != "comma" or not fits(following, "comma|edge")
     ]
-    return _with_case(_without_asides(tokens))
+    return _in_a_progression(_with_case(_without_asides(tokens)))
 
 
 def _without_asides(tokens: list[Token]) -> list[Token]:
@@ -192,3 +192,15 @@ def _with_case(tokens: list[Token]) -> list[Token]:
                     value=harmony._replace(quality="major third" if upper else "minor third")
                 )
     return tokens
+
+
+def _in_a_progression(tokens: list[Token]) -> list[Token]:
+    """In "a ii-V-I progression", a numeral without figures is in any position, with a seventh or without."""
+    if not any(token.kind == "progression" for token in tokens):
+        return tokens
+    return [
+        token._replace(value=token.value._replace(seventh=None, inversion=None))
+        if token.kind == "numeral" and not token.text.lower().strip("iv")
+        else token
+        for token in tokens
+    ]

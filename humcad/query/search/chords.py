@@ -105,6 +105,8 @@ def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
             notes = tuple(n for n in scope.heard(start, end) if sheet.events.fifths[n] in chord.tones)
             if scope.is_placed and len({sheet.events.fifths[n] for n in notes}) < len(chord.tones) - 1:
                 continue
+            if isinstance(harmony.root, tree.Pitch) and not (sheet.has_harm or notes[2:]):
+                continue
             if harmony.lacking and not _lacks(scope, chord, harmony.lacking, notes):
                 continue
             blocks = _blocks(scope, notes, start, passes) if harmony.tests else [(start, end, notes)]

@@ -192,7 +192,11 @@ def _melismas(scope: Scope) -> Iterator[Passage]:
     from humcad.query.search.lyrics import melismas
 
     pool = set(scope.pool)
-    return (scope.melody(notes) for notes in melismas(scope.sheet) if pool.issuperset(notes))
+    return (
+        scope.melody(notes)._replace(name=f"melisma on {text}")
+        for text, notes in melismas(scope.sheet)
+        if pool.issuperset(notes)
+    )
 
 
 def _sung(scope: Scope, syllables: bool) -> Iterator[Passage]:

@@ -1,6 +1,7 @@
 """Words and the notes to which they are sung, whatever their case, accents and punctuation."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 
 from humcad.analysis.lyrics.words import last_note_lines, read_words
@@ -26,13 +27,13 @@ def notes_sung_to(sheet: Sheet, lyric: Lyric) -> set[int]:
     return {note for notes in _settings(sheet, lyric) for note in notes}
 
 
-def melismas(sheet: Sheet) -> Iterator[list[int]]:
-    """The notes of each syllable that is sung to more than one."""
+def melismas(sheet: Sheet) -> Iterator[tuple[str, list[int]]]:
+    """The text and notes of each syllable that is sung to more than one."""
     for verse in sheet.score.verses:
-        for _, first, last in _units(sheet, verse, syllables=True, melismas=True):
+        for text, first, last in _units(sheet, verse, syllables=True, melismas=True):
             notes = _notes(sheet, verse, first, last)
             if len({sheet.events.onset[n] for n in notes if n not in sheet.heads}) > 1:
-                yield notes
+                yield text, notes
 
 
 def sung_units(scope: Scope, syllables: bool) -> Iterator[Passage]:
@@ -81,7 +82,13 @@ def rhyming_words(scope: Scope, lyrics: list[Lyric]) -> Iterator[Passage]:
             for text, first, last in _units(sheet, verse, False, True)
             if last in classes
         ]
-        wanted = {name for text, _, _, name in words if not given or _letters(text) in given}
+        # A word that is only repeated is no rhyme.
+        different = Counter(name for _, name in {(text, name) for text, _, _, name in words})
+        wanted = {
+            name
+            for text, _, _, name in words
+            if different[name] > 1 and (not given or _letters(text) in given)
+        }
         for text, first, last, name in words:
             notes = _notes(sheet, verse, first, last)
             if name in wanted and _letters(text) not in given and notes and allowed.issuperset(notes):

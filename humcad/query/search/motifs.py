@@ -46,6 +46,7 @@ def find_restatements(
                     notes != model
                     and _SHIFTED.get(wanted.name) in (None, bool(shift))
                     and _has_shape(sheet, notes, shapes)
+                    and (wanted.name != "rhythm" or _is_placed_alike(sheet, notes, model))
                 ):
                     found.append(scope.melody(notes))
     return scope.keep(found)
@@ -68,9 +69,17 @@ def _shape(sheet: Sheet, notes: list[int]) -> Shape:
     )
 
 
+def _is_placed_alike(sheet: Sheet, notes: list[int], model: list[int]) -> bool:
+    """On the same beat of the bar, and with a last note of the same length."""
+    onset, duration = sheet.events.onset, sheet.events.duration
+    return (
+        len({(sheet.score.position(onset[each[0]])[1], duration[each[-1]]) for each in (notes, model)}) == 1
+    )
+
+
 def _has_shape(sheet: Sheet, notes: list[int], shapes: set[Shape]) -> bool:
     steps, gaps = _shape(sheet, notes)
-    return (steps, gaps) in shapes or (steps, ()) in shapes
+    return not shapes.isdisjoint([(steps, gaps), (steps, ()), ((), gaps)])
 
 
 def _transformed(name: str, steps: tuple[int, ...], gaps: tuple[float, ...]) -> Iterator[Shape]:
@@ -78,6 +87,8 @@ def _transformed(name: str, steps: tuple[int, ...], gaps: tuple[float, ...]) -> 
     turned = tuple(-step for step in steps)
     if name == "retrograde":
         yield turned[::-1], ()
+    elif name == "rhythm":
+        yield (), gaps
     else:
         for stretch in _STRETCHES.get(name, (1,)):
             yield turned if name == "inversion" else steps, tuple(gap * stretch for gap in gaps)

@@ -136,11 +136,12 @@ def find_doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
         pairs = [each for each in pairs if len({sheet.events.fifths[n] for n in each.first}) == 1]
     runs = _chained(sheet, pairs)
     direction = interval and interval.direction
+    # Two parts that meet on one note are in unison there.
+    is_unison = interval and interval.sizes == (1, 1)
     return [
         run._replace(name=_doubling_name(sheet, run))
         for run in outermost(runs)
-        if _moves_on(sheet, run)
-        and note_count(sheet, run) >= doubling.fewest_notes
+        if (is_unison or (_moves_on(sheet, run) and note_count(sheet, run) >= doubling.fewest_notes))
         and (
             not direction
             or (sheet.events.midi[run.last[0]] - sheet.events.midi[run.first[0]]) * direction > 0

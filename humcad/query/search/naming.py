@@ -12,6 +12,8 @@ from humcad.theory.intervals import interval_name
 from humcad.theory.keys import Key
 from humcad.theory.pitch import pitch_class_name
 
+_DEGREES = {"1": "tonic", "2": "supertonic", "3": "mediant", "4": "subdominant", "5": "dominant"}
+_DEGREES |= {"6": "submediant", "7+": "leading note"}
 _MOST_LISTED = 16
 _MODES = {"ion": "Ionian", "dor": "Dorian", "phr": "Phrygian", "lyd": "Lydian", "mix": "Mixolydian"}
 _MODES |= {"aeo": "Aeolian", "loc": "Locrian"}
@@ -116,4 +118,9 @@ def degree_name(sheet: Sheet, passage: Passage) -> str:
     degrees = (
         in_force(sheet.keys, events.onset[n], sheet.keys[0][1]).degree_name(events.fifths[n]) for n in notes
     )
-    return _cut_short(list(degrees), " ")
+    names = list(degrees)
+    return (
+        f"{names[0]} ({_DEGREES[names[0]]})"
+        if len(names) == 1 and names[0] in _DEGREES
+        else _cut_short(names, " ")
+    )

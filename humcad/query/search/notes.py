@@ -1,5 +1,6 @@
 """The notes and rests that pass a query's tests and lie in its places."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from humcad.query import tree
@@ -232,6 +233,12 @@ def _plucking(sheet: Sheet, part: int) -> list[tuple[int, bool]]:
     return sorted((time, "pizz" in text) for time, text in words if "pizz" in text or "arco" in text)
 
 
+def _hand_named(name: str) -> list[str]:
+    return [
+        side for side in ("right", "left") if re.search(rf"\b({side}.hand|{side[0]}\.?h)\b", name.lower())
+    ]
+
+
 def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
     events, staves = sheet.events, sheet.staves
     match place:
@@ -240,7 +247,13 @@ def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
 
             if isinstance(place, tree.Part):
                 parts = set(staves_of(place, staves))
-            elif not (parts := {n for n, staff in enumerate(staves) if staff.hand == place.side}):
+            elif not (
+                parts := {
+                    n
+                    for n, staff in enumerate(staves)
+                    if place.side in (staff.hand, *_hand_named(staff.name))
+                }
+            ):
                 raise MissingPart(f"{place.side} hand", staves)
             return lambda n: events.part[n] in parts
         case tree.Clef(name):

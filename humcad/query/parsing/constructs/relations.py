@@ -38,12 +38,18 @@ _UNISON = (1, 1)
 
 @RELATIONS
 def unison(
-    interval: InIntervals | Size,
+    interval: InIntervals | Size | DoublingWord,
     players: VoiceCount | AllParts | PassageWord | TextureKind,
     _nouns: list[PassageWord | AtOnce],
 ) -> Pattern | None:
     """Of a whole ensemble, unison and octaves are one texture."""
-    sizes = interval.sizes if isinstance(interval, InIntervals) else interval
+    sizes = (
+        interval.sizes
+        if isinstance(interval, InIntervals)
+        else (8, 8)
+        if isinstance(interval, str)
+        else interval
+    )
     if sizes != _UNISON and (sizes != (8, 8) or not isinstance(players, AllParts | VoiceCount)):
         return None
     found = TexturePattern("unison", Count(*players) if isinstance(players, VoiceCount) else None)
@@ -147,7 +153,9 @@ def handover(
 
 
 @RELATIONS
-def restatement(how: Transformation | Repeated, model: Model | Ready | MelodyWord) -> Pattern | None:
+def restatement(
+    how: Transformation | Repeated, model: Model | Ready | MelodyWord, _noun: tree.Section | None
+) -> Pattern | None:
     if isinstance(model, MelodyWord) and isinstance(how, Repeated):
         return tree.Device("repeated figure")
     pattern = OPENING_MOTIF if isinstance(model, MelodyWord) else model.pattern
