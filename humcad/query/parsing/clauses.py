@@ -13,6 +13,7 @@ A part or a range of bars that ends a list holds for all of it, unless an earlie
 
 from humcad.query import tree
 from humcad.query.parsing import terms
+from humcad.query.parsing.constructs.relations import OPENING_MOTIF
 from humcad.query.parsing.cursor import GLUE, Cursor, Lead
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.joining import chain, either, listed, simultaneous, whole, without
@@ -33,7 +34,7 @@ def read_query(tokens: list[Token]) -> Query:
     counts, names = "count" in frames, "what" in frames or tokens[0].text.lower() == "how long"
     tokens = [_as_asked(token) for token in tokens] if names else tokens
     pattern = _ClauseReader(_settings_last(tokens)).query()
-    pattern = tree.Section("full bar") if counts and repr(pattern) == repr(tree.Section("bar")) else pattern
+    pattern = _as_counted(pattern) if counts else pattern
     tally = _tallied(pattern) if counts else None
     return Query(tally or pattern, counts and not tally, names or bool(tally))
 
@@ -61,6 +62,15 @@ def _settings_last(tokens: list[Token]) -> list[Token]:
     if all(fits(token, GLUE) for token in before):
         return rest
     return [*before, tokens[last]._replace(kind="comma"), *rest]
+
+
+def _as_counted(pattern: Pattern) -> Pattern:
+    """An upbeat is not counted as a bar, and a motif is counted wherever it returns."""
+    if isinstance(pattern, tree.Section) and pattern.name == "bar":
+        return tree.Section("full bar")
+    return (
+        tree.Either((pattern, tree.Restatement("return", pattern))) if pattern == OPENING_MOTIF else pattern
+    )
 
 
 def _tallied(pattern: Pattern) -> Pattern | None:

@@ -10,7 +10,7 @@ from humcad.query.parsing.constructs.relations import RELATIONS
 from humcad.query.parsing.ensembles import in_parts, names_several
 from humcad.query.parsing.modifiers import MODIFIERS
 from humcad.query.parsing.rules import Rule
-from humcad.query.parsing.terms import AtOnce, When, Where, conditions
+from humcad.query.parsing.terms import AllParts, AtOnce, When, Where, conditions
 from humcad.query.tree import AllMusic, CadencePattern, Conditions, InKey, Pattern
 
 # The first that leaves no term over is the meaning. The last takes none.
@@ -54,7 +54,13 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
         return None
     together = any(isinstance(term, AtOnce) for term in left)
     placed, shared = in_parts(pattern, places, together)
-    return Description(placed, shared, conditions(times), together=together and not names_several(places))
+    return Description(
+        placed,
+        shared,
+        conditions(times),
+        together=together
+        and not (names_several(places) or any(isinstance(term, AllParts) for term in terms)),
+    )
 
 
 def _with_own_key(pattern: Pattern, terms: list[object]) -> tuple[Pattern, list[object]]:

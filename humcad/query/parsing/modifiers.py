@@ -178,6 +178,11 @@ def at_a_dynamic(item: Pattern, dynamics: list[Loudness]) -> Pattern:
 
 
 @MODIFIERS
+def with_all_parts(item: AllMusic, _word: AllParts) -> Pattern:
+    return tree.Tutti(item)
+
+
+@MODIFIERS
 def measured(item: Pattern, aspect: Aspect) -> Pattern:
     return tree.Measured(_notes(item), aspect)
 

@@ -128,6 +128,10 @@ def _sizes(side: int, size: Token, strict: bool) -> tuple[int, int]:
     return (size.value + strict, WIDEST) if side > 0 else (1, size.value - strict)
 
 
+def _octaves_or_more(side: Token, number: Token, size: Token) -> tuple[int, int]:
+    return _sizes(side.value, size._replace(value=7 * number.value + 1), side.kind == "compare")
+
+
 def _apart(_: Token | None, quality: Token | None, size: Token, __: Token) -> Interval:
     if size.kind == "width":
         return Interval(None, quality and quality.value, size.value, False)
@@ -251,6 +255,9 @@ NOTES = RewritingPass(
         ),
     ),
     P("shape", "<direction chord=triad", lambda _: "arpeggio"),
+    P("shape", "<direction<named chord=triad", lambda _: "arpeggio"),
+    P("size", "compare|bound number size=8", _octaves_or_more),
+    P("size", "number size=8 >apart|leap|above|shift", lambda n, _: 7 * n.value + 1),
     P("harmony", "ordinal=6 chord", lambda *_: Harmony(seventh=False, inversion=1)),
     P(
         "numeral",

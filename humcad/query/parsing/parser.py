@@ -122,8 +122,8 @@ def _parse(text: str, names: Collection[str]) -> Query:
         if (error := UnknownWord(token)).likely:
             raise error
     for stage in _STAGES:
-        tokens = stage.reduce(tokens, text)
+        tokens = [token for token in stage.reduce(tokens, text) if token.kind != "filler"]
     for token in tokens:
         if token.kind == "unknown":
             raise UnknownWord(token)
-    return read_query([token for token in tokens if token.kind != "filler"])
+    return read_query(tokens)

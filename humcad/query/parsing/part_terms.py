@@ -8,9 +8,6 @@ from humcad.query.tree import AnyOf, Between, Clef, Dynamic, Hand, Part
 
 _CLEFS = ("treble", "bass", "alto", "tenor", "soprano", "mezzo-soprano", "baritone")
 _SIZES = "|".join("instrument=" + voice for voice in _CLEFS)
-_SAID_OF_THE_TUNE = (
-    "link|direction|leap|ending|from|not|extreme|step|repeated|last|fact|handover|doubling|test|wholly"
-)
 PHRASE_END = "edge|close|comma|then|after|against|in|on|of|at|during|with|or|and|from|to|not|link|between"
 
 
@@ -35,6 +32,14 @@ def _shared(*words: Token) -> Part | None:
 def _desks(instrument: Token, *numbers: Token) -> AnyOf:
     return AnyOf(
         tuple(Part(_typed(number, instrument), instrument.value, number.value) for number in numbers)
+    )
+
+
+def _both_desks(two: Token, word: Token) -> AnyOf | None:
+    return (
+        AnyOf(tuple(Part(f"{word.text} {number}", word.value, number) for number in (1, 2)))
+        if word.plural
+        else None
     )
 
 
@@ -128,7 +133,7 @@ PARTS = (
     P("player", "<in|of<article=the melody=melody|melody=tune line?", lambda word, _: Part(word.text, "top")),
     P(
         "player",
-        f"<article=the melody=melody|melody=tune >{_SAID_OF_THE_TUNE}",
+        "<article=the melody=melody|melody=tune !pitch|degree|length|dotted|of|with|lasting|against|together",
         lambda word: Part(word.text, "top"),
     ),
     P("player", "in article? pitch|unknown instrument", lambda _, __, *name: Part(_typed(*name))),
@@ -145,5 +150,7 @@ PARTS = (
         lambda part, word: Part(f"{part.value.text} {word.text}", guessed=True),
     ),
     P("player", "melody=melody|melody=tune >doubling", lambda word: Part(word.text, "top")),
+    P("place", "<article=the number=2 instrument", _both_desks),
+    P("player", "melody=melody >note", lambda word: Part(word.text, "top")),
     P("player", "any_part", lambda words: Part(words.text, words.value)),
 )

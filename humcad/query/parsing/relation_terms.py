@@ -9,12 +9,15 @@ from humcad.query.parsing.terms import PitchAnchor
 from humcad.query.tree import (
     WIDEST,
     Beyond,
+    Change,
     Degree,
     Device,
     Either,
     Fact,
     Gap,
     Half,
+    Harmony,
+    InKey,
     Interval,
     Length,
     Mark,
@@ -96,6 +99,11 @@ def _beyond_the_tonic(_: Token | None, side: Token, __: Token, limit: Token) -> 
     return Beyond(Degree(1), side.value) if limit.kind == "last" or limit.value == Degree(1) else None
 
 
+def _move_to(verb: Token, _: Token | None, key: Token) -> Change | None:
+    """As in "where does it move to G major"."""
+    return Change(None, InKey(*key.value)) if " " in verb.text and key.kind in ("named", "tonality") else None
+
+
 def _half(number: Token, word: Token) -> Half | None:
     return Half(number.value) if word.text.lower() == "half" else None
 
@@ -103,6 +111,8 @@ def _half(number: Token, word: Token) -> Half | None:
 def _fact(word: Token) -> Fact:
     if word.value == "signature":
         return Fact("meter" if word.kind == "time" else "key signature")
+    if word.value == "mode":
+        return Fact("mode")
     return Fact("keys" if word.plural else "key")
 
 
@@ -149,7 +159,7 @@ IDIOMS = RewritingPass(
     P("chord", "chord=harmony on|of article chord=chord", first),
     P("filler", "<device to >edge|in", first),
     P("cadence", "<not quality=perfect >edge|in", first),
-    P("repeated", "<link<article repeated=same melody", first),
+    P("repeated", "<link|with<article repeated=same melody !link=as", first),
     P("repeated", "<ending|from<article repeated=same", _refuse_sameness),
     P(
         "short_interval",
@@ -186,7 +196,21 @@ IDIOMS = RewritingPass(
     P("of", "<transformation link=as|to", first),
     P("device", "word link? link? link? in|with? article? device=melisma", last),
     P("filler", "<interval between article number=2 >hand|note|instrument>note|edge|in", lambda *_: ""),
-    P("filler", "<link|pitch article=the number=2? part", lambda _, __, word: "" if word.plural else None),
+    P(
+        "filler",
+        "<link|pitch|edge|frame article=the number=2? part",
+        lambda _, __, word: "" if word.plural else None,
+    ),
+    P("filler", "<above|compare article degree >pitch", lambda *_: ""),
+    P("change", "test=turn >to", first),
+    P("ending", "<section|line link? cadence=any on", last),
+    P(
+        "harmony",
+        "<ending article? quality=major|quality=minor key? >edge",
+        lambda _, mode, __: Harmony(None, mode.value),
+    ),
+    P("filler", "<bar long >link|edge", first),
+    P("filler", "<handover handover", first),
     P("above", "device=voice_crossing above", last),
     P(
         "edge_of",
@@ -227,7 +251,7 @@ IDIOMS = RewritingPass(
         "circle",
         lambda _: RootMotion(Interval((5, 5), melodic=True, direction=-1), _FEWEST_FIFTHS_IN_A_CIRCLE),
     ),
-    P("pattern", f"opening|ordinal=1|main {_MOTIF}", lambda *_: Device("opening motif")),
+    P("pattern", f"opening|ordinal=1|main {_MOTIF} !note", lambda *_: Device("opening motif")),
     P("pattern", "melody=subject", lambda _: Device("opening motif")),
     P("fact", "<edge|article|frame clef=clef", lambda _: Fact("clef")),
     P("extreme", "extreme=widest|extreme=narrowest fact=range", first),
@@ -241,6 +265,7 @@ RELATIONS = RewritingPass(
     P("test", "<edge|article|frame|link ordinal=7 >resolution", _member),
     P("aspect", "degree_word", lambda _: "degree"),
     P("device", "word", lambda word: Device("syllable" if word.value == "syllable" else "word")),
+    P("pattern", "<edge|frame|link to article? named|tonality", _move_to),
     P("section", "line", lambda _: PHRASE),
     P("section", "bar", lambda _: Section("bar")),
     P("pattern", "section=phrase count", _numbered),

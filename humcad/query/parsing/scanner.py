@@ -62,7 +62,9 @@ def scan(query: str) -> list[Token]:
         size, token = _terminal(words, at, query)
         tokens.append(token)
         at += size
-        is_asked_for = bool(tokens[1:]) and tokens[-2].value in ("what", "which")
+        is_asked_for = bool(tokens[1:]) and (
+            tokens[-2].kind == "number" or tokens[-2].value in ("what", "which", "count")
+        )
         if token.kind == "word" and not is_asked_for and (size := _unquoted_lyric(words[at:], token)):
             start, end = words[at].start, words[at + size - 1].end
             tokens.append(Token("quoted", query[start:end], start, end, query[start:end]))

@@ -19,6 +19,7 @@ from humcad.query.tree import (
     InKey,
     InMeter,
     InSignature,
+    Not,
     Pitch,
 )
 from humcad.theory.pitch import to_fifths
@@ -112,6 +113,10 @@ def _span(side: Token | None, amount: Token, unit: Token, *_: Token | None) -> t
         side.value if side and bounded else 0,
         bool(side and side.kind == "compare"),
     )
+
+
+def _syllables(side: Token | None, number: Token, _: Token) -> tuple[Gap, int, bool]:
+    return Gap(number.value, "syllable"), side.value if side else 0, bool(side and side.kind == "compare")
 
 
 def count(number: Token, side: int | None = None, strict: bool = False) -> Count:
@@ -237,10 +242,14 @@ PLAYERS = RewritingPass(
     ),
     P(
         "notes",
-        "<of|with|lasting|on=for bound|compare? number note long?",
+        "<of|with|lasting|on=for|link=sung_to|link=set_to bound|compare? number note long?",
         lambda side, number, *_: count(number, side and side.value, bool(side and side.kind == "compare")),
     ),
-    P("notes", "<of|with|on=for number or_more note", lambda number, side, _: count(number, side.value)),
+    P(
+        "notes",
+        "<of|with|on=for|link=sung_to|link=set_to number or_more note",
+        lambda number, side, _: count(number, side.value),
+    ),
     P(
         "notes",
         "bound|compare? number note long",
@@ -254,6 +263,8 @@ PLAYERS = RewritingPass(
         "number note >direction|link|step",
         lambda number, note: count(number) if note.plural and number.value > 1 else None,
     ),
+    P("span", "<of|with|link bound|compare? number word=syllable", _syllables),
+    P("span", "number word=syllable >word|line|section", lambda *tokens: _syllables(None, *tokens)),
     P("octaves", "number size=8 >shape|named|direction|quality|mode", first),
     P("octaves", "<of|above|lasting number size=8", first),
     P("count", "number", count),
@@ -286,8 +297,13 @@ SETTINGS = RewritingPass(
     P("bars", "between bars", _between),
     P("bars", "from=from bars", lambda _, bars: _onwards(bars)),
     P("beats", "from|ending bars", lambda edge, bars: (Edge(bars.value, edge.kind == "ending"),)),
-    P("bars", "after=after bars", lambda _, bars: _onwards(bars, 1)),
-    P("bars", "then=before bars", lambda _, bars: _until(bars, 1)),
+    P("bars", "after=after article? bars", lambda _, __, bars: _onwards(bars, 1)),
+    P(
+        "when",
+        "then=before|after=after article? bars",
+        lambda _, __, bars: Not(bars.value) if bars.value.counted else None,
+    ),
+    P("bars", "then=before article? bars", lambda _, __, bars: _until(bars, 1)),
     P("bars", "direction=1? to bars", lambda _, __, bars: _until(bars)),
     P("when", "when bar|passage", first),
     P("bars", "bars passage", first),

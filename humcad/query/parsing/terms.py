@@ -113,6 +113,9 @@ class Per(Spoken): ...
 class Wholly(Spoken): ...
 
 
+class Approached(Spoken): ...
+
+
 class Aside(Spoken): ...
 
 
@@ -327,6 +330,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("per", "- in of on at", Per),
     ("aspect", "- on of with", Aspect),
     ("wholly", "- of in", Wholly),
+    ("approach", "-", Approached),
     ("solfa_word", "-", Aside),
     ("width", "- of", Semitones),
     ("direction", "- of", Heading),

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Container, Iterator
+from functools import partial
 from itertools import groupby, pairwise
 from operator import eq
 
@@ -12,8 +13,10 @@ from humcad.query.search.naming import note_name
 from humcad.query.search.notes import select
 from humcad.query.search.passages import Passage, events_of, joined, outermost, sounding
 from humcad.query.search.scope import Scope
+from humcad.query.search.sections import scales_of
 from humcad.score.signs import slurs, written_value
 from humcad.theory.intervals import CONSONANCES
+from humcad.theory.keys import SCALES
 
 _SUSPENSIONS = {3: "4-3", 6: "7-6", 1: "9-8", 5: "6-5"}
 _SEQUENCE_UNITS = range(3, 17)
@@ -30,9 +33,10 @@ def find_devices(scope: Scope, device: tree.Device) -> list[Passage]:
     elif name == "pedal":
         found = _pedals(scope, named=bool(tests))
     elif name == "rhyme":
-        from humcad.query.search.lyrics import rhyming_words
+        from humcad.query.search.lyrics import line_rhymes, rhyming_words
 
-        found = rhyming_words(scope, [test for test in tests if isinstance(test, tree.Lyric)])
+        lyrics = [test for test in tests if isinstance(test, tree.Lyric)]
+        found = rhyming_words(scope, lyrics) if lyrics else line_rhymes(scope)
         tests = tuple(test for test in tests if not isinstance(test, tree.Lyric))
     else:
         found = (_DEVICES | LANDMARKS)[name](scope)
@@ -216,6 +220,11 @@ def _entries(scope: Scope) -> Iterator[Passage]:
         silent_from[part] = max(silent_from.get(part, 0), sheet.ends[n])
 
 
+def _in_a_scale(scope: Scope, name: str) -> Iterator[Passage]:
+    if name in scales_of(scope):
+        yield scope.melody(scope.timed.notes)
+
+
 def _open_fifths(scope: Scope) -> Iterator[Passage]:
     """A root and its fifth, in any octaves, and nothing else."""
     fifths = scope.sheet.events.fifths
@@ -339,6 +348,7 @@ _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "opening motif": opening_motif,
     "open fifth": _open_fifths,
     "entry": _entries,
+    **{name: partial(_in_a_scale, name=name) for name in (*SCALES, "diatonic")},
     "word": lambda scope: _sung(scope, syllables=False),
     "syllable": lambda scope: _sung(scope, syllables=True),
     "ostinato": _ostinatos,

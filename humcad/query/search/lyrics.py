@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from humcad.analysis.lyrics.words import last_note_lines, read_words
 from humcad.query.parsing.lexicon import fold
@@ -12,6 +13,9 @@ from humcad.query.search.sheet import Sheet
 from humcad.query.tree import Lyric, Words
 from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
+
+if TYPE_CHECKING:
+    from humcad.analysis.phrases.verse_lines import VerseLine
 
 
 def find_words(scope: Scope, words: Words) -> list[Passage]:
@@ -93,6 +97,42 @@ def rhyming_words(scope: Scope, lyrics: list[Lyric]) -> Iterator[Passage]:
             notes = _notes(sheet, verse, first, last)
             if name in wanted and _letters(text) not in given and notes and allowed.issuperset(notes):
                 yield scope.melody(notes)._replace(name=f"{text} ({name})")
+
+
+def line_rhymes(scope: Scope) -> Iterator[Passage]:
+    """The last words of the lines that rhyme, unless the piece has `**rhyme`."""
+    sheet, allowed = scope.sheet, set(scope.pool)
+    if any(_beside(sheet, verse, "rhyme") is not None for verse in sheet.score.verses):
+        yield from rhyming_words(scope, [])
+        return
+    for stanza in _schemes(sheet):
+        letters = Counter(letter for _, letter in stanza)
+        for line, letter in stanza:
+            last = line.words[-1]
+            notes = [
+                sheet.verse_lines.melody.event[note] for note in line.notes[last.places[0] - line.places[0] :]
+            ]
+            if letters[letter] > 1 and allowed.issuperset(notes):
+                yield scope.melody(notes)._replace(name=f"{last.word.text} ({letter})")
+
+
+def rhyme_schemes(scope: Scope) -> list[Passage]:
+    """One for each stanza, over the whole song."""
+    whole = scope.stretch(0, scope.sheet.score.end)
+    return [whole._replace(name=" ".join(letter for _, letter in stanza)) for stanza in _schemes(scope.sheet)]
+
+
+def _schemes(sheet: Sheet) -> Iterator[list[tuple["VerseLine", str]]]:
+    from humcad.analysis.lyrics.schemes import find_scheme
+    from humcad.analysis.phrases.line_rhymes import stanza_language, texts_of
+
+    for stanza in sheet.verse_lines.stanzas:
+        lines = [line for line in stanza if line.words]
+        if code := stanza_language(sheet.score, lines, None):
+            yield [
+                (line, letter.name)
+                for line, letter in zip(lines, find_scheme(texts_of(lines), code), strict=True)
+            ]
 
 
 def _beside(sheet: Sheet, verse: Verse, name: str) -> dict[int, str] | None:

@@ -1,7 +1,7 @@
 """A motif, and where it comes again: as it was, transposed, inverted, backwards, or in other note values."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from humcad.query import tree
 from humcad.query.search.passages import Passage, events_of
@@ -30,6 +30,8 @@ def find_restatements(
 ) -> list[Passage]:
     """Intervals count in staff steps, and the rhythm is the model's but for the length of the last note."""
     sheet = scope.sheet
+    if tree.subject(wanted.model) == tree.Section("phrase") and wanted.name in ("return", "repetition"):
+        return _same_phrases(search, scope, wanted.model)
     models = {
         _shape(sheet, notes): notes
         for each in search.find(wanted.model, search.everything, True)[::-1]
@@ -50,6 +52,23 @@ def find_restatements(
                 ):
                     found.append(scope.melody(notes))
     return scope.keep(found)
+
+
+def _same_phrases(search: Searcher, scope: Scope, model: tree.Pattern) -> list[Passage]:
+    """Those with the pitches of another, whatever notes are repeated to fit the words."""
+    sheet = scope.sheet
+
+    def tune(phrase: Passage) -> tuple[int, ...]:
+        return tuple(midi for midi, _ in groupby(sheet.events.midi[n] for n in _line_of(sheet, phrase)))
+
+    starts: dict[tuple[int, ...], set[int]] = {}
+    for phrase in search.find(model, scope):
+        starts.setdefault(tune(phrase), set()).add(phrase.start)
+    return [
+        each
+        for each in search.find(tree.Section("phrase"), scope)
+        if starts.get(tune(each), set()) - {each.start}
+    ]
 
 
 Shape = tuple[tuple[int, ...], tuple[float, ...]]

@@ -30,6 +30,10 @@ def name_of(sheet: Sheet, passage: Passage) -> str:
         return move_name(sheet, passage.first[0], passage.last[0])
     if len(passage.first) == 2 and passage.first == passage.last:
         return interval_between(sheet, *passage.first)
+    return notes_name(sheet, passage)
+
+
+def notes_name(sheet: Sheet, passage: Passage) -> str:
     events = sheet.events
     notes = sorted(events_of([passage]), key=lambda n: (events.onset[n], events.midi[n]))
     names = [note_name(sheet, n) for n in notes if n not in sheet.heads or events.onset[n] == passage.start]

@@ -8,6 +8,7 @@ from humcad.query.search.naming import interval_between, key_name, note_name
 from humcad.query.search.passages import Passage, distinct
 from humcad.query.search.scope import Scope
 from humcad.query.search.times import signatures
+from humcad.theory.keys import SCALES
 
 Changes = Iterable[tuple[int, str]]
 
@@ -47,11 +48,32 @@ def find_facts(scope: Scope, fact: tree.Fact) -> list[Passage]:
     if fact.name == "clef":
         parts = sorted(scope.sheet.parts_of(scope.pool), reverse=True)
         return [each for part in parts for each in _stretches(scope.of_part(part), _clefs(scope, part))]
+    if fact.name == "rhyme scheme":
+        from humcad.query.search.lyrics import rhyme_schemes
+
+        return rhyme_schemes(scope)
+    if fact.name == "mode":
+        scales = ", ".join(
+            name for name in scales_of(scope) if name not in ("diatonic", "minor", "melodic minor")
+        )
+        keys = find_facts(scope, tree.Fact("key"))
+        return [each._replace(name=f"{each.name}; its notes fit {scales or 'no one mode'}") for each in keys]
     if fact.name == "dynamic":
         return _dynamics(scope)
     # "The key" of a piece is its home key, and "the keys" are all through which it passes.
     name = "home key" if fact.name == "key" and scope.spans is None else fact.name.removesuffix("s")
     return list(_stretches(scope, CHANGES[name](scope)))
+
+
+def scales_of(scope: Scope) -> list[str]:
+    """The scales on the home tonic that have all the notes. Pentatonic and diatonic may be on any tonic."""
+    used = {scope.sheet.events.fifths[n] - scope.sheet.score.home_key.tonic for n in scope.timed.notes}
+    if not used:
+        return []
+    modes = [name for name, tones in SCALES.items() if name != "pentatonic" and used <= set(tones)]
+    return modes + [
+        name for name, size in (("pentatonic", 5), ("diatonic", 7)) if max(used) - min(used) < size
+    ]
 
 
 def _dynamics(scope: Scope) -> list[Passage]:

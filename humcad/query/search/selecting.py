@@ -79,8 +79,8 @@ def find_lasting(search: Searcher, scope: Scope, lasting: tree.Lasting, composed
 
 def _lasts(sheet: Sheet, lasting: tree.Lasting, passage: Passage) -> bool:
     amount, unit, _ = lasting.span
-    if unit == "note":
-        excess = note_count(sheet, passage) - (amount or 0)
+    if unit in ("note", "syllable"):
+        excess = (note_count if unit == "note" else _syllable_count)(sheet, passage) - (amount or 0)
     else:
         excess = passage.end - passage.start - sheet.ticks(amount or 0, unit, passage.start)
     if lasting.side:
@@ -97,6 +97,11 @@ def note_count(sheet: Sheet, passage: Passage) -> int:
         if n not in sheet.heads:
             struck.setdefault(sheet.voices[n], set()).add(sheet.events.onset[n])
     return max(map(len, struck.values()), default=0)
+
+
+def _syllable_count(sheet: Sheet, passage: Passage) -> int:
+    events = sheet.events
+    return len({(events.part[n], events.line[n]) for n in events_of([passage])} & sheet.syllables)
 
 
 def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: bool) -> list[Passage]:

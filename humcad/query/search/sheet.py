@@ -134,6 +134,19 @@ class Sheet:
         return chords_of(self.score)
 
     @cached_property
+    def syllables(self) -> set[tuple[int | None, int]]:
+        """The part and line of each syllable of the first verses."""
+        from humcad.analysis.lyrics.words import read_words
+
+        verses = {verse.part: verse for verse in reversed(self.score.verses)}
+        return {
+            (part, line)
+            for part, verse in verses.items()
+            for word in read_words(verse)
+            for line in word.lines
+        }
+
+    @cached_property
     def final(self) -> int | None:
         """The tune's last note as it is performed."""
         from humcad.score.melody import main_melody

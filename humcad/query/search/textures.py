@@ -6,6 +6,7 @@ from itertools import groupby
 
 from humcad.query import tree
 from humcad.query.explain import describe_count
+from humcad.query.search.naming import notes_name
 from humcad.query.search.notes import select
 from humcad.query.search.passages import Passage, Span, clipped, merged
 from humcad.query.search.scope import Scope, Slice
@@ -29,7 +30,9 @@ def find_textures(scope: Scope, texture: tree.TexturePattern) -> list[Passage]:
 def find_music(scope: Scope, _: tree.AllMusic) -> list[Passage]:
     sheet = scope.sheet
     sounds = scope.notes if scope.is_placed and scope.spans is None else scope.pool
-    return stretches(scope, merged((sheet.events.onset[n], sheet.ends[n]) for n in sounds))
+    found = stretches(scope, merged((sheet.events.onset[n], sheet.ends[n]) for n in sounds))
+    is_one_part = scope.is_placed and len(sheet.parts_of(scope.pool)) == 1
+    return [each._replace(name=notes_name(sheet, each)) for each in found] if is_one_part else found
 
 
 def find_solos(scope: Scope, solo: tree.Solo) -> list[Passage]:

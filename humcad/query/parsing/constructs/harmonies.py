@@ -35,6 +35,8 @@ from humcad.query.tree import CadencePattern, ChordPattern, Degree, Harmony, InK
 from humcad.theory.pitch import from_fifths, to_fifths
 
 HARMONIES = Rules()
+_CHANGES = {name: tree.Device(f"change of {name}") for name in ("meter", "key signature", "clef")}
+_CHANGES["key"] = tree.Device("modulation")
 _SEVENTH = Size(7, 7)
 
 
@@ -170,7 +172,7 @@ def change(
     word: ChangeWord | tree.Device | None,
     origin: FromState | Origin | None,
     goal: ToState | Goal | None,
-    _of: tree.Fact | None,
+    fact: tree.Fact | None,
 ) -> Pattern | None:
     """A bare note or degree is a key only in a modulation."""
     modulates = isinstance(word, tree.Device) and word.name == "modulation"
@@ -179,7 +181,7 @@ def change(
     ends = [each and each.condition for each in (origin, goal)]
     states = [InKey(each, None) if modulates and isinstance(each, Root) else each for each in ends]
     if not any(states):
-        return word if isinstance(word, tree.Device) else None
+        return word if isinstance(word, tree.Device) else _CHANGES.get(fact.name) if word and fact else None
     if not all(isinstance(each, tree.Time | None) for each in states):
         return None
     return tree.Change(*states)

@@ -4,6 +4,7 @@ from humcad.query import tree
 from humcad.query.parsing.constructs.lines import note_tests
 from humcad.query.parsing.rules import Mismatch, Rules
 from humcad.query.parsing.terms import (
+    Approached,
     AtOnce,
     Compound,
     Consecutive,
@@ -130,6 +131,18 @@ def _ends(notes: Root | tree.NoteRole | Pitches | None) -> tuple[tree.Conditions
     if notes[2:]:
         raise Mismatch(notes, "an interval has two notes, and {} are more")
     return notes[:1], notes[1:]
+
+
+@INTERVALS
+def approach(
+    _word: Approached,
+    note: Root | tree.NoteRole,
+    width: Width | Stepwise | None,
+    leap: Leap | None,
+    heading: Heading | None,
+) -> Pattern:
+    """As in "the tonic approached by leap"."""
+    return sized(width)._replace(melodic=True, direction=heading, leap=bool(leap), goal=(note,))
 
 
 @INTERVALS

@@ -186,6 +186,18 @@ def steps_between(
 
 
 @LINES
+def music_in_a_mode(mode: Mode, _noun: MelodyWord | PassageWord | None) -> Pattern | None:
+    """As in "is the tune Dorian"."""
+    if mode in ("pentatonic", "diatonic"):
+        return Device(mode)
+    return (
+        None
+        if mode in ("chromatic", "whole tone")
+        else tree.Within(tree.Fact("keys"), (tree.InKey(None, mode),))
+    )
+
+
+@LINES
 def chromatic_line(mode: Mode, heading: Heading, size: NoteCount | None, tests: list[Test]) -> Pattern | None:
     line = Run("stepwise line", None, mode, heading, size and Count(*size), tests=note_tests(*tests))
     return line if mode == "chromatic" else None

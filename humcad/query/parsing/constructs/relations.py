@@ -84,7 +84,11 @@ def texture(
 @RELATIONS
 def solo(word: Alone | Only, parts: list[Where], _nouns: list[PassageWord | AtOnce]) -> Pattern | None:
     if not parts:
-        return TexturePattern(None, Count(1, 1)) if isinstance(word, Alone) else None
+        return (
+            TexturePattern(None, Count(2, 2) if word == "duet" else Count(1, 1))
+            if isinstance(word, Alone)
+            else None
+        )
     return tree.Solo(tuple(each for part in parts for each in listed_parts(part)))
 
 
@@ -126,6 +130,16 @@ def _leads(part: Where, place: int, word: str) -> bool:
     if word == "imitated":
         return not place and part.preposition != "by"
     return bool(place) if word in ("imitates", "entry") else part.preposition == "of"
+
+
+@RELATIONS
+def motif_passed_on(
+    word: HandoverWord, motif: Ready, parts: list[Where], taker: ToPart | None, _giver: FromPart | None
+) -> Pattern:
+    """As in "the violin takes up the opening theme"."""
+    takers = conditions([taker] if taker else parts[:1])
+    again = tree.Restatement("return", motif.pattern)
+    return tree.Within(again, takers) if takers else tree.Either((motif.pattern, again))
 
 
 @RELATIONS
