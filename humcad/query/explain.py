@@ -272,7 +272,12 @@ def _setting(condition: tree.Condition) -> str:
         case tree.Edge(bars, is_end):
             return f"{'ending' if is_end else 'starting'} {describe(bars)}"
         case tree.Beat(which):
-            named = {"on": "on a beat", "off": "off the beat", "last": "on the last beat"}
+            named = {
+                "on": "on a beat",
+                "off": "off the beat",
+                "last": "on the last beat",
+                "across": "across a barline",
+            }
             return named.get(which, f"on a {which} beat") if isinstance(which, str) else f"on beat {which:g}"
     raise TypeError(condition)
 

@@ -138,7 +138,10 @@ class Inside(NamedTuple):
 
 
 class Beat(NamedTuple):
-    """A beat's number, or `last`, `on`, `off`, `strong` or `weak`. With `held`, what began earlier counts."""
+    """A beat's number, or `last`, `on`, `off`, `strong`, `weak` or `across` a barline.
+
+    With `held`, what began earlier counts.
+    """
 
     which: float | str
     held: bool = False

@@ -31,10 +31,23 @@ def read_query(tokens: list[Token]) -> Query:
     if not tokens:
         raise QueryError("the query is empty")
     frames = {token.value for token in tokens if token.kind == "frame"}
-    counts, names = "count" in frames, "what" in frames or tokens[0].text.lower() == "how long"
+    counts, names = (
+        "count" in frames,
+        "what" in frames or tokens[0].text.lower().startswith(("how long", "how many beat")),
+    )
     tokens = [_as_asked(token) for token in tokens] if names else tokens
+    if tokens[0].kind == "on" and tokens[-1].text.lower() == "fall":  # "on which word does it fall"
+        tokens = tokens[:-1]
     pattern = _ClauseReader(_settings_last(tokens)).query()
     pattern = _as_counted(pattern) if counts else pattern
+    if (
+        isinstance(pattern, tree.Within)
+        and pattern.item == tree.AllMusic()
+        and isinstance(tree.core(pattern.conditions[0]), tree.InKey)
+    ):
+        pattern = pattern._replace(item=tree.Fact("keys"))
+    if counts and isinstance(tree.subject(pattern), tree.Fact):
+        return Query(pattern, names=True)
     tally = _tallied(pattern) if counts else None
     return Query(tally or pattern, counts and not tally, names or bool(tally))
 
@@ -134,6 +147,12 @@ class _ClauseReader:
                 items, links, backwards = [without(subject, item, link, word.kind == "after")], [], False
                 continue
             backwards = word.kind == "after"
+            if word.text.lower() == "to" and isinstance(
+                tree.subject(item.pattern), tree.Device | tree.Section | tree.Fact
+            ):
+                raise word.error("{} cannot lead to this; say 'followed by' for one thing after another")
+            if not links and (nearest := _nearest(items[0], word)):
+                items, link = [nearest], link._replace(gap=link.gap or Gap(None) if backwards else link.gap)
             items, links = ([item, *items], [link, *links]) if backwards else ([*items, item], [*links, link])
         return chain(items, links, named_last=0 if backwards else -1)
 
@@ -226,9 +245,13 @@ class _ClauseReader:
         cursor, start = self.cursor, self.cursor.at
         following = self.phrases.read()
         cursor.at = start
-        return bool(following and not lead.has("link") and _are_listable(item, following)) or cursor.sees(
-            "open"
-        )
+        if (
+            not following
+            or lead.has("link")
+            or any(isinstance(each.pattern, tree.Ranked | tree.Each) for each in (item, following))
+        ):
+            return cursor.sees("open")
+        return _are_listable(item, following)
 
     def choice(self) -> Description:
         items = [self.atom()]
@@ -243,6 +266,8 @@ class _ClauseReader:
         if lead.has("not") and not lead.preposition:
             cursor.at = lead.end - 1
             other = self.phrases.read()
+            if other and isinstance(tree.subject(other.pattern), tree.Harmony) and item.pattern == tree.ChordPattern():
+                item = item._replace(pattern=tree.Harmony())
             if other and type(tree.subject(other.pattern)) is type(tree.subject(item.pattern)):
                 return item._replace(pattern=tree.Having(item.pattern, whole(other), lacking=True))
         cursor.at = start
@@ -302,10 +327,15 @@ class _ClauseReader:
         )
 
 
+def _nearest(item: Description, word: Token) -> Description | None:
+    """In "the first note after the rest" and "the last chord before it", the rank says "the nearest"."""
+    ranked, wanted = item.pattern, 1 if word.kind == "after" else -1 if word.value == "before" else 0
+    is_nearest = isinstance(ranked, tree.Ranked) and ranked[1:] == (wanted, "order", 1)
+    return item._replace(pattern=ranked.item) if is_nearest and isinstance(ranked, tree.Ranked) else None
+
+
 def _are_listable(one: Description, other: Description) -> bool:
     subjects = [tree.subject(each.pattern) for each in (one, other)]
-    if any(isinstance(each.pattern, tree.Ranked | tree.Each) for each in (one, other)):
-        return False
     names_a_chord = any(isinstance(each, tree.Harmony) for each in subjects) and all(
         isinstance(each, tree.Harmony)
         or (isinstance(each, tree.Note) and len(each.tests) == 1 and isinstance(each.tests[0], terms.Root))

@@ -77,6 +77,8 @@ def _during(host: Host, lead: Lead, read: Read) -> list[object] | None:
         return None
     if not (inner := read(0, False)):
         return []
+    if lead.has("during=when") and isinstance(inner.pattern, tree.Ranked):
+        return [_heeding(lead, term.Position(tree.Touching(whole(inner), 0)))]
     is_of_all = isinstance(tree.subject(inner.pattern), tree.OfAllParts) and lead.has("during=during|within")
     places = inner.places if is_of_all else ()
     inside = tree.Inside(whole(inner._replace(places=inner.places[len(places) :])))
@@ -88,9 +90,13 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     between = bool(lead.token and lead.token.kind == "between")
     if not host or not (between or lead.preposition in ("in", "on", "of", "at") or lead.has("link=does")):
         return None
-    # "In first inversion" is said of a chord, and names none.
-    inner = None if lead.token and lead.token.kind == "inversion" else read(between, True)
-    qualifier = inner and _around(whole(inner), lead.preposition)
+    # "In first inversion" is said of a chord and names none, nor does "of G minor".
+    inner = (
+        None
+        if fits(lead.token, "inversion") or (fits(lead.token, "named") and not lead.has("article"))
+        else read(between, True)
+    )
+    qualifier = inner and _around(whole(inner), lead.preposition or "on" * (not between))
     return [_heeding(lead, qualifier)] if qualifier else []
 
 

@@ -57,6 +57,8 @@ MODIFIERS = Rules()
 _Repeatable = (
     Note | Interval | ChordPattern | Harmony | Run | Device | Succession | Either | Section | tree.Words
 )
+# "For two bars" is then a least length.
+_Passage = tree.TexturePattern | tree.Doubling | tree.Solo | Motion
 _Stretch = Section | Ranked | Run | Either | tree.Having | Device | Repeat | tree.CadencePattern
 
 
@@ -144,6 +146,8 @@ def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
         return None
     if isinstance(item, Motion):
         item = item._replace(whole=True)
+    if isinstance(item, _Passage) and isinstance(length, Extent):
+        length = length._replace(side=length.side or 1)
     if isinstance(item, tree.Doubling):
         item = item._replace(fewest_notes=2)
     if isinstance(length, Extent):
@@ -180,6 +184,11 @@ def at_a_dynamic(item: Pattern, dynamics: list[Loudness]) -> Pattern:
 @MODIFIERS
 def with_all_parts(item: AllMusic, _word: AllParts) -> Pattern:
     return tree.Tutti(item)
+
+
+@MODIFIERS
+def length_of_each(item: AllMusic, aspect: Aspect, unit: Per) -> Pattern | None:
+    return tree.Measured(Section(unit), aspect) if aspect == "length" and unit != "part" else None
 
 
 @MODIFIERS

@@ -1,6 +1,7 @@
 """From the text of a query to its tree.
 
     scanner     words, in one spelling, and the vocabulary's phrases as terminals
+    idioms,     words that mean something else together, and then
     *_terms     productions that join neighbouring terminals into terms: "F sharp 4", "bars 3 to 9"
     terms       the type of each term, and the prepositions that may introduce it
     constructs  one rule for each thing that can be found, whose signature declares the terms that it takes
@@ -14,7 +15,7 @@ A term that no rule takes is refused, with its place.
 import re
 from collections.abc import Collection
 
-from humcad.query.parsing import list_terms, music_terms, relation_terms, setting_terms
+from humcad.query.parsing import idioms, list_terms, music_terms, relation_terms, setting_terms
 from humcad.query.parsing.clauses import read_query
 from humcad.query.parsing.errors import LONGEST_QUERY, QueryError
 from humcad.query.parsing.lexicon import fold, is_evident, known_words, nearest, singular
@@ -23,7 +24,7 @@ from humcad.query.parsing.terminals import settle
 from humcad.query.tree import Note, Query, Within
 
 _STAGES = (
-    relation_terms.IDIOMS,
+    idioms.IDIOMS,
     music_terms.ATOMS,
     music_terms.NOTES,
     music_terms.CHORDS,

@@ -66,7 +66,7 @@ class PhraseReader:
             values = [each.value for each in (*terms, *more)]
             if (
                 more
-                and (not bare or _stays_inside(more[0].value))
+                and (not bare or _stays_inside(values[: len(terms) + 1]))
                 and not _repeats(values)
                 and could_be_taken(values)
             ):
@@ -141,7 +141,11 @@ def _own_terms(terms: list[Term], next_token: Token | None) -> int:
     return size
 
 
-def _stays_inside(value: object) -> bool:
+def _stays_inside(values: list[object]) -> bool:
+    """Whether the last term is an inner phrase's own. "The last phrase" needs no more said of it."""
+    value = values[-1]
+    if isinstance(value, term.Content):
+        return not any(isinstance(each, term.Rank | term.Ready) for each in values)
     if isinstance(value, term.When):
         return isinstance(value.condition, tree.Inside) and not isinstance(
             tree.subject(value.condition.pattern), tree.AllMusic

@@ -1,4 +1,4 @@
-"""Productions for sections, ranks and relations: "phrase 2", "in thirds", "at the fifth", "unresolved"."""
+"""Productions for sections, ranks and relations: "phrase 2", "in thirds", "at the fifth"."""
 
 from humcad.query.parsing.music_terms import beyond, first, last
 from humcad.query.parsing.part_terms import PHRASE_END
@@ -8,7 +8,12 @@ from humcad.query.parsing.scanner import Token
 from humcad.query.parsing.terms import PitchAnchor
 from humcad.query.tree import (
     WIDEST,
+    Beat,
     Beyond,
+    Each,
+    Note,
+    Touching,
+    Within,
     Change,
     Degree,
     Device,
@@ -23,37 +28,21 @@ from humcad.query.tree import (
     Mark,
     NoteRole,
     Pattern,
+    Pitch,
     Ranked,
     RootMotion,
     Section,
 )
+from humcad.theory.pitch import from_fifths, to_fifths
+from humcad.query.parsing.idioms import UNISON, PHRASE, MEMBER_NAMES, chord_member
 
-_UNISON = Interval((1, 1), melodic=False)
-_FOREIGN = Mark("outside the key signature")
-PHRASE = Section("phrase")
-_MEMBERS = "ordinal=3|ordinal=5|ordinal=7"
-_MEMBER_NAMES = {3: "third", 5: "fifth", 7: "seventh"}
-_ROOT = "test=root_of_the_chord"
 _WIDTH = "ordinal|size|width"
-_MOTIF = "melody=motif|melody=motive|melody=theme|melody=figure|melody=subject|melody=melody|melody=idea"
 # Before these, "second" or "third" picks one of them, and is no interval.
 _RANKED = (
     "pitch|degree|length|note|rest|chord|cadence|test|numeral|harmony|named|device|section|line|bar|melody|shape"
     "|extreme|imitation|passage|count|ordinal|size|motion|texture|tuplet|lyric|pattern|word|aspect|dynamic|consecutive|repeated|voice_role"
 )
-_AFTER_SOLFA = (
-    "pitch|comma|then|after|to|edge|in|on|or|and|length|dotted|against|close|accidental|during|with"
-)
-_FEWEST_FIFTHS_IN_A_CIRCLE = 3
-
-
-def _member(number: Token, *_: Token | None) -> NoteRole:
-    return NoteRole(f"{_MEMBER_NAMES[number.value]} of the chord")
-
-
-def _lacking(*tokens: Token | None) -> int:
-    member = next(each for each in tokens if each and each.kind in ("ordinal", "test"))
-    return 1 if member.kind == "test" else int(member.value)
+_EACH = "article=each|article=every section|line|bar"
 
 
 def _interval(quality: Token | None, width: Token, side: Token | None = None) -> Interval | None:
@@ -87,25 +76,17 @@ def _lag(amount: Token, unit: Token) -> Gap:
     return Gap(number * unit.value.crotchets) if unit.kind == "length" else Gap(number, unit.kind)
 
 
-def _auxiliary(word: Token) -> str | None:
-    return "does" if word.text.lower() == "do" else None
-
-
-def _refuse_sameness(word: Token) -> None:
-    raise word.error("starts and ends cannot be compared, as {} asks; ask for the last note of each phrase")
-
-
-def _beyond_the_tonic(_: Token | None, side: Token, __: Token, limit: Token) -> Beyond | None:
-    return Beyond(Degree(1), side.value) if limit.kind == "last" or limit.value == Degree(1) else None
-
-
 def _move_to(verb: Token, _: Token | None, key: Token) -> Change | None:
     """As in "where does it move to G major"."""
     return Change(None, InKey(*key.value)) if " " in verb.text and key.kind in ("named", "tonality") else None
 
 
-def _half(number: Token, word: Token) -> Half | None:
-    return Half(number.value) if word.text.lower() == "half" else None
+def _unit(_: Token, section: Token) -> str:
+    return "bar" if section.kind == "bar" else "phrase"
+
+
+def _if_plural(*words: Token) -> str | None:
+    return "doubling" if words[-1].plural else None
 
 
 def _fact(word: Token) -> Fact:
@@ -128,153 +109,27 @@ def _rank(word: Token) -> int | None:
     )
 
 
-# Before any other production, since these words have other senses.
-IDIOMS = RewritingPass(
-    P("shift", "<ordinal|size|width position=bottom !part|staff|line", lambda _: "-1"),
-    P("filler", "number|article? example", lambda *_: ""),
-    P(
-        "filler",
-        "<edge|frame|article|link passage >during|with",
-        lambda word: None if word.value == "texture" else "",
-    ),
-    P("filler", "<filler during|with", lambda _: ""),
-    P("filler", "<edge|frame|article|link passage in link=which", lambda *_: ""),
-    P("during", "in link=which", first),
-    P("frame", "<edge link=which", lambda _: "what"),
-    P(
-        "frame",
-        "<edge|comma|frame during",
-        lambda word: word.value if word.value in ("where", "when") else None,
-    ),
-    P("frame", "<edge|comma|in|on|at link=which", lambda _: "what"),
-    P("resolution", "link? link? not link? link? resolution=1 !to", lambda *_: "0"),
-    P("resolution", "link link? resolution !to", last),
-    P(
-        "link",
-        f"pitch !{_AFTER_SOLFA}",
-        _auxiliary,
-    ),
-    P("wholly", "exactly >length|dotted|step|leap|test|pitch|direction|width", first),
-    P("wholly", "exactly >link=by|link=move|link=has|link=have|link=use|in", first),
-    P("chord", "chord=harmony on|of article chord=chord", first),
-    P("filler", "<device to >edge|in", first),
-    P("cadence", "<not quality=perfect >edge|in", first),
-    P("repeated", "<link|with<article repeated=same melody !link=as", first),
-    P("repeated", "<ending|from<article repeated=same", _refuse_sameness),
-    P(
-        "short_interval",
-        "<part<link article repeated=same note !times|number",
-        lambda *_: _UNISON,
-    ),
-    P(
-        "degree",
-        f"<ending|from<article=the ordinal >{PHRASE_END}",
-        lambda n: Degree(n.value) if 1 < n.value < 8 else None,
-    ),
-    P(
-        "test",
-        f"<note|link|melody|instrument|line direction? above article degree|last=1 >{PHRASE_END}",
-        _beyond_the_tonic,
-    ),
-    P("above", "direction above >pitch", lambda way, side: side.value if way.value == side.value else None),
-    P("short_interval", "<and<instrument<link article repeated=same note !times|number", lambda *_: _UNISON),
-    P(
-        "short_interval",
-        "<and<article<instrument<link article repeated=same note !times|number",
-        lambda *_: _UNISON,
-    ),
-    P("short_interval", "mode=chromatic width=1", lambda *_: Interval((1, 1), "augmented", melodic=True)),
-    P("short_interval", "mode=diatonic width=1", lambda *_: Interval((2, 2), "minor", melodic=True)),
-    P("test", "link? link? not link? belong article key !of", lambda *_: _FOREIGN),
-    P("test", "link? link? not link? belong >article>key>of", lambda *_: _FOREIGN),
-    P("doubling", "in size=1 or in? size=8", lambda *_: "doubling"),
-    P("doubling", "in size=8 or in? size=1", lambda *_: "doubling"),
-    P("transformation", "texture=homorhythmic >link=as", lambda _: "rhythm"),
-    P("transformation", "repeated=same melody|note|passage? >link=as", lambda *_: "repetition"),
-    P("transformation", "repeated=repeat >of", lambda _: "repetition"),
-    P("transformation", "repeated=identical >to", lambda _: "repetition"),
-    P("of", "<transformation link=as|to", first),
-    P("device", "word link? link? link? in|with? article? device=melisma", last),
-    P("filler", "<interval between article number=2 >hand|note|instrument>note|edge|in", lambda *_: ""),
-    P(
-        "filler",
-        "<link|pitch|edge|frame article=the number=2? part",
-        lambda _, __, word: "" if word.plural else None,
-    ),
-    P("filler", "<above|compare article degree >pitch", lambda *_: ""),
-    P("change", "test=turn >to", first),
-    P("ending", "<section|line link? cadence=any on", last),
-    P(
-        "harmony",
-        "<ending article? quality=major|quality=minor key? >edge",
-        lambda _, mode, __: Harmony(None, mode.value),
-    ),
-    P("filler", "<bar long >link|edge", first),
-    P("filler", "<handover handover", first),
-    P("above", "device=voice_crossing above", last),
-    P(
-        "edge_of",
-        "cadence=any >article",
-        lambda word: -1 if word.text.lower() in ("close", "closes") else None,
-    ),
-    P("at", "above=-1 >test=fermata|word", first),
-    P("at", "above=-1 >article>test=fermata|word", first),
-    P("at", "above=-1 >article>ordinal|last>test=fermata|word", first),
-    P("test", f"<article=the {_MEMBERS} >of>article>degree|numeral|harmony|last|pitch", _member),
-    P(
-        "pattern",
-        "<article=the last=1 >edge|of|link|comma",
-        lambda word: Device("final") if word.text.lower() == "final" else None,
-    ),
-    P(
-        "fact",
-        "<article|ordinal|last|frame link=dynamic|link=dynamic_marking !dynamic|pitch",
-        lambda _: Fact("dynamic"),
-    ),
-    P("pattern", "loudest passage?", lambda word, _: Ranked(Fact("dynamic"), by=word.value)),
-    P("when", "<in<article ordinal=1|ordinal=2 length !note|rest|of|pitch", _half),
-    P("test", "long|sustained >note|chord|pitch|degree|test", lambda _: Beyond(Length(2), 1, True)),
-    P("link", "sustained >device=pedal", first),
-    P("size", "wide >leap|interval|direction|manner", lambda _: (5, WIDEST)),
-    P("test", "<resolution ordinal=7 !chord", _member),
-    P("test", "<resolution<of<article ordinal=7 !chord", _member),
-    P("link", "resolution=1 >to", first),
-    P(
-        "lacking",
-        f"not|missing article? {_MEMBERS}|{_ROOT} !chord|inversion_word|note|section|beat|bar",
-        _lacking,
-    ),
-    P("lacking", f"{_MEMBERS}|{_ROOT} link? missing", _lacking),
-    P("last", "ordinal to|from? article? last=1", lambda number, *_: number.value),
-    P(
-        "pattern",
-        "circle",
-        lambda _: RootMotion(Interval((5, 5), melodic=True, direction=-1), _FEWEST_FIFTHS_IN_A_CIRCLE),
-    ),
-    P("pattern", f"opening|ordinal=1|main {_MOTIF} !note", lambda *_: Device("opening motif")),
-    P("pattern", "melody=subject", lambda _: Device("opening motif")),
-    P("fact", "<edge|article|frame clef=clef", lambda _: Fact("clef")),
-    P("extreme", "extreme=widest|extreme=narrowest fact=range", first),
-    P("root_motion", f"{_ROOT} movement|progression", lambda *_: "root"),
-    P("root_motion", f"{_ROOT} link? >direction", lambda *_: "root"),
-    P("root_motion", f"{_ROOT} link=move|link=moving", lambda *_: "root"),
-    P("doubling", "test=doubled >in|at|link=by|article|instrument", first),
-)
-
 RELATIONS = RewritingPass(
-    P("test", "<edge|article|frame|link ordinal=7 >resolution", _member),
+    P("test", "<edge|article|frame|link ordinal=7 >resolution", chord_member),
     P("aspect", "degree_word", lambda _: "degree"),
     P("device", "word", lambda word: Device("syllable" if word.value == "syllable" else "word")),
     P("pattern", "<edge|frame|link to article? named|tonality", _move_to),
+    P("per", "article=each >of>article>bars", lambda _: "bar"),
+    P("per", "article=each >of>bars", lambda _: "bar"),
+    P("per", "article=each >of>article>voices|player|part", lambda _: "part"),
+    P("per", "article=each of article count? section|line", lambda *_: "phrase"),
+    *(
+        P(kind, f"{before}<player|place<link article repeated=same note !again|count", action)
+        for before in ("<and", "<and<article")
+        for kind, action in (("doubling", _if_plural), ("short_interval", lambda *_: UNISON))
+    ),
     P("section", "line", lambda _: PHRASE),
     P("section", "bar", lambda _: Section("bar")),
     P("pattern", "section=phrase count", _numbered),
     P("pattern", "section=phrase count and|comma count", _numbered),
-    P(
-        "per",
-        "<in|of|on|at|link article=each|article=every section|line|bar",
-        lambda _, unit: "bar" if unit.kind == "bar" else "phrase",
-    ),
+    P("per", f"<in|of|on|at {_EACH}", _unit),
+    P("per", f"<link {_EACH} !ending|from|link|with", _unit),
+    P("per", f"<link {_EACH} >ending|from>edge", _unit),
     P(
         "per",
         "per_word section|line|bar|part",

@@ -31,6 +31,7 @@ _CONTEXTS_OF_A = (
     ("article >accidental>ordinal", False),
     (f"article >accidental|{_LEADS_TO_A_NOUN}", True),
     ("article >quality|mode>ordinal|number", False),
+    ("article >quality>or|and>article|quality", False),
     (f"article >quality=major|quality=minor|mode>{_LEADS_TO_A_NOUN}|inversion", True),
     ("article >quality=major|quality=minor|mode", None),
 )
@@ -56,7 +57,7 @@ _TYPED: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "mark": ("test", Mark),
     "unmarked": ("test", lambda value: Not(Mark(value))),
     "role": ("test", NoteRole),
-    "barline": ("test", lambda _: NoteRole("held over a barline")),
+    "barline": ("beats", lambda _: (Beat("across"),)),
     "device": ("device", Device),
     "section": ("section", Section),
     "fact": ("fact", Fact),

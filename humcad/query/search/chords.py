@@ -11,7 +11,7 @@ from humcad.query.search.notes import is_degree, is_root, select
 from humcad.query.search.passages import Passage, clipped, merged, outermost, sounding
 from humcad.query.search.scope import Scope, Slice
 from humcad.theory.chords import AUGMENTED_SIXTH_NAMES, DOMINANT, SEVENTHS, TRIADS
-from humcad.theory.keys import Key
+from humcad.theory.keys import SCALES, Key
 
 if TYPE_CHECKING:
     from humcad.analysis.harmony.chords import Chord
@@ -246,12 +246,21 @@ def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None")
         qualified = wanted.quality in (None, numeral.quality)
     if wanted.special == "cadential":
         qualified = qualified and bool(following and following.numeral and following.numeral.root == DOMINANT)
+    if wanted.special == "borrowed":
+        return qualified and _is_borrowed(chord)
     if wanted.special == "Neapolitan":
         return qualified and numeral.is_neapolitan
     if isinstance(wanted.root, tree.Degree):
         return qualified and _is_on_degree(wanted, wanted.root, chord)
     applied = wanted.special != "secondary" or bool(numeral.target)
     return qualified and applied and (not wanted.root or is_root(wanted.root, chord.tones[0], chord.key))
+
+
+def _is_borrowed(chord: "Chord") -> bool:
+    """It belongs to the parallel key, and not to its own."""
+    own, parallel = ("minor", "major") if chord.key.is_minor else ("major", "minor")
+    tones = {tone - chord.key.tonic for tone in chord.tones}
+    return not tones.issubset(SCALES[own]) and tones.issubset(SCALES[parallel])
 
 
 def _is_on_degree(wanted: tree.Harmony, degree: tree.Degree, chord: "Chord") -> bool:

@@ -33,7 +33,7 @@ def find_devices(scope: Scope, device: tree.Device) -> list[Passage]:
     elif name == "pedal":
         found = _pedals(scope, named=bool(tests))
     elif name == "rhyme":
-        from humcad.query.search.lyrics import line_rhymes, rhyming_words
+        from humcad.query.search.rhymes import line_rhymes, rhyming_words
 
         lyrics = [test for test in tests if isinstance(test, tree.Lyric)]
         found = rhyming_words(scope, lyrics) if lyrics else line_rhymes(scope)

@@ -46,7 +46,7 @@ def _named_changes(scope: Scope, fact: str) -> Iterator[Passage]:
 def find_changes(search: Searcher, scope: Scope, change: tree.Change, composed: bool) -> list[Passage]:
     sheet = scope.sheet
     state = change.goal or change.origin
-    fact = {tree.InMeter: "meter", tree.InSignature: "key signature"}.get(type(state), "key")
+    fact = {tree.InMeter: "meter", tree.InSignature: "key signature"}.get(type(state), "keys")
     origins, goals = (
         spans_of(sheet, each, lambda _: []) if each else [(0, sheet.score.end)] for each in change
     )
@@ -106,7 +106,7 @@ LANDMARKS: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "final": _final,
     "Picardy third": _picardy_third,
     "general pause": _general_pauses,
-    "modulation": lambda scope: _named_changes(scope, "key"),
+    "modulation": lambda scope: _named_changes(scope, "keys"),
     "change of key signature": lambda scope: _named_changes(scope, "key signature"),
     "change of meter": lambda scope: _named_changes(scope, "meter"),
     "change of harmony": lambda scope: _at(

@@ -49,7 +49,7 @@ def find_motion(scope: Scope, motion: tree.Motion) -> list[Passage]:
             and passes((b, d), end - arrival)
         ):
             name = (
-                f"{number_name(_simple(width(sheet, b, d)[0]) + 1)}s"
+                f"{number_name(interval.sizes[0] if interval.sizes else width(sheet, b, d)[0] + 1)}s"
                 if motion.name in ("parallel", "hidden")
                 else "motion"
             )
@@ -77,10 +77,6 @@ def _is_motion(scope: Scope, motion: tree.Motion, lower: Move, upper: Move) -> b
         perfect = bool(motion.interval.sizes) or interval_fifths(*after) in PERFECT_CONSONANCES
         return abs(high) > 2 and perfect and _are_outer(scope, b, d)
     return not alike or bool(low % 12)
-
-
-def _simple(steps: int) -> int:
-    return (steps - 1) % 7 + 1 if steps else 0
 
 
 def _are_outer(scope: Scope, low: int, high: int) -> bool:

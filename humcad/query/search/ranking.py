@@ -47,6 +47,8 @@ def _measure(sheet: Sheet, by: str, found: list[Passage]) -> Callable[[Passage],
         "shortest": lambda passage: passage.end - passage.start,
         "widest": lambda passage: -width(passage),
         "narrowest": width,
+        "most": lambda tally: -int(tally.name),
+        "fewest": lambda tally: int(tally.name),
         "loudest": lambda passage: -_loudness(passage),
         "softest": _loudness,
     }

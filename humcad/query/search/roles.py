@@ -12,9 +12,8 @@ _MEMBERS = ("root", "third", "fifth", "seventh")
 
 def notes_in_role(sheet: Sheet, role: str) -> set[int]:
     scope = Scope(sheet, sheet.visible)
-    if role in ("syncopation", "held over a barline"):
-        holds = _is_syncopated if role == "syncopation" else _crosses_a_barline
-        struck = (n for n in scope.notes if n not in sheet.heads and holds(sheet, n))
+    if role == "syncopation":
+        struck = (n for n in scope.notes if n not in sheet.heads and _is_syncopated(sheet, n))
         return {each for n in struck for each in sheet.tone(n).notes if isinstance(each, int)}
     if role.endswith("stressed syllable"):
         from humcad.query.search.lyrics import notes_with_stress
@@ -126,8 +125,3 @@ def _is_syncopated(sheet: Sheet, note: int) -> bool:
     return any(
         _weight(sheet, time) > _weight(sheet, start) for time in range(following, min(end, bar.end + 1), slot)
     )
-
-
-def _crosses_a_barline(sheet: Sheet, note: int) -> bool:
-    start, end = sheet.tone(note)[:2]
-    return sheet.bar_index(start) != sheet.bar_index(end - 1)

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from humcad.query import tree
 from humcad.query.search.naming import interval_between, key_name, note_name
-from humcad.query.search.passages import Passage, distinct
+from humcad.query.search.passages import Passage, distinct, events_of
 from humcad.query.search.scope import Scope
 from humcad.query.search.times import signatures
 from humcad.theory.keys import SCALES
@@ -43,26 +43,34 @@ def _section(scope: Scope, start: int, end: int, closes: int | None, name: str) 
 
 
 def find_facts(scope: Scope, fact: tree.Fact) -> list[Passage]:
-    if fact.name == "range":
-        return _range(scope)
-    if fact.name == "clef":
-        parts = sorted(scope.sheet.parts_of(scope.pool), reverse=True)
-        return [each for part in parts for each in _stretches(scope.of_part(part), _clefs(scope, part))]
-    if fact.name == "rhyme scheme":
-        from humcad.query.search.lyrics import rhyme_schemes
+    return _FACTS[fact.name](scope) if fact.name in _FACTS else list(_stretches(scope, CHANGES[fact.name](scope)))
 
-        return rhyme_schemes(scope)
-    if fact.name == "mode":
-        scales = ", ".join(
-            name for name in scales_of(scope) if name not in ("diatonic", "minor", "melodic minor")
-        )
-        keys = find_facts(scope, tree.Fact("key"))
-        return [each._replace(name=f"{each.name}; its notes fit {scales or 'no one mode'}") for each in keys]
-    if fact.name == "dynamic":
-        return _dynamics(scope)
-    # "The key" of a piece is its home key, and "the keys" are all through which it passes.
-    name = "home key" if fact.name == "key" and scope.spans is None else fact.name.removesuffix("s")
-    return list(_stretches(scope, CHANGES[name](scope)))
+
+def _key(scope: Scope) -> list[Passage]:
+    """ "The key" of a whole piece is its home key, and "the keys" are all through which it passes."""
+    return find_facts(scope, tree.Fact("home key" if scope.spans is None else "keys"))
+
+
+def _mode(scope: Scope) -> list[Passage]:
+    scales = ", ".join(name for name in scales_of(scope) if name not in ("diatonic", "minor", "melodic minor"))
+    return [each._replace(name=f"{each.name}; its notes fit {scales or 'no one mode'}") for each in _key(scope)]
+
+
+def _parts(scope: Scope) -> list[Passage]:
+    """How many staves have notes."""
+    found = (scope.stretch(*span) for span in scope.clip(0, scope.sheet.score.end))
+    return [each._replace(name=str(len(scope.sheet.parts_of(events_of([each]))))) for each in found]
+
+
+def _clef(scope: Scope) -> list[Passage]:
+    parts = sorted(scope.sheet.parts_of(scope.pool), reverse=True)
+    return [each for part in parts for each in _stretches(scope.of_part(part), _clefs(scope, part))]
+
+
+def _rhyme_scheme(scope: Scope) -> list[Passage]:
+    from humcad.query.search.rhymes import rhyme_schemes
+
+    return rhyme_schemes(scope)
 
 
 def scales_of(scope: Scope) -> list[str]:
@@ -96,7 +104,9 @@ def _stretches(scope: Scope, changes: Changes) -> Iterator[Passage]:
 
 
 def _range(scope: Scope) -> list[Passage]:
-    sheet, notes = scope.sheet, scope.timed.notes
+    """That of a solo song is its voice's."""
+    sheet = scope.sheet
+    notes = (scope.of_the_tune() if len(sheet.score.sung_parts) == 1 else scope).timed.notes
     if not notes:
         return []
     low, high = (pick(notes, key=sheet.events.midi.__getitem__) for pick in (min, max))
@@ -118,7 +128,7 @@ def _signature_name(sharps: int) -> str:
 
 
 CHANGES: dict[str, Callable[[Scope], Changes]] = {
-    "key": lambda scope: [(time, key_name(key)) for time, key in scope.sheet.keys],
+    "keys": lambda scope: [(time, key_name(key)) for time, key in scope.sheet.keys],
     "home key": lambda scope: [(0, key_name(scope.sheet.score.home_key))],
     "meter": lambda scope: [
         (bar.start, bar.meter.name if bar.meter else "free") for bar in scope.sheet.score.bars
@@ -126,4 +136,13 @@ CHANGES: dict[str, Callable[[Scope], Changes]] = {
     "key signature": lambda scope: [
         (time, _signature_name(sharps)) for time, sharps in signatures(scope.sheet)
     ],
+}
+_FACTS: dict[str, Callable[[Scope], list[Passage]]] = {
+    "key": _key,
+    "mode": _mode,
+    "parts": _parts,
+    "range": _range,
+    "clef": _clef,
+    "dynamic": _dynamics,
+    "rhyme scheme": _rhyme_scheme,
 }

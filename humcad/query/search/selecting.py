@@ -10,12 +10,15 @@ from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet
 from humcad.query.search.times import is_on_beat, spans_of
 
+# These are in every bar or phrase that they reach, and anything else only where it opens.
+_SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | tree.AllMusic
+
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
     narrowed = search.narrowed(scope, within.conditions)
     if any(_is_about_the_tune(narrowed, within.item, each) for each in within.conditions):
         narrowed = narrowed.of_the_tune()
-    found = search.find(within.item, narrowed, composed)
+    found = search.find(within.item, narrowed, composed or tree.Beat("across") in within.conditions)
     for condition in within.conditions:
         if isinstance(tree.core(condition), tree.Position):
             found = list(filter(_position_test(search, narrowed, condition), found))
@@ -55,6 +58,7 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
         case tree.Touching(pattern, side):
             subject = tree.subject(pattern)
             is_of_all = isinstance(subject, tree.OfAllParts) and subject != tree.Section("piece")
+            is_of_all |= isinstance(pattern, tree.Within) and not is_melodic(pattern)
             others = search.find(pattern, search.everything if is_of_all else scope, True)
             moments = merged(_edge(each, side) for each in others)
             return lambda passage: bool(clipped(*_reach(passage, side), moments))
@@ -123,6 +127,9 @@ def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: b
 
 
 def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) -> Callable[[Passage], bool]:
+    if having.fit == "any" and isinstance(tree.subject(having.content), _SPREAD_OUT):
+        lasting = merged(each[:2] for each in contents)
+        return lambda holder: bool(clipped(holder.start, holder.end, lasting))
     if having.fit == "any":
         return lambda holder: bool(held_by(holder, contents))
     if having.fit == "only":

@@ -31,7 +31,7 @@ def find_music(scope: Scope, _: tree.AllMusic) -> list[Passage]:
     sheet = scope.sheet
     sounds = scope.notes if scope.is_placed and scope.spans is None else scope.pool
     found = stretches(scope, merged((sheet.events.onset[n], sheet.ends[n]) for n in sounds))
-    is_one_part = scope.is_placed and len(sheet.parts_of(scope.pool)) == 1
+    is_one_part = len(sheet.parts_of(scope.pool)) == 1 and scope.spans is not None
     return [each._replace(name=notes_name(sheet, each)) for each in found] if is_one_part else found
 
 

@@ -72,6 +72,10 @@ def is_key(wanted: tree.InKey, key: Key, home: Key) -> bool:
 
 
 def is_on_beat(sheet: Sheet, beat: tree.Beat, passage: Passage) -> bool:
+    if beat.which == "across":
+        is_one_note = len(passage.first) == 1 and passage.opens == passage.closes
+        start, end = (sheet.tone(passage.first[0]) if is_one_note else passage)[:2]
+        return sheet.bar_index(start) != sheet.bar_index(end - 1)
     bar = sheet.score.bar_at(passage.opens)
     unit = bar.meter.beat if bar.meter else sheet.score.resolution
     beats = (bar.meter.length if bar.meter else bar.end - bar.start) // unit

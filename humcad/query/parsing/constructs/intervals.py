@@ -140,9 +140,12 @@ def approach(
     width: Width | Stepwise | None,
     leap: Leap | None,
     heading: Heading | None,
+    origin: list[Origin],
 ) -> Pattern:
     """As in "the tonic approached by leap"."""
-    return sized(width)._replace(melodic=True, direction=heading, leap=bool(leap), goal=(note,))
+    return sized(width)._replace(
+        melodic=True, direction=heading, leap=bool(leap), origin=conditions(origin), goal=(note,)
+    )
 
 
 @INTERVALS

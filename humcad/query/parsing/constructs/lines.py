@@ -31,6 +31,7 @@ from humcad.query.parsing.terms import (
     conditions,
 )
 from humcad.query.tree import Count, Device, Link, Note, Pattern, Repeat, Run, Succession
+from humcad.theory.keys import SCALES
 
 LINES = Rules()
 SEVERAL = Count(2, None, True)
@@ -188,13 +189,7 @@ def steps_between(
 @LINES
 def music_in_a_mode(mode: Mode, _noun: MelodyWord | PassageWord | None) -> Pattern | None:
     """As in "is the tune Dorian"."""
-    if mode in ("pentatonic", "diatonic"):
-        return Device(mode)
-    return (
-        None
-        if mode in ("chromatic", "whole tone")
-        else tree.Within(tree.Fact("keys"), (tree.InKey(None, mode),))
-    )
+    return Device(mode) if mode in SCALES or mode == "diatonic" else None
 
 
 @LINES

@@ -1,0 +1,251 @@
+"""The first productions: words that mean something else together, as in "does not resolve"."""
+
+from humcad.query.parsing.music_terms import beyond, first, last
+from humcad.query.parsing.part_terms import PHRASE_END
+from humcad.query.parsing.rewriting import Production as P
+from humcad.query.parsing.rewriting import RewritingPass
+from humcad.query.parsing.scanner import Token
+from humcad.query.parsing.terms import PitchAnchor
+from humcad.query.tree import (
+    WIDEST,
+    Beat,
+    Beyond,
+    Each,
+    Note,
+    Touching,
+    Within,
+    Change,
+    Degree,
+    Device,
+    Either,
+    Fact,
+    Gap,
+    Half,
+    Harmony,
+    InKey,
+    Interval,
+    Length,
+    Mark,
+    NoteRole,
+    Pattern,
+    Pitch,
+    Ranked,
+    RootMotion,
+    Section,
+)
+from humcad.theory.pitch import from_fifths, to_fifths
+
+UNISON = Interval((1, 1), melodic=False)
+_LONG = Beyond(Length(2), 1, True)
+_FOREIGN = Mark("outside the key signature")
+PHRASE = Section("phrase")
+_MEMBERS = "ordinal=3|ordinal=5|ordinal=7"
+MEMBER_NAMES = {3: "third", 5: "fifth", 7: "seventh"}
+_ROOT = "test=root_of_the_chord"
+_MOTIF = "melody=motif|melody=motive|melody=theme|melody=figure|melody=subject|melody=melody|melody=idea"
+_AFTER_SOLFA = (
+    "pitch|comma|then|after|to|edge|in|on|or|and|length|dotted|against|close|accidental|during|with"
+)
+_FEWEST_FIFTHS_IN_A_CIRCLE = 3
+
+
+def chord_member(number: Token, *_: Token | None) -> NoteRole:
+    return NoteRole(f"{MEMBER_NAMES[number.value]} of the chord")
+
+
+def _lacking(*tokens: Token | None) -> int:
+    member = next(each for each in tokens if each and each.kind in ("ordinal", "test"))
+    return 1 if member.kind == "test" else int(member.value)
+
+
+def _auxiliary(word: Token) -> str | None:
+    return "does" if word.text.lower() == "do" else None
+
+
+def _refuse_sameness(word: Token) -> None:
+    raise word.error("starts and ends cannot be compared, as {} asks; ask for the last note of each phrase")
+
+
+def _beyond_the_tonic(_: Token | None, side: Token, __: Token, limit: Token) -> Beyond | None:
+    return Beyond(Degree(1), side.value) if limit.kind == "last" or limit.value == Degree(1) else None
+
+
+def _degree_of_a_key(degree: Token, _: Token, tonic: Token, sign: Token | None, mode: Token) -> Pitch | None:
+    """The leading note of G minor is F sharp."""
+    if not isinstance(tonic.value, Pitch):
+        return None
+    number, alter, _solfa = degree.value
+    is_flat = alter == -1 or (alter is None and mode.value == "minor" and number in (3, 6, 7))
+    key = to_fifths(tonic.value.letter, sign.value if sign else tonic.value.alter or 0)
+    return Pitch(*from_fifths(key + to_fifths(number - 1, -is_flat)))
+
+
+def _degree_chord(_: Token | None, quality: Token, degree: Token) -> Harmony:
+    return Harmony(degree.value, quality.value)
+
+
+def _ending_on(word: Token, _: Token) -> Pattern:
+    syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
+    return Within(Note((syllable,)), (Touching(PHRASE, -1),))
+
+
+def _half(number: Token, word: Token) -> Half | None:
+    return Half(number.value) if word.text.lower() == "half" else None
+
+
+IDIOMS = RewritingPass(
+    P("shift", "<ordinal|size|width position=bottom !part|staff|line", lambda _: "-1"),
+    P("filler", "number|article? example", lambda *_: ""),
+    P(
+        "filler",
+        "<edge|frame|article|link passage >during|with",
+        lambda word: None if word.value == "texture" else "",
+    ),
+    P("filler", "<filler during|with", lambda _: ""),
+    P("filler", "<edge|frame|article|link passage in link=which", lambda *_: ""),
+    P("during", "in link=which", first),
+    P("frame", "<edge link=which", lambda _: "what"),
+    P(
+        "frame",
+        "<edge|comma|frame during",
+        lambda word: word.value if word.value in ("where", "when") else None,
+    ),
+    P("frame", "<edge|comma|in|on|at link=which", lambda _: "what"),
+    P("resolution", "link? link? not link? link? resolution=1 !to", lambda *_: "0"),
+    P("resolution", "link link? resolution !to", last),
+    P(
+        "link",
+        f"pitch !{_AFTER_SOLFA}",
+        _auxiliary,
+    ),
+    P("wholly", "exactly >length|dotted|step|leap|test|pitch|direction|width", first),
+    P("wholly", "exactly >link=by|link=move|link=has|link=have|link=use|in", first),
+    P("chord", "chord=harmony on|of article chord=chord", first),
+    P("filler", "<device to >edge|in", first),
+    P("cadence", "<not quality=perfect >edge|in", first),
+    P("repeated", "article repeated=same melody !link=as", first),
+    P("repeated", "<ending|from<article repeated=same", _refuse_sameness),
+    P(
+        "short_interval",
+        "<part<link article repeated=same note !times|number",
+        lambda *_: UNISON,
+    ),
+    P(
+        "degree",
+        f"<ending|from<article=the ordinal >{PHRASE_END}",
+        lambda n: Degree(n.value) if 1 < n.value < 8 else None,
+    ),
+    P(
+        "test",
+        f"<note|link|melody|instrument|line direction? above article degree|last=1 >{PHRASE_END}",
+        _beyond_the_tonic,
+    ),
+    P("above", "direction above >pitch", lambda way, side: side.value if way.value == side.value else None),
+    P("short_interval", "mode=chromatic width=1", lambda *_: Interval((1, 1), "augmented", melodic=True)),
+    P("short_interval", "mode=diatonic width=1", lambda *_: Interval((2, 2), "minor", melodic=True)),
+    P("test", "link? link? not link? belong article key !of", lambda *_: _FOREIGN),
+    P("test", "link? link? not link? belong >article>key>of", lambda *_: _FOREIGN),
+    P("doubling", "in size=1 or in? size=8", lambda *_: "doubling"),
+    P("doubling", "in size=8 or in? size=1", lambda *_: "doubling"),
+    P("transformation", "texture=homorhythmic >link=as", lambda _: "rhythm"),
+    P("transformation", "repeated=same melody|note|passage? >link=as", lambda *_: "repetition"),
+    P("transformation", "repeated=repeat >of", lambda _: "repetition"),
+    P("transformation", "repeated=identical >to", lambda _: "repetition"),
+    P("of", "<transformation link=as|to", first),
+    P("device", "word link? link? link? in|with? article? device=melisma", last),
+    P("filler", "<interval between article number=2 >hand|note|instrument>note|edge|in", lambda *_: ""),
+    P(
+        "filler",
+        "<link|pitch|edge|frame article=the number=2? part",
+        lambda _, __, word: "" if word.plural else None,
+    ),
+    P("filler", "<above|compare article degree >pitch", lambda *_: ""),
+    P("change", "test=turn >to", first),
+    P("ending", "<section|line link? cadence=any on", last),
+    P(
+        "harmony",
+        "<ending article? quality=major|quality=minor key? >edge",
+        lambda _, mode, __: Harmony(None, mode.value),
+    ),
+    P("filler", "<bar long >link|edge", first),
+    P("filler", "<handover handover", first),
+    P("beats", "<test=tied article bar|bar_line line?", lambda *_: (Beat("across"),)),
+    P("together", "<instrument|hand|part either=both", first),
+    P("member", f"<with<article {_MEMBERS} >in", chord_member),
+    P("member", f"<with<article {_ROOT} >in", first),
+    P("filler", "between article=the number=2? part", lambda _, __, ___, word: "" if word.plural else None),
+    P(
+        "test",
+        "test link? link? link? test",
+        lambda one, *rest: one.value if repr(one.value) == repr(rest[-1].value) and rest[0] else None,
+    ),
+    P(
+        "fact",
+        "<frame accidental or|and? accidental? link? in article key=signature",
+        lambda *tokens: Fact("key signature"),
+    ),
+    P("pitch", "degree of pitch accidental? quality=major|quality=minor", _degree_of_a_key),
+    P("harmony", "borrowed chord? !numeral|quality", lambda *_: Harmony(special="borrowed")),
+    P(
+        "harmony",
+        "<article|edge|frame|of|then|to borrowed? quality=major|quality=minor degree !ordinal|number|shape|key|note|device",
+        _degree_chord,
+    ),
+    P("filler", "borrowed >numeral|quality", first),
+    P("fact", "<frame<link<article degree >edge", lambda word: Fact("home key") if word.value == Degree(1) else None),
+    P("fact", "<frame=count part", lambda _: Fact("parts")),
+    P("aspect", "<article=the melody=rhythm >of|in", lambda _: "length"),
+    P("inversion", "link? link? not in inversion=0", lambda *_: "some"),
+    P("rest", "link not link=sing|link=play >edge|in|at|on", lambda *_: ()),
+    P("pattern", "<frame=what<link article? most note", lambda _, most, __: Ranked(Each(Note(), "part", True), by=most.value)),
+    P("pattern", "gender end=-1|cadence=any|device=rhyme", _ending_on),
+    P("above", "device=voice_crossing above", last),
+    P(
+        "edge_of",
+        "cadence=any >article",
+        lambda word: -1 if word.text.lower() in ("close", "closes") else None,
+    ),
+    P("at", "above=-1 >test=fermata|word", first),
+    P("at", "above=-1 >article>test=fermata|word", first),
+    P("at", "above=-1 >article>ordinal|last>test=fermata|word", first),
+    P("test", f"<article=the {_MEMBERS} >of>article>degree|numeral|harmony|last|pitch", chord_member),
+    P(
+        "pattern",
+        "<article=the last=1 >edge|of|link|comma",
+        lambda word: Device("final") if word.text.lower() == "final" else None,
+    ),
+    P(
+        "fact",
+        "<article|ordinal|last|frame link=dynamic|link=dynamic_marking !dynamic|pitch",
+        lambda _: Fact("dynamic"),
+    ),
+    P("pattern", "loudest passage?", lambda word, _: Ranked(Fact("dynamic"), by=word.value)),
+    P("when", "<in<article ordinal=1|ordinal=2 length !note|rest|of|pitch", _half),
+    P("test", "long|sustained >note|chord|pitch|degree|test", lambda _: _LONG),
+    P("link", "sustained", first),
+    P("size", "wide >leap|interval|direction|manner", lambda _: (5, WIDEST)),
+    P("test", "<resolution ordinal=7 !chord", chord_member),
+    P("test", "<resolution<of<article ordinal=7 !chord", chord_member),
+    P("link", "resolution=1 >to", first),
+    P(
+        "lacking",
+        f"not|missing article? {_MEMBERS}|{_ROOT} !chord|inversion_word|note|section|beat|bar",
+        _lacking,
+    ),
+    P("lacking", f"{_MEMBERS}|{_ROOT} link? missing", _lacking),
+    P("last", "ordinal to|from? article? last=1", lambda number, *_: number.value),
+    P(
+        "pattern",
+        "circle",
+        lambda _: RootMotion(Interval((5, 5), melodic=True, direction=-1), _FEWEST_FIFTHS_IN_A_CIRCLE),
+    ),
+    P("pattern", f"opening|ordinal=1|main {_MOTIF} !note", lambda *_: Device("opening motif")),
+    P("pattern", "melody=subject", lambda _: Device("opening motif")),
+    P("fact", "<edge|article|frame clef=clef", lambda _: Fact("clef")),
+    P("extreme", "extreme=widest|extreme=narrowest fact=range", first),
+    P("root_motion", f"{_ROOT} movement|progression", lambda *_: "root"),
+    P("root_motion", f"{_ROOT} link? >direction", lambda *_: "root"),
+    P("root_motion", f"{_ROOT} link=move|link=moving", lambda *_: "root"),
+    P("doubling", "test=doubled >in|at|link=by|article|instrument", first),
+)
+
