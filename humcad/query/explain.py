@@ -125,7 +125,7 @@ def _imitation(imitation: tree.Imitation) -> str:
     )
 
 
-def _width(interval: tree.Interval) -> str:
+def _width(interval: tree.IntervalPattern) -> str:
     size = None
     if interval.sizes:
         least, most = interval.sizes
@@ -145,7 +145,7 @@ def _width(interval: tree.Interval) -> str:
     )
 
 
-def _interval(interval: tree.Interval) -> str:
+def _interval(interval: tree.IntervalPattern) -> str:
     name = _join(
         _DIRECTIONS[interval.direction],
         {None: "harmonic (in a single line, melodic)", True: "melodic", False: "harmonic"}[interval.melodic],
@@ -173,7 +173,7 @@ def _harmony(harmony: tree.Harmony) -> str:
 
 _LEAVES: dict[type, Callable[[Any], str]] = {
     tree.Note: lambda node: _with("rest" if node.rest else "note", node.tests),
-    tree.Interval: _interval,
+    tree.IntervalPattern: _interval,
     tree.Motion: _motion,
     tree.Doubling: lambda node: (
         "a passage of two voices, " + (_interval(node.interval) if node.interval else "in unison or octaves")
@@ -192,7 +192,9 @@ _LEAVES: dict[type, Callable[[Any], str]] = {
         node.name or "any", "texture", node.voices and f"in {describe_count(node.voices)} voices"
     ),
     tree.Run: _run,
-    tree.Words: lambda node: f'the {"syllable" if node.lyric.syllable else "words"} "{node.lyric.text}"',
+    tree.WordsPattern: lambda node: (
+        f'the {"syllable" if node.lyric.syllable else "words"} "{node.lyric.text}"'
+    ),
     tree.Device: lambda node: _with(node.name, node.tests),
     tree.Section: lambda node: str(node.name),
     tree.Fact: lambda node: f"the {node.name}",

@@ -52,7 +52,7 @@ def _in_the_signature(sheet: Sheet, pattern: tree.Pattern) -> tree.Pattern:
 
 
 def _rewritten(node: Any, rewrite: Callable[[Any], Any]) -> Any:
-    if not isinstance(node, tuple) or isinstance(node, tree.Beyond | tree.Words):
+    if not isinstance(node, tuple) or isinstance(node, tree.Beyond | tree.WordsPattern):
         return node
     children = [_rewritten(child, rewrite) for child in node]
     return rewrite(type(node)(*children)) if hasattr(node, "_fields") else tuple(children)
@@ -79,13 +79,13 @@ class _Habitual(Search):
 
     def leaf(self, leaf: tree.Leaf, scope: Scope, composed: bool) -> list[Passage]:
         match leaf:
-            case tree.Interval(melodic=True):
+            case tree.IntervalPattern(melodic=True):
                 # A leap rises, and of a chord only the top note moves.
                 rising = leaf._replace(direction=leaf.direction or 1) if leaf.leap and leaf.sizes else leaf
                 return melodic_intervals(scope, rising, basses=False)
-            case tree.Interval(melodic=None) if not any(each.notes[1:] for each in scope.slices):
+            case tree.IntervalPattern(melodic=None) if not any(each.notes[1:] for each in scope.slices):
                 return melodic_intervals(scope, leaf)
-            case tree.Interval():
+            case tree.IntervalPattern():
                 return self._harmonic(scope, leaf)
             case tree.Harmony(root=tree.Degree(), seventh=False, target=None, special=None):
                 return self._triads(scope, leaf)
@@ -97,7 +97,7 @@ class _Habitual(Search):
                 return self._whole_bars(scope, leaf)
         return super().leaf(leaf, scope, composed)
 
-    def _harmonic(self, scope: Scope, interval: tree.Interval) -> list[Passage]:
+    def _harmonic(self, scope: Scope, interval: tree.IntervalPattern) -> list[Passage]:
         """None lies between a soloist and a keyboard, and in an ensemble both notes start together."""
         staves, events = self.sheet.staves, self.sheet.events
 

@@ -182,7 +182,7 @@ class Note(NamedTuple):
     rest: bool = False
 
 
-class Interval(NamedTuple):
+class IntervalPattern(NamedTuple):
     """Two notes, together or in turn. `melodic` is None where the query does not say.
 
     sizes     the least and the greatest number: (3, 3) is a third
@@ -211,7 +211,7 @@ class Motion(NamedTuple):
     """
 
     name: str
-    interval: Interval = Interval()
+    interval: IntervalPattern = IntervalPattern()
     whole: bool = False
 
 
@@ -221,7 +221,7 @@ class Doubling(NamedTuple):
     With `by_any`, a part that is named alone is doubled by any other, and not within itself.
     """
 
-    interval: Interval | None = None
+    interval: IntervalPattern | None = None
     by_any: bool = False
     fewest_notes: int = 3
 
@@ -236,7 +236,7 @@ class Imitation(NamedTuple):
     """An `imitation`, a `canon` or a `stretto`, or only the following voice's `entry`."""
 
     name: str
-    interval: Interval | None = None
+    interval: IntervalPattern | None = None
     lag: "Gap | None" = None
     leader: Conditions = ()
     follower: Conditions = ()
@@ -259,7 +259,7 @@ class Restatement(NamedTuple):
 class RootMotion(NamedTuple):
     """Chords whose roots move by an interval. With `least`, whole runs of so many moves or more."""
 
-    interval: Interval
+    interval: IntervalPattern
     least: int | None = None
 
 
@@ -356,7 +356,7 @@ class Run(NamedTuple):
     goal: Conditions = ()
 
 
-class Words(NamedTuple):
+class WordsPattern(NamedTuple):
     lyric: Lyric
 
 
@@ -501,7 +501,7 @@ class Resolving(NamedTuple):
 
 Leaf = (
     Note
-    | Interval
+    | IntervalPattern
     | Motion
     | Doubling
     | Solo
@@ -516,7 +516,7 @@ Leaf = (
     | CadencePattern
     | TexturePattern
     | Run
-    | Words
+    | WordsPattern
     | Device
     | AllMusic
 )

@@ -24,7 +24,7 @@ from humcad.query.parsing.rewriting import fits
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import Gap, Link, Pattern, Query
 
-_LISTABLE = (tree.Note, tree.Interval, tree.Harmony | tree.ChordPattern)
+_LISTABLE = (tree.Note, tree.IntervalPattern, tree.Harmony | tree.ChordPattern)
 
 
 def read_query(tokens: list[Token]) -> Query:
@@ -266,7 +266,11 @@ class _ClauseReader:
         if lead.has("not") and not lead.preposition:
             cursor.at = lead.end - 1
             other = self.phrases.read()
-            if other and isinstance(tree.subject(other.pattern), tree.Harmony) and item.pattern == tree.ChordPattern():
+            if (
+                other
+                and isinstance(tree.subject(other.pattern), tree.Harmony)
+                and item.pattern == tree.ChordPattern()
+            ):
                 item = item._replace(pattern=tree.Harmony())
             if other and type(tree.subject(other.pattern)) is type(tree.subject(item.pattern)):
                 return item._replace(pattern=tree.Having(item.pattern, whole(other), lacking=True))
@@ -352,4 +356,8 @@ def _as_settings(found: Description, first: Token) -> tree.Conditions:
     if isinstance(pattern, tree.Within) and pattern.item in (tree.Note(), tree.AllMusic()):
         return named + pattern.conditions
     is_introduced = first.kind in ("in", "at", "during", "within", "on")
-    return (tree.Inside(whole(found)),) if is_introduced and not isinstance(pattern, tree.Interval) else ()
+    return (
+        (tree.Inside(whole(found)),)
+        if is_introduced and not isinstance(pattern, tree.IntervalPattern)
+        else ()
+    )

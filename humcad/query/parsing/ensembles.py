@@ -48,7 +48,7 @@ def _relates_two_voices(pattern: Pattern) -> bool:
     if isinstance(found, tree.Device):
         return found.name == "voice crossing"
     return isinstance(found, tree.Motion | tree.Doubling) or (
-        isinstance(found, tree.Interval) and not found.melodic
+        isinstance(found, tree.IntervalPattern) and not found.melodic
     )
 
 
@@ -61,7 +61,7 @@ def _between(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditions
         return pattern, (Between(*named),)
     if isinstance(subject, tree.Doubling) and subject.by_any and isinstance(named[0], Part | Hand):
         return pattern, (Between(named[0], _ANY_PART), *named[1:])
-    if isinstance(subject, tree.Interval) and getattr(named[0], "instrument", None) == "any":
+    if isinstance(subject, tree.IntervalPattern) and getattr(named[0], "instrument", None) == "any":
         return tree.Each(pattern, "part"), named[1:]
     if parts and places[0].joint == "or":
         return Either(tuple(Within(pattern, (part,)) for part in parts)), named

@@ -1,41 +1,36 @@
 """The first productions: words that mean something else together, as in "does not resolve"."""
 
-from humcad.query.parsing.music_terms import beyond, first, last
+from humcad.query.parsing.music_terms import first, last
 from humcad.query.parsing.part_terms import PHRASE_END
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
-from humcad.query.parsing.terms import PitchAnchor
 from humcad.query.tree import (
     WIDEST,
     Beat,
     Beyond,
-    Each,
-    Note,
-    Touching,
-    Within,
-    Change,
     Degree,
     Device,
-    Either,
+    Each,
     Fact,
-    Gap,
     Half,
     Harmony,
-    InKey,
-    Interval,
+    IntervalPattern,
     Length,
     Mark,
+    Note,
     NoteRole,
     Pattern,
     Pitch,
     Ranked,
     RootMotion,
     Section,
+    Touching,
+    Within,
 )
 from humcad.theory.pitch import from_fifths, to_fifths
 
-UNISON = Interval((1, 1), melodic=False)
+UNISON = IntervalPattern((1, 1), melodic=False)
 _LONG = Beyond(Length(2), 1, True)
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
@@ -141,8 +136,12 @@ IDIOMS = RewritingPass(
         _beyond_the_tonic,
     ),
     P("above", "direction above >pitch", lambda way, side: side.value if way.value == side.value else None),
-    P("short_interval", "mode=chromatic width=1", lambda *_: Interval((1, 1), "augmented", melodic=True)),
-    P("short_interval", "mode=diatonic width=1", lambda *_: Interval((2, 2), "minor", melodic=True)),
+    P(
+        "short_interval",
+        "mode=chromatic width=1",
+        lambda *_: IntervalPattern((1, 1), "augmented", melodic=True),
+    ),
+    P("short_interval", "mode=diatonic width=1", lambda *_: IntervalPattern((2, 2), "minor", melodic=True)),
     P("test", "link? link? not link? belong article key !of", lambda *_: _FOREIGN),
     P("test", "link? link? not link? belong >article>key>of", lambda *_: _FOREIGN),
     P("doubling", "in size=1 or in? size=8", lambda *_: "doubling"),
@@ -188,16 +187,25 @@ IDIOMS = RewritingPass(
     P("harmony", "borrowed chord? !numeral|quality", lambda *_: Harmony(special="borrowed")),
     P(
         "harmony",
-        "<article|edge|frame|of|then|to borrowed? quality=major|quality=minor degree !ordinal|number|shape|key|note|device",
+        "<article|edge|frame|of|then|to borrowed? quality=major|quality=minor degree"
+        " !ordinal|number|shape|key|note|device",
         _degree_chord,
     ),
     P("filler", "borrowed >numeral|quality", first),
-    P("fact", "<frame<link<article degree >edge", lambda word: Fact("home key") if word.value == Degree(1) else None),
+    P(
+        "fact",
+        "<frame<link<article degree >edge",
+        lambda word: Fact("home key") if word.value == Degree(1) else None,
+    ),
     P("fact", "<frame=count part", lambda _: Fact("parts")),
     P("aspect", "<article=the melody=rhythm >of|in", lambda _: "length"),
     P("inversion", "link? link? not in inversion=0", lambda *_: "some"),
     P("rest", "link not link=sing|link=play >edge|in|at|on", lambda *_: ()),
-    P("pattern", "<frame=what<link article? most note", lambda _, most, __: Ranked(Each(Note(), "part", True), by=most.value)),
+    P(
+        "pattern",
+        "<frame=what<link article? most note",
+        lambda _, most, __: Ranked(Each(Note(), "part", True), by=most.value),
+    ),
     P("pattern", "gender end=-1|cadence=any|device=rhyme", _ending_on),
     P("above", "device=voice_crossing above", last),
     P(
@@ -237,7 +245,7 @@ IDIOMS = RewritingPass(
     P(
         "pattern",
         "circle",
-        lambda _: RootMotion(Interval((5, 5), melodic=True, direction=-1), _FEWEST_FIFTHS_IN_A_CIRCLE),
+        lambda _: RootMotion(IntervalPattern((5, 5), melodic=True, direction=-1), _FEWEST_FIFTHS_IN_A_CIRCLE),
     ),
     P("pattern", f"opening|ordinal=1|main {_MOTIF} !note", lambda *_: Device("opening motif")),
     P("pattern", "melody=subject", lambda _: Device("opening motif")),
@@ -248,4 +256,3 @@ IDIOMS = RewritingPass(
     P("root_motion", f"{_ROOT} link=move|link=moving", lambda *_: "root"),
     P("doubling", "test=doubled >in|at|link=by|article|instrument", first),
 )
-

@@ -16,7 +16,13 @@ Read = Callable[[int, bool], Description | None]
 Host = Sequence[object]
 # What lasts a while, and so can hold something else: "a G in the second phrase", "a trill at the cadence".
 _STRETCHES = (
-    tree.OfAllParts | tree.Run | tree.Device | tree.Imitation | tree.Words | tree.Restatement | tree.Solo
+    tree.OfAllParts
+    | tree.Run
+    | tree.Device
+    | tree.Imitation
+    | tree.WordsPattern
+    | tree.Restatement
+    | tree.Solo
 )
 _FITS = {"from": "start", "ending": "end"}
 _OFF_THE_DOWNBEAT = tree.Within(tree.Note(), (tree.Not(tree.Beat(1)),))

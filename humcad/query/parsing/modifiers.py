@@ -39,7 +39,7 @@ from humcad.query.tree import (
     Device,
     Either,
     Harmony,
-    Interval,
+    IntervalPattern,
     Link,
     Motion,
     Note,
@@ -55,7 +55,16 @@ from humcad.query.tree import (
 
 MODIFIERS = Rules()
 _Repeatable = (
-    Note | Interval | ChordPattern | Harmony | Run | Device | Succession | Either | Section | tree.Words
+    Note
+    | IntervalPattern
+    | ChordPattern
+    | Harmony
+    | Run
+    | Device
+    | Succession
+    | Either
+    | Section
+    | tree.WordsPattern
 )
 # "For two bars" is then a least length.
 _Passage = tree.TexturePattern | tree.Doubling | tree.Solo | Motion
@@ -68,8 +77,8 @@ def _notes(item: Pattern) -> Pattern:
 
 
 @MODIFIERS
-def resolving(item: Note | Interval | Harmony | Either | Device, resolves: Resolves) -> Pattern | None:
-    if isinstance(item, Interval) and item.melodic:
+def resolving(item: Note | IntervalPattern | Harmony | Either | Device, resolves: Resolves) -> Pattern | None:
+    if isinstance(item, IntervalPattern) and item.melodic:
         return None
     if isinstance(item, Device):
         return item if resolves and item.name.endswith("suspension") else None
@@ -134,7 +143,7 @@ def unaccompanied(item: Note | Run | Repeat | Succession | Device, _word: Alone)
 
 
 @MODIFIERS
-def throughout(item: Note | Interval | Either, _word: Wholly) -> Pattern:
+def throughout(item: Note | IntervalPattern | Either, _word: Wholly) -> Pattern:
     """As in "the bass moves only by step", which is said of bars unless a phrase is named."""
     return tree.Having(Section("bar"), item, "only")
 
@@ -158,7 +167,7 @@ def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
         )
         joins = isinstance(item, Note) and not is_one_note
         return tree.Lasting(Repeat(item, Count(1, None, True)) if joins else item, *length)
-    if isinstance(item, Interval) and item.melodic and length.least > 1:
+    if isinstance(item, IntervalPattern) and item.melodic and length.least > 1:
         return Repeat(item, Count(length.least - 1, length.most and length.most - 1, length.whole))
     side = 1 if length.most is None else -1 if length.least < length.most else 0
     return tree.Lasting(item, tree.Gap(length.most or length.least, "note"), side)

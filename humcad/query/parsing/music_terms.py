@@ -14,7 +14,7 @@ from humcad.query.tree import (
     Device,
     Dynamic,
     Harmony,
-    Interval,
+    IntervalPattern,
     Length,
     Lyric,
     Mark,
@@ -132,11 +132,11 @@ def _octaves_or_more(side: Token, number: Token, size: Token) -> tuple[int, int]
     return _sizes(side.value, size._replace(value=7 * number.value + 1), side.kind == "compare")
 
 
-def _apart(_: Token | None, quality: Token | None, size: Token, __: Token) -> Interval:
+def _apart(_: Token | None, quality: Token | None, size: Token, __: Token) -> IntervalPattern:
     if size.kind == "width":
-        return Interval(None, quality and quality.value, size.value, False)
+        return IntervalPattern(None, quality and quality.value, size.value, False)
     sizes = (size.value, size.value) if isinstance(size.value, int) else size.value
-    return Interval(sizes, quality and quality.value, melodic=False)
+    return IntervalPattern(sizes, quality and quality.value, melodic=False)
 
 
 def _from_middle_c(

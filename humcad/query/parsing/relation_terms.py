@@ -1,40 +1,23 @@
 """Productions for sections, ranks and relations: "phrase 2", "in thirds", "at the fifth"."""
 
-from humcad.query.parsing.music_terms import beyond, first, last
-from humcad.query.parsing.part_terms import PHRASE_END
+from humcad.query.parsing.idioms import PHRASE, UNISON, chord_member
+from humcad.query.parsing.music_terms import beyond, first
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
 from humcad.query.parsing.terms import PitchAnchor
 from humcad.query.tree import (
-    WIDEST,
-    Beat,
-    Beyond,
-    Each,
-    Note,
-    Touching,
-    Within,
     Change,
-    Degree,
     Device,
     Either,
     Fact,
     Gap,
-    Half,
-    Harmony,
     InKey,
-    Interval,
-    Length,
-    Mark,
-    NoteRole,
+    IntervalPattern,
     Pattern,
-    Pitch,
     Ranked,
-    RootMotion,
     Section,
 )
-from humcad.theory.pitch import from_fifths, to_fifths
-from humcad.query.parsing.idioms import UNISON, PHRASE, MEMBER_NAMES, chord_member
 
 _WIDTH = "ordinal|size|width"
 # Before these, "second" or "third" picks one of them, and is no interval.
@@ -45,17 +28,21 @@ _RANKED = (
 _EACH = "article=each|article=every section|line|bar"
 
 
-def _interval(quality: Token | None, width: Token, side: Token | None = None) -> Interval | None:
+def _interval(quality: Token | None, width: Token, side: Token | None = None) -> IntervalPattern | None:
     name = quality and quality.value
     direction = side and int({"top": 1, "bottom": -1}.get(side.value, side.value))
     if width.kind == "width":
-        return Interval(None, name, width.value, direction=direction)
-    return Interval((width.value,) * 2, name, direction=direction) if isinstance(width.value, int) else None
+        return IntervalPattern(None, name, width.value, direction=direction)
+    return (
+        IntervalPattern((width.value,) * 2, name, direction=direction)
+        if isinstance(width.value, int)
+        else None
+    )
 
 
 def _in_intervals(
     word: Token, parallel: Token | None, quality: Token | None, width: Token
-) -> Interval | None:
+) -> IntervalPattern | None:
     """Only parallels and octaves include their compounds."""
     interval = _interval(quality, width)
     if not interval or not word.text.lower().startswith("in") or not (width.plural or width.value in (1, 8)):
@@ -196,7 +183,7 @@ RELATIONS = RewritingPass(
     P(
         "transformation",
         "<pattern|melody|section in|link? inversion_word|inversion=some",
-        lambda *_: "inversion",
+        lambda _, word: None if "not" in word.text else "inversion",
     ),
     P("transformation", "inversion=some >pattern|melody", lambda _: "inversion"),
     P("transformation", "transformation melody=version", first),

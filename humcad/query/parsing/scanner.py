@@ -63,7 +63,8 @@ def scan(query: str) -> list[Token]:
         tokens.append(token)
         at += size
         is_asked_for = bool(tokens[1:]) and (
-            tokens[-2].kind in ("number", "dash") or tokens[-2].value in ("what", "which", "count", "any", "each", "every", "a")
+            tokens[-2].kind in ("number", "dash")
+            or tokens[-2].value in ("what", "which", "count", "any", "each", "every", "a")
         )
         if token.kind == "word" and not is_asked_for and (size := _unquoted_lyric(words[at:], token)):
             start, end = words[at].start, words[at + size - 1].end

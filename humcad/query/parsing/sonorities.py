@@ -8,7 +8,7 @@ from humcad.query.tree import (
     Degree,
     Either,
     Harmony,
-    Interval,
+    IntervalPattern,
     Motion,
     Pattern,
     Pitch,
@@ -89,8 +89,8 @@ def read_two_notes(terms: Terms) -> Pattern:
     return interval
 
 
-def read_interval(terms: Terms, octaves: bool = False) -> Interval:
-    interval = terms.take("short_interval") or Interval()
+def read_interval(terms: Terms, octaves: bool = False) -> IntervalPattern:
+    interval = terms.take("short_interval") or IntervalPattern()
     size, word = terms.take("size"), terms.take("interval")
     semitones = terms.take("width") or interval.semitones
     leap, step, direction, manner = (
@@ -134,7 +134,7 @@ def read_interval(terms: Terms, octaves: bool = False) -> Interval:
         origin, goal, member = member[:1], member[1:], ()
     elif member and not origin and (goal or (leads and moves)):
         origin, member = member, ()
-    return Interval(
+    return IntervalPattern(
         sizes,
         quality,
         semitones,

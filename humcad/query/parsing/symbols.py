@@ -2,7 +2,7 @@
 
 import re
 
-from humcad.query.tree import Degree, Harmony, Interval, Pitch
+from humcad.query.tree import Degree, Harmony, IntervalPattern, Pitch
 from humcad.theory.pitch import LETTERS
 
 ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6, "vii": 7}
@@ -57,7 +57,7 @@ def read_symbol(word: str, typed: str) -> tuple[str, object, bool] | None:
         return "harmony", Harmony(root, quality, bool(match[4]) or quality == "half-diminished"), False
     if match := _SHORT_INTERVAL.fullmatch(word):
         quality = "major" if match[1] == "m" and typed[0] == "M" else _QUALITIES[match[1]]
-        return "short_interval", Interval((int(match[2]), int(match[2])), quality), bool(match[3])
+        return "short_interval", IntervalPattern((int(match[2]), int(match[2])), quality), bool(match[3])
     return None
 
 

@@ -155,11 +155,11 @@ class NoteCount(tree.Count): ...
 class VoiceCount(tree.Count): ...
 
 
-class InIntervals(tree.Interval):
+class InIntervals(tree.IntervalPattern):
     """As in "in thirds"."""
 
 
-class AtInterval(tree.Interval):
+class AtInterval(tree.IntervalPattern):
     """As in "at the fifth"."""
 
 

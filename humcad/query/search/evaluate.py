@@ -14,7 +14,7 @@ from humcad.score.score import Score
 # The module and function for each node. A shell loop pays for every import, so each waits until it is needed.
 # A leaf's takes (scope, leaf), and a branch's (search, scope, branch, composed).
 _FINDERS: dict[type, tuple[str, str]] = {
-    tree.Interval: ("intervals", "find_intervals"),
+    tree.IntervalPattern: ("intervals", "find_intervals"),
     tree.Motion: ("motion", "find_motion"),
     tree.Doubling: ("motion", "find_doublings"),
     tree.ChordPattern: ("chords", "find_chords"),
@@ -23,7 +23,7 @@ _FINDERS: dict[type, tuple[str, str]] = {
     tree.CadencePattern: ("cadences", "find_cadences"),
     tree.CadenceRole: ("cadences", "find_cadence_roles"),
     tree.Run: ("runs", "find_runs"),
-    tree.Words: ("lyrics", "find_words"),
+    tree.WordsPattern: ("lyrics", "find_words"),
     tree.Device: ("devices", "find_devices"),
     tree.TexturePattern: ("textures", "find_textures"),
     tree.Solo: ("textures", "find_solos"),

@@ -15,7 +15,7 @@ _CHORDS_IN_A_LINE = 0.1
 PairTest = Callable[[int, int], bool]
 
 
-def width_test(interval: tree.Interval, melodic: bool) -> PairTest:
+def width_test(interval: tree.IntervalPattern, melodic: bool) -> PairTest:
     """A test of the steps and semitones from a lower note to a higher."""
     wraps = interval.compound or (interval.octaves and not melodic)
 
@@ -35,7 +35,7 @@ def width_test(interval: tree.Interval, melodic: bool) -> PairTest:
     return fits
 
 
-def ends_test(scope: Scope, interval: tree.Interval) -> PairTest:
+def ends_test(scope: Scope, interval: tree.IntervalPattern) -> PairTest:
     """What the interval asks of its first (or lower) and its other note."""
     origins, goals = (
         set(select(scope.sheet, tests, scope.notes)) if tests else None
@@ -51,7 +51,7 @@ def ends_test(scope: Scope, interval: tree.Interval) -> PairTest:
     return fits
 
 
-def find_intervals(scope: Scope, interval: tree.Interval) -> list[Passage]:
+def find_intervals(scope: Scope, interval: tree.IntervalPattern) -> list[Passage]:
     if interval.melodic:
         return melodic_intervals(scope, interval)
     in_turn = interval.melodic is None and not scope.sides and is_single_line(scope)
@@ -62,7 +62,7 @@ def is_single_line(scope: Scope) -> bool:
     return sum(len(each.notes) > 1 for each in scope.slices) < _CHORDS_IN_A_LINE * len(scope.slices)
 
 
-def melodic_intervals(scope: Scope, interval: tree.Interval, basses: bool = True) -> list[Passage]:
+def melodic_intervals(scope: Scope, interval: tree.IntervalPattern, basses: bool = True) -> list[Passage]:
     sheet = scope.sheet
     step, midi = sheet.events.step, sheet.events.midi
     fits, ends_fit = width_test(interval, melodic=True), ends_test(scope, interval)
@@ -82,7 +82,7 @@ def melodic_intervals(scope: Scope, interval: tree.Interval, basses: bool = True
     return found
 
 
-def harmonic_intervals(scope: Scope, interval: tree.Interval) -> list[Passage]:
+def harmonic_intervals(scope: Scope, interval: tree.IntervalPattern) -> list[Passage]:
     """Each pair of notes for as long as both sound."""
     sheet = scope.sheet
     onset, step, midi, ends = sheet.events.onset, sheet.events.step, sheet.events.midi, sheet.ends

@@ -1,21 +1,19 @@
 """Words and the notes to which they are sung, whatever their case, accents and punctuation."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from humcad.analysis.lyrics.words import last_note_lines, read_words
 from humcad.query.parsing.lexicon import fold
 from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
-from humcad.query.tree import Lyric, Words
+from humcad.query.tree import Lyric, WordsPattern
 from humcad.score.tokens import GRACE, REST
 from humcad.score.verses import Verse
 
 
-def find_words(scope: Scope, words: Words) -> list[Passage]:
+def find_words(scope: Scope, words: WordsPattern) -> list[Passage]:
     lyric, allowed = words.lyric, set(scope.pool)
     return [
         scope.melody(notes)._replace(name=lyric.text)

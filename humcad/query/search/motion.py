@@ -127,7 +127,7 @@ def find_doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
         return find_textures(scope, tree.TexturePattern("unison"))
     if interval and not scope.sides and is_single_line(scope):
         return repeat(sheet, melodic_intervals(scope, interval), tree.Count(2, None, True), tree.Link())
-    pairs = harmonic_intervals(scope.timed, (interval or tree.Interval())._replace(direction=None))
+    pairs = harmonic_intervals(scope.timed, (interval or tree.IntervalPattern())._replace(direction=None))
     if not interval:
         pairs = [each for each in pairs if len({sheet.events.fifths[n] for n in each.first}) == 1]
     runs = _chained(sheet, pairs)

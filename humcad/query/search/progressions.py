@@ -38,7 +38,7 @@ def find_root_motion(scope: Scope, motion: tree.RootMotion) -> list[Passage]:
     return found
 
 
-def _root_test(interval: tree.Interval) -> Callable[[int], bool]:
+def _root_test(interval: tree.IntervalPattern) -> Callable[[int], bool]:
     fits = width_test(interval, melodic=True)
 
     def moves(fifths: int) -> bool:

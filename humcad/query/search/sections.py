@@ -43,7 +43,11 @@ def _section(scope: Scope, start: int, end: int, closes: int | None, name: str) 
 
 
 def find_facts(scope: Scope, fact: tree.Fact) -> list[Passage]:
-    return _FACTS[fact.name](scope) if fact.name in _FACTS else list(_stretches(scope, CHANGES[fact.name](scope)))
+    return (
+        _FACTS[fact.name](scope)
+        if fact.name in _FACTS
+        else list(_stretches(scope, CHANGES[fact.name](scope)))
+    )
 
 
 def _key(scope: Scope) -> list[Passage]:
@@ -52,8 +56,12 @@ def _key(scope: Scope) -> list[Passage]:
 
 
 def _mode(scope: Scope) -> list[Passage]:
-    scales = ", ".join(name for name in scales_of(scope) if name not in ("diatonic", "minor", "melodic minor"))
-    return [each._replace(name=f"{each.name}; its notes fit {scales or 'no one mode'}") for each in _key(scope)]
+    scales = ", ".join(
+        name for name in scales_of(scope) if name not in ("diatonic", "minor", "melodic minor")
+    )
+    return [
+        each._replace(name=f"{each.name}; its notes fit {scales or 'no one mode'}") for each in _key(scope)
+    ]
 
 
 def _parts(scope: Scope) -> list[Passage]:

@@ -142,7 +142,7 @@ def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) ->
 def _only_test(scope: Scope, content: tree.Pattern, contents: list[Passage]) -> Callable[[Passage], bool]:
     """Whether every note is in a match; of intervals, whether one reaches every note but the first."""
     sheet = scope.sheet
-    moves = isinstance(tree.subject(content), tree.Interval)
+    moves = isinstance(tree.subject(content), tree.IntervalPattern)
     matched = (
         {sheet.heads.get(each.last[0], each.last[0]) for each in contents} if moves else events_of(contents)
     )
@@ -170,7 +170,7 @@ def is_melodic(pattern: tree.Pattern) -> bool:
     in_turn = (
         isinstance(subject, tree.Note | tree.Run)
         and not getattr(subject, "rest", False)
-        or (isinstance(subject, tree.Interval) and subject.melodic)
+        or (isinstance(subject, tree.IntervalPattern) and subject.melodic)
     )
     return bool(in_turn) and not (
         isinstance(pattern, tree.Within) and any(isinstance(each, tree.Place) for each in pattern.conditions)

@@ -31,27 +31,27 @@ from humcad.query.parsing.terms import (
     VoiceCount,
     conditions,
 )
-from humcad.query.tree import Either, Harmony, Interval, Motion, Pattern
+from humcad.query.tree import Either, Harmony, IntervalPattern, Motion, Pattern
 from humcad.theory.intervals import can_be_perfect
 
 INTERVALS = Rules()
-Width = Size | Semitones | Interval
+Width = Size | Semitones | IntervalPattern
 _ALSO_CHORDS = {
     (Size(7, 7), "diminished"): Harmony(None, "diminished", True),
     (Size(6, 6), "augmented"): Harmony(special="augmented sixth"),
 }
 
 
-def sized(width: Width | Stepwise | None, quality: str | None = None) -> Interval:
+def sized(width: Width | Stepwise | None, quality: str | None = None) -> IntervalPattern:
     """An interval of a width and a quality that go together."""
     if quality in ("dominant", "half-diminished"):
         raise Mismatch(quality, "{} is a kind of chord, not of interval")
     if isinstance(width, Semitones):
-        return Interval(None, quality, width, octaves=width == 6)
-    if isinstance(width, Interval):
-        interval = Interval(*width)._replace(quality=quality or width.quality)
+        return IntervalPattern(None, quality, width, octaves=width == 6)
+    if isinstance(width, IntervalPattern):
+        interval = IntervalPattern(*width)._replace(quality=quality or width.quality)
     else:
-        interval = Interval(
+        interval = IntervalPattern(
             width and ((2, 2) if isinstance(width, Stepwise) else (width.least, width.most)), quality
         )
     if not interval.sizes or interval.sizes[0] != interval.sizes[1]:

@@ -80,7 +80,7 @@ def arc(sign: tree.Mark) -> Pattern | None:
 
 @LINES
 def words(lyric: tree.Lyric) -> Pattern:
-    return tree.Words(lyric)
+    return tree.WordsPattern(lyric)
 
 
 @LINES
