@@ -240,7 +240,7 @@ def test_wordings_have_one_reading(expected, wordings):
         ("5000 quavers", "5000", None),
         ("C $ D", "$", None),
         ("throbbing quavers", "throbbing", None),
-        ("a duel", "duel", None),
+        ("a bagpipe", "bagpipe", None),
         ("trill at the fifth", "at the fifth", None),
         ("imitation in first inversion", "in first inversion", None),
         ("a cadence in a third", "in a third", None),
