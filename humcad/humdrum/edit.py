@@ -39,7 +39,7 @@ class Edit(NamedTuple):
 def write(piece: Piece, edit: Edit) -> str:
     """The piece's text with the edit made."""
     if not piece.blocks:
-        return "".join(map(str.__add__, piece.lines, piece.ends))
+        return _joined(piece.lines, piece.ends)
     lines, ends = piece.lines.copy(), piece.ends.copy()
     for (line, field), token in edit.tokens.items():
         lines[line] = _replace_field(lines[line], field, token)
@@ -67,26 +67,32 @@ def write(piece: Piece, edit: Edit) -> str:
     last = piece.blocks[-1].stop - 1
     if edit.references:
         ends[last] = (ends[last] or newline) + "".join(record + newline for record in edit.references)
-    return "".join(map(str.__add__, lines, ends))
+    return _joined(lines, ends)
+
+
+def _joined(lines: list[str], ends: list[str]) -> str:
+    parts = lines + ends
+    parts[::2], parts[1::2] = lines, ends
+    return "".join(parts)
 
 
 def _column(piece: Piece, spine: Spine) -> list[str]:
     """The spine's token for each line, empty where a line has no fields."""
-    nulls = {DATA: ".", GLOBAL: "", "!": "!", "*": "*", "=": "="}
-    column = list(map(nulls.__getitem__, piece.kinds))
+    column = ["."] * len(piece.kinds)
+    for kind, null in (GLOBAL, ""), ("!", "!"), ("*", "*"):
+        for line in piece.lines_of(kind):
+            column[line] = null
     kern = piece.tracks("kern")
-    for start, stop, layout, _ in piece.blocks:
-        model = next((n for n, strand in enumerate(layout) if strand.track in kern), 0)
-        for line in range(start, stop):
-            if column[line] == "=":
-                row = piece.rows[line]
-                column[line] = row[model] if row[model][0] == "=" else row[0]
-            elif column[line] == "*":
-                row = piece.rows[line]
-                if row[model].startswith("*>"):
-                    column[line] = row[model]
-                elif row[0] == "*-" and row.count("*-") == len(row):
-                    column[line] = "*-"
+    for block, (lines, barlines) in zip(piece.blocks, piece.tables("="), strict=True):
+        model = next((n for n, strand in enumerate(block.layout) if strand.track in kern), 0)
+        for line, own, first in zip(lines, barlines[model], barlines[0], strict=True):
+            column[line] = own if own[0] == "=" else first
+        for line in piece.lines_of("*", block):
+            if "*>" in piece.lines[line] and (label := piece.row(line)[model]).startswith("*>"):
+                column[line] = label
+    last = piece.blocks[-1].stop - 1
+    if set(piece.row(last)) == {"*-"}:
+        column[last] = "*-"
     for line, token in spine.tokens.items():
         column[line] = token
     column[piece.blocks[0].start] = "**" + spine.name
@@ -101,7 +107,7 @@ def _places(piece: Piece, after: int | None) -> list[int]:
         return last
     places = [tracks.index(after) + 1]
     for before, block in zip(piece.blocks, piece.blocks[1:], strict=False):
-        place, row = places[-1], piece.rows[before.stop - 1]
+        place, row = places[-1], piece.row(before.stop - 1)
         if row[place - 1 : place + 1] == ["*v", "*v"] or row[:place].count("*x") % 2:
             return last
         kept = [n for n, source in enumerate(block.sources) if source is not None and source >= place]
@@ -135,7 +141,7 @@ def _replace_field(text: str, column: int, token: str) -> str:
 
 
 def _rows_for_records(piece: Piece, spines: Sequence[Spine]) -> dict[int, list[str]]:
-    return {line: ["*"] * len(piece.rows[line]) for spine in spines for line in spine.records}
+    return {line: ["*"] * len(piece.row(line)) for spine in spines for line in spine.records}
 
 
 def above_comments(piece: Piece, line: int) -> int:
@@ -152,7 +158,7 @@ def _overwrite(
     for start, stop, layout, _ in piece.blocks:
         columns = [n for n, strand in enumerate(layout) if strand.track == spine.replaces]
         for line in range(start, stop) if columns else ():
-            row, kind = piece.rows[line], piece.kinds[line]
+            row, kind = piece.row(line), piece.kinds[line]
             if kind == DATA:
                 for column in columns:
                     token = tokens[line] if column == columns[0] else "."

@@ -26,6 +26,8 @@ def follow_paths(
 
     A spine opened by `*+` comes from None, and is appended to `names` without a name yet.
     """
+    if row.count("*-") == len(row):
+        return (), []
     origins = list(range(len(row)))
     exchanged = [column for column in origins if row[column] == "*x"]
     if len(exchanged) % 2:
@@ -63,6 +65,6 @@ def follow_paths(
     return tuple(strands), sources
 
 
-def check_width(spines: int, line: int) -> None:
+def check_width(spines: int, line: int | None = None) -> None:
     if spines > limits.SPINES:
         raise InputError(f"more than {limits.SPINES:,} spines", line)

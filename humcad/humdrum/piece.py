@@ -6,6 +6,9 @@ spine with all its sub-spines, numbered from 0 in order of appearance. Lines cou
 
 import re
 from bisect import bisect_left
+from functools import cached_property, lru_cache
+from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 from humcad.humdrum import limits
@@ -18,6 +21,9 @@ BYTE_ORDER_MARK = "\ufeff"
 # A record's kind is its first character, but for these two.
 DATA = "d"
 GLOBAL = "g"
+# Tables for `bytes.translate`, from a record's first character.
+_KIND = bytes(sign if sign in b"*=!" else ord(DATA) for sign in range(256))
+_HAS_SIGN = bytes(sign in b"*=!" for sign in range(256))
 
 # Each starts with its own character, which the search can skip to.
 _STRAY_TAB = re.compile(r"\t(?:[\t\n]|(?<=\n\t))")
@@ -35,96 +41,130 @@ class Block(NamedTuple):
     sources: list[int | None]
 
 
+# A block's records of one kind: their lines, and the tokens of each column.
+Table = tuple[list[int], list[list[str]]]
+
+
 class Piece:
     """A parsed piece.
 
     lines   each record without its line end
     ends    each record's line end, with any trailing tabs
-    rows    each record's fields; empty for global comments and blank lines
     kinds   each record's kind: DATA, GLOBAL, "*", "=" or "!"
     names   each track's exclusive interpretation, without the `**`
     order   the tracks from left to right
     blocks  the stretches between spine paths
 
     A stray line, such as prose in the heading, counts as GLOBAL; `strays` lists them.
+    `mixed_barlines` are the lines of barline records that have other tokens too.
     """
 
     def __init__(self, text: str) -> None:
         if len(text) > limits.LINES:
             _check_size(text)
         self.lines, self.ends, records = _split_lines(text)
-        self.rows: list[list[str]] = []
-        self.kinds: list[str] = []
+        if len(text) > limits.LINE_LENGTH and max(map(len, records)) > limits.LINE_LENGTH:
+            line = next(n for n, record in enumerate(records) if len(record) > limits.LINE_LENGTH)
+            raise InputError(f"line is longer than {limits.LINE_LENGTH:,} characters", line)
+        self._records = records.copy() if all(records) else [record or "!!" for record in records]
+        initials = "".join(map(itemgetter(0), self._records)).encode("ascii", "replace")
+        self.kinds = list(initials.translate(_KIND).decode())
         self.names: list[str] = []
         self.order: list[int] = []
         self.blocks: list[Block] = []
         self.comments: list[str] = []
         self.strays: list[int] = []
+        self.mixed_barlines: list[int] = []
         self._skipped: list[InputError] = []
-        self._lines_of: dict[str, list[int]] = {}
-        if len(text) > limits.LINE_LENGTH and max(map(len, records)) > limits.LINE_LENGTH:
-            line = next(n for n, record in enumerate(records) if len(record) > limits.LINE_LENGTH)
-            raise InputError(f"line is longer than {limits.LINE_LENGTH:,} characters", line)
-        self._read_records(records)
+        self._lines_of: dict[str, list[int]] = {DATA: [], GLOBAL: [], "*": [], "=": [], "!": []}
+        self._tables: dict[str, list[Table]] = {DATA: []}
 
-    def _read_records(self, records: list[str]) -> None:
-        rows, kinds = self.rows, self.kinds
-        width = 0
-        unnamed = False
-        for line, record in enumerate(records):
-            row = record.split("\t")
-            # The usual record comes first. An empty one is in any string.
-            if record[:1] not in "*=!" and len(row) == width and not unnamed:
-                rows.append(row)
-                kinds.append(DATA)
-                continue
-            kind = record[:1]
-            if not kind or (kind == "!" and record.startswith("!!")):
-                rows.append([])
-                kinds.append(GLOBAL)
-                self.comments.append(record)
-                continue
-            if len(row) != width:
-                if self._is_stray(record, width):
-                    rows.append([])
-                    kinds.append(GLOBAL)
-                    self.strays.append(line)
-                    continue
-                width = self._open(row, width, line)
-            rows.append(row)
-            kinds.append(kind)
-            if unnamed:
-                self._name_new_spines(row, line)
-                unnamed = False
-            if record.count("\t" + kind) != width - 1:
-                kind = kinds[-1] = self._mend(row, line)
-            if kind == "*" and not PATH_TOKENS.isdisjoint(row):
-                width = self._turn(row, line)
-                unnamed = "*+" in row
-        if width:
-            self.blocks[-1] = self.blocks[-1]._replace(stop=len(rows))
+        line = self._pass_comments(0)
+        if line < len(records):
+            self._open(line)
+            line = self._pass_comments(self._read_spines(line, initials.translate(_HAS_SIGN)))
+        if line < len(records):
+            raise InputError("record after the end of all spines (*-)", line)
         if self.strays and not self.names:
             raise InputError(_why_not_humdrum(records[self.strays[0]]), self.strays[0])
 
-    def _is_stray(self, record: str, width: int) -> bool:
-        """Whether a record of the wrong width can be passed over without changing the music."""
-        if width:
-            return all(field[0] == "!" for field in record.split("\t"))
-        return not re.match(_MUSIC, record + "\n") if self.names else not record.startswith("**")
+    def _pass_comments(self, start: int) -> int:
+        """The next line with fields, outside the spines."""
+        for line in range(start, len(self._records)):
+            record = self._records[line]
+            if record[:2] == "!!":
+                self.comments.append(record)
+            elif re.match(_MUSIC, record + "\n") if self.names else record.startswith("**"):
+                return line
+            else:
+                self.strays.append(line)
+            self.kinds[line] = GLOBAL
+            self._lines_of[GLOBAL].append(line)
+        return len(self._records)
 
-    def _mend(self, row: list[str], line: int) -> str:
+    def _read_spines(self, start: int, has_sign: bytes) -> int:
+        """The line after their end. Data records, which most are, are left to be read a block at a time."""
+        records, kinds, lines_of = self._records, self.kinds, self._lines_of
+        tabs = len(self.order) - 1
+        for line in compress(range(start, len(records)), has_sign[start:]):
+            record, kind = records[line], kinds[line]
+            if kind == "!" and record[:2] == "!!":
+                self.comments.append(record)
+                kind = kinds[line] = GLOBAL
+            elif record.count("\t") != tabs:
+                if not _is_comment(record):
+                    self._close_block(line)
+                    raise self._wrong_width(line)
+                self.strays.append(line)
+                kind = kinds[line] = GLOBAL
+            elif tabs and record.count("\t" + kind) != tabs:
+                kind = kinds[line] = self._mend(line)
+                if kind == DATA:
+                    continue
+            lines_of[kind].append(line)
+            if kind == "*" and not PATH_TOKENS.isdisjoint(records[line].split("\t")):
+                tabs = self._turn(line) - 1
+                if tabs < 0:
+                    return line + 1
+        self._close_block(len(records))
+        return len(records)
+
+    def _close_block(self, stop: int) -> None:
+        start, _, layout, sources = self.blocks[-1]
+        self.blocks[-1] = Block(start, stop, layout, sources)
+        kinds = self.kinds
+        lines = [line for line in range(start, stop) if kinds[line] == DATA]
+        self._lines_of[DATA] += lines
+        self._tables[DATA].append(self._table(lines, len(layout)))
+
+    def _table(self, lines: list[int], width: int) -> Table:
+        """The records are split all at once, with a cell between each two that shows where they end."""
+        records = self._records
+        cells = "\t\n\t".join([records[line] for line in lines]).split("\t") + ["\n"] if lines else []
+        if cells[width :: width + 1] != ["\n"] * len(lines) or len(cells) % (width + 1):
+            raise self._wrong_width(next(line for line in lines if len(self.row(line)) != width))
+        return lines, [cells[column :: width + 1] for column in range(width)]
+
+    def _wrong_width(self, line: int) -> InputError:
+        spines = len(self.blocks[-1].layout)
+        return InputError(f"found {len(self.row(line))} fields where there are {spines} spines", line)
+
+    def _mend(self, line: int) -> str:
         """The kind of a record whose fields disagree. A lone sign before notes is left to their reader."""
+        row = self.row(line)
         kind = row[0][0]
         others = [field for field in row if field[0] != kind]
         has_note = any(field[0] not in "*=!." and re.match(_MUSIC, field + "\n") for field in others)
         if has_note and len(others) == len(row) - 1:
             return DATA
-        if kind != "=":
+        if kind == "=":
+            self.mixed_barlines.append(line)
+        else:
             name = "an interpretation" if kind == "*" else "a comment"
             self._skipped.append(
                 InputError(f"{others[0][:40]!r} is skipped: it is in {name} record", line, True)
             )
-            row[:] = [field if field[0] == kind else kind for field in row]
+            self._records[line] = "\t".join(field if field[0] == kind else kind for field in row)
         return kind
 
     @property
@@ -136,66 +176,86 @@ class Piece:
             if line > before + 1
         ]
 
-    def _open(self, row: list[str], width: int, line: int) -> int:
-        """Start the spines at the `**` record; any other change of width is an error."""
-        if width:
-            raise InputError(f"found {len(row)} fields where there are {width} spines", line)
-        if self.names:
-            raise InputError("record after the end of all spines (*-)", line)
-        if not all(field.startswith("**") and len(field) > 2 for field in row):
-            raise InputError(_why_not_humdrum(row[0]), line)
-        check_width(len(row), line)
-        self.names = [field[2:] for field in row]
-        for name in self.names:
-            if " " in name or "**" in name:
-                separator = "spaces" if " " in name else repr(name.partition("**")[0][-1:])
-                raise InputError(f"spines are separated by {separator}; Humdrum needs tabs", line)
-        self.order = list(range(len(row)))
-        layout = tuple(Strand(track, 0) for track in self.order)
-        self.blocks.append(Block(line, line, layout, [None] * len(row)))
-        return len(row)
+    def _open(self, line: int) -> None:
+        """Start the spines at the `**` record."""
+        try:
+            names, layout = _read_opening(self._records[line])
+        except InputError as error:
+            raise InputError(error.cause, line) from None
+        self.names, self.order = list(names), list(range(len(names)))
+        self.blocks.append(Block(line, line, layout, [None] * len(names)))
 
-    def _turn(self, row: list[str], line: int) -> int:
-        block = self.blocks[-1]
-        self.blocks[-1] = Block(block.start, line + 1, block.layout, block.sources)
-        layout, sources = follow_paths(block.layout, row, self.names, line)
+    def _turn(self, line: int) -> int:
+        """Follow a path record, and return the number of spines after it."""
+        self._close_block(line + 1)
+        layout, sources = follow_paths(self.blocks[-1].layout, self.row(line), self.names, line)
         for column, source in enumerate(sources):
             if source is None:
                 self.order.insert(self.order.index(layout[column - 1].track) + 1, layout[column].track)
         if layout:
             self.blocks.append(Block(line + 1, line + 1, layout, sources))
+        if None in sources:
+            self._name_new_spines(layout, line + 1)
         return len(layout)
 
-    def _name_new_spines(self, row: list[str], line: int) -> None:
-        for strand, field in zip(self.blocks[-1].layout, row, strict=True):
-            if not self.names[strand.track]:
-                if not field.startswith("**") or len(field) == 2:
-                    raise InputError("the spine added by *+ has no ** name", line)
-                self.names[strand.track] = field[2:]
+    def _name_new_spines(self, layout: Layout, start: int) -> None:
+        """From the next record with fields."""
+        for line in range(start, len(self._records)):
+            record, row = self._records[line], self.row(line)
+            if record.startswith("!!") or (len(row) != len(layout) and _is_comment(record)):
+                continue
+            if len(row) != len(layout):
+                raise self._wrong_width(line)
+            for strand, field in zip(layout, row, strict=True):
+                if not self.names[strand.track]:
+                    if not field.startswith("**") or len(field) == 2:
+                        raise InputError("the spine added by *+ has no ** name", line)
+                    self.names[strand.track] = field[2:]
+            return
+
+    def row(self, line: int) -> list[str]:
+        """A record's fields; empty for global comments and blank lines."""
+        return [] if self.kinds[line] == GLOBAL else self._records[line].split("\t")
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        """Every `row`, for work that goes through the whole piece."""
+        return list(map(self.row, range(len(self.kinds))))
 
     def tracks(self, *names: str) -> list[int]:
         """The tracks with one of these names, from left to right."""
         return [track for track in self.order if self.names[track] in names]
 
-    def lines_of(self, kind: str) -> list[int]:
-        if kind not in self._lines_of:
-            self._lines_of[kind] = [line for line, own in enumerate(self.kinds) if own == kind]
-        return self._lines_of[kind]
+    def lines_of(self, kind: str, block: Block | None = None) -> list[int]:
+        lines = self._lines_of[kind]
+        return lines[bisect_left(lines, block.start) : bisect_left(lines, block.stop)] if block else lines
+
+    def tables(self, kind: str) -> list[Table]:
+        """For each block, its records of one kind."""
+        if kind not in self._tables:
+            self._tables[kind] = [
+                self._table(self.lines_of(kind, each), len(each.layout)) for each in self.blocks
+            ]
+        return self._tables[kind]
 
     def tokens(self, track: int, kind: str = DATA, leftmost: bool = False) -> list[tuple[int, str]]:
         """A track's non-null (line, token) pairs in records of one kind; "*" gives its interpretations."""
         null = "." if kind == DATA else kind
-        rows, of_kind = self.rows, self.lines_of(kind)
         found: list[tuple[int, str]] = []
-        for start, stop, layout, _ in self.blocks:
-            columns = [column for column, strand in enumerate(layout) if strand.track == track]
-            lines = of_kind[bisect_left(of_kind, start) : bisect_left(of_kind, stop)]
-            if len(columns) == 1 or (columns and leftmost):
-                column = columns[0]
-                found += [(line, token) for line in lines if (token := rows[line][column]) != null]
-            elif columns:
+        for block, (lines, columns) in zip(self.blocks, self.tables(kind), strict=True):
+            own = (
+                [columns[n] for n, strand in enumerate(block.layout) if strand.track == track]
+                if lines
+                else []
+            )
+            if len(own) == 1 or (own and leftmost):
+                found += [pair for pair in zip(lines, own[0], strict=True) if pair[1] != null]
+            elif own:
                 found += [
-                    (line, token) for line in lines for n in columns if (token := rows[line][n]) != null
+                    (line, token)
+                    for n, line in enumerate(lines)
+                    for column in own
+                    if (token := column[n]) != null
                 ]
         return found
 
@@ -208,6 +268,26 @@ class Piece:
                 if colon and value.strip() and (not suffix or suffix[0] == "@" or suffix.isdigit()):
                     return value.strip()
         return None
+
+
+@lru_cache(maxsize=64)
+def _read_opening(record: str) -> tuple[tuple[str, ...], Layout]:
+    """The spines' names and their layout, which the pieces of a collection share."""
+    row = record.split("\t")
+    if not all(field.startswith("**") and len(field) > 2 for field in row):
+        raise InputError(_why_not_humdrum(row[0]))
+    check_width(len(row))
+    names = tuple(field[2:] for field in row)
+    for name in names:
+        if " " in name or "**" in name:
+            separator = "spaces" if " " in name else repr(name.partition("**")[0][-1:])
+            raise InputError(f"spines are separated by {separator}; Humdrum needs tabs")
+    return names, tuple(Strand(track, 0) for track in range(len(row)))
+
+
+def _is_comment(record: str) -> bool:
+    """Such a record can be passed over, where its width is wrong, without changing the music."""
+    return all(field[0] == "!" for field in record.split("\t"))
 
 
 def _check_size(text: str) -> None:

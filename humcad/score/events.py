@@ -4,8 +4,10 @@ Time is counted in ticks from the start of the piece, with as many ticks to the 
 A token that cannot be read costs a warning: it keeps its time, or takes that which the other spines leave it.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, product
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -23,6 +25,8 @@ _FAULTY = -1  # in place of a token's ticks
 
 # An event from its `duration` on.
 Tail = tuple[Any, ...]
+# A column with its part and layer.
+Voice = tuple[int, int, int]
 
 
 class Events(NamedTuple):
@@ -126,103 +130,91 @@ def _read_exactly(piece: Piece, parts: list[int], needs_values: bool) -> Timing:
 
 def _read(piece: Piece, parts: list[int], tokens: _Tokens) -> Timing:
     resolution = tokens.resolution
-    rows, kinds = piece.rows, piece.kinds
     part_of = {track: part for part, track in enumerate(parts)}
-    found: list[tuple[Any, ...]] = []
-    times = [-1] * len(rows)
-    unstruck: list[int] = []
+    # Each event's fields from `line` on, all in one list, from which a slice takes a column.
+    found: list[Any] = []
+    width = len(Events._fields) - 1
+    most = MOST_NOTES * width
+    times = [-1] * len(piece.kinds)
     warnings: list[InputError] = []
     ends: list[int] = []  # when the note in each column ends; -1 before the first note of an added spine
-    now = end = line = 0
-    try:
-        for start, stop, layout, sources in piece.blocks:
-            voices = [
-                (n, part_of[track], layer) for n, (track, layer) in enumerate(layout) if track in part_of
-            ]
-            if ends:
-                warnings += _uneven_joins(rows[start - 1], ends, start - 1)
-                ends = [-1 if source is None else ends[source] for source in sources]
-            else:
-                ends = [0] * len(layout)
-            for line in range(start, stop):
-                if kinds[line] != DATA:
-                    if kinds[line] == "=" and len(layout) > 1:
-                        warnings += _strays_in_barline(rows[line], voices, line)
-                    continue
-                row = rows[line]
-                time = -1
-                count = len(found)
-                for column, part, layer in voices:
-                    token = row[column]
-                    if token == ".":
-                        continue
-                    ticks, tails = tokens[token]
-                    if ticks < 0:
-                        warnings.append(InputError(_fault(token, tails), line, skipped=True))
-                        sure = tokens.sure_ticks(token)
-                        if sure is None:
-                            clocks = {n: ends[n] for n, _, _ in voices if ends[n] >= 0}
-                            sure = _ticks_left(piece, range(line, stop), column, clocks, tokens)
-                        tails = _timed(tails, sure)
-                        ticks = _ticks_of(tails)
-                    for tail in tails:
-                        found.append((line, column, part, layer) + tail)
-                    if ticks:
-                        at = ends[column]
-                        if at < 0:
-                            at = min((tick for tick in ends if tick > now), default=now) if time < 0 else time
-                        if time < 0 and at >= now:
-                            time = at
-                        elif at != time:
-                            raise _disagreement(column, at, max(time, now), resolution)
-                        ends[column] = at + ticks
-                if time >= 0:
-                    now = times[line] = time
-                elif len(found) == count:
-                    unstruck.append(line)
-                if count > MOST_NOTES:
-                    raise InputError(f"more than {MOST_NOTES:,} notes in one piece")
-            end = max(end, *ends)
-    except InputError as error:
-        error.line = line
-        raise
+    now = end = 0
+    for (start, stop, layout, sources), (lines, columns) in zip(
+        piece.blocks, piece.tables(DATA), strict=True
+    ):
+        voices = [(n, part_of[track], layer) for n, (track, layer) in enumerate(layout) if track in part_of]
+        if ends:
+            warnings += _uneven_joins(piece.row(start - 1), ends, start - 1)
+            ends = [-1 if source is None else ends[source] for source in sources]
+        else:
+            ends = [0] * len(layout)
+        if piece.mixed_barlines:
+            warnings += _strays_in_barlines(piece, voices, start, stop)
+        cells = chain.from_iterable(zip(*[columns[n] for n, _, _ in voices], strict=True))
+        for (line, voice), token in zip(product(lines, voices), cells, strict=True):
+            if token == ".":
+                continue
+            column = voice[0]
+            ticks, tails = tokens[token]
+            if ticks < 0:
+                warnings.append(InputError(_fault(token, tails), line, skipped=True))
+                sure = tokens.sure_ticks(token)
+                if sure is None:
+                    clocks = {n: ends[n] for n, _, _ in voices if ends[n] >= 0}
+                    sure = _ticks_left(piece, range(line, stop), column, clocks, tokens)
+                tails = _timed(tails, sure)
+                ticks = _ticks_of(tails)
+            for tail in tails:
+                found.append(line)
+                found += voice
+                found += tail
+            if ticks:
+                at = ends[column]
+                if at < now or (times[line] >= 0 and at != now):
+                    if at >= 0:
+                        raise _disagreement(column, at, now, resolution, line)
+                    at = now if times[line] >= 0 else min((tick for tick in ends if tick > now), default=now)
+                now = times[line] = at
+                ends[column] = at + ticks
+            if len(found) > most:
+                raise InputError(f"more than {MOST_NOTES:,} notes in one piece", line)
+        end = max(end, *ends)
     if end > MOST_CROTCHETS * resolution:
-        raise InputError(f"the piece lasts more than {MOST_CROTCHETS:,} crotchets", line)
+        raise InputError(f"the piece lasts more than {MOST_CROTCHETS:,} crotchets", piece.blocks[-1].stop - 1)
 
-    _fill_times(piece, times, unstruck, end)
-    columns: list[Any] = list(zip(*found, strict=True)) or [()] * (len(Events._fields) - 1)
-    return Timing(
-        Events(list(map(times.__getitem__, columns[0])), *columns), times, end, resolution, warnings
-    )
+    fields = [found[n::width] for n in range(width)]
+    times = _filled_times(piece, times, fields[0], end)
+    return Timing(Events([times[line] for line in fields[0]], *fields), times, end, resolution, warnings)
 
 
-def _fill_times(piece: Piece, times: list[int], unstruck: list[int], end: int) -> None:
+def _filled_times(piece: Piece, times: list[int], struck: list[int], end: int) -> list[int]:
     """Lines of null tokens share out the time between their neighbours; other lines take no time."""
-    runs: dict[int, list[int]] = {}
-    if unstruck:
-        before = -1
-        waiting = set(unstruck)
-        for line, time in enumerate(times):
-            if time >= 0:
-                before = line
-            elif piece.kinds[line] == "=":
-                before = -1
-            elif before >= 0 and line in waiting:
-                runs.setdefault(before, []).append(line)
     following = end
-    for line in range(len(times) - 1, -1, -1):
-        time = times[line]
-        if time < 0:
-            times[line] = following
-            continue
-        if line in runs:
-            run = runs[line]
-            share = following - time
+    filled = [following := time if time >= 0 else following for time in reversed(times)]
+    filled.reverse()
+    if len(times) - times.count(-1) < len(piece.lines_of(DATA)):
+        for line, run in _null_runs(piece, times, struck).items():
+            time, share = times[line], filled[line + 1] - times[line]
             after = 0
             for between in range(line + 1, run[-1] + 1):
-                times[between] = time + share * (after + 1) // (len(run) + 1)
+                filled[between] = time + share * (after + 1) // (len(run) + 1)
                 after += between == run[after]
-        following = time
+    return filled
+
+
+def _null_runs(piece: Piece, times: list[int], struck: list[int]) -> dict[int, list[int]]:
+    """By timed line, the data lines without events that follow it in its bar."""
+    runs: dict[int, list[int]] = {}
+    waiting = set(piece.lines_of(DATA)).difference(struck)
+    before = -1
+    for line, time in enumerate(times) if waiting else ():
+        if time >= 0:
+            before = line
+        elif piece.kinds[line] == "=":
+            before = -1
+        elif before >= 0 and line in waiting:
+            runs.setdefault(before, []).append(line)
+    return runs
 
 
 def _fault(token: str, tails: tuple[Tail, ...]) -> str:
@@ -267,11 +259,13 @@ def _timed(tails: tuple[Tail, ...], ticks: int | None) -> tuple[Tail, ...]:
     return tuple(tail for tail in timed if tail[0] or tail[-2] & GRACE)
 
 
-def _strays_in_barline(row: list[str], voices: list[tuple[int, int, int]], line: int) -> list[InputError]:
+def _strays_in_barlines(piece: Piece, voices: list[Voice], start: int, stop: int) -> list[InputError]:
+    mixed = piece.mixed_barlines
     return [
-        InputError(f"{row[column][:40]!r} stands in a barline record, and is skipped", line, skipped=True)
+        InputError(f"{token[:40]!r} stands in a barline record, and is skipped", line, skipped=True)
+        for line in mixed[bisect_left(mixed, start) : bisect_left(mixed, stop)]
         for column, _, _ in voices
-        if row[column][0] not in "=."
+        if (token := piece.rows[line][column])[0] not in "=."
     ]
 
 
@@ -282,12 +276,13 @@ def _uneven_joins(row: list[str], ends: list[int], line: int) -> list[InputError
     return []
 
 
-def _disagreement(column: int, at: int, time: int, resolution: int) -> InputError:
+def _disagreement(column: int, at: int, time: int, resolution: int, line: int) -> InputError:
     from fractions import Fraction
 
     return _Disagreement(
         f"rhythms disagree: spine {column + 1} is at {Fraction(at, resolution)} crotchets, "
-        f"another at {Fraction(time, resolution)}"
+        f"another at {Fraction(time, resolution)}",
+        line,
     )
 
 

@@ -4,7 +4,9 @@ A notehead marked `_` or `]` continues a notehead of its pitch that ends just as
 continue, as after a rest or a grace note, it is struck: `4e [4c 4r 4c] 4d` has four notes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import compress
+from operator import add, itemgetter
 from typing import NamedTuple
 
 from humcad.score.events import Events
@@ -49,9 +51,10 @@ def read_ties(events: Events) -> Ties:
     ties = Ties({}, {}, {})
     held = [n for n, own in enumerate(flags) if own & TIED_FROM and not own & (GRACE | REST)]
     ending: dict[tuple[int, int], list[int]] = {(onset[n], midi[n]): [] for n in held}
-    for n, end in enumerate(zip(map(int.__add__, onset, duration), midi, strict=True) if held else ()):
-        if end in ending and not flags[n] & (GRACE | REST):
-            ending[end].append(n)
+    ends = list(zip(map(add, onset, duration), midi, strict=True))
+    for n in compress(range(len(ends)), map(ending.__contains__, ends)):
+        if not flags[n] & (GRACE | REST):
+            ending[ends[n]].append(n)
     # Marked starts are paired first. Only they may lie on another staff, and none takes a staff's own.
     for needs_mark, own_staff in (True, True), (True, False), (False, True):
         for n in held:
@@ -66,18 +69,29 @@ def read_ties(events: Events) -> Ties:
                 ties.following[next((each for each in sources if layer[each] == layer[n]), sources[0])] = n
         joined = set(ties.following.values())
         held = [n for n in held if n not in joined]
+        if not held:
+            break
     for source, target in sorted(ties.following.items()):
         ties.first[target] = struck = ties.first.get(source, source)
         ties.last[struck] = target
     return ties
 
 
+def picker(indices: Sequence[int]) -> Callable[[Sequence[int]], list[int]]:
+    """What takes these entries from any column.
+
+    >>> picker([2, 0])([5, 6, 7]), picker([1])([5, 6, 7])
+    ([7, 5], [6])
+    """
+    if len(indices) < 2:  # `itemgetter` gives a tuple only for several
+        return lambda column: [column[n] for n in indices]
+    entries = itemgetter(*indices)
+    return lambda column: list(entries(column))
+
+
 def tabulate_notes(events: Events, struck: list[int], last: list[int]) -> NoteTable:
     """The table of the notes that run from these noteheads to those."""
-
-    def pick(column: Sequence[int]) -> list[int]:
-        return [column[n] for n in struck]
-
+    pick = picker(struck)
     onset, duration = events.onset, events.duration
     ends = [onset[n] + duration[n] for n in last]
     return NoteTable(

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from functools import cached_property, reduce
 from operator import le, or_
 
-from humcad.humdrum.piece import Piece
+from humcad.humdrum.piece import DATA, Piece
 from humcad.score.bars import Bar, Span, read_bars
-from humcad.score.events import read_events
+from humcad.score.events import Timing, read_events
 from humcad.score.meter import read_meter
 from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
 from humcad.score.singers import named_as_voices
@@ -20,6 +20,13 @@ from humcad.theory.keys import Key, read_key
 # Timpani, bells and mallet instruments are percussion too, but have pitches.
 _DRUMS = ("*Idrum", "*Ibdrum", "*Isdrum", "*Isnare", "*Itom", "*Icymbl", "*Ipiatt", "*Itambn", "*Itrngl")
 _PERCUSSION = ("*clefX", *_DRUMS)
+# What a score knows that no other spine can change.
+_OF_KERN_ALONE = (
+    *("records", "signatures", "flags_used", "noteheads", "ties", "note_table"),
+    *("visible", "voices", "is_single_line", "bars", "bar_starts"),
+)
+_JUMP_WORDS = ("capo", "segno", "\U0001d10b", "&#")
+_JUMP_INITIALS = re.compile(r"d\W*+[cs]\b")
 
 
 class Score:
@@ -33,16 +40,27 @@ class Score:
     warnings    by line, what was skipped or mended in reading
     """
 
-    def __init__(self, piece: Piece) -> None:
+    def __init__(self, piece: Piece, timing: Timing | None = None) -> None:
         self.piece = piece
         self.parts = piece.tracks("kern")
-        self.events, self.times, self.end, self.resolution, warnings = read_events(piece, self.parts)
+        timing = timing or read_events(piece, self.parts)
+        self.events, self.times, self.end, self.resolution, warnings = timing
         self.warnings = sorted([*piece.warnings, *warnings], key=lambda warning: warning.line or 0)
 
     @classmethod
     def from_text(cls, text: str) -> "Score":
         """The score of one piece."""
         return cls(Piece(text))
+
+    def rewritten(self, text: str) -> "Score":
+        """The score of a filter's output. Where its `**kern` is unchanged, the music is not read again."""
+        piece = Piece(text)
+        if self.warnings or _kern_of(piece) != _kern_of(self.piece):
+            return Score(piece)
+        score = Score(piece, Timing(self.events, self.times, self.end, self.resolution, []))
+        known = vars(self)
+        vars(score).update({name: known[name] for name in _OF_KERN_ALONE if name in known})
+        return score
 
     @cached_property
     def title(self) -> str:
@@ -107,7 +125,11 @@ class Score:
     def bars(self) -> list[Bar]:
         """In written order. Where parts differ in meter, the highest part's counts."""
         piece, times = self.piece, self.times
-        barlines = [(times[n], n, piece.rows[n][0]) for n, kind in enumerate(piece.kinds) if kind == "="]
+        barlines = [
+            (times[line], line, token)
+            for lines, columns in piece.tables("=")
+            for line, token in zip(lines, columns[0], strict=True)
+        ]
         if self.parts and self.parts[0] != piece.order[0]:
             # Other spines often go without bar numbers and repeat signs.
             own = dict(piece.tokens(self.parts[0], "=", leftmost=True))
@@ -250,14 +272,27 @@ class Score:
         return tracks
 
 
+def _kern_of(piece: Piece) -> list[object]:
+    """All that the events and bars depend on: the kinds of record, and the place and tokens of each part."""
+    kern = piece.tracks("kern")
+    found: list[object] = [piece.kinds]
+    for block, *tables in zip(piece.blocks, *map(piece.tables, (DATA, "*", "=")), strict=True):
+        for n, (track, layer) in enumerate(block.layout):
+            if track in kern:
+                found += n, kern.index(track), layer, [columns[n] for _, columns in tables]
+    return found
+
+
 def _may_go_back(score: Score) -> bool:
     """A quick look for a repeat bar, a section list or the word for a jump, which most songs are without."""
     piece, lines = score.piece, score.piece.lines
-    if any(":" in bar.closing for bar in score.bars) or any("*>[" in lines[n] for n in piece.lines_of("*")):
+    if ":" in "".join([bar.closing for bar in score.bars]):
+        return True
+    if "*>[" in "\n".join([lines[n] for n in piece.lines_of("*")]):
         return True
     remarks = [comment for comment in piece.comments if comment[:3] != "!!!"]
-    remarks += [lines[n] for n in piece.lines_of("!")] if "!" in piece.kinds else []
-    return bool(re.search(r"d\W*[cs]\b|capo|segno|\U0001d10b|&#", "\n".join(remarks).lower()))
+    text = "\n".join(remarks + [lines[n] for n in piece.lines_of("!")]).lower()
+    return any(map(text.__contains__, _JUMP_WORDS)) or bool(_JUMP_INITIALS.search(text))
 
 
 def _percussion_switches(records: list[tuple[int, str]]) -> list[int]:
