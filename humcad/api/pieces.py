@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 
 from humcad.api.keywords import keywords
+from humcad.api.memory import collector_paused, keep
 from humcad.api.reading import Corpus, Errors, PieceText, PythonReader, Readable
-from humcad.api.records import Record, records
+from humcad.api.records import Record, Table, records
 from humcad.api.writing import FORMATS, SourceFiles, compressed, save, suffix_to_write
 from humcad.filters.base import Analyser, Filter, Result
 from humcad.filters.cadence.options import CadenceOptions
@@ -66,7 +67,7 @@ class Pieces(Corpus):
         pieces: Sequence[PieceText],
         errors: Errors,
         files: SourceFiles,
-        tables: Sequence[list[Record]] = (),
+        tables: Sequence[Table] = (),
     ) -> None:
         self._pieces = pieces
         self._files = files
@@ -96,7 +97,7 @@ class Pieces(Corpus):
     @property
     def records(self) -> list[Record]:
         """The rows of the last analysis, with the columns of its `--table`."""
-        return [record for table in self._tables for record in table]
+        return [record for table in self._tables for record in table.records()]
 
     @property
     def text(self) -> str:
@@ -165,7 +166,7 @@ class Pieces(Corpus):
         files = SourceFiles()
         files.include(self._files)
         files.add(romantext)
-        return Pieces([self._pieces[0]._replace(text=text)], self._errors, files)
+        return Pieces([self._pieces[0]._replace(text=text, is_edited=True)], self._errors, files)
 
     @keywords(RhymeOptions)
     def rhyme(self, options: RhymeOptions) -> "Pieces":
@@ -255,27 +256,33 @@ class Pieces(Corpus):
         return tool.header + b"".join(documents)
 
     def _filter(self, tool: Filter[Any, Any]) -> "Pieces":
-        def finish(name: str, score: Score, result: object) -> tuple[str, list[Record]]:
-            rows = ((name, *row) for row in tool.rows(score, result))
-            return tool.humdrum(score, result), records(tool.columns, rows)
+        def finish(name: str, score: Score, result: object) -> tuple[str, Score | None, Table]:
+            text = tool.humdrum(score, result)
+            table = Table(lambda: records(tool.columns, ((name, *row) for row in tool.rows(score, result))))
+            kept = keep(score, len(text))
+            if not kept:
+                table.records()  # after which it lets go of the score
+            return text, kept, table
 
         done = list(self._analyse(tool, finish))
-        pieces = [piece._replace(text=text) for piece, (text, _) in done]
-        return Pieces(pieces, self._errors, self._files, [table for _, (_, table) in done])
+        pieces = [PieceText(piece.name, text, piece.heading, kept, True) for piece, (text, kept, _) in done]
+        return Pieces(pieces, self._errors, self._files, [table for _, (_, _, table) in done])
 
     def _analyse(
         self, tool: Analyser[Any, Result], finish: Callable[[str, Score, Result], Output]
     ) -> Iterator[tuple[PieceText, Output]]:
-        """In batches, which the models need for speed, and without keeping the scores, which are large."""
+        """In batches, which the models need for speed."""
         reader = PythonReader(self._errors)
         batch: dict[Entry, PieceText] = {}
         size = 0
         for number, piece in enumerate(progress(self._pieces, "piece"), 1):
-            entry = piece.entry()
-            entry.score = Score.from_text(piece.text)
-            batch[entry] = piece
+            batch[piece.entry()] = piece
             size += len(piece.text)
             if size >= BATCH_BYTES or number == len(self):
-                for entry, output in reader.analyse(tool, list(batch), finish).items():
+                with collector_paused():
+                    for entry, each in batch.items():
+                        entry.score = each.score()
+                    outputs = reader.analyse(tool, list(batch), finish)
+                for entry, output in outputs.items():
                     yield batch[entry], output
                 batch, size = {}, 0

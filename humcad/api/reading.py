@@ -6,14 +6,18 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import IO, Literal, NamedTuple, TypeAlias
 
+from humcad.api.memory import collector_paused, keep
 from humcad.api.writing import SourceFiles
-from humcad.filters.sources import STANDARD_INPUT, Entry, Source, SourceReader
+from humcad.filters.sources import STANDARD_INPUT, Entry, Source, SourceReader, is_foreign
 from humcad.formats.suffixes import FOREIGN_SUFFIXES
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import Chunk
+from humcad.score.score import Score
 
 Readable: TypeAlias = "Source | os.PathLike[str] | IO[str] | IO[bytes] | Iterable[Readable] | Corpus"
 Errors = Literal["raise", "skip"]
@@ -26,14 +30,28 @@ class HumcadWarning(UserWarning):
 
 
 class PieceText(NamedTuple):
-    """`heading` is the segment line that it needs beside others."""
+    """`heading` is the segment line that it needs beside others.
+
+    `kept` is its score, or with `is_edited` the one that it was written from, if there is room for that.
+    """
 
     name: str
     text: str
     heading: str
+    kept: Score | None = None
+    is_edited: bool = False
+
+    def __reduce__(self) -> tuple[type["PieceText"], tuple[str, str, str]]:
+        """A pickle goes without the score."""
+        return PieceText, (self.name, self.text, self.heading)
 
     def entry(self) -> Entry:
         return Entry(Chunk(self.text, 1), self.name, 1)
+
+    def score(self) -> Score:
+        if not self.kept:
+            return Score.from_text(self.text)
+        return self.kept.rewritten(self.text) if self.is_edited else self.kept
 
 
 class Corpus:
@@ -61,18 +79,22 @@ class PythonReader(SourceReader):
         warnings.warn(message, HumcadWarning, stacklevel=2)
 
     def pieces(self, readable: Readable, files: SourceFiles) -> list[PieceText]:
-        """Each piece is parsed once here, so that a bad one is found where it is read."""
+        """Each piece is parsed here, so that a bad one is found where it is read."""
         sources = list(_sources(readable, files))
         pieces: list[PieceText] = []
         for source in sources:
             if isinstance(source, PieceText):
                 pieces.append(source._replace(heading=source.entry().segment_line))
                 continue
-            for entry in (entry for batch in self.read([source]) for entry in batch if entry.score):
-                if not entry.path:
-                    entry.number = len(pieces) + 1
-                heading = entry.segment_line if len(sources) > 1 else ""
-                pieces.append(PieceText(entry.name, entry.chunk.text, heading))
+            # The readers of other formats leave cycles behind.
+            with nullcontext() if is_foreign(source) else collector_paused():
+                for entry in chain.from_iterable(self.read([source])):
+                    if not entry.score:
+                        continue
+                    if not entry.path:
+                        entry.number = len(pieces) + 1
+                    text, heading = entry.chunk.text, entry.segment_line if len(sources) > 1 else ""
+                    pieces.append(PieceText(entry.name, text, heading, keep(entry.score, len(text))))
         return pieces
 
 

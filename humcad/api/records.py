@@ -1,14 +1,31 @@
 """A table's rows as dictionaries of built-in values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 Record: TypeAlias = dict[str, str | int | float | None]
 
 
+class Table:
+    """One piece's records, which are made when they are first asked for."""
+
+    def __init__(self, make: Callable[[], list[Record]]) -> None:
+        self._records: list[Record] | Callable[[], list[Record]] = make
+
+    def records(self) -> list[Record]:
+        if callable(self._records):
+            self._records = self._records()
+        return self._records
+
+    def __getstate__(self) -> dict[str, list[Record]]:
+        """A pickle holds the records, and not the analysis that would make them."""
+        return {"_records": self.records()}
+
+
 def records(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> list[Record]:
     """Each row starts with the piece's name."""
-    return [dict(zip(("piece", *columns), map(_plain, row), strict=True)) for row in rows]
+    names = ("piece", *columns)
+    return [dict(zip(names, map(_plain, row), strict=True)) for row in rows]
 
 
 def _plain(cell: object) -> str | int | float | None:
