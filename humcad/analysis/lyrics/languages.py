@@ -74,16 +74,31 @@ def detect(texts: list[str], quick: bool = False) -> str | None:
     # Any lexicon has most short words by chance.
     long = [text for text in distinct if len(text) >= _TELLING_LENGTH]
     telling = long[:_LOOKED_UP] or list(distinct)
-    coverage = {code: sum(map(language(code).knows, telling)) / len(telling) for code in codes()}
-    best = max(codes(), key=lambda code: coverage[code] + 2 * votes[code] / len(distinct))
-    foreign = max((count for name, count in votes.items() if name not in coverage), default=0)
+    best, coverage = _best_known(telling, {code: 2 * votes[code] / len(distinct) for code in codes()})
+    foreign = max((count for name, count in votes.items() if name not in codes()), default=0)
     # Frequent words vouch for a dialect or an old spelling that the lexicon hardly knows.
     lead = (votes[best] - foreign) / len(distinct)
     endings = [text for text in telling if text.endswith(_FOREIGN_ENDINGS)]
     # A lexicon's names pass for Italian or Latin words, so they count only where frequent words agree.
     strange = [text for text in endings if lead < 0 or not language(best).knows(text)]
-    evidence = coverage[best] + 3 * lead - 1.5 * len(strange) / len(telling)
+    evidence = coverage + 3 * lead - 1.5 * len(strange) / len(telling)
     return best if evidence >= _LEAST_EVIDENCE else None
+
+
+def _best_known(texts: list[str], bonus: dict[str, float]) -> tuple[str, float]:
+    """The language whose share of known words is highest with its bonus, and that share."""
+    shares: dict[str, float] = {}
+    most = 0.0
+    for code in sorted(bonus, key=bonus.__getitem__, reverse=True):
+        known = len(texts)
+        for text in texts:
+            if known / len(texts) + bonus[code] < most:
+                break  # it cannot catch up, and strange words are the slowest to look up
+            known -= not language(code).knows(text)
+        shares[code] = known / len(texts)
+        most = max(most, shares[code] + bonus[code])
+    best = max(bonus, key=lambda code: shares[code] + bonus[code])
+    return best, shares[best]
 
 
 @cache

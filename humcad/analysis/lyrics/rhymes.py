@@ -27,6 +27,7 @@ class Rhyme(NamedTuple):
     score: float
 
 
+@lru_cache(maxsize=1024)
 def class_name(number: int) -> str:
     """
     >>> [class_name(number) for number in (0, 25, 26, 27, 702)]

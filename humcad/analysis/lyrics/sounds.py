@@ -13,8 +13,9 @@ SECONDARY = "ˌ"
 MARKS = STRESS + SECONDARY
 VOWELS = frozenset("aeiouyæøœɐɑɒɔəɚɛɜɝɪʊʌʏ")
 SCHWAS = frozenset("əɐɚ")
-_PHONEME = re.compile("[ˈˌ]?.[ː\u0303]*(?:.\u032f)?")
-_CLUSTER = re.compile("[pbkɡfvxɣʃ]l|[pbtdkɡfvxɣθʃ][rʁɹj]|[tdkszʃ]ʋ|.[wɥ]|dʒ|tʃ")
+# Compiled when they are first used, which in many runs is never.
+_PHONEME = "[ˈˌ]?.[ː\u0303]*(?:.\u032f)?"
+_CLUSTER = "[pbkɡfvxɣʃ]l|[pbtdkɡfvxɣθʃ][rʁɹj]|[tdkszʃ]ʋ|.[wɥ]|dʒ|tʃ"
 
 
 def phonemes(pronunciation: str) -> list[str]:
@@ -22,7 +23,7 @@ def phonemes(pronunciation: str) -> list[str]:
     >>> phonemes("vərblˈɛi̯də")
     ['v', 'ə', 'r', 'b', 'l', 'ˈɛi̯', 'd', 'ə']
     """
-    return _PHONEME.findall(pronunciation)
+    return re.findall(_PHONEME, pronunciation)
 
 
 def is_vowel(phoneme: str) -> bool:
@@ -80,6 +81,6 @@ def _onset_length(consonants: list[str]) -> int:
     """How many of the consonants between two vowels open the second syllable."""
     if not consonants or consonants[-1] == "ŋ":
         return 0
-    length = 2 if _CLUSTER.fullmatch("".join(consonants[-2:])) else 1
+    length = 2 if re.fullmatch(_CLUSTER, "".join(consonants[-2:])) else 1
     rest = consonants[:-length]
     return length + (len(rest) > 1 and rest[-1] in "sʃ" and consonants[-length] in "ptkx")

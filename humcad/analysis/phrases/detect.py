@@ -12,6 +12,7 @@ from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.readings import probabilities, read
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse, sung_verses
+from humcad.models.shipped import shipped_arrays
 from humcad.models.storage import Stored, damaged, load
 from humcad.score.melody import Melody
 
@@ -48,13 +49,21 @@ def model_of(stored: Stored, path: str) -> Model:
 
 
 @cache
-def shipped_model(method: str = network.METHOD) -> Model:
-    return load_model(os.path.join(os.path.dirname(__file__), "data", f"{method}.npz"))
+def shipped_model(method: str | None = None) -> Model:
+    """For finding phrases. The network comes without the curvature, which is most of its file."""
+    path = _shipped_path(method)
+    if method in (None, network.METHOD):
+        return network.Network.from_arrays(path, shipped_arrays(path, network.ANSWERING))
+    return load_model(path)
 
 
 def chosen_model(path: str | None, method: str | None) -> Model:
-    """The model in this file, else the shipped one of this method, else the default."""
-    return load_model(path) if path else shipped_model(method or network.METHOD)
+    """The whole model in this file, else the shipped one of this method, else the default."""
+    return load_model(path or _shipped_path(method))
+
+
+def _shipped_path(method: str | None) -> str:
+    return os.path.join(os.path.dirname(__file__), "data", f"{method or network.METHOD}.npz")
 
 
 def phrase_ends(melody: Melody, language: str | None = None) -> list[int]:

@@ -36,6 +36,9 @@ class Weights(NamedTuple):
     deciding: Floats
 
 
+ANSWERING = (*Weights._fields, "vocabulary")  # the arrays that a network without a base needs to answer
+
+
 class Network(NamedTuple):
     """`vocabulary` has the sorted hashes of the words and suffixes that have weights; the first is 0.
 

@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from humcad.analysis.lyrics.languages import language_of
-from humcad.analysis.lyrics.rhymes import rhyme_tokens
 from humcad.analysis.lyrics.words import read_words
 from humcad.score.melody import Melody, parts_of
 from humcad.score.score import Score
@@ -33,6 +32,8 @@ class SungVerse:
         """By line, the tokens of the rightmost `**rhyme` beside the verse, else what `rhyme` would write."""
         score, verse, _ = self._source
         if self._rhyme_track is None:
+            from humcad.analysis.lyrics.rhymes import rhyme_tokens  # which `rhyme | cadence` loads only once
+
             return rhyme_tokens(score, verse, self.language, self.words)
         return dict(score.piece.tokens(self._rhyme_track))
 

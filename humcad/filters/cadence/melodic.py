@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from humcad.analysis.confidence import with_confidence
-from humcad.analysis.phrases.detect import Phrases, chosen_model, model_of
+from humcad.analysis.phrases.detect import Phrases, model_of, shipped_model
 from humcad.analysis.phrases.line_ends import find_line_ends
 from humcad.filters.base import Filter, Notation, chosen_melody
 from humcad.filters.cadence.options import CadenceOptions
@@ -23,7 +23,7 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
 
     def __init__(self, options: CadenceOptions, model: Stored | None) -> None:
         super().__init__(options)
-        self.model = model_of(model, str(options.model)) if model else chosen_model(None, options.method)
+        self.model = model_of(model, str(options.model)) if model else shipped_model(options.method)
 
     def analyse_all(self, scores: Sequence[Score]) -> list[PhrasedMelody]:
         options = self.options
