@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from itertools import chain
+from itertools import groupby
 from pathlib import Path
 from typing import IO, Literal, NamedTuple, TypeAlias
 
@@ -82,20 +82,27 @@ class PythonReader(SourceReader):
         """Each piece is parsed here, so that a bad one is found where it is read."""
         sources = list(_sources(readable, files))
         pieces: list[PieceText] = []
-        for source in sources:
-            if isinstance(source, PieceText):
-                pieces.append(source._replace(heading=source.entry().segment_line))
-                continue
-            # The readers of other formats leave cycles behind.
-            with nullcontext() if is_foreign(source) else collector_paused():
-                for entry in chain.from_iterable(self.read([source])):
-                    if not entry.score:
-                        continue
-                    if not entry.path:
-                        entry.number = len(pieces) + 1
-                    text, heading = entry.chunk.text, entry.segment_line if len(sources) > 1 else ""
-                    pieces.append(PieceText(entry.name, text, heading, keep(entry.score, len(text))))
+        for has_cycles, run in groupby(sources, _leaves_cycles):
+            with nullcontext() if has_cycles else collector_paused():
+                for source in run:
+                    pieces += self._pieces_of(source, len(pieces), is_alone=len(sources) == 1)
         return pieces
+
+    def _pieces_of(self, source: Source | PieceText, before: int, is_alone: bool) -> Iterator[PieceText]:
+        if isinstance(source, PieceText):
+            yield source._replace(heading=source.entry().segment_line)
+            return
+        entries = (entry for batch in self.read([source]) for entry in batch if entry.score)
+        for number, entry in enumerate(entries, before + 1):
+            if not entry.path:
+                entry.number = number
+            text, heading = entry.chunk.text, "" if is_alone else entry.segment_line
+            yield PieceText(entry.name, text, heading, entry.score and keep(entry.score, len(text)))
+
+
+def _leaves_cycles(source: Source | PieceText) -> bool:
+    """The readers of other formats need the garbage collector."""
+    return not isinstance(source, PieceText) and is_foreign(source)
 
 
 def _sources(source: Readable, files: SourceFiles) -> Iterator[Source | PieceText]:

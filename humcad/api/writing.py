@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,10 +25,17 @@ class SourceFiles:
     def __init__(self) -> None:
         self._known: set[object] = set()
         self._included: set[SourceFiles] = set()
+        self._folders: dict[str, str] = {}
 
     def add(self, path: object) -> None:
         if isinstance(path, str | os.PathLike):
-            self._known |= _identities(path)
+            self._known |= _identities(path, self._real_folder)
+
+    def _real_folder(self, folder: str) -> str:
+        """The files of a corpus have few folders, and resolving one takes a system call for each level."""
+        if folder not in self._folders:
+            self._folders[folder] = os.path.realpath(folder)
+        return self._folders[folder]
 
     def include(self, other: "SourceFiles") -> None:
         """Once only, as every piece of a corpus brings the files of all."""
@@ -36,14 +44,15 @@ class SourceFiles:
             self._known |= other._known
 
     def __contains__(self, path: Path) -> bool:
-        return not self._known.isdisjoint(_identities(path))
+        return not self._known.isdisjoint(_identities(path, os.path.realpath))
 
 
-def _identities(path: "str | os.PathLike[str]") -> set[object]:
+def _identities(path: "str | os.PathLike[str]", real_folder: Callable[[str], str]) -> set[object]:
     with suppress(OSError):
         status = os.stat(path)
+        folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
         # The time tells a file from a later one that has taken over its inode.
-        return {os.path.realpath(path), (status.st_dev, status.st_ino, status.st_mtime_ns)}
+        return {(real_folder(folder), name), (status.st_dev, status.st_ino, status.st_mtime_ns)}
     return set()
 
 

@@ -25,8 +25,6 @@ def main(command: str) -> NoReturn:
     sys.stderr = sys.stderr or io.StringIO()  # if it is closed, print would write to standard output
     # Scores are many small objects without cycles, so frequent collections find nothing.
     gc.set_threshold(1_000_000, 20, 20)
-    # Once it has freed a block this large, glibc keeps smaller ones, and arrays cost no fresh pages.
-    bytes(30 << 20)
     status = FAILURE
     try:
         status = import_module(f"humcad.cli.{command}").run(sys.argv[1:])

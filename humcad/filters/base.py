@@ -1,15 +1,17 @@
 """What a filter is: options, an analysis of scores, and that analysis as spines or as rows."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from humcad.filters.options import Options
 from humcad.filters.values import SpineOptions, typed_key
 from humcad.humdrum.edit import Edit, Spine, write
 from humcad.humdrum.errors import InputError
-from humcad.score.melody import Melody, main_part, read_melody
 from humcad.score.score import Score
 from humcad.score.verses import Verse
+
+if TYPE_CHECKING:
+    from humcad.score.melody import Melody
 
 AnyOptions = TypeVar("AnyOptions", bound=Options)
 FilterOptions = TypeVar("FilterOptions", bound=SpineOptions)
@@ -88,6 +90,8 @@ def chosen_part(score: Score, number: int | None) -> int | None:
     return number - 1 if number else None
 
 
-def chosen_melody(score: Score, number: int | None, key: str | None = None) -> Melody:
+def chosen_melody(score: Score, number: int | None, key: str | None = None) -> "Melody":
     """The voice that `-k` names, else the piece's tune, in the key that `--key` names."""
+    from humcad.score.melody import main_part, read_melody  # which `rhyme` does without
+
     return read_melody(score, chosen_part(score, number) if number else main_part(score), typed_key(key))

@@ -5,7 +5,7 @@ What becomes of a problem is left to the fronts: a command says it and goes on, 
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, BinaryIO, Protocol, TypeAlias, TypeVar, cast
 
 from humcad.filters.base import Analyser, Result
@@ -49,6 +49,12 @@ def is_foreign(source: Source) -> bool:
     if isinstance(source, bytes):
         return source.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] not in b"!*"
     return not isinstance(source, str) or source.lower().endswith(FOREIGN_SUFFIXES)
+
+
+@cache
+def _reuse_freed_memory() -> None:
+    """Once it has freed a block this large, glibc keeps smaller ones, and arrays cost no fresh pages."""
+    bytes(30 << 20)
 
 
 class Entry:
@@ -95,6 +101,7 @@ class SourceReader:
     counts_losses = True
 
     def __init__(self) -> None:
+        _reuse_freed_memory()
         self.refusals = 0
         self._said: set[str] = set()
 
@@ -120,7 +127,7 @@ class SourceReader:
         for source in sources:
             number, path, foreign = 0, path_of(source), is_foreign(source)
             streaming = isinstance(source, str) and not (path and os.path.isfile(path))
-            for chunks in self._converted(source) if foreign else self._cut(source):
+            for chunks in self._converted(source) if foreign else self._cut(source, streaming):
                 for chunk in chunks:
                     number += not chunk.continued
                     size += len(chunk.text)
@@ -202,13 +209,13 @@ class SourceReader:
         for number, conversion in enumerate(self.conversions(source), 1):
             yield [Chunk(self.convert(conversion, source, number), 1)]
 
-    def _cut(self, source: Source) -> Iterator[list[Chunk]]:
+    def _cut(self, source: Source, streaming: bool) -> Iterator[list[Chunk]]:
         if isinstance(source, bytes):
             yield cut(source)
         elif isinstance(source, str):
             try:
                 with self.open(source) as file:
-                    yield from read_batches(file.fileno())
+                    yield from read_batches(file.fileno(), streaming)
             except (OSError, InputError) as error:
                 self.refuse(path_of(source) or self.unnamed, error)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from humcad.humdrum.paths import PATH_TOKENS
 from humcad.humdrum.piece import BYTE_ORDER_MARK, DATA, GLOBAL, Block, Piece
 
-_OWN_RECORD = re.compile(r"\*[^>].*:$|\*(?:query|matched):")
+_OWN_RECORD = r"\*[^>].*:$|\*(?:query|matched):"
 
 
 class Spine(NamedTuple):
@@ -170,7 +170,7 @@ def _overwrite(
                     lines[line] = _replace_field(lines[line], columns[0], "**" + spine.name)
                     continue
                 # The old analysis's own records go with it.
-                stale = [column for column in columns if _OWN_RECORD.match(row[column])]
+                stale = [column for column in columns if re.match(_OWN_RECORD, row[column])]
                 for column in stale:
                     lines[line] = _replace_field(lines[line], column, "*")
                 if stale and row.count("*") + len(stale) == len(row):

@@ -11,9 +11,9 @@ from itertools import accumulate
 
 # A reference record's key with its colon, or the first words of any other comment.
 _KEY = re.compile(rb"^(?:!!![^:\r\n]{1,40}:|!![^:\r\n0-9]{0,40})", re.MULTILINE)
-_NAMING = re.compile(rb"!!!(?:OTL|COM|TXO|TXL|id)")
-_ABOUT_THE_WORK = re.compile(rb"!!!(?:O(?!NB)|C[A-Z]{2}|L[A-Z]{2}|TX|TRN|XEN|G[A-Z]{2}|SC[TA]|AGN|ARE|id)")
-_ABOUT_THE_EDITION = re.compile(rb"!!!(?:E[A-Z]{2}|Y[A-Z]{2}|R[A-Z]{2}|VTS|SM[SA]|URL|X?filter|AMT|AIN)")
+_NAMING = rb"!!!(?:OTL|COM|TXO|TXL|id)"
+_ABOUT_THE_WORK = rb"!!!(?:O(?!NB)|C[A-Z]{2}|L[A-Z]{2}|TX|TRN|XEN|G[A-Z]{2}|SC[TA]|AGN|ARE|id)"
+_ABOUT_THE_EDITION = rb"!!!(?:E[A-Z]{2}|Y[A-Z]{2}|R[A-Z]{2}|VTS|SM[SA]|URL|X?filter|AMT|AIN)"
 
 Keys = tuple[bytes, ...]
 
@@ -46,14 +46,14 @@ def _leaning(heading: Keys, gap: Keys, place: int, trailing: frozenset[bytes]) -
     """Above zero for a comment that is likelier to head the next piece than to close this one."""
     key = gap[place]
     is_first, is_last = key not in gap[:place], key not in gap[place + 1 :]
-    if _ABOUT_THE_WORK.match(key):
-        weight = 8 if _NAMING.match(key) else 2
+    if re.match(_ABOUT_THE_WORK, key):
+        weight = 8 if re.match(_NAMING, key) else 2
         if key in heading or not is_first:
             return weight
         return -weight if key in trailing or not is_last else weight // 2
     if key in heading[:1]:
         return 3 * is_last
-    return -1 if key not in heading and _ABOUT_THE_EDITION.match(key) else 0
+    return -1 if key not in heading and re.match(_ABOUT_THE_EDITION, key) else 0
 
 
 @lru_cache(maxsize=1024)
@@ -65,4 +65,4 @@ def doubtful_keys(heading: Keys, gap: Keys) -> frozenset[bytes]:
         if key in heading or key in gap[:length]:
             break
         doubtful.append(key)
-    return frozenset(filter(_ABOUT_THE_WORK.match, doubtful))
+    return frozenset(key for key in doubtful if re.match(_ABOUT_THE_WORK, key))

@@ -22,15 +22,15 @@ _MOST_HELD_BYTES = 1 << 23  # of pieces that wait to learn whether their titles 
 _BOM = rb"(?:\xef\xbb\xbf)?"
 _OPENING = re.compile(_BOM + rb" *\*\*[^\t\r\n]*+(?:\t+ *\*\*[^\t\r\n]*+)*+[\t ]*[\r\n]")
 _LINE_END = re.compile(rb"[\r\n]")
-_COMMENT = re.compile(_BOM + rb"(?:!!|[\t \x1a]*[\r\n]|[\t \x1a]*$)")
 _USUAL_GAP = re.compile(rb"\n(?:\*-.*+\n)?((?:!!.*+\n)*+)")
 _SEGMENT = re.compile(rb"!!!!SEGMENT")
-_NEW_FILE = re.compile(rb"(?<=[\r\n])\xef\xbb\xbf")
-_ALL_ENDED = re.compile(rb"(?:\*-[\t ]*)+[\r\n]")
 _TRAILER = re.compile(rb"\n\*-(?:[\t ]+\*-)*+[\t ]*[\r\n](?:[\s\x1a]|!!(?!!!SEGMENT)[^\r\n]*+)*+")
+# A lone piece does without these, so they are not compiled at every start.
+_COMMENT = _BOM + rb"(?:!!|[\t \x1a]*[\r\n]|[\t \x1a]*$)"
+_ALL_ENDED = rb"(?:\*-[\t ]*)+[\r\n]"
+_NEW_FILE = rb"(?<=[\r\n])\xef\xbb\xbf"
 # `cat` runs a file's first line on from the last one of a file that lacks its last newline.
-_GLUED_COMMENT = re.compile(rb"!!(?:(?<=\*-!!)|(?<=[^!\s]!!)![A-Za-z][\w@-]*:)")
-# These are seldom needed, and so not compiled at every start.
+_GLUED_COMMENT = rb"!!(?:(?<=\*-!!)|(?<=[^!\s]!!)![A-Za-z][\w@-]*:)"
 _MUSIC = rb"\s*(?:[=.0-9{(\[]|\*[^*]|![^!])"
 _STRAY = rb"(?!\*[*-]|" + _BOM + rb"<)[^\0]{1,1000}"
 _ENDING = rb"(?:\*-[\t ]*)+(?:[\r\n]|!!|\xef)"
@@ -85,7 +85,7 @@ class Cutter:
                 if len(buffer) < end.end() + 3:
                     return chunks  # until the next line shows whether a piece began
                 goes_on = self._has_ended(start) and self._music_follows(end.end())
-                boundary = glued.start() if goes_on or not _COMMENT.match(buffer, start) else 0
+                boundary = glued.start() if goes_on or not re.compile(_COMMENT).match(buffer, start) else 0
             self._scanned = end.start()
             if boundary:
                 heading = keys_of(buffer[boundary:start])
@@ -200,14 +200,14 @@ class Cutter:
             if position <= 1:
                 return 1, 1
             start = self._line_start(position - 1)
-            if not _COMMENT.match(self._buffer, start, position):
+            if not re.compile(_COMMENT).match(self._buffer, start, position):
                 break
             position = start
         return position, start
 
     def _has_ended(self, position: int) -> bool:
         """Whether the last record before this place ends all spines."""
-        return _ALL_ENDED.match(self._buffer, self._comments_before(position)[1]) is not None
+        return re.compile(_ALL_ENDED).match(self._buffer, self._comments_before(position)[1]) is not None
 
     def _music_follows(self, position: int) -> bool:
         return re.compile(_MUSIC).match(self._buffer, position) is not None
@@ -219,7 +219,8 @@ class Cutter:
         if not self._opened:
             return comments, ()
         between = buffer, last_record, opening
-        if mark := _SEGMENT.search(*between) or _GLUED_COMMENT.search(*between) or _NEW_FILE.search(*between):
+        mark = _SEGMENT.search(*between) or re.compile(_GLUED_COMMENT).search(*between)
+        if mark := mark or re.compile(_NEW_FILE).search(*between):
             return mark.start() - 3 * buffer.endswith(BOM_UTF8, 0, mark.start()), ()
         text = buffer[comments:opening]
         gap = keys_of(text)
@@ -232,15 +233,15 @@ def cut(data: bytes) -> list[Chunk]:
     return cutter.feed(data) + cutter.flush()
 
 
-def read_batches(descriptor: int) -> Iterator[list[Chunk]]:
-    """The pieces of a file or pipe, as many at a time as have arrived."""
+def read_batches(descriptor: int, may_wait: bool = True) -> Iterator[list[Chunk]]:
+    """The pieces of a file or pipe, as many at a time as have arrived. Only a pipe `may_wait` for more."""
     cutter = Cutter()
     batch: list[Chunk] = []
     size, enough = 0, FIRST_BATCH_BYTES
     while data := os.read(descriptor, enough):
         batch += cutter.feed(data)
         size += len(data)
-        idle = not select.select([descriptor], [], [], 0)[0]
+        idle = may_wait and not select.select([descriptor], [], [], 0)[0]
         if batch and (idle or size >= enough):
             yield batch
             batch, size, enough = [], 0, min(2 * enough, BATCH_BYTES)

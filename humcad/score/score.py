@@ -4,18 +4,20 @@ import re
 from bisect import bisect_right
 from functools import cached_property, reduce
 from operator import le, or_
+from typing import TYPE_CHECKING
 
 from humcad.humdrum.piece import DATA, Piece
 from humcad.score.bars import Bar, Span, read_bars
 from humcad.score.events import Timing, read_events
 from humcad.score.meter import read_meter
 from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
-from humcad.score.singers import named_as_voices
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, INVISIBLE, REST, TIED_FROM, TIED_TO, UNPITCHED
 from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
-from humcad.score.voices import Voices, follow_voices
 from humcad.theory.keys import Key, read_key
+
+if TYPE_CHECKING:
+    from humcad.score.voices import Voices
 
 # Timpani, bells and mallet instruments are percussion too, but have pitches.
 _DRUMS = ("*Idrum", "*Ibdrum", "*Isdrum", "*Isnare", "*Itom", "*Icymbl", "*Ipiatt", "*Itambn", "*Itrngl")
@@ -109,7 +111,9 @@ class Score:
         return [n for n, flags in enumerate(self.events.flags) if not flags & INVISIBLE or flags & tied]
 
     @cached_property
-    def voices(self) -> Voices:
+    def voices(self) -> "Voices":
+        from humcad.score.voices import follow_voices
+
         return follow_voices(self.events, self.visible)
 
     @cached_property
@@ -196,12 +200,18 @@ class Score:
 
     @cached_property
     def home_key(self) -> Key:
-        """The first key record of `**kern`, else that of the rightmost `**harm`, else the estimate."""
+        """The first key record of `**kern`, else that of the rightmost `**harm`, else the estimate.
+
+        An analysis that opens or closes in the estimated key bears it out, and so leaves it as it is.
+        """
         if written := self.written_keys():
             return written[0][1]
         track = self.analysis("harm")
         records = [] if track is None else self.piece.tokens(track, "*")
-        return next((key for _, token in records if (key := read_key(token))), None) or self.estimated_key
+        analysed = [key for _, token in records if (key := read_key(token))]
+        estimate = self.estimated_key
+        outer = [(key.tonic, key.is_minor) for key in analysed[:1] + analysed[-1:]]
+        return analysed[0] if outer and (estimate.tonic, estimate.is_minor) not in outer else estimate
 
     @cached_property
     def estimated_key(self) -> Key:
@@ -239,7 +249,7 @@ class Score:
     def tracks_of(self, part: int, *names: str) -> list[int]:
         """The tracks that belong to a part, from left to right; with `names`, only those so named."""
         tracks = self.piece.tracks(*names) if names else self.piece.order
-        return [track for track in tracks if self.owners[track] == part]
+        return [track for track in tracks if self.owners.get(track) == part]
 
     def analysis(self, name: str, part: int | None = None) -> int | None:
         """The rightmost track of an analysis, also under its `--cdata` name; with `part`, that part's."""
@@ -259,6 +269,8 @@ class Score:
     @cached_property
     def sung_parts(self) -> set[int]:
         """The parts that have lyrics or the name of a voice."""
+        from humcad.score.singers import named_as_voices
+
         return self.parts_with_lyrics | named_as_voices(self.records)
 
     def verse_analyses(self, verse: Verse) -> list[int]:

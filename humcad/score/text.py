@@ -15,7 +15,6 @@ def decode(text: str) -> str:
     """Text from a piece as composed Unicode, with its entities resolved."""
     if text.isascii() and "&" not in text:
         return text
-    import html
     import unicodedata
 
     if not text.isascii() and re.search("[\udc80-\udcff]", text):
@@ -24,7 +23,10 @@ def decode(text: str) -> str:
         # Token by token, so that one stray byte does not turn a verse in UTF-8 into Latin-1.
         tokens = text.encode("utf-8", "surrogateescape").split(b"\t")
         text = "\t".join(ftfy.guess_bytes(token)[0] for token in tokens)
-    text = re.sub(r"&#?\w+;", lambda entity: re.sub(r"[\t\n\r]", " ", html.unescape(entity[0])), text)
+    if "&" in text:
+        import html
+
+        text = re.sub(r"&#?\w+;", lambda entity: re.sub(r"[\t\n\r]", " ", html.unescape(entity[0])), text)
     return unicodedata.normalize("NFC", text)
 
 

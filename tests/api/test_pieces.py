@@ -1,6 +1,8 @@
 import doctest
+import gc
 import inspect
 import json
+import pickle
 import shutil
 import subprocess
 import sys
@@ -10,6 +12,7 @@ import pytest
 from support import EXAMPLES, ROOT, humdrum, run, table
 
 import humcad
+from humcad.api import memory
 from humcad.filters.table import format_rows
 
 SONG, CHORALE = EXAMPLES / "songs" / "ferry.krn", EXAMPLES / "chorale.krn"
@@ -208,3 +211,27 @@ def test_a_skipped_line_is_one_warning_and_the_piece_is_analysed():
 def test_write_follows_the_suffix(tmp_path, name, start):
     humcad.read("!!!OTL: A\n**kern\t**harm\n*C:\t*C:\n4c\tI\n*-\t*-\n").write(tmp_path / name)
     assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("room", [0, len(SONG.read_text()) + 200, 1 << 20])
+def test_steps_give_the_same_however_many_scores_are_kept(room, monkeypatch):
+    gc.collect()
+    taken = memory._kept_characters
+    monkeypatch.setattr(memory, "MOST_KEPT_CHARACTERS", taken + room)
+    rhymed = humcad.read(SONG, CHORALE).rhyme()
+    done = rhymed.cadence(mark=True).trigrams()
+    assert memory._kept_characters <= taken + room
+    rhymes = run("rhyme", SONG, CHORALE).out
+    assert done.text == run("trigrams", stdin=run("cadence", "--mark", stdin=rhymes).out).out
+    assert as_table(rhymed.records) == table(run("rhyme", "--table", SONG, CHORALE).out)
+    del rhymed, done
+    gc.collect()
+    assert memory._kept_characters == taken
+    assert gc.isenabled()
+
+
+def test_pieces_can_be_pickled_with_their_records():
+    done = humcad.read(SONG).rhyme().cadence()
+    copy = pickle.loads(pickle.dumps(done))
+    assert (copy.text, copy.records) == (done.text, done.records)
+    assert copy.trigrams().text == done.trigrams().text

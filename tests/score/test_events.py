@@ -121,3 +121,25 @@ def test_generated_scores_keep_every_note(seed):
         sorted((Fraction(onset[n], ticks), Fraction(duration[n], ticks), midi[n]) for n in score.noteheads)
         == notes
     )
+
+
+@pytest.mark.parametrize(
+    "text, is_shared",
+    [
+        ("**kern\t**x\n*M2/4\t*\n4c\ta\n4d\t.\n=\t=\n*-\t*-\n", True),
+        ("**x\t**kern\n*\t*M2/4\na\t4c\n.\t4d\n=\t=\n*-\t*-\n", False),
+        ("**kern\t**x\n*M2/4\t*\n4c}\ta\n4d\t.\n=\t=\n*-\t*-\n", False),
+        ("**kern\t**x\n*M3/4\t*\n4c\ta\n4d\t.\n=\t=\n*-\t*-\n", False),
+        ("**kern\t**x\n*M2/4\t*\n*\t*C:\n4c\ta\n4d\t.\n=\t=\n*-\t*-\n", False),
+    ],
+)
+def test_a_rewritten_score_shares_only_music_that_stands_as_it_did(text, is_shared):
+    first = Score.from_text("**kern\n*M2/4\n4c\n4d\n=\n*-\n")
+    assert first.bars and first.note_table
+    second, fresh = first.rewritten(text), Score.from_text(text)
+    assert (second.events is first.events) == is_shared
+    assert (second.events, second.bars, second.note_table) == (fresh.events, fresh.bars, fresh.note_table)
+
+
+def test_a_piece_without_kern_has_no_tracks_of_a_part():
+    assert Score.from_text("**text\nla\n*-\n").tracks_of(0) == []

@@ -31,3 +31,10 @@ def test_the_home_key_of_a_tune_that_names_none(signature, notes, key):
 
 def test_a_key_record_overrules_the_notes():
     assert Score.from_text(humdrum(f"**kern *G:mix *M4/4 {PLAGAL}")).home_key.name == "G:mix"
+
+
+@pytest.mark.parametrize("first, last, home", [("F:", "C:", "C:"), ("C:", "F:", "C:"), ("F:", "a:", "F:")])
+def test_an_analysis_overrules_the_notes_unless_it_opens_or_closes_in_their_key(first, last, home):
+    notes = "".join(f"{note}\t.\n" for note in "4c 4e 4g 4cc 4b 4g 4f 4d".split())
+    text = f"**kern\t**harm\n*M4/4\t*{first}\n{notes}*\t*{last}\n1c\tI\n*-\t*-\n"
+    assert Score.from_text(text).home_key.name == home
