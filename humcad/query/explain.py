@@ -268,7 +268,11 @@ def _setting(condition: tree.Condition) -> str:
         case tree.InSignature(sharps):
             return f"in a key signature of {abs(sharps)} {'flat' if sharps < 0 else 'sharp'}(s)"
         case tree.Inside(pattern):
-            return "during [" + " ".join(line.strip() for line in _lines(pattern)) + "]"
+            return (
+                ("during [", "after [", "before [")[condition.side]
+                + " ".join(line.strip() for line in _lines(pattern))
+                + "]"
+            )
         case tree.Touching(pattern, side):
             return f"at the {'end' if side < 0 else 'start'} of [{' '.join(explain(pattern).split())}]"
         case tree.Edge(bars, is_end):

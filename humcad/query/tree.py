@@ -130,11 +130,16 @@ class InSignature(NamedTuple):
 
 
 class Inside(NamedTuple):
-    """While another pattern lasts. It is sought in the whole score, unless it shares the times or places."""
+    """While another pattern lasts. It is sought in the whole score, unless it shares the times or places.
+
+    With `owns`, only its own notes count. A `side` is all the time before it (-1), or after (1).
+    """
 
     pattern: "Pattern"
     shares_times: bool = False
     shares_places: bool = False
+    owns: bool = False
+    side: int = 0
 
 
 class Beat(NamedTuple):

@@ -73,6 +73,15 @@ def test_the_spine_keeps_the_query_and_each_match_s_parts():
     assert "".join(row for row in rows if row != "*\t*\n") == text
 
 
+@pytest.mark.parametrize("query", ["tonic chord", "chord of G major", "Ib"])
+def test_its_own_harmony_is_what_harman_writes(query):
+    text = (EXAMPLES / "lullaby.krn").read_text(encoding="utf-8")
+    assert (
+        run("camerata", "--table", query, stdin=text).out
+        == run("camerata", "--table", query, stdin=run("harman", stdin=text).out).out
+    )
+
+
 def test_k_keeps_to_one_spine():
     assert (
         run("camerata", "-c", "-k", "2", "C", stdin=humdrum("**kern 4c 4c", "**kern 4c 4d")).out == "1\t1\n"

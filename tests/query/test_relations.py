@@ -115,7 +115,7 @@ def test_parts_alone_and_a_melody_handed_over():
 
 def test_repeated_notes_against_a_longer_one():
     text = duet("=1 8C 8C 8C 8C 8C 8C 8C 8C", "=1 2e . . . 2g . . .")
-    assert found(text, "repeated quavers in the cello against a minim in the violin") == [(0, 2), (2, 4)]
+    assert found(text, "repeated quavers in the cello against a minim in the violin") == [(0, 4)]
 
 
 def test_a_chain_of_suspensions_is_one_passage():

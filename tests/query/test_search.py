@@ -155,16 +155,6 @@ def test_the_spines_of_an_analysis_are_read(query, expected):
     assert found(ANALYSED, query) == expected
 
 
-def test_a_first_inversion_is_found_straight_after_root_position_without_harm():
-    text = humdrum(
-        "**kern *C: *M4/4 =1 4C 8C 8E 4F 4G =2 1C",
-        "**kern *C: *M4/4 =1 4G 4G . 4A 4G =2 1G",
-        "**kern *C: *M4/4 =1 4e 4e . 4f 4d =2 1e",
-        "**kern *C: *M4/4 =1 4cc 4cc . 4cc 4b =2 1cc",
-    )
-    assert found(text, "Ib") == [(1.5, 2)]
-
-
 @pytest.mark.parametrize(
     ("query", "expected"),
     [

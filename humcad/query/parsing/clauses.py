@@ -13,7 +13,6 @@ A part or a range of bars that ends a list holds for all of it, unless an earlie
 
 from humcad.query import tree
 from humcad.query.parsing import terms
-from humcad.query.parsing.constructs.relations import OPENING_MOTIF
 from humcad.query.parsing.cursor import GLUE, Cursor, Lead
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.joining import chain, either, listed, simultaneous, whole, without
@@ -39,7 +38,8 @@ def read_query(tokens: list[Token]) -> Query:
     if tokens[0].kind == "on" and tokens[-1].text.lower() == "fall":  # "on which word does it fall"
         tokens = tokens[:-1]
     pattern = _ClauseReader(_settings_last(tokens)).query()
-    pattern = _as_counted(pattern) if counts else pattern
+    if counts and isinstance(pattern, tree.Section) and pattern.name == "bar":
+        pattern = tree.Section("full bar")
     if (
         isinstance(pattern, tree.Within)
         and pattern.item == tree.AllMusic()
@@ -75,15 +75,6 @@ def _settings_last(tokens: list[Token]) -> list[Token]:
     if all(fits(token, GLUE) for token in before):
         return rest
     return [*before, tokens[last]._replace(kind="comma"), *rest]
-
-
-def _as_counted(pattern: Pattern) -> Pattern:
-    """An upbeat is not counted as a bar, and a motif is counted wherever it returns."""
-    if isinstance(pattern, tree.Section) and pattern.name == "bar":
-        return tree.Section("full bar")
-    return (
-        tree.Either((pattern, tree.Restatement("return", pattern))) if pattern == OPENING_MOTIF else pattern
-    )
 
 
 def _tallied(pattern: Pattern) -> Pattern | None:
@@ -146,10 +137,11 @@ class _ClauseReader:
                 subject = chain(items, links, named_last=0 if backwards else -1)
                 items, links, backwards = [without(subject, item, link, word.kind == "after")], [], False
                 continue
+            if not links and (earlier := _all_on_one_side(items[0], word, item)):
+                items = [earlier]
+                continue
             backwards = word.kind == "after"
-            if word.text.lower() == "to" and isinstance(
-                tree.subject(item.pattern), tree.Device | tree.Section | tree.Fact
-            ):
+            if word.text.lower() == "to" and not _can_lead_to(items[-1], item):
                 raise word.error("{} cannot lead to this; say 'followed by' for one thing after another")
             if not links and (nearest := _nearest(items[0], word)):
                 items, link = [nearest], link._replace(gap=link.gap or Gap(None) if backwards else link.gap)
@@ -336,6 +328,22 @@ def _nearest(item: Description, word: Token) -> Description | None:
     ranked, wanted = item.pattern, 1 if word.kind == "after" else -1 if word.value == "before" else 0
     is_nearest = isinstance(ranked, tree.Ranked) and ranked[1:] == (wanted, "order", 1)
     return item._replace(pattern=ranked.item) if is_nearest and isinstance(ranked, tree.Ranked) else None
+
+
+def _can_lead_to(one: Description, other: Description) -> bool:
+    """As in "C to D", "V to I" and "forte to piano"."""
+    return _are_listable(one, other) or all(
+        tree.subject(each.pattern) == tree.AllMusic() for each in (one, other)
+    )
+
+
+def _all_on_one_side(items: Description, word: Token, event: Description) -> Description | None:
+    """ "Rests before the first entry" are all the earlier ones, and not just the last."""
+    is_one_event = isinstance(event.pattern, tree.Ranked) or event.pattern == tree.Device("entry")
+    if not (items.plural and is_one_event and word.value in ("before", "after")):
+        return None
+    side = tree.Inside(whole(event), shares_places=not event.places, side=1 if word.value == "after" else -1)
+    return items._replace(times=(*items.times, side))
 
 
 def _are_listable(one: Description, other: Description) -> bool:

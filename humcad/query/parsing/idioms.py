@@ -11,6 +11,7 @@ from humcad.query.tree import (
     Beyond,
     Degree,
     Device,
+    Dynamic,
     Each,
     Fact,
     Half,
@@ -84,6 +85,16 @@ def _ending_on(word: Token, _: Token) -> Pattern:
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
 
 
+def _the_piece(*words: Token | None) -> str | None:
+    """ "In the whole song" narrows nothing, and "this minor-key piece" only describes it."""
+    size = words[2]
+    return "" if not size or size.kind == "whole" or size.text.lower() == "whole" else None
+
+
+def _refuse_two_things(_: Token, word: Token) -> None:
+    raise word.error("{} starts a second question; ask for one thing at a time")
+
+
 def _half(number: Token, word: Token) -> Half | None:
     return Half(number.value) if word.text.lower() == "half" else None
 
@@ -113,6 +124,7 @@ IDIOMS = RewritingPass(
         f"pitch !{_AFTER_SOLFA}",
         _auxiliary,
     ),
+    P("filler", "<article=the exactly", lambda word: "" if word.text.lower() == "only" else None),
     P("wholly", "exactly >length|dotted|step|leap|test|pitch|direction|width", first),
     P("wholly", "exactly >link=by|link=move|link=has|link=have|link=use|in", first),
     P("chord", "chord=harmony on|of article chord=chord", first),
@@ -207,6 +219,23 @@ IDIOMS = RewritingPass(
         lambda _, most, __: Ranked(Each(Note(), "part", True), by=most.value),
     ),
     P("pattern", "gender end=-1|cadence=any|device=rhyme", _ending_on),
+    P("filler", "in|of|during? article length|whole? quality? key? piece", _the_piece),
+    P("change", "transformation=return >to", first),
+    P("degree", "ordinal of article shape=scale|key", lambda n, *_: Degree(n.value) if n.value < 8 else None),
+    P("pattern", f"device=entry of article opening|main? {_MOTIF}", lambda *_: Device("opening motif")),
+    P(
+        "filler",
+        "and article=its|article=their >note|word|aspect|degree_word|chord|cadence|key",
+        _refuse_two_things,
+    ),
+    P("filler", "comma >edge", first),
+    P("shape", "link=outline|link=outlining >article|degree|pitch|numeral|chord", lambda _: "arpeggio"),
+    P("test", "link=hold|link=holding article=a >note>edge|during|in|against", lambda *_: _LONG),
+    P("filler", "direction|change|transformation=return to >dynamic", lambda *_: ""),
+    P("dynamic", "direction|change|transformation=return to instrument=piano", lambda *_: Dynamic("p")),
+    P("fact", "aspect link? link? in|per_word article=a|article=each? bar >edge", lambda *_: Fact("meter")),
+    P("resolution", "resolution=1 to >edge", first),
+    P("filler", "section|line >device=rhyme", first),
     P("above", "device=voice_crossing above", last),
     P(
         "edge_of",
@@ -234,7 +263,7 @@ IDIOMS = RewritingPass(
     P("size", "wide >leap|interval|direction|manner", lambda _: (5, WIDEST)),
     P("test", "<resolution ordinal=7 !chord", chord_member),
     P("test", "<resolution<of<article ordinal=7 !chord", chord_member),
-    P("link", "resolution=1 >to", first),
+    P("link", "resolution=1 >to !to>edge", first),
     P(
         "lacking",
         f"not|missing article? {_MEMBERS}|{_ROOT} !chord|inversion_word|note|section|beat|bar",

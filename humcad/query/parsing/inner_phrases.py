@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from humcad.query import tree
 from humcad.query.parsing import terms as term
-from humcad.query.parsing.constructs.relations import OPENING_MOTIF
+from humcad.query.parsing.constructs.lines import OPENING_MOTIF, STATEMENTS
 from humcad.query.parsing.cursor import Lead
 from humcad.query.parsing.joining import whole
 from humcad.query.parsing.leads import negated
@@ -40,7 +40,7 @@ def _model(host: Host, lead: Lead, read: Read) -> list[object] | None:
         return None
     if not (inner := read(0, not fits(lead.token, "bars"))) or lead.has("not"):
         return []
-    return [term.Model(OPENING_MOTIF if whole(inner) == tree.Run("melody") else whole(inner))]
+    return [term.Model(OPENING_MOTIF if whole(inner) in (tree.Run("melody"), STATEMENTS) else whole(inner))]
 
 
 def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
@@ -102,8 +102,22 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
         if fits(lead.token, "inversion") or (fits(lead.token, "named") and not lead.has("article"))
         else read(between, True)
     )
+    if (
+        inner
+        and lead.preposition == "at"
+        and _is_any_note(host)
+        and isinstance(tree.subject(inner.pattern), tree.CadencePattern)
+    ):
+        return [_heeding(lead, term.Position(tree.Touching(whole(inner), 0)))]
     qualifier = inner and _around(whole(inner), lead.preposition or "on" * (not between))
     return [_heeding(lead, qualifier)] if qualifier else []
+
+
+def _is_any_note(host: Host) -> bool:
+    """The note at a cadence is that on which it arrives, where a trill may be anywhere in it."""
+    return any(isinstance(each, term.NoteWord) for each in host) and not any(
+        isinstance(each, term.Test) for each in host
+    )
 
 
 def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
@@ -113,9 +127,9 @@ def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
         return term.Position(tree.Touching(pattern, 0))
     if not (isinstance(subject, _STRETCHES) or is_picked):
         return None
-    return term.When(
-        tree.Inside(pattern, not isinstance(subject, tree.Section), not isinstance(subject, tree.OfAllParts))
-    )
+    is_of_all = isinstance(subject, tree.OfAllParts)
+    owns = preposition == "of" and isinstance(subject, tree.Run | tree.Restatement | tree.Note | tree.Device)
+    return term.When(tree.Inside(pattern, not isinstance(subject, tree.Section), not is_of_all, owns))
 
 
 def _heeding(lead: Lead, qualifier: term.Qualifier) -> object:

@@ -81,6 +81,8 @@ def _unquoted_lyric(words: list[Token], cue: Token) -> int:
         return 0
     if not cue.plural and cue.text.lower() in ("word", "syllable"):
         return 1
+    if all(map(_is_known, words)):  # as in "words held for a whole bar"
+        return 0
     for at, word in enumerate(words[1:], 1):
         if word.value in ("followed", "against") or (
             word.value in ("in", "on") and all(map(_is_known, words[at:]))

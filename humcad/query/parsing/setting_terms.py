@@ -27,6 +27,7 @@ from humcad.theory.pitch import to_fifths
 _COUNTED = (
     "length|dotted|note|rest|times|time|bar|beat|or_more|test|pitch|tuplet|consecutive|repeated|direction"
 )
+_OPENING_BARS = 4
 _UNIT = "length|bar|beat|note"
 _AMOUNT = "number|decimal|article=a|article=an"
 
@@ -69,8 +70,8 @@ def _refuse_fraction(_: Token, length: Token) -> None:
         raise length.error("a {} of something cannot be searched for; name its beats or bars")
 
 
-def _at_an_end(side: Token, number: Token | None, _: Token) -> Bars:
-    size = number.value if number else 1
+def _at_an_end(side: Token, number: Token | None, bar: Token) -> Bars:
+    size = number.value if number else _OPENING_BARS if bar.plural else 1
     return Bars(((-size, -1) if side.kind == "last" else (1, size),), counted=True)
 
 
@@ -229,6 +230,11 @@ PLAYERS = RewritingPass(
     P("span", "bound|compare number|decimal length beat", _span),
     P("span", f"{_AMOUNT} bar|beat or_more", lambda amount, unit, side: _span(side, amount, unit)),
     P("span", f"<of|on=for {_AMOUNT} bar|beat !number", lambda *tokens: _span(None, *tokens)),
+    P(
+        "span",
+        f"lasting {_AMOUNT} {_UNIT} beat? or_more",
+        lambda _, amount, unit, __, side: _span(side, amount, unit),
+    ),
     P("span", "number|decimal length beat", lambda *tokens: _span(None, *tokens)),
     P(
         "span",
@@ -292,6 +298,11 @@ SETTINGS = RewritingPass(
         "place",
         "between article? player|place and article? player|place",
         lambda _, __, one, ___, ____, other: Between(one.value, other.value),
+    ),
+    P(
+        "place",
+        "<interval from article? player|place to article? player|place",
+        lambda *words: Between(words[2].value, words[5].value),
     ),
     P("player", "between article? player !and", last),
     P("bars", "<device link=by bars", lambda _, bars: _until(bars)),

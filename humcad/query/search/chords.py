@@ -1,6 +1,5 @@
 """Chords: by their notes, as they sound, and by name or numeral, as the harmony is labelled."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 from humcad.query import tree
 from humcad.query.search.intervals import together_test
 from humcad.query.search.notes import is_degree, is_root, select
-from humcad.query.search.passages import Passage, clipped, merged, outermost, sounding
+from humcad.query.search.passages import Passage, Span, clipped, events_of, merged, outermost, sounding
 from humcad.query.search.scope import Scope, Slice
 from humcad.theory.chords import AUGMENTED_SIXTH_NAMES, DOMINANT, SEVENTHS, TRIADS
 from humcad.theory.keys import SCALES, Key
@@ -93,35 +92,35 @@ def _struck_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
 
 
 def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
-    """Labelled chords, and where the labels are only an analysis, named chords as they sound too."""
-    sheet = scope.sheet
-    chords = sheet.chords if sheet.has_harm else list(_with_inversions(Scope(sheet, sheet.visible)))
+    """The chords of `**harm`, or those that `harman` would write."""
+    chords = scope.sheet.chords
     passes = together_test(scope, harmony.tests)
-    found = []
-    for chord, following in zip(chords, [*chords[1:], None], strict=False):
-        if not _is_harmony(harmony, chord, following):
-            continue
-        for start, end in scope.clip(chord.start, chord.end):
-            notes = tuple(n for n in scope.heard(start, end) if sheet.events.fifths[n] in chord.tones)
-            if scope.is_placed and len({sheet.events.fifths[n] for n in notes}) < len(chord.tones) - 1:
-                continue
-            if isinstance(harmony.root, tree.Pitch) and not (sheet.has_harm or notes[2:]):
-                continue
-            if harmony.lacking and not _lacks(scope, chord, harmony.lacking, notes):
-                continue
-            blocks = _blocks(scope, notes, start, passes) if harmony.tests else [(start, end, notes)]
-            found += [chord_passage(scope, chord, *block) for block in blocks]
-    if harmony.lacking == 3 and not sheet.has_harm:
-        return found + _without_thirds(scope, harmony, found)
-    if sheet.has_harm or isinstance(harmony.root, tree.Degree) or harmony.special or harmony.lacking:
-        return found
-    any_position = harmony._replace(inversion=None)
-    labelled = merged(chord[:2] for chord in chords if _is_harmony(any_position, chord, None))
-    if harmony.tests:
-        labelled = merged(passage[:2] for passage in found)
-    return found + [
-        each for each in spelt_chords(scope, harmony) if not clipped(each.start, each.end, labelled)
+    found = [
+        passage
+        for chord, following in zip(chords, [*chords[1:], None], strict=False)
+        if _is_harmony(harmony, chord, following)
+        for span in scope.clip(chord.start, chord.end)
+        for passage in _as_sounded(scope, harmony, chord, span, passes)
     ]
+    return found + _without_thirds(scope, harmony, found) if harmony.lacking == 3 else found
+
+
+def _as_sounded(
+    scope: Scope,
+    harmony: tree.Harmony,
+    chord: "Chord",
+    span: Span,
+    passes: Callable[[tuple[int, ...], int], bool],
+) -> list[Passage]:
+    """Parts that are named have to sound all of the chord but one note."""
+    whole = chord_passage(scope, chord, *span)
+    notes = tuple(events_of([whole]))
+    if scope.is_placed and len({scope.sheet.events.fifths[n] for n in notes}) < len(chord.tones) - 1:
+        return []
+    if harmony.lacking and not _lacks(scope, chord, harmony.lacking, notes):
+        return []
+    blocks = _blocks(scope, tuple(sorted(notes)), span[0], passes)
+    return [chord_passage(scope, chord, *block) for block in blocks] if harmony.tests else [whole]
 
 
 def chord_passage(
@@ -181,37 +180,6 @@ def spelt_chords(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
                 inverted = _is_inversion(harmony.inversion, tones.index(fifths[notes[0]]))
                 found += [sounding(start, end, notes)] * (inverted and passes(notes, end - start))
     return scope.keep(found)
-
-
-def _with_inversions(scope: Scope) -> Iterator["Chord"]:
-    """An analysis may give one label to I and then Ib; a full chord over a new bass starts another."""
-
-    sheet, slices = scope.sheet, scope.slices
-    events = sheet.events
-    for chord in sheet.chords:
-        end = chord.end
-        first, stop = (bisect_left(slices, time, key=lambda each: each.start) for time in (chord.start, end))
-        for start, _, notes in slices[first:stop] if chord.numeral and not chord.numeral.named else ():
-            assert chord.numeral
-            struck = sum(events.onset[n] == start for n in notes)
-            full = {events.fifths[n] for n in notes} == set(chord.tones)
-            # A bass that moves alone under held notes has to last a beat, or it only decorates them.
-            firm = (
-                struck > 2
-                or events.duration[notes[0]] >= sheet.ticks(1, "beat", start)
-                or not sheet.staves[events.part[notes[0]]].hand
-            )
-            if (
-                full
-                and firm
-                and events.onset[notes[0]] == start
-                and events.fifths[notes[0]] != chord.tones[chord.numeral.inversion]
-            ):
-                if start > chord.start:
-                    yield chord._replace(end=start)
-                inversion = chord.tones.index(events.fifths[notes[0]])
-                chord = chord._replace(start=start, numeral=chord.numeral._replace(inversion=inversion))
-        yield chord
 
 
 def _is_inversion(wanted: int | None, inversion: int) -> bool:

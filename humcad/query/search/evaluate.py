@@ -5,7 +5,7 @@ from importlib import import_module
 
 from humcad.query import tree
 from humcad.query.search.notes import find_notes, select, with_kinds
-from humcad.query.search.passages import Passage, clipped, one_for_each_span
+from humcad.query.search.passages import Passage, clipped, events_of, one_for_each_span
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
 from humcad.query.search.times import spans_of
@@ -113,7 +113,10 @@ class Search:
         spans = spans_of(self.sheet, time, find)
         if scope.spans is not None:
             spans = [piece for span in spans for piece in clipped(*span, scope.spans)]
-        return Scope(self.sheet, scope.pool, spans, scope.sides)
+        pool = scope.pool
+        if isinstance(time, tree.Inside) and time.owns:
+            pool = sorted(events_of(find(time)).intersection(pool))
+        return Scope(self.sheet, pool, spans, scope.sides)
 
 
 def _placed(scope: Scope, place: tree.Condition) -> Scope:

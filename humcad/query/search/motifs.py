@@ -10,7 +10,7 @@ from humcad.query.search.sheet import Sheet
 
 _FEWEST_NOTES = 4
 _MOST_NOTES = 8
-_SHIFTED = {"transposition": True, "repetition": False}
+_SHIFTED = {"transposition": True, "repetition": False, "pitches": False}
 _STRETCHES = {"augmentation": (2, 3, 4), "diminution": (0.5, 0.25)}
 
 
@@ -45,7 +45,7 @@ def find_restatements(
                 notes = line[at : at + len(model)]
                 shift = sheet.events.step[notes[0]] - sheet.events.step[model[0]]
                 if (
-                    notes != model
+                    (notes != model or wanted.name == "statement")
                     and _SHIFTED.get(wanted.name) in (None, bool(shift))
                     and _has_shape(sheet, notes, shapes)
                     and (wanted.name != "rhythm" or _is_placed_alike(sheet, notes, model))
@@ -106,6 +106,8 @@ def _transformed(name: str, steps: tuple[int, ...], gaps: tuple[float, ...]) -> 
     turned = tuple(-step for step in steps)
     if name == "retrograde":
         yield turned[::-1], ()
+    elif name == "pitches":
+        yield steps, ()
     elif name == "rhythm":
         yield (), gaps
     else:

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from humcad.query import tree
 from humcad.query.search.composing import bounded
-from humcad.query.search.passages import Passage, clipped, events_of, merged
+from humcad.query.search.passages import Passage, clipped, events_of, joined, merged
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet
 
@@ -22,7 +22,28 @@ def find_together(search: Searcher, scope: Scope, together: tree.Together, compo
         more = search.find(item, scope, True)
         pairs = _pairs(found, more, is_open, _is_open(item))
         found = bounded(filter(None, (_at_once(scope.sheet, *pair, together.order) for pair in pairs)))
-    return found
+    return _with_runs_whole(found) if is_open else found
+
+
+def _with_runs_whole(found: list[Passage]) -> list[Passage]:
+    """An open run against one thing and then the next is one match."""
+    kept: list[Passage] = []
+    latest: dict[int, int] = {}
+    for each in found:
+        run, other = each.pieces
+        at = latest.get(id(run))
+        if at is not None and _is_run(run) and kept[at].end == each.start:
+            before = kept[at]
+            kept[at] = before._replace(
+                end=each.end,
+                last=each.last,
+                notes=(before.notes, each.notes),
+                pieces=(run, joined(before.pieces[1], other)),
+            )
+        else:
+            latest[id(run)] = len(kept)
+            kept.append(each)
+    return kept
 
 
 def _is_open(pattern: tree.Pattern) -> bool:

@@ -4,6 +4,7 @@ from humcad.query import tree
 from humcad.query.parsing.rules import Mismatch, Rules
 from humcad.query.parsing.terms import (
     AtOnce,
+    ChordWord,
     Consecutive,
     Content,
     Goal,
@@ -37,6 +38,9 @@ LINES = Rules()
 SEVERAL = Count(2, None, True)
 RESTRUCK = Link(same_pitch=True, restruck=True)
 _PIECE = tree.Section("piece")
+OPENING_MOTIF = Device("opening motif")
+# As a thing to find, a motif is wherever it is heard.
+STATEMENTS = tree.Restatement("statement", OPENING_MOTIF)
 # Alone these are things to find; beside a note they describe it.
 _ARCS = {"slur": "slurred", "tie": "tied"}
 # These words name any notes in turn, where a melody lies between rests.
@@ -65,7 +69,7 @@ def link_of(tests: tree.Conditions, heading: Heading | None) -> Link:
 
 @LINES
 def whole_pattern(ready: Ready, _name: Progression | MelodyWord | None) -> Pattern:
-    return ready.pattern
+    return STATEMENTS if ready.pattern == OPENING_MOTIF else ready.pattern
 
 
 @LINES
@@ -144,7 +148,7 @@ def scale_or_arpeggio(
     origin: list[Origin],
     goal: list[Goal],
     tests: list[Test],
-    _nouns: list[NoteWord | MelodyWord | PassageWord | Consecutive | Manner | Stepwise],
+    _nouns: list[NoteWord | MelodyWord | PassageWord | Consecutive | Manner | Stepwise | ChordWord],
 ) -> Pattern | None:
     if mode in ("perfect", "dissonant", "consonant"):
         raise Mismatch(mode, f"no {shape} is {{}}")

@@ -2,6 +2,7 @@
 
 from humcad.query import tree
 from humcad.query.parsing.constructs.intervals import sized
+from humcad.query.parsing.constructs.lines import OPENING_MOTIF
 from humcad.query.parsing.rules import Rules
 from humcad.query.parsing.terms import (
     AllParts,
@@ -14,6 +15,7 @@ from humcad.query.parsing.terms import (
     Heading,
     ImitationWord,
     InIntervals,
+    Manner,
     MelodyWord,
     Model,
     MotionKind,
@@ -32,7 +34,6 @@ from humcad.query.parsing.terms import (
 from humcad.query.tree import AllMusic, Count, Doubling, Pattern, TexturePattern
 
 RELATIONS = Rules()
-OPENING_MOTIF = tree.Device("opening motif")
 _UNISON = (1, 1)
 
 
@@ -138,8 +139,9 @@ def motif_passed_on(
 ) -> Pattern:
     """As in "the violin takes up the opening theme"."""
     takers = conditions([taker] if taker else parts[:1])
-    again = tree.Restatement("return", motif.pattern)
-    return tree.Within(again, takers) if takers else tree.Either((motif.pattern, again))
+    if takers:
+        return tree.Within(tree.Restatement("return", motif.pattern), takers)
+    return tree.Restatement("statement", motif.pattern)
 
 
 @RELATIONS
@@ -168,11 +170,16 @@ def handover(
 
 @RELATIONS
 def restatement(
-    how: Transformation | Repeated, model: Model | Ready | MelodyWord, _noun: tree.Section | None
+    how: Transformation | Repeated,
+    model: Model | Ready | MelodyWord,
+    melodic: Manner | None,
+    _noun: tree.Section | None,
 ) -> Pattern | None:
     if isinstance(model, MelodyWord) and isinstance(how, Repeated):
         return tree.Device("repeated figure")
     pattern = OPENING_MOTIF if isinstance(model, MelodyWord) else model.pattern
+    if melodic:
+        return tree.Restatement("pitches", pattern) if (melodic, how) == ("melodic", "repetition") else None
     return tree.Restatement("return" if isinstance(how, Repeated) else how, pattern)
 
 
