@@ -90,7 +90,7 @@ def _lasts(sheet: Sheet, lasting: tree.Lasting, passage: Passage) -> bool:
     if lasting.side:
         return excess * lasting.side >= lasting.strict
     # A phrase of four bars is that long to the nearest bar.
-    roughly = unit == "bar" and passage.opens != passage.closes
+    roughly = unit == "bar" and passage.opens != passage.closes and (amount or 0) > 1
     return 2 * abs(excess) <= (sheet.ticks(1, "bar", passage.start) if roughly else 0)
 
 
