@@ -27,8 +27,9 @@ OLD_SONGS, KEEPING = 400, (2, 15)
 DAMPING = 0.5
 RATE, MOMENTUM = 0.0008, 0.8
 MASKED = 0.25
-# The gate is wide open from the score of this quantile of the new songs, or from GATE_MOST if that is less.
-GATE_QUANTILE, GATE_MOST, GATE_RAMP, GATE_RIDGE = 0.33, 0.6, 0.15, 0.002
+# The gate is wide open from the score of this quantile of the new songs, within bounds.
+GATE_QUANTILE, GATE_LEAST, GATE_MOST = 0.33, 0.4, 0.6
+GATE_RAMP, GATE_RIDGE = 0.15, 0.002
 
 
 def measure_curvature(
@@ -86,14 +87,15 @@ def adapt(start: Network, songs: TrainingSet, epochs: int | None, seed: int) -> 
 def _gate(profiles: Floats, old_root: Floats) -> Floats:
     """A ridge regression to 1 for the new songs and 0 for the old, scaled to let further such songs through.
 
-    Their scores are foretold by leaving each new song out. If the new songs are like the old, most pass.
+    Their scores are foretold by leaving each new song out. If many new songs are like the old, most pass.
     """
     count, size = profiles.shape
     inverse = np.linalg.inv(profiles.T @ profiles / count + old_root @ old_root + GATE_RIDGE * np.eye(size))
     weights = inverse @ profiles.mean(axis=0)
     leverage = ((profiles @ inverse) * profiles).sum(axis=1) / count
     left_out = (profiles @ weights - leverage) / (1 - leverage)
-    weights[-1] -= min(float(np.quantile(left_out, GATE_QUANTILE)), GATE_MOST) - GATE_RAMP
+    least = min((profiles @ weights).min(), GATE_LEAST)
+    weights[-1] -= np.clip(np.quantile(left_out, GATE_QUANTILE), least, GATE_MOST) - GATE_RAMP
     return weights / GATE_RAMP
 
 

@@ -15,6 +15,7 @@ from humcad.training.phrases.fitting import fit, new_network
 
 RATE, EPOCHS = 0.008, 48
 FORGETTING_RATE, FORGETTING_EPOCHS = 0.002, 6
+LEAST_STEPS = 200  # a training of fewer has no opinion worth having
 
 
 class Recipe(NamedTuple):
@@ -40,10 +41,12 @@ def train(examples: Sequence[PhraseExample], recipe: Recipe) -> Model:
         return adapt(start, songs, recipe.epochs, seed)
     random = np.random.default_rng(seed)
     rate, epochs = (FORGETTING_RATE, FORGETTING_EPOCHS) if start else (RATE, EPOCHS)
-    epochs = recipe.epochs or epochs
+    epochs = recipe.epochs or max(epochs, round(LEAST_STEPS / songs.steps_per_epoch))
     # People disagree on how finely to divide a song. A brief training has not yet learned their single
     # choices by heart, so its opinion makes the labels more consistent.
-    first = fit(start or new_network(readings, random), songs, max(epochs // 3, 1), rate, seed + 1)
-    evened = songs._replace(labels=(songs.labels + probabilities(first, readings)) / 2)
-    network = fit(first, evened, epochs, rate, seed)
+    network, evened = start or new_network(readings, random), songs
+    if epochs // 3 * songs.steps_per_epoch >= LEAST_STEPS:
+        network = fit(network, songs, epochs // 3, rate, seed + 1)
+        evened = songs._replace(labels=(songs.labels + probabilities(network, readings)) / 2)
+    network = fit(network, evened, epochs, rate, seed)
     return network._replace(curvature=measure_curvature(network, songs, random))

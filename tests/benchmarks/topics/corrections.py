@@ -1,14 +1,14 @@
-"""What `cadtrain` learns from a user's songs, and what the model keeps. It learns on fold 3, and is scored on 4."""
+"""What `cadtrain` learns from a user's songs, and what the model keeps. It is scored on fold 4."""
 
 import re
 from itertools import cycle
 from pathlib import Path
 
 from commands import command, rows
+from topics.phrases_held_out import held_out_model
 
 from humcad.evaluation.folds import fold_of
 from humcad.training.groups import GroupTable
-from topics.phrases_held_out import held_out_model
 
 PAGE = "accuracy.md"
 TOLERANCE = 0.01

@@ -1,7 +1,6 @@
 """The forest of `--method paper`, grown as the shipped one is but without a fifth of the tune families."""
 
 from commands import rows, trained
-
 from topics.phrases_held_out import FOLDS
 
 PAGE = "accuracy.md"

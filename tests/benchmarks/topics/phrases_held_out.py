@@ -3,9 +3,11 @@
 from statistics import fmean
 
 from commands import rows, trained
-
-from humcad.training.phrases.recipe import prepare_corpus
 from topics.phrases import evaluated
+
+from humcad.evaluation.folds import fold_of
+from humcad.training.groups import GroupTable
+from humcad.training.phrases.recipe import prepare_corpus
 
 PAGE = "accuracy.md"
 TOLERANCE = 0.01
@@ -28,7 +30,11 @@ def held_out_model(corpora, work):
 
 def measure(corpora, work):
     model, groups, files = held_out_model(corpora, work)
-    held_out = ("--model", model, "--groups", groups, "--fold", FOLDS)
+    table, held_out = GroupTable(groups), ("--model", model)
+    files = {
+        kind: [path for path in paths if str(fold_of(path.stem, table)) in FOLDS.split(",")]
+        for kind, paths in files.items()
+    }
     for row, kind in ROWS.items():
         yield from evaluated(row, *held_out, *files[kind])
         songs = rows("cadeval", "--errors", *held_out, *files[kind])
