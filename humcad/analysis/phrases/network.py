@@ -14,6 +14,7 @@ from humcad.analysis.phrases.cues import Column, NoteCues
 from humcad.analysis.phrases.evidence import PROFILE_SIZE, Evidence, gather_evidence
 from humcad.analysis.phrases.lyric_cues import LyricCues
 from humcad.analysis.phrases.sequences import Groups, Songs
+from humcad.models.embedding import add_embedding
 from humcad.models.lstm import Floats, Packing, Step, bilstm, pack
 from humcad.models.storage import Arrays, Stored, check_shapes, damaged
 
@@ -122,7 +123,6 @@ def _curvature_shapes(weights: Weights) -> dict[str, tuple[int, ...]]:
 class Inputs(NamedTuple):
     """`sources` has the rows that each note receives: of the notes' messages, then of each group's means."""
 
-    one_hot: Floats
     word: Column
     evidence: Evidence
     sources: Column
@@ -142,17 +142,13 @@ class Stage(NamedTuple):
 def prepare(notes: NoteCues, lyrics: LyricCues, lengths: Column, vocabulary: Column) -> Inputs:
     evidence = gather_evidence(notes, lyrics, Songs(lengths))
     count = len(notes.onset)
-    sizes = [size for _, size in evidence.categories.values()]
-    values = np.array([values for values, _ in evidence.categories.values()], np.int8).repeat(sizes, axis=0)
-    possible = np.concatenate([np.arange(size, dtype=np.int8) for size in sizes])
-    one_hot = (values == possible[:, None]).astype(np.float32).T
     means = np.arange(count, count * (len(evidence.groups) + 1)).reshape(-1, count)
     sources = np.vstack([evidence.links, means]).T.copy()
     word = np.zeros(count, np.intp)
     for text in (lyrics.suffix, lyrics.word):
         entry = vocabulary.searchsorted(text, "right") - 1
         word = np.where(vocabulary[entry] == text, entry, word)
-    return Inputs(one_hot, word, evidence, sources, pack(lengths))
+    return Inputs(word, evidence, sources, pack(lengths))
 
 
 def logits(
@@ -160,10 +156,17 @@ def logits(
     inputs: Inputs,
     tape: list[Stage] | None = None,
     drop: Callable[[Floats], Floats] = lambda values: values,
+    one_hot: Floats | None = None,
 ) -> tuple[Floats, Floats]:
-    """Each note's log-odds, and the state that gave them. Training passes a `tape` to fill, and dropout."""
-    state = inputs.one_hot @ weights.categories
-    state += weights.words.take(inputs.word, axis=0)
+    """Each note's log-odds, and the state that gave them.
+
+    Training passes a `tape` to fill, dropout, and the categories as `one_hot`, of which it may drop some.
+    """
+    state = weights.words.take(inputs.word, axis=0)
+    if one_hot is None:
+        add_embedding(state, inputs.evidence.categories.values(), weights.categories)
+    else:
+        state += one_hot @ weights.categories
     for reading, sending, mixing in zip(weights.reading, weights.sending, weights.mixing, strict=True):
         steps: list[Step] = []
         read = drop(bilstm(reading, drop(state), inputs.packing, None if tape is None else steps))

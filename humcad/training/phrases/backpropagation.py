@@ -7,6 +7,7 @@ import numpy as np
 from humcad.analysis.phrases.evidence import Evidence
 from humcad.analysis.phrases.network import Inputs, Stage, Weights, logits, mean_of_others, sigmoid
 from humcad.analysis.phrases.sequences import group_by
+from humcad.models.embedding import one_hot
 from humcad.models.lstm import Floats, Packing, Step
 
 # Each stage's first message is trained as a guess at the answer, so that it tells the others something.
@@ -44,11 +45,15 @@ def gradients(
     dropout: Dropout,
     guess_weight: float = GUESS_WEIGHT,
     layers: list[Layer] | None = None,
+    category_dropout: Dropout | None = None,
 ) -> tuple[float, Weights]:
     """The cross-entropy, summed with each note's `importance`, and its gradient. `layers` is filled."""
     layers = [] if layers is None else layers
     tape: list[Stage] = []
-    odds, state = logits(weights, inputs, tape, dropout)
+    categories = one_hot(inputs.evidence.categories.values())
+    if category_dropout:
+        categories = category_dropout(categories.T).T
+    odds, state = logits(weights, inputs, tape, dropout, categories)
     loss = _cross_entropy(odds, labels) @ importance
     error = (sigmoid(odds) - labels) * importance
     found = Weights(*map(np.zeros_like, weights))
@@ -72,8 +77,8 @@ def gradients(
 
     for name, stage, layer_inputs, errors in layers:
         getattr(found, name)[stage] = layer_inputs.swapaxes(-1, -2) @ errors
-    layers.append(Layer("categories", 0, inputs.one_hot, d_state))
-    found.categories[:] = inputs.one_hot.T @ d_state
+    layers.append(Layer("categories", 0, categories, d_state))
+    found.categories[:] = categories.T @ d_state
     words = group_by(inputs.word)
     found.words[inputs.word[words.order[words.starts]]] = words.sums(d_state)
     return float(loss), found

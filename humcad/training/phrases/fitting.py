@@ -50,9 +50,11 @@ def fit(start: Network, songs: TrainingSet, epochs: int, rate: float, seed: int)
     optimisers = [Muon() if name in ("reading", "mixing") else Adam() for name in Weights._fields]
     for number, (done, inputs, labels) in enumerate(songs.batches(epochs, network.vocabulary, random)):
         # Each kind of evidence goes missing now and then, so that songs cannot be learned by heart.
-        inputs = inputs._replace(one_hot=Dropout(CATEGORY_DROPOUT, random)(inputs.one_hot.T).T)
+        missing = Dropout(CATEGORY_DROPOUT, random)
         importance = np.full_like(labels, 1 / NOTES_A_STEP)
-        _, found = gradients(network.weights, inputs, labels, importance, Dropout(DROPOUT, random))
+        _, found = gradients(
+            network.weights, inputs, labels, importance, Dropout(DROPOUT, random), category_dropout=missing
+        )
         step = rate * min((number + 1) / WARM_UP_STEPS, 1) * (1 - done)
         for weight, gradient, optimiser in zip(network.weights, found, optimisers, strict=True):
             # Muon's step is scaled to the size of Adam's.
