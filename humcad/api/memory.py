@@ -1,9 +1,6 @@
 """Scores are kept from one step to the next, as far as a fixed amount of memory goes."""
 
-import gc
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from humcad.score.score import Score
 
@@ -28,15 +25,3 @@ def keep(score: Score, characters: int) -> Score | None:
 def _release(reference: weakref.ref[Score]) -> None:
     global _kept_characters
     _kept_characters -= _sizes.pop(reference)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Scores are many small objects without cycles, so frequent collections find nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

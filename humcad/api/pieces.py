@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 
 from humcad.api.keywords import keywords
-from humcad.api.memory import collector_paused, keep
+from humcad.api.memory import keep
 from humcad.api.reading import Corpus, Errors, PieceText, PythonReader, Readable
-from humcad.api.records import Record, Table, records
+from humcad.api.records import LazyRecords, Record, records
 from humcad.api.writing import FORMATS, SourceFiles, compressed, save, suffix_to_write
+from humcad.filters.allocation import rare_collections
 from humcad.filters.base import Analyser, Filter, Result
 from humcad.filters.cadence.options import CadenceOptions
 from humcad.filters.cadfeat.options import FeatureOptions
@@ -40,7 +41,8 @@ def read(*sources: Readable, errors: Errors = "raise") -> "Pieces":
     if errors not in ("raise", "skip"):
         raise UsageError(f"errors is 'raise' or 'skip', not {errors!r}")
     files = SourceFiles()
-    return Pieces(PythonReader(errors).pieces(sources, files), errors, files)
+    with rare_collections():
+        return Pieces(PythonReader(errors).pieces(sources, files), errors, files)
 
 
 def explain(query: str) -> str:
@@ -67,7 +69,7 @@ class Pieces(Corpus):
         pieces: Sequence[PieceText],
         errors: Errors,
         files: SourceFiles,
-        tables: Sequence[Table] = (),
+        tables: Sequence[LazyRecords] = (),
     ) -> None:
         self._pieces = pieces
         self._files = files
@@ -256,33 +258,36 @@ class Pieces(Corpus):
         return tool.header + b"".join(documents)
 
     def _filter(self, tool: Filter[Any, Any]) -> "Pieces":
-        def finish(name: str, score: Score, result: object) -> tuple[str, Score | None, Table]:
+        def finish(name: str, score: Score, result: object) -> tuple[str, Score | None, LazyRecords]:
             text = tool.humdrum(score, result)
-            table = Table(lambda: records(tool.columns, ((name, *row) for row in tool.rows(score, result))))
+            table = LazyRecords(
+                lambda: records(tool.columns, ((name, *row) for row in tool.rows(score, result)))
+            )
             kept = keep(score, len(text))
             if not kept:
                 table.records()  # after which it lets go of the score
             return text, kept, table
 
-        done = list(self._analyse(tool, finish))
+        done = self._analyse(tool, finish)
         pieces = [PieceText(piece.name, text, piece.heading, kept, True) for piece, (text, kept, _) in done]
         return Pieces(pieces, self._errors, self._files, [table for _, (_, _, table) in done])
 
     def _analyse(
         self, tool: Analyser[Any, Result], finish: Callable[[str, Score, Result], Output]
-    ) -> Iterator[tuple[PieceText, Output]]:
+    ) -> list[tuple[PieceText, Output]]:
         """In batches, which the models need for speed."""
         reader = PythonReader(self._errors)
+        done: list[tuple[PieceText, Output]] = []
         batch: dict[Entry, PieceText] = {}
         size = 0
-        for number, piece in enumerate(progress(self._pieces, "piece"), 1):
-            batch[piece.entry()] = piece
-            size += len(piece.text)
-            if size >= BATCH_BYTES or number == len(self):
-                with collector_paused():
-                    for entry, each in batch.items():
-                        entry.score = each.score()
+        with rare_collections():
+            for number, piece in enumerate(progress(self._pieces, "piece"), 1):
+                entry = piece.entry()
+                entry.score = piece.score()
+                batch[entry] = piece
+                size += len(piece.text)
+                if size >= BATCH_BYTES or number == len(self):
                     outputs = reader.analyse(tool, list(batch), finish)
-                for entry, output in outputs.items():
-                    yield batch[entry], output
-                batch, size = {}, 0
+                    done += [(batch[entry], output) for entry, output in outputs.items()]
+                    batch, size = {}, 0
+        return done

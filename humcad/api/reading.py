@@ -6,14 +6,12 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
-from itertools import groupby
 from pathlib import Path
 from typing import IO, Literal, NamedTuple, TypeAlias
 
-from humcad.api.memory import collector_paused, keep
+from humcad.api.memory import keep
 from humcad.api.writing import SourceFiles
-from humcad.filters.sources import STANDARD_INPUT, Entry, Source, SourceReader, is_foreign
+from humcad.filters.sources import STANDARD_INPUT, Entry, Source, SourceReader
 from humcad.formats.suffixes import FOREIGN_SUFFIXES
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import Chunk
@@ -82,10 +80,8 @@ class PythonReader(SourceReader):
         """Each piece is parsed here, so that a bad one is found where it is read."""
         sources = list(_sources(readable, files))
         pieces: list[PieceText] = []
-        for has_cycles, run in groupby(sources, _leaves_cycles):
-            with nullcontext() if has_cycles else collector_paused():
-                for source in run:
-                    pieces += self._pieces_of(source, len(pieces), is_alone=len(sources) == 1)
+        for source in sources:
+            pieces += self._pieces_of(source, len(pieces), is_alone=len(sources) == 1)
         return pieces
 
     def _pieces_of(self, source: Source | PieceText, before: int, is_alone: bool) -> Iterator[PieceText]:
@@ -98,11 +94,6 @@ class PythonReader(SourceReader):
                 entry.number = number
             text, heading = entry.chunk.text, "" if is_alone else entry.segment_line
             yield PieceText(entry.name, text, heading, entry.score and keep(entry.score, len(text)))
-
-
-def _leaves_cycles(source: Source | PieceText) -> bool:
-    """The readers of other formats need the garbage collector."""
-    return not isinstance(source, PieceText) and is_foreign(source)
 
 
 def _sources(source: Readable, files: SourceFiles) -> Iterator[Source | PieceText]:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 Record: TypeAlias = dict[str, str | int | float | None]
 
 
-class Table:
+class LazyRecords:
     """One piece's records, which are made when they are first asked for."""
 
     def __init__(self, make: Callable[[], list[Record]]) -> None:

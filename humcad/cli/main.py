@@ -1,6 +1,5 @@
 """How every command starts and ends: threads, signals, messages and the exit status."""
 
-import gc
 import io
 import os
 import signal
@@ -9,6 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from humcad.filters.allocation import rare_collections
 from humcad.filters.errors import UsageError, describe
 
 FAILURE = 1
@@ -23,8 +23,12 @@ def main(command: str) -> NoReturn:
         os.environ.setdefault(variable, "1")
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     sys.stderr = sys.stderr or io.StringIO()  # if it is closed, print would write to standard output
-    # Scores are many small objects without cycles, so frequent collections find nothing.
-    gc.set_threshold(1_000_000, 20, 20)
+    with rare_collections():
+        # Taking numpy and the scores apart, object by object, would add a tenth to a short run.
+        os._exit(_run(command))
+
+
+def _run(command: str) -> int:
     status = FAILURE
     try:
         status = import_module(f"humcad.cli.{command}").run(sys.argv[1:])
@@ -37,8 +41,7 @@ def main(command: str) -> NoReturn:
         status = USAGE
     except Exception as error:
         say(command, describe(error))
-    # Taking numpy and the scores apart, object by object, would add a tenth to a short run.
-    os._exit(status)
+    return status
 
 
 def say(command: str, message: str) -> None:

@@ -5,7 +5,7 @@ What becomes of a problem is left to the fronts: a command says it and goes on, 
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO, Protocol, TypeAlias, TypeVar, cast
 
 from humcad.filters.base import Analyser, Result
@@ -49,12 +49,6 @@ def is_foreign(source: Source) -> bool:
     if isinstance(source, bytes):
         return source.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] not in b"!*"
     return not isinstance(source, str) or source.lower().endswith(FOREIGN_SUFFIXES)
-
-
-@cache
-def _reuse_freed_memory() -> None:
-    """Once it has freed a block this large, glibc keeps smaller ones, and arrays cost no fresh pages."""
-    bytes(30 << 20)
 
 
 class Entry:
@@ -101,7 +95,6 @@ class SourceReader:
     counts_losses = True
 
     def __init__(self) -> None:
-        _reuse_freed_memory()
         self.refusals = 0
         self._said: set[str] = set()
 

@@ -48,6 +48,7 @@ Table = tuple[list[int], list[list[str]]]
 class Piece:
     """A parsed piece.
 
+    size    the number of characters
     lines   each record without its line end
     ends    each record's line end, with any trailing tabs
     kinds   each record's kind: DATA, GLOBAL, "*", "=" or "!"
@@ -60,6 +61,7 @@ class Piece:
     """
 
     def __init__(self, text: str) -> None:
+        self.size = len(text)
         if len(text) > limits.LINES:
             _check_size(text)
         self.lines, self.ends, records = _split_lines(text)

@@ -111,6 +111,8 @@ _tokens_at = lru_cache(maxsize=8)(_Tokens)
 
 def read_events(piece: Piece, parts: list[int]) -> Timing:
     """Read the `**kern` tracks `parts`, and check that their rhythms agree."""
+    if piece.size > MOST_NOTES:
+        _check_count(piece, parts)
     try:
         return _read_exactly(piece, parts, needs_values=False)
     except _Disagreement as disagreement:
@@ -119,6 +121,15 @@ def read_events(piece: Piece, parts: list[int]) -> Timing:
             return _read_exactly(piece, parts, needs_values=True)
         except _Disagreement:
             raise InputError(disagreement.cause, disagreement.line) from None
+
+
+def _check_count(piece: Piece, parts: list[int]) -> None:
+    count = 0
+    for track in parts:
+        for line, token in piece.tokens(track):
+            count += len(token.split())
+            if count > MOST_NOTES:
+                raise InputError(f"more than {MOST_NOTES:,} notes in one piece", line)
 
 
 def _read_exactly(piece: Piece, parts: list[int], needs_values: bool) -> Timing:
@@ -134,7 +145,6 @@ def _read(piece: Piece, parts: list[int], tokens: _Tokens) -> Timing:
     # Each event's fields from `line` on, all in one list, from which a slice takes a column.
     found: list[Any] = []
     width = len(Events._fields) - 1
-    most = MOST_NOTES * width
     times = [-1] * len(piece.kinds)
     warnings: list[InputError] = []
     ends: list[int] = []  # when the note in each column ends; -1 before the first note of an added spine
@@ -176,8 +186,6 @@ def _read(piece: Piece, parts: list[int], tokens: _Tokens) -> Timing:
                     at = now if times[line] >= 0 else min((tick for tick in ends if tick > now), default=now)
                 now = times[line] = at
                 ends[column] = at + ticks
-            if len(found) > most:
-                raise InputError(f"more than {MOST_NOTES:,} notes in one piece", line)
         end = max(end, *ends)
     if end > MOST_CROTCHETS * resolution:
         raise InputError(f"the piece lasts more than {MOST_CROTCHETS:,} crotchets", piece.blocks[-1].stop - 1)

@@ -57,11 +57,13 @@ class Score:
     def rewritten(self, text: str) -> "Score":
         """The score of a filter's output. Where its `**kern` is unchanged, the music is not read again."""
         piece = Piece(text)
-        if self.warnings or _kern_of(piece) != _kern_of(self.piece):
+        if self.warnings or piece.kinds != self.piece.kinds or not _same_spines(piece, self.piece, "kern"):
             return Score(piece)
         score = Score(piece, Timing(self.events, self.times, self.end, self.resolution, []))
         known = vars(self)
         vars(score).update({name: known[name] for name in _OF_KERN_ALONE if name in known})
+        if "verses" in known and _same_spines(piece, self.piece, *LYRIC_SPINES):
+            score.verses = self.verses
         return score
 
     @cached_property
@@ -284,15 +286,19 @@ class Score:
         return tracks
 
 
-def _kern_of(piece: Piece) -> list[object]:
-    """All that the events and bars depend on: the kinds of record, and the place and tokens of each part."""
-    kern = piece.tracks("kern")
-    found: list[object] = [piece.kinds]
-    for block, *tables in zip(piece.blocks, *map(piece.tables, (DATA, "*", "=")), strict=True):
-        for n, (track, layer) in enumerate(block.layout):
-            if track in kern:
-                found += n, kern.index(track), layer, [columns[n] for _, columns in tables]
-    return found
+def _same_spines(one: Piece, other: Piece, *names: str) -> bool:
+    """Whether the spines of these names have the same places and tokens in both."""
+
+    def spines(piece: Piece) -> list[object]:
+        tracks = piece.tracks(*names)
+        return [
+            (tracks, n, strand, [columns[n] for _, columns in tables])
+            for block, *tables in zip(piece.blocks, *map(piece.tables, (DATA, "*", "=")), strict=True)
+            for n, strand in enumerate(block.layout)
+            if strand.track in tracks
+        ]
+
+    return spines(one) == spines(other)
 
 
 def _may_go_back(score: Score) -> bool:

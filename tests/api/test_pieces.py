@@ -216,7 +216,7 @@ def test_write_follows_the_suffix(tmp_path, name, start):
 @pytest.mark.parametrize("room", [0, len(SONG.read_text()) + 200, 1 << 20])
 def test_steps_give_the_same_however_many_scores_are_kept(room, monkeypatch):
     gc.collect()
-    taken = memory._kept_characters
+    taken, thresholds = memory._kept_characters, gc.get_threshold()
     monkeypatch.setattr(memory, "MOST_KEPT_CHARACTERS", taken + room)
     rhymed = humcad.read(SONG, CHORALE).rhyme()
     done = rhymed.cadence(mark=True).trigrams()
@@ -227,7 +227,7 @@ def test_steps_give_the_same_however_many_scores_are_kept(room, monkeypatch):
     del rhymed, done
     gc.collect()
     assert memory._kept_characters == taken
-    assert gc.isenabled()
+    assert gc.get_threshold() == thresholds
 
 
 def test_pieces_can_be_pickled_with_their_records():
