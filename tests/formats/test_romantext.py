@@ -2,6 +2,7 @@ import music21
 import pytest
 from support import EXAMPLES, humdrum
 
+import humcad
 from humcad.analysis.finders import chords_of
 from humcad.analysis.harmony.chords import with_applied_sixths
 from humcad.analysis.harmony.classes import CHORDS, FORMS
@@ -87,3 +88,15 @@ def test_an_augmented_sixth_keeps_its_notes():
     found = read_back(write_romantext("name", score, chords))
     assert [pitch.name for pitch in found[0].pitches] == ["D-", "F", "A-", "B"]
     assert found[1].figure == "Fr43"
+
+
+def test_an_analysis_of_music_without_bars_comes_back_to_its_notes(tmp_path):
+    roots = [("C", "I"), ("F", "IV"), ("G", "V"), ("A", "vi")] * 10
+    rows = [f"2{root}\t{numeral}" for root, numeral in roots]
+    rows.insert(36, "=||\t=||")
+    analysed = humcad.read("\n".join(["**kern\t**harm", "*C:\t*C:", *rows, "==\t==", "*-\t*-\n"]))
+    analysed.write(tmp_path / "a.rntxt")
+    numbers = [int(line.split()[0][1:]) for line in (tmp_path / "a.rntxt").open() if line.startswith("m")]
+    assert numbers == sorted(set(numbers))
+    again = analysed.with_analysis(tmp_path / "a.rntxt")
+    assert [note["numeral"] for note in again.notes] == [numeral for _, numeral in roots]

@@ -4,10 +4,11 @@ Analysts count an upbeat as bar 0 and two endings as 16a and 16b, while a notati
 bar in turn. Each way of numbering is tried, and the one counts under which most chords sound.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from humcad.analysis.harmony.chords import sounding_pitches
+from humcad.formats.romantext.measures import romantext_measures
 from humcad.formats.romantext.reading import AnalystsChord
 from humcad.score.bars import Bar
 from humcad.score.engraving import ending_passes
@@ -25,7 +26,8 @@ class Placement(NamedTuple):
 
 def place_chords(score: Score, chords: list[AnalystsChord]) -> Placement:
     counted = (list(_counted(score, first, shares)) for first in (0, 1) for shares in (True, False))
-    placements = (_place(score, names, chords) for names in (list(_written(score)), *counted))
+    namings = [zip(names, score.bars, strict=True) for names in (list(_written(score)), *counted)]
+    placements = (_place(score, named, chords) for named in (*namings, _as_exported(score)))
     return max(placements, key=lambda placement: _fit(score, placement.placed))
 
 
@@ -50,9 +52,17 @@ def _counted(score: Score, first: int, endings_share: bool) -> Iterator[BarName]
         before = turns
 
 
-def _place(score: Score, names: list[BarName], chords: list[AnalystsChord]) -> Placement:
+def _as_exported(score: Score) -> Iterator[tuple[BarName, Bar]]:
+    """Music without barlines has the measures that `write_romantext` gives it."""
+    for measure in romantext_measures(score):
+        start = max(measure.zero, 0)
+        bar = score.bar_at(start)._replace(start=start, end=measure.end, offset=start - measure.zero)
+        yield (measure.number, "a"), bar
+
+
+def _place(score: Score, named: Iterable[tuple[BarName, Bar]], chords: list[AnalystsChord]) -> Placement:
     bars: dict[BarName, list[Bar]] = {}
-    for name, bar in zip(names, score.bars, strict=True):
+    for name, bar in named:
         bars.setdefault(name, []).append(bar)
     placement = Placement({}, [])
     for chord in chords:

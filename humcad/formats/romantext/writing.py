@@ -1,9 +1,9 @@
 """An analysis as RomanText (Tymoczko, Gotham, Cuthbert and Ariza 2019), as music21 reads it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from humcad.analysis.harmony.chords import Chord
-from humcad.score.bars import Bar
+from humcad.formats.romantext.measures import romantext_measures
 from humcad.score.score import Score
 from humcad.score.text import decode
 from humcad.theory.keys import Key
@@ -11,8 +11,6 @@ from humcad.theory.numerals import DIMINISHED, ROMAN, Numeral, degree_in_scale
 from humcad.theory.pitch import pitch_class_name
 
 _AUGMENTED_SIXTHS = {"Lt": "It6", "Fr": "Fr43", "Gn": "Ger65"}
-_FREE_METER = "4/4"
-_LONGEST_BAR = 64
 
 
 def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
@@ -23,9 +21,9 @@ def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
     lines = [f"{field}: {' '.join(value.split())}" for field, value in header.items() if value] + [""]
     meter, key = "", None
     waiting = list(reversed(chords))
-    measures = list(_measures(score))
+    measures = list(romantext_measures(score))
     sounding = None
-    numbers = [measure[0] for measure in measures]
+    numbers = [measure.number for measure in measures]
     for index, (number, signature, zero, beat, end) in enumerate(measures):
         words = []
         while waiting and waiting[-1].start < end:
@@ -47,47 +45,6 @@ def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
                 lines.append(f"Time Signature: {meter}")
             lines.append(" ".join((f"m{number}", *words)))
     return "\n".join(lines) + "\n\n"
-
-
-def _measures(score: Score) -> Iterator[tuple[int, str, int, int, int]]:
-    """(number, time signature, the tick of beat 1, ticks to the beat, end) of each whole bar."""
-    bars: list[Bar] = []
-    for bar in score.bars:
-        last = bars[-1] if bars else None
-        goes_on = last and (last.meter, last.number) == (bar.meter, bar.number)
-        if last and goes_on and bar.offset == last.offset + last.end - last.start:
-            bars[-1] = last._replace(end=bar.end)
-        else:
-            bars.append(bar)
-    number = bars[0].number - 1
-    for bar in bars:
-        inner = bar is not bars[0] and bar is not bars[-1]
-        if inner and bar.meter and bar.end - bar.start < bar.meter.length:
-            bar = bar._replace(meter=None, offset=0)  # music21 would fill it up, and delay all that follows
-        signature, length, beat = _time_signature(bar, score.resolution)
-        for zero in range(bar.start - bar.offset, bar.end, length):
-            number = bar.number if bar.line and zero <= bar.start else number + 1
-            yield number, signature, zero, beat, min(zero + length, bar.end)
-
-
-def _time_signature(bar: Bar, crotchet: int) -> tuple[str, int, int]:
-    meter = bar.meter
-    if meter and bar.closing and meter.length < bar.end - bar.start <= _LONGEST_BAR * crotchet:
-        meter = None  # a cadenza gets a meter of its own, so that later bars keep their numbers
-    if meter:
-        unit = meter.name.partition("/")[2]
-        if unit in ("1", "2", "4", "8", "16", "32", "64"):
-            # music21 hears 3/8 as one beat.
-            beat = meter.length if meter.numerator == 3 and int(unit) >= 8 else meter.beat
-            return f"{meter.numerator}/{unit}", meter.length, beat
-    if not meter and bar.end - bar.start > (_LONGEST_BAR if bar.closing else 8) * crotchet:
-        return _FREE_METER, 4 * crotchet, crotchet
-    quavers, rest = divmod(2 * (bar.end - bar.start), crotchet)
-    if not meter and quavers % 2 and not rest:
-        return f"{quavers}/8", bar.end - bar.start, crotchet * (1 if quavers % 3 else 3) // 2
-    crotchets = -(-(meter.length if meter else bar.end - bar.start) // crotchet) or 1
-    compound = crotchets % 3 == 0 and crotchets > 3
-    return f"{crotchets}/4", crotchets * crotchet, crotchet * (3 if compound else 1)
 
 
 def _label(chord: Chord) -> str:
