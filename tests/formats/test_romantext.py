@@ -100,3 +100,10 @@ def test_an_analysis_of_music_without_bars_comes_back_to_its_notes(tmp_path):
     assert numbers == sorted(set(numbers))
     again = analysed.with_analysis(tmp_path / "a.rntxt")
     assert [note["numeral"] for note in again.notes] == [numeral for _, numeral in roots]
+
+
+def test_an_analysis_that_ends_with_the_score_keeps_its_bars_though_others_fit_better(tmp_path):
+    (tmp_path / "a.rntxt").write_text("Time Signature: 2/4\nm1 C: I\nm2 IV\nm3 V\n")
+    tune = humcad.read("**kern\n*M2/4\n=1\n2d\n=2\n2c 2e 2g\n=3\n2f 2a 2cc\n==\n*-\n")
+    by_bar = {note["bar"]: note["numeral"] for note in tune.with_analysis(tmp_path / "a.rntxt").notes}
+    assert by_bar == {1: "I", 2: "IV", 3: "V"}

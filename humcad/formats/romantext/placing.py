@@ -1,7 +1,8 @@
 """Where an analysis's chords fall in a score.
 
 Analysts count an upbeat as bar 0 and two endings as 16a and 16b, while a notation program may number every
-bar in turn. Each way of numbering is tried, and the one counts under which most chords sound.
+bar in turn. Unless both end on the same number, each way of numbering is tried, and the one counts under
+which most chords sound.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,10 +26,18 @@ class Placement(NamedTuple):
 
 
 def place_chords(score: Score, chords: list[AnalystsChord]) -> Placement:
+    measures = list(_as_exported(score))
+    exact = _place(score, measures, chords)
+    if chords and not exact.lost and chords[-1].bar == measures[-1][0][0] and _has_distinct(measures):
+        return exact
     counted = (list(_counted(score, first, shares)) for first in (0, 1) for shares in (True, False))
     namings = [zip(names, score.bars, strict=True) for names in (list(_written(score)), *counted)]
-    placements = (_place(score, named, chords) for named in (*namings, _as_exported(score)))
+    placements = (_place(score, named, chords) for named in (*namings, measures))
     return max(placements, key=lambda placement: _fit(score, placement.placed))
+
+
+def _has_distinct(measures: list[tuple[BarName, Bar]]) -> bool:
+    return len(dict(measures)) == len(measures)
 
 
 def _written(score: Score) -> Iterator[BarName]:
