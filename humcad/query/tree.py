@@ -485,7 +485,7 @@ class Having(NamedTuple):
 
 
 class Measured(NamedTuple):
-    """The item's matches, each named by its `length` or its `degree`."""
+    """The item's matches, each named by its `length`, its `degree` or its `size` in notes."""
 
     item: "Pattern"
     aspect: str
@@ -552,3 +552,8 @@ def subject(pattern: Pattern) -> Pattern:
     if isinstance(pattern, Selection | Repeat):
         return subject(pattern.item)
     return subject(pattern.items[0]) if isinstance(pattern, Either | Succession) else pattern
+
+
+def holds(pattern: Pattern, kind: type) -> bool:
+    """Whether a pattern, or one that it selects from, is of a kind."""
+    return isinstance(pattern, kind) or (isinstance(pattern, Selection) and holds(pattern.item, kind))

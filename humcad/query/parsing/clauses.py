@@ -1,6 +1,6 @@
 """The grammar above the phrase.
 
-    query     := (frame | setting ",")* options
+    query     := (setting ",")* options
     options   := chain ("or" chain)*                      where both sides are chains
     chain     := together ("not"? ("then" | "after") gap? together gap?)*
     together  := series (("against" | "with" | "above") series)*
@@ -13,7 +13,7 @@ A part or a range of bars that ends a list holds for all of it, unless an earlie
 
 from humcad.query import tree
 from humcad.query.parsing import terms
-from humcad.query.parsing.cursor import GLUE, Cursor, Lead
+from humcad.query.parsing.cursor import Cursor, Lead
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.joining import chain, either, listed, simultaneous, whole, without
 from humcad.query.parsing.leads import can_start
@@ -21,71 +21,12 @@ from humcad.query.parsing.meaning import Description
 from humcad.query.parsing.phrases import PhraseReader
 from humcad.query.parsing.rewriting import fits
 from humcad.query.parsing.scanner import Token
-from humcad.query.tree import Gap, Link, Pattern, Query
+from humcad.query.tree import Gap, Link, Pattern
 
 _LISTABLE = (tree.Note, tree.IntervalPattern, tree.Harmony | tree.ChordPattern)
 
 
-def read_query(tokens: list[Token]) -> Query:
-    if not tokens:
-        raise QueryError("the query is empty")
-    frames = {token.value for token in tokens if token.kind == "frame"}
-    counts, names = (
-        "count" in frames,
-        "what" in frames or tokens[0].text.lower().startswith(("how long", "how many beat")),
-    )
-    tokens = [_as_asked(token) for token in tokens] if names else tokens
-    if tokens[0].kind == "on" and tokens[-1].text.lower() == "fall":  # "on which word does it fall"
-        tokens = tokens[:-1]
-    pattern = _ClauseReader(_settings_last(tokens)).query()
-    if counts and isinstance(pattern, tree.Section) and pattern.name == "bar":
-        pattern = tree.Section("full bar")
-    if (
-        isinstance(pattern, tree.Within)
-        and pattern.item == tree.AllMusic()
-        and isinstance(tree.core(pattern.conditions[0]), tree.InKey)
-    ):
-        pattern = pattern._replace(item=tree.Fact("keys"))
-    if counts and isinstance(tree.subject(pattern), tree.Fact):
-        return Query(pattern, names=True)
-    tally = _tallied(pattern) if counts else None
-    return Query(tally or pattern, counts and not tally, names or bool(tally))
-
-
-def _as_asked(token: Token) -> Token:
-    """ "What is the chord on beat 3" asks for the name of the harmony that holds there."""
-    if token.kind == "beats":
-        return token._replace(
-            value=tuple(
-                each._replace(held=True) if isinstance(each, tree.Beat) else each for each in token.value
-            )
-        )
-    if token.kind == "tonality" and token.text.lower().endswith(("home key", "main key", "tonic key")):
-        return token._replace(kind="fact", value=tree.Fact("home key"))
-    return token._replace(value="harmony") if (token.kind, token.value) == ("chord", "chord") else token
-
-
-def _settings_last(tokens: list[Token]) -> list[Token]:
-    """Without the frames. What comes before one, as in "in the alto, find ...", holds for the whole query."""
-    last = max((at for at, token in enumerate(tokens) if token.kind == "frame"), default=-1)
-    before = [token for token in tokens[: last + 1] if token.kind not in ("frame", "comma", "to")]
-    rest = tokens[last + 1 :]
-    if not rest:
-        raise tokens[-1].error("something has to follow {}")
-    if all(fits(token, GLUE) for token in before):
-        return rest
-    return [*before, tokens[last]._replace(kind="comma"), *rest]
-
-
-def _tallied(pattern: Pattern) -> Pattern | None:
-    """ "How many notes in each phrase" has an answer for each."""
-    if isinstance(pattern, tree.Within):
-        item = _tallied(pattern.item)
-        return item and pattern._replace(item=item)
-    return pattern._replace(counted=True) if isinstance(pattern, tree.Each) else None
-
-
-class _ClauseReader:
+class ClauseReader:
     def __init__(self, tokens: list[Token]) -> None:
         self.cursor = Cursor(tokens)
         self.phrases = PhraseReader(self.cursor, self.chain)
@@ -110,7 +51,7 @@ class _ClauseReader:
         size = next((at for at, token in enumerate(cursor.tokens[cursor.at :]) if token.kind == "comma"), 0)
         if not size or cursor.sees("player", size - 1) and cursor.sees("player", size + 1):
             return ()
-        head = _ClauseReader(cursor.tokens[cursor.at : cursor.at + size])
+        head = ClauseReader(cursor.tokens[cursor.at : cursor.at + size])
         found = head.phrases.read()
         settings = _as_settings(found, cursor.tokens[cursor.at]) if found and not head.cursor.peek() else ()
         if not settings or size + 1 == len(cursor.tokens) - cursor.at:

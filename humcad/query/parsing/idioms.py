@@ -236,6 +236,14 @@ IDIOMS = RewritingPass(
     P("fact", "aspect link? link? in|per_word article=a|article=each? bar >edge", lambda *_: Fact("meter")),
     P("resolution", "resolution=1 to >edge", first),
     P("filler", "section|line >device=rhyme", first),
+    P("test", f"<article=the {_MEMBERS} >of>numeral|harmony", chord_member),
+    P("motion", "<link turn", lambda way: "similar" if way.value > 0 else "contrary"),
+    P("cadence", "<cadence quality=perfect >edge", lambda *_: "perfect"),
+    P(
+        "aspect",
+        "<frame=count note link? link? in >article>ordinal|last|chord>chord|in|on|at",
+        lambda *_: "size",
+    ),
     P("above", "device=voice_crossing above", last),
     P(
         "edge_of",
@@ -269,7 +277,7 @@ IDIOMS = RewritingPass(
         f"not|missing article? {_MEMBERS}|{_ROOT} !chord|inversion_word|note|section|beat|bar",
         _lacking,
     ),
-    P("lacking", f"{_MEMBERS}|{_ROOT} link? missing", _lacking),
+    P("lacking", f"{_MEMBERS}|{_ROOT} link? missing from?", _lacking),
     P("last", "ordinal to|from? article? last=1", lambda number, *_: number.value),
     P(
         "pattern",
@@ -283,5 +291,6 @@ IDIOMS = RewritingPass(
     P("root_motion", f"{_ROOT} movement|progression", lambda *_: "root"),
     P("root_motion", f"{_ROOT} link? >direction", lambda *_: "root"),
     P("root_motion", f"{_ROOT} link=move|link=moving", lambda *_: "root"),
-    P("doubling", "test=doubled >in|at|link=by|article|instrument", first),
+    P("doubling", "test=doubled >at|link=by|instrument", first),
+    P("doubling", "test=doubled >in|article>size|ordinal|quality|motion", first),
 )

@@ -122,7 +122,7 @@ def _is_any_note(host: Host) -> bool:
 
 def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
     subject, is_picked = tree.subject(pattern), isinstance(pattern, tree.Ranked | tree.Each)
-    is_one_note = isinstance(subject, tree.Note) and "Repeat(" not in repr(pattern)
+    is_one_note = isinstance(subject, tree.Note) and not tree.holds(pattern, tree.Repeat)
     if is_one_note and (preposition == "at" or (preposition == "on" and is_picked)):
         return term.Position(tree.Touching(pattern, 0))
     if not (isinstance(subject, _STRETCHES) or is_picked):

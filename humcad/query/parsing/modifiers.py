@@ -165,6 +165,10 @@ def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
             and not item.rest
             and not any(isinstance(each, tree.Length) for each in item.tests)
         )
+        if isinstance(item, IntervalPattern) and item.melodic:
+            return tree.Lasting(
+                Repeat(item, Count(1, None, True)), length.gap, length.side or 1, length.strict
+            )
         joins = isinstance(item, Note) and not is_one_note
         return tree.Lasting(Repeat(item, Count(1, None, True)) if joins else item, *length)
     if isinstance(item, IntervalPattern) and item.melodic and length.least > 1:
@@ -218,12 +222,12 @@ def ranked(
         return None
     if isinstance(item, AllMusic) and isinstance(rank, Rank) and not superlative:
         return None
-    item = _having(item, [each for each in contents if each.restrictive])
+    item = _having(_to_rank(item, superlative), [each for each in contents if each.restrictive])
     number = many.least if isinstance(many, Count) else many or 1
     if superlative:
         item = Ranked(_notes(item), rank if rank and rank > 0 else 1, superlative, number)
     if rank and not (superlative and rank > 0):
-        item = Ranked(_notes(item), rank, many=number)
+        item = Ranked(Section("full bar") if item == Section("bar") else _notes(item), rank, many=number)
     return _having(item, [each for each in contents if not each.restrictive])
 
 
@@ -233,6 +237,13 @@ def at_an_end(item: Pattern, end: Endpoint) -> Pattern:
     if isinstance(tree.subject(item), Section):
         return Within(Note(), (tree.Touching(item, end),))
     return Ranked(_notes(item), end)
+
+
+def _to_rank(item: Pattern, superlative: Superlative | None) -> Pattern:
+    """ "The widest range" by itself is that of a part."""
+    if isinstance(item, AllMusic) and superlative in ("widest", "narrowest"):
+        return tree.Each(tree.Fact("range"), "part")
+    return item
 
 
 def _having(item: Pattern, contents: list[Content]) -> Pattern:

@@ -8,6 +8,7 @@
     modifiers   rules of the same kind for counts, lengths, ranks and scopes
     phrases     the longest run of terms that those rules take
     clauses     phrases in turn, at once, or as alternatives
+    questions   whether the query asks where, how many or what
 
 A term that no rule takes is refused, with its place.
 """
@@ -16,9 +17,9 @@ import re
 from collections.abc import Collection
 
 from humcad.query.parsing import idioms, list_terms, music_terms, relation_terms, setting_terms
-from humcad.query.parsing.clauses import read_query
 from humcad.query.parsing.errors import LONGEST_QUERY, QueryError
 from humcad.query.parsing.lexicon import fold, is_evident, known_words, nearest, singular
+from humcad.query.parsing.questions import read_query
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.terminals import settle
 from humcad.query.tree import Note, Query, Within

@@ -142,6 +142,8 @@ def _is_forte(tokens: list[Token], at: int) -> bool:
 def _is_pitch(tokens: list[Token], at: int, query: str) -> bool:
     """Whether an "a" is the note. The first context that fits decides."""
     is_capital = tokens[at].text == "A" and not query.isupper()
+    if tokens[at].text == "a" and matches("article >pitch", tokens, at) and tokens[at + 1].text[0].isupper():
+        return False
     for context, verdict in _CONTEXTS_OF_A:
         if matches(context, tokens, at):
             return is_capital if verdict is None else verdict

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from humcad.query import tree
 from humcad.query.search.naming import degree_name, length_name, name_of
-from humcad.query.search.passages import Passage, distinct, events_of, merged
+from humcad.query.search.passages import Passage, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.selecting import held_by, keeps_to_the_tune
 from humcad.query.search.sheet import Sheet
@@ -78,18 +78,22 @@ def _with_length(sheet: Sheet, passage: Passage) -> Passage:
 
 
 def find_measured(search: Searcher, scope: Scope, measured: tree.Measured, composed: bool) -> list[Passage]:
-    name = length_name if measured.aspect == "length" else degree_name
+    name = {"length": length_name, "degree": degree_name, "size": _size_name}[measured.aspect]
     return [
         each._replace(name=name(scope.sheet, each), pieces=())
         for each in search.find(measured.item, scope, True)
     ]
 
 
+def _size_name(sheet: Sheet, passage: Passage) -> str:
+    return str(len(events_of([passage])))
+
+
 def find_in_each(search: Searcher, scope: Scope, each: tree.Each, composed: bool) -> list[Passage]:
     groups = list((_by_part if each.unit == "part" else _by_section)(search, scope, each))
     if each.counted:
         return [unit._replace(name=str(len({one[:2] for one in found}))) for unit, found in groups]
-    return distinct(passage for _, found in groups for passage in found)
+    return [passage for _, found in groups for passage in found]
 
 
 def _by_part(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tuple[Passage, list[Passage]]]:

@@ -83,7 +83,7 @@ def numeral(
         quality=_chord_quality(quality) or harmony.quality,
         seventh=False if word == "triad" else harmony.seventh,
         inversion=inversion.number if inversion else harmony.inversion,
-        tests=note_tests(*tests),
+        tests=_chord_tests(tests),
         lacking=lacking,
     )
 
@@ -108,9 +108,16 @@ def chord_by_name(
         quality=kind,
         seventh=True if seventh else False if word == "triad" or kind else None,
         inversion=inversion.number if inversion else None,
-        tests=note_tests(*tests),
+        tests=_chord_tests(tests),
         lacking=lacking,
     )
+
+
+def _chord_tests(tests: list[Test]) -> tree.Conditions:
+    for test in tests:
+        if isinstance(test, tree.NoteRole) and test.name.endswith(("note", "neighbour", "appoggiatura")):
+            raise Mismatch(test, "{} is a kind of note, not of chord")
+    return note_tests(*tests)
 
 
 def _rooted(name: Named | Root | Origin | None) -> Harmony:

@@ -1,0 +1,97 @@
+"""The frame of a query: whether it asks where, how many, what, or whether something is so."""
+
+from humcad.query import tree
+from humcad.query.parsing.clauses import ClauseReader
+from humcad.query.parsing.cursor import GLUE, Cursor
+from humcad.query.parsing.errors import QueryError
+from humcad.query.parsing.rewriting import fits, matches
+from humcad.query.parsing.scanner import Token
+from humcad.query.tree import Pattern, Query
+
+
+def read_query(tokens: list[Token]) -> Query:
+    if not tokens:
+        raise QueryError("the query is empty")
+    frames = {token.value for token in tokens if token.kind == "frame"}
+    names = "what" in frames or tokens[0].text.lower().startswith(("how long", "how many beat"))
+    is_sized = any(fits(token, "aspect=size") for token in tokens)
+    tokens = [_as_asked(token) for token in tokens] if names or is_sized else tokens
+    if tokens[0].kind == "on" and tokens[-1].text.lower() == "fall":  # "on which word does it fall"
+        tokens = tokens[:-1]
+    pattern = _with_keys_named(_claim(tokens) or ClauseReader(_settings_last(tokens)).query())
+    return _counted(pattern) if "count" in frames else Query(pattern, names=names)
+
+
+def _claim(tokens: list[Token]) -> Pattern | None:
+    """ "Is the last chord minor" asks about the last of all chords, and not for the last minor one."""
+    if not matches("link=is|link=are article=the rank|extreme note|chord|cadence|interval|leap", tokens, 0):
+        return None
+    tokens = [_as_asked(token) for token in tokens]
+    stop = _subject_end(tokens)
+    if stop == len(tokens) or fits(tokens[stop], "then|after|to|not"):
+        return None
+    subject = ClauseReader(tokens[1:stop]).query()
+    noun = [] if fits(Cursor(tokens[stop:]).lead().token, "cadence|chord|harmony|numeral") else [tokens[3]]
+    claim = ClauseReader(noun + tokens[stop:]).query()
+    if isinstance(subject, tree.Within):
+        return subject._replace(item=tree.Having(subject.item, claim))
+    return tree.Having(subject, claim)
+
+
+def _subject_end(tokens: list[Token]) -> int:
+    """The subject goes on through its part, and through what follows "of"."""
+    cursor = Cursor(tokens)
+    cursor.at = 4
+    while (lead := cursor.lead()).token and (lead.preposition == "of" or fits(lead.token, "player|place")):
+        cursor.at = lead.end + fits(lead.token, "rank")
+    return min(cursor.at, len(tokens))
+
+
+def _with_keys_named(pattern: Pattern) -> Pattern:
+    """The music "in a minor key" is named by its key."""
+    if not (isinstance(pattern, tree.Within) and pattern.item == tree.AllMusic()):
+        return pattern
+    has_key = any(isinstance(tree.core(each), tree.InKey) for each in pattern.conditions)
+    return pattern._replace(item=tree.Fact("keys")) if has_key else pattern
+
+
+def _counted(pattern: Pattern) -> Query:
+    """Some numbers are answers in the table: the sharps of a signature, or the notes in each phrase."""
+    if isinstance(tree.subject(pattern), tree.Fact) or tree.holds(pattern, tree.Measured):
+        return Query(pattern, names=True)
+    if tally := _tallied(pattern):
+        return Query(tally, names=True)
+    return Query(tree.Section("full bar") if pattern == tree.Section("bar") else pattern, counts=True)
+
+
+def _as_asked(token: Token) -> Token:
+    """ "What is the chord on beat 3" asks for the name of the harmony that holds there."""
+    if token.kind == "beats":
+        return token._replace(
+            value=tuple(
+                each._replace(held=True) if isinstance(each, tree.Beat) else each for each in token.value
+            )
+        )
+    if token.kind == "tonality" and token.text.lower().endswith(("home key", "main key", "tonic key")):
+        return token._replace(kind="fact", value=tree.Fact("home key"))
+    return token._replace(value="harmony") if (token.kind, token.value) == ("chord", "chord") else token
+
+
+def _settings_last(tokens: list[Token]) -> list[Token]:
+    """Without the frames. What comes before one, as in "in the alto, find ...", holds for the whole query."""
+    last = max((at for at, token in enumerate(tokens) if token.kind == "frame"), default=-1)
+    before = [token for token in tokens[: last + 1] if token.kind not in ("frame", "comma", "to")]
+    rest = tokens[last + 1 :]
+    if not rest:
+        raise tokens[-1].error("something has to follow {}")
+    if all(fits(token, GLUE) for token in before):
+        return rest
+    return [*before, tokens[last]._replace(kind="comma"), *rest]
+
+
+def _tallied(pattern: Pattern) -> Pattern | None:
+    """ "How many notes in each phrase" has an answer for each."""
+    if isinstance(pattern, tree.Within):
+        item = _tallied(pattern.item)
+        return item and pattern._replace(item=item)
+    return pattern._replace(counted=True) if isinstance(pattern, tree.Each) else None
