@@ -14,6 +14,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.network import ADAPTED, Network, logits, sigmoid
 from humcad.models.lstm import Floats
 from humcad.models.storage import Arrays
@@ -110,7 +111,7 @@ def _in_single(arrays: Arrays) -> Arrays:
     return {key: array.astype(np.float32) for key, array in arrays.items()}
 
 
-def _power(moments: Floats, exponent: float, damping: float = 0) -> Floats:
+def _power(moments: Column, exponent: float, damping: float = 0) -> Floats:
     """Of symmetric matrices, after adding this share of their mean eigenvalue."""
     values, vectors = np.linalg.eigh(moments)
     values = values.clip(0) + damping * values.mean(axis=-1, keepdims=True) + 1e-12
