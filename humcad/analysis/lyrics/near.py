@@ -8,6 +8,8 @@ by all languages; a language with annotated poems adds its own.
 import os
 import re
 from functools import cache, lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.language import CACHED_WORDS, DATA, WEIGHTS, language
@@ -16,6 +18,7 @@ from humcad.analysis.lyrics.sounds import MARKS, SCHWAS, STRESS, is_vowel, phone
 
 OWN = "+"  # begins the features that mean something within one language only
 _MOST_READINGS = 3
+_BIT = "01"  # several times quicker than formatting a truth value as a number
 _SPELT_RHYME = re.compile(r"([aeiouyà-æè-ïò-öù-ü]+)([^aeiouyà-æè-ïò-öù-ü]*(?:e[sdnrlt]?|e[nrl][tdsn]|est)?)$")
 
 
@@ -90,29 +93,30 @@ def features(first: Ending, second: Ending) -> list[str]:
         vowels = _pair(one.vowel, other.vowel)
     else:
         vowel, rest, change, vowels = last, coda, coda_change, _pair(one.last, other.last)
-    letters = len(os.path.commonprefix([first.spelling[:-6:-1], second.spelling[:-6:-1]]))
-    spelt = f"{first.vowel == second.vowel:d}{first.rest == second.rest:d}"
-    agree = f"{vowel == 'same':d}{rest == 'same':d}"
-    weak = f"{one.last in SCHWAS:d}{other.last in SCHWAS:d}".replace("10", "01")
+    letters = sum(takewhile(bool, map(eq, first.spelling[:-6:-1], second.spelling[:-6:-1])))
+    spelt = f"{_BIT[first.vowel == second.vowel]}{_BIT[first.rest == second.rest]}"
+    agree = f"{_BIT[vowel == 'same']}{_BIT[rest == 'same']}"
+    weak = f"{_BIT[one.last in SCHWAS]}{_BIT[other.last in SCHWAS]}".replace("10", "01")
+    are_open = _BIT[not one.coda and not other.coda]
     found = [
         f"vowel {vowel}",
         f"rest {rest}",
         f"both {vowel} {rest}",
         f"shape {shape} {agree}",
-        f"last {kind} {weak} {last == 'same':d}{coda == 'same':d}",
-        f"last vowel {kind} {last} {coda == 'same':d}",
+        f"last {kind} {weak} {_BIT[last == 'same']}{_BIT[coda == 'same']}",
+        f"last vowel {kind} {last} {_BIT[coda == 'same']}",
         f"spelt {spelt} {agree}",
-        f"known {first.is_known and second.is_known:d} {spelt} {agree}",
+        f"known {_BIT[first.is_known and second.is_known]} {spelt} {agree}",
         f"letters {letters} {agree}",
         f"letters {letters} {kind}",
-        f"onset {one.onset == other.onset:d} {not one.coda and not other.coda:d} {last == coda == 'same':d}",
+        f"onset {_BIT[one.onset == other.onset]} {are_open} {_BIT[last == coda == 'same']}",
         f"{OWN}final {_pair(first.spelling[-1:], second.spelling[-1:])}",
     ]
     if first.spelling == second.spelling:
         found.append("same word")
     if rest != "far":
-        found.append(f"{OWN}vowels {vowels} {rest == 'same':d}")
-        found.append(f"{OWN}change {change} {vowel == 'same':d}")
+        found.append(f"{OWN}vowels {vowels} {_BIT[rest == 'same']}")
+        found.append(f"{OWN}change {change} {_BIT[vowel == 'same']}")
     if rest != "far" or first.rest == second.rest or vowel == "same":
         found.append(f"{OWN}vowel letters {_pair(first.vowel, second.vowel)}")
         found.append(f"{OWN}rest letters {_pair(first.rest, second.rest)}")

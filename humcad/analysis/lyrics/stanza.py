@@ -7,14 +7,15 @@ so as to agree best with all the pairs. Only lines within REACH are compared, wh
 
 import os
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from humcad.analysis.lyrics.language import DATA
 from humcad.analysis.lyrics.near import Ending, log_odds
-from humcad.models.storage import Arrays, load
+from humcad.models.shipped import shipped_arrays
+from humcad.models.storage import Arrays
 
 MODEL = os.path.join(DATA, "stanza.npz")
 TASK = "schemes"
@@ -23,9 +24,12 @@ _ROUND = 3  # lines to either side of each line of a pair that the network sees
 _PAD = REACH + 2 * _ROUND
 _THRESHOLD = 0.45
 _CHUNK = 4096
+_USUAL_LINES = 32
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.intp]
+_SPAN = np.arange(-REACH, REACH + 1)
+_WIDTH = 2 * _PAD + 1
 _STEPS = np.arange(-_ROUND, _ROUND + 1)
 
 
@@ -37,65 +41,82 @@ def pair_scores(endings: Sequence[Ending], weights: dict[str, float]) -> list[fl
     return [log_odds(endings[first], endings[second], weights) for first, second in pairs(len(endings))]
 
 
+class _Layout:
+    """What depends only on the number of lines: for some of their pairs, the places to read in the band."""
+
+    def __init__(self, count: int, start: int, stop: int | None) -> None:
+        firsts, seconds = self.firsts, self.seconds = _pair_lines(count)[:, start:stop]
+        distances = (seconds - firsts)[:, None]
+        round_first, round_second = (lines[:, None] + _STEPS + _ROUND for lines in (firsts, seconds))
+        self.lines = np.hstack([round_first, round_second])
+        of_first, of_second = (lines[:, :, None] * _WIDTH + _PAD for lines in (round_first, round_second))
+        patches = [
+            of_first + distances[:, None] + _STEPS - _STEPS[:, None],
+            of_first[:, 1:-1] + np.arange(1, 4),
+            of_second[:, 1:-1] - np.arange(1, 4),
+        ]
+        self.patches = np.hstack([patch.reshape(len(firsts), -1) for patch in patches])
+        # Rows aligned on the lines from the first one's reach back to its reach ahead.
+        self.aligned = np.stack(
+            [of_first[:, _ROUND] + _SPAN, of_second[:, _ROUND] + (_SPAN - distances).clip(-_PAD)]
+        )
+        self.between = (_SPAN > 0) & (distances > _SPAN)
+        self.fixed = np.column_stack(
+            [firsts % 2, (count - seconds) % 2, distances == np.arange(1, REACH + 1)]
+        ).astype(np.float32)
+
+
+_usual_layout = lru_cache(_USUAL_LINES)(_Layout)
+
+
+@lru_cache(_USUAL_LINES)
+def _pair_lines(count: int) -> Integers:
+    return np.array(pairs(count)).T
+
+
 class PairFeatures:
     """The network's input for each pair. `band[line, offset]` holds a score for the line and one near it."""
 
     def __init__(self, endings: Sequence[Ending], lengths: Sequence[int], scores: Sequence[float]) -> None:
         self.count = len(endings)
-        self.firsts, self.seconds = np.array(pairs(self.count)).T
+        self.firsts, self.seconds = _pair_lines(self.count)
         self.scores = np.array(scores, np.float32)
         rows, distances = self.firsts + _ROUND, self.seconds - self.firsts
-        self.band = np.zeros((self.count + 2 * _ROUND, 2 * _PAD + 1), np.float32)
+        self.band = np.zeros((self.count + 2 * _ROUND, _WIDTH), np.float32)
         self.band[rows, _PAD + distances] = self.band[rows + distances, _PAD - distances] = _soft(self.scores)
         ranked = np.sort(self.band, axis=1)
         near = self.band[:, _PAD - 2 : _PAD + 3].max(1)
         inside = np.zeros(len(self.band), np.float32)
         inside[_ROUND:-_ROUND] = 1
         back, ahead = self.band[:, :_PAD].max(1), self.band[:, _PAD:].max(1)
-        self.lines = np.stack([inside, back, ahead, ranked[:, -2], near], 1)
+        self.lines = np.array([inside, back, ahead, ranked[:, -2], near]).T
         self.lengths = np.log(np.array(lengths, np.float32) + 1)
         words: dict[str, int] = {}
         self.words = np.array([words.setdefault(ending.spelling, len(words)) for ending in endings])
-        self.rhymed = ranked[_ROUND:-_ROUND, -1].mean()
-        self.usual = self.band[:, _PAD + 1 : _PAD + 5].sum(0) / self.count
+        rhymed = ranked[_ROUND:-_ROUND, -1].sum() / self.count
+        usual = self.band[:, _PAD + 1 : _PAD + 5].sum(0) / self.count
+        self.whole = np.array([[rhymed, *usual, min(self.count, 32) / 16, self.count % 2, self.count == 14]])
 
-    def features(self, part: slice = slice(None)) -> Floats:
-        firsts, seconds, scores = self.firsts[part], self.seconds[part], self.scores[part]
-        distances = seconds - firsts
-        round_first, round_second = (lines[:, None] + _STEPS + _ROUND for lines in (firsts, seconds))
-        offsets = distances[:, None, None] + _STEPS - _STEPS[:, None]
-        patch = self.band[round_first[:, :, None], _PAD + offsets]
-        # Rows aligned on the lines from the first one's reach back to its reach ahead.
-        span = np.arange(-REACH, REACH + 1)
-        of_first = self.band[firsts[:, None] + _ROUND, _PAD + span]
-        of_second = self.band[seconds[:, None] + _ROUND, (_PAD + span - distances[:, None]).clip(0)]
+    def features(self, start: int = 0, stop: int | None = None) -> Floats:
+        layout = (_usual_layout if self.count <= _USUAL_LINES else _Layout)(self.count, start, stop)
+        firsts, seconds = layout.firsts, layout.seconds
+        of_first, of_second = self.band.take(layout.aligned)
         shared = np.minimum(of_first, of_second)
-        between = (span > 0) & (span < distances[:, None])
         own = [
-            scores.clip(-10, 10) / 5,
+            self.scores[start:stop].clip(-10, 10) / 5,
             self.words[firsts] == self.words[seconds],
             np.abs(self.lengths[firsts] - self.lengths[seconds]) * 3,
             shared.max(1),
-            (shared * between).max(1),
-            (of_first * between).max(1),
-            (of_second * between).max(1),
-            firsts % 2,
-            (self.count - seconds) % 2,
+            *(np.array([shared, of_first, of_second]) * layout.between).max(2),
         ]
-        whole = np.array(
-            [self.rhymed, *self.usual, min(self.count, 32) / 16, self.count % 2, self.count == 14]
-        )
         blocks = [
-            np.stack(own, 1),
-            distances[:, None] == np.arange(1, REACH + 1),
-            np.broadcast_to(whole, (len(scores), len(whole))),
-            patch,
-            self.band[round_first[:, 1:-1, None], _PAD + np.arange(1, 4)],
-            self.band[round_second[:, 1:-1, None], _PAD - np.arange(1, 4)],
-            self.lines[round_first],
-            self.lines[round_second],
+            np.array(own).T,
+            layout.fixed,
+            self.whole.repeat(len(firsts), axis=0),
+            self.band.take(layout.patches),
+            self.lines.take(layout.lines, axis=0).reshape(len(firsts), -1),
         ]
-        return np.concatenate([block.reshape(len(scores), -1) for block in blocks], 1, dtype=np.float32)
+        return np.concatenate(blocks, 1, dtype=np.float32)
 
 
 def _soft(scores: Floats) -> Floats:
@@ -137,10 +158,10 @@ def chances_of(context: PairFeatures, network: Arrays) -> dict[tuple[int, int], 
     """The probability that each pair of lines within reach has one rhyme."""
     found: list[float] = []
     for start in range(0, len(context.scores), _CHUNK):
-        found += probabilities(context.features(slice(start, start + _CHUNK)), network).tolist()
+        found += probabilities(context.features(start, start + _CHUNK), network).tolist()
     return dict(zip(pairs(context.count), found, strict=True))
 
 
 @cache
 def shipped_network() -> Arrays:
-    return load(MODEL, TASK).arrays
+    return shipped_arrays(MODEL, (f"{kind}{layer}" for kind in ("weights", "bias") for layer in range(3)))
