@@ -42,13 +42,15 @@ def read_bars(
     closings: dict[int, str] = {}
     for time, line, token in barlines:
         number = _written_number(token)
-        if number is not None or openings.get(time, (0, None))[1] is None:
-            openings[time] = (line, number)
-        closings[time] = closings.get(time, "") + token
+        if time in closings:
+            token = closings[time] + token
+            if number is None and openings[time][1] is not None:
+                line, number = openings[time]
+        openings[time], closings[time] = (line, number), token
     changes = dict(meters)
     for time in changes:
         openings.setdefault(time, (0, None))
-    starts = sorted(time for time in openings if time < end) or [0]
+    starts = sorted([time for time in openings if time < end]) or [0]
 
     bars: list[Bar] = []
     meter = None

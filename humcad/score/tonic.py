@@ -6,10 +6,12 @@ It says how likely that tonic is, and in which mode.
 """
 
 import os
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from math import log2
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,7 @@ MODEL = os.path.join(os.path.dirname(__file__), "models", "tonic.npz")
 MODE_CLASSES = ("major", "minor", "dor", "mix", "phr", "lyd")
 # Row t lists the pitch classes upward from tonic t.
 FROM_EACH_TONIC = (np.arange(12)[:, None] + np.arange(12)) % 12
+_ONE_HOT = np.eye(12)
 
 # The semitones by which a note may be reached: a leading note, a dominant and a triad show in them.
 _APPROACHES = np.array([-7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5])
@@ -42,65 +45,73 @@ class TonicCues(NamedTuple):
 def read_tonic_cues(notes: NoteTable, bars: Sequence[Bar], resolution: int, close: int) -> TonicCues:
     """`close` is the tick at which a performance ends."""
     onset, end, midi = np.array([notes.onset, notes.end, notes.midi], dtype=np.int64)
+    count, length = len(onset), max(notes.end)
     duration = (end - onset) / resolution
     position, beat = _places_in_the_bar(onset, bars)
     downbeat, on_beat = position == 0, position % beat == 0
-    step = np.diff(midi, prepend=-100)
-    ordinary = np.sort(duration)[len(onset) // 2]
-    time_to_next = np.diff(onset, append=end.max()) / resolution
-    share = onset / end.max()
-    ranked = np.sort(midi)
-    last = max(int(np.searchsorted(onset, close)) - 1, 0)
-    closing, opening = (end > onset[last]) & (onset <= onset[last]), onset == onset[0]
-    downbeats = np.append(0, np.flatnonzero(downbeat[: last + 1]))
+    step = midi - np.concatenate([[-100], midi[:-1]])
+    next_step, by_step = _rotated(step, 1), abs(step) <= 2
+    ordinary = np.sort(duration)[count // 2]
+    time_to_next = (np.concatenate([onset[1:], [length]]) - onset) / resolution
+    resting = time_to_next * (time_to_next >= 2 * ordinary)
+    share = onset / length
+    ranked = sorted(notes.midi)
+    last = max(bisect_left(notes.onset, close) - 1, 0)
+    closing = midi[(end > onset[last]) & (onset <= onset[last])].tolist()
+    opening = notes.midi[: bisect_right(notes.onset, notes.onset[0])]
+    downbeats = downbeat[: last + 1].nonzero()[0].tolist() or [0]
     # The pitches that follow the first and lead to the last, with repeated notes counted once.
-    moves = midi[: last + 1][step[: last + 1] != 0]
-    ends_of_the_tune = np.take(moves, [-4, -3, -2, 1, 2], mode="wrap")
+    moves = midi[: last + 1][step[: last + 1] != 0].tolist()
+    ends_of_the_tune = [moves[place % len(moves)] for place in (-4, -3, -2, 1, 2)]
 
     weights = {
-        "count": np.ones(len(onset)),
+        "count": np.ones(count),
         "time": duration,
         "long notes": duration**2,
-        "points of rest": time_to_next * (time_to_next >= 2 * ordinary),
+        "points of rest": resting,
         "downbeats": duration * downbeat,
         "beats": on_beat,
         "offbeats": ~on_beat,
         "before rests": time_to_next > duration,
-        "turning points": (step < 0) & (np.roll(step, -1) > 0),
-        "peaks": (step > 0) & (np.roll(step, -1) < 0),
-        "left by leap": abs(np.roll(step, -1)) > 2,
-        "long after short": duration > 1.9 * np.roll(duration, 1),
-        "closed by step": time_to_next * (time_to_next >= 2 * ordinary) * (abs(step) <= 2),
-        "low register": duration * (midi < ranked[len(onset) // 4]),
-        "high register": duration * (midi > ranked[len(onset) * 3 // 4]),
+        "turning points": (step < 0) & (next_step > 0),
+        "peaks": (step > 0) & (next_step < 0),
+        "left by leap": abs(next_step) > 2,
+        "long after short": duration > 1.9 * _rotated(duration, -1),
+        "closed by step": resting * by_step,
+        "low register": duration * (midi < ranked[count // 4]),
+        "high register": duration * (midi > ranked[count * 3 // 4]),
     }
     stretches = duration * ((_STRETCHES[:, :1] <= share) & (share < _STRETCHES[:, 1:]))
     landmarks = {
-        "last bass": midi[closing].min(),
-        "last top": midi[closing].max(),
-        "first bass": midi[opening].min(),
-        "first top": midi[opening].max(),
+        "last bass": min(closing),
+        "last top": max(closing),
+        "first bass": min(opening),
+        "first top": max(opening),
         "lowest": ranked[0],
         "highest": ranked[-1],
-        "first downbeat": midi[downbeats[min(1, len(downbeats) - 1)]],
-        "last downbeat": midi[downbeats[-1]],
+        "first downbeat": notes.midi[downbeats[0]],
+        "last downbeat": notes.midi[downbeats[-1]],
     }
     rows = np.concatenate([list(weights.values()), stretches, step == _APPROACHES[:, None]])
-    sums = rows @ np.eye(12)[midi % 12]
+    sums = rows @ _ONE_HOT.take(midi, axis=0, mode="wrap")
     shares = np.sqrt(sums / np.maximum(sums.sum(axis=1, keepdims=True), 1e-9))
     manner = {
-        "several voices": duration.sum() > 1.3 * end.max() / resolution,
+        "several voices": duration.sum() > 1.3 * length / resolution,
         "free meter": not bars[0].meter,
-        "note values": np.clip(np.log2(ordinary), -2, 2) / 2,
-        "length of the last note": np.clip(np.log2(duration[last] / ordinary), -1, 3) / 2,
+        "note values": min(max(log2(ordinary), -2), 2) / 2,
+        "length of the last note": min(max(log2(duration[last] / ordinary), -1), 3) / 2,
         "ends on a downbeat": downbeat[last],
-        "stepwise": (abs(step) <= 2).mean(),
-        "length": min(np.log2(len(onset)), 8) / 4 - 1,
+        "stepwise": np.count_nonzero(by_step) / count,
+        "length": min(log2(count), 8) / 4 - 1,
     }
-    profiles = np.concatenate(
-        [shares, np.eye(12)[np.append(list(landmarks.values()), ends_of_the_tune) % 12]]
-    )
-    return TonicCues(profiles.astype(np.float32), np.array(list(manner.values()), dtype=np.float32))
+    marked = _ONE_HOT.take([*landmarks.values(), *ends_of_the_tune], axis=0, mode="wrap")
+    profiles = np.concatenate([shares, marked], dtype=np.float32)
+    return TonicCues(profiles, np.array(list(manner.values()), dtype=np.float32))
+
+
+def _rotated(values: NDArray[Any], places: int) -> NDArray[Any]:
+    """To the left. `np.roll` takes ten times as long on a song."""
+    return np.concatenate([values[places:], values[:places]])
 
 
 def signature_profile(sharps: int | None) -> Floats:
@@ -115,7 +126,7 @@ def estimate_home_key(notes: NoteTable, cues: TonicCues, sharps: int | None) -> 
     """The tonic is one of the notes, spelt as most of them are."""
     weights = _shipped()
     profiles = np.concatenate([cues.profiles, signature_profile(sharps)])
-    seen = profiles[:, FROM_EACH_TONIC].transpose(1, 0, 2).reshape(12, -1)
+    seen = profiles.take(FROM_EACH_TONIC, axis=1).transpose(1, 0, 2).reshape(12, -1)
     hidden = np.maximum(seen @ weights["profiles"] + cues.manner @ weights["manner"] + weights["bias"], 0)
     logits = hidden @ weights["output"]
     spellings = {fifths * 7 % 12: fifths for fifths, _ in reversed(Counter(notes.fifths).most_common())}
@@ -131,11 +142,11 @@ def profile_key(notes: NoteTable) -> Key:
     return best_fitting_key(weights)
 
 
-def _places_in_the_bar(onset: NDArray[np.int64], bars: Sequence[Bar]) -> NDArray[np.int64]:
+def _places_in_the_bar(onset: NDArray[np.int64], bars: Sequence[Bar]) -> tuple[NDArray[np.int64], ...]:
     """Each onset's ticks after the downbeat, and those of its beat."""
     table = np.array([(bar.start, bar.offset, bar.meter.beat if bar.meter else 1) for bar in bars])
-    start, offset, beat = table[np.searchsorted(table[:, 0], onset, side="right") - 1].T
-    return np.array([onset - start + offset, beat])
+    start, offset, beat = table.take(table[:, 0].searchsorted(onset, side="right") - 1, axis=0).T
+    return onset - start + offset, beat
 
 
 @cache
