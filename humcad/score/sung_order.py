@@ -36,18 +36,10 @@ def sung_order(melody: Melody) -> SungOrder:
     >>> sung_order(read_melody(Score.from_text("**kern\\n4c\\n4d\\n=:|!\\n4e\\n*-\\n"))).notes
     [0, 1, 0, 1, 2]
     """
-    score = melody.score
-    passages = earlier = score.performance
-    if passages == [(0, score.end)] or not melody.onset:
+    if melody.score.performance == [(0, melody.score.end)] or not melody.onset:
+        passages = melody.score.performance
         return SungOrder(list(range(len(melody.onset))), melody.onset, melody.end, passages, passages)
-    if sum(len(notes_in(melody, each)) for each in passages) > max(
-        MOST_REPEATS * len(melody.onset), _ALWAYS_SHORT
-    ):
-        cause = f"the repeats make the piece more than {MOST_REPEATS} times as long as it is written"
-        raise InputError(cause, score.piece.blocks[0].start)
-    passages, earlier = _one_stanza(melody, passages)
-    if not any(notes_in(melody, each) for each in passages):
-        passages = earlier = [Span(0, score.end)]
+    passages, earlier = stanza_passages(melody)
     order = SungOrder([], [], [], passages, earlier)
     clock = 0
     for passage in passages:
@@ -57,6 +49,20 @@ def sung_order(melody: Melody) -> SungOrder:
         order.end.extend(min(melody.end[note], passage.end) + shift for note in notes)
         clock += passage.end - passage.start
     return order
+
+
+def stanza_passages(melody: Melody) -> tuple[list[Span], list[Span]]:
+    """The `passages` and `earlier` of the sung order, for a melody that has notes."""
+    score = melody.score
+    if sum(len(notes_in(melody, each)) for each in score.performance) > max(
+        MOST_REPEATS * len(melody.onset), _ALWAYS_SHORT
+    ):
+        cause = f"the repeats make the piece more than {MOST_REPEATS} times as long as it is written"
+        raise InputError(cause, score.piece.blocks[0].start)
+    passages, earlier = _one_stanza(melody, score.performance)
+    if not any(notes_in(melody, each) for each in passages):
+        passages = earlier = [Span(0, score.end)]
+    return passages, earlier
 
 
 def notes_in(melody: Melody, passage: Span) -> range:

@@ -129,10 +129,10 @@ def closing_notes(melody: Melody) -> tuple[int, int]:
     """The final, and the last written note of a stanza. Any after that only lead into the next stanza."""
     if len(melody.score.performance) == 1:
         return len(melody.line) - 1, len(melody.line) - 1
-    from humcad.score.sung_order import sung_order  # which songs without repeats need not load
+    from humcad.score.sung_order import notes_in, stanza_passages  # which songs without repeats need not load
 
-    notes = sung_order(melody).notes
-    return notes[-1], max(notes)
+    lasts = [notes[-1] for passage in stanza_passages(melody)[0] if (notes := notes_in(melody, passage))]
+    return lasts[-1], max(lasts)
 
 
 def _likeliest(probability: Column, count: int, closing: tuple[int, int]) -> Column:
