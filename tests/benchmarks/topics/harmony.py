@@ -1,6 +1,9 @@
 """`harman` and `cadence` on held-out works. Of the shipped harmony model, only the first member counts."""
 
+from collections import Counter
+
 from commands import command, rows
+from harmony_checks import checks
 
 from humcad.analysis.harmony.network import MODEL
 from humcad.models.weights import join_members, split_members
@@ -70,7 +73,19 @@ def cadences(work, model):
             yield row, {f"{kind} F1": float(table["all", "given", kind]["f1"])}
 
 
+def consistency(corpora):
+    folders = ("scores/mozart-piano-sonatas", "scores/beethoven-quartets", "scores/chopin-mazurkas")
+    paths = [
+        path for folder in (*folders, "songs/chorales") for path in sorted(corpora.glob(folder + "/*.krn"))
+    ]
+    counts = Counter((check.rule, check.passed) for _, _, check in checks(paths))
+    for rule in dict.fromkeys(rule for rule, _ in counts):
+        applied = counts[rule, True] + counts[rule, False]
+        yield rule, {"checked": applied, "share that passes": counts[rule, True] / applied}
+
+
 def measure(corpora, work):
     model = held_out_model(corpora, work)
     yield from numerals(work, model)
     yield from cadences(work, model)
+    yield from consistency(corpora)
