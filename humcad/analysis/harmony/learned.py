@@ -25,6 +25,7 @@ from humcad.theory.keys import Key
 KEY_PENALTY, CHORD_PENALTY, UNLIKELY_CHORD_PENALTY = 0.6, 0.05, 0.5
 _SHORT_PIECE_FRAMES = 80
 _FEW_FRAMES = 12
+_BALANCED_PENALTY = 1.5  # times KEY_PENALTY, since balanced keys waver more
 
 
 class Harmonies(NamedTuple):
@@ -42,7 +43,9 @@ def analyse(
     count = len(frames.tick)
     encoded = [_encode(frames, net, bound) for net in model.members]
     key_chances, penalties = softmax(_mean([each.keys for each in encoded])), _key_penalties(encoded[0])
-    gains = key_chances * frames.worth[:, None] * _home_odds(frames)
+    checked = model.method != FIRST_METHOD
+    gains = (_balanced(key_chances) if checked else key_chances) * frames.worth[:, None] * _home_odds(frames)
+    penalties *= _BALANCED_PENALTY if checked else 1
     if bound:
         key = np.full(count, key_class(bound.tonic - frames.origin, bound.is_minor))
         keys, key_chance = [plain_key(bound)] * count, np.ones(count)
@@ -50,7 +53,7 @@ def analyse(
         key = np.array(viterbi(gains.copy(), penalties.tolist()))
         keys, key_chance = spell_keys(frames, key), key_chances[np.arange(count), key]
     keyed = [_classify(frames, net, encoded.pop(0), key) for net in model.members]
-    chord, chance = _choose_chords(frames, keyed, key, model.method != FIRST_METHOD)
+    chord, chance = _choose_chords(frames, keyed, key, checked)
     states = zip(model.members, keyed, strict=True)
     targets = softmax(_mean([network.classify_targets(net, each.state, key, chord) for net, each in states]))
     targets *= (key_chance * chance)[:, None]
@@ -67,6 +70,13 @@ def _mean(arrays: Sequence[Array]) -> Array:
         total += array
     total /= len(arrays)
     return total
+
+
+def _balanced(key_chances: Array) -> Array:
+    """The networks lean towards a piece's main key, and so would miss short modulations."""
+    odds: Array = key_chances / (key_chances.mean(0) + 0.02) ** 0.25
+    odds /= odds.sum(1, keepdims=True)
+    return odds
 
 
 def _encode(frames: Frames, net: Layers, bound: Key | None) -> network.Encoded:
