@@ -8,6 +8,7 @@ from humcad.cli.main import output
 from humcad.cli.sources import Sources
 from humcad.filters.base import Filter
 from humcad.filters.options import Options, flag
+from humcad.filters.sources import Entry
 from humcad.score.score import Score
 
 # From a piece's name, score and result to its output, where that is not Humdrum.
@@ -39,7 +40,9 @@ def run_filter(
         report = partial(table_rows, tool)
     names_pieces = not report and (arguments.segments or len(paths) > 1)
     line_open = False
-    for batch in sources.batches():
+
+    def write(batch: list[Entry]) -> None:
+        nonlocal line_open
         done = sources.analyse(tool, batch, report or (lambda _, score, result: tool.humdrum(score, result)))
         for entry in batch:
             if names_pieces and not entry.chunk.continued:
@@ -48,6 +51,10 @@ def run_filter(
             line_open = texts[-1][-1:] not in "\r\n"
         output("".join(texts))
         texts.clear()
+
+    for batch in sources.batches():
+        write(batch)
+        batch.clear()  # so that the next one reuses its memory
     output("".join(texts))
     return sources.status
 

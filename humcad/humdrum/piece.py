@@ -6,6 +6,7 @@ spine with all its sub-spines, numbered from 0 in order of appearance. Lines cou
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import compress
 from operator import itemgetter
@@ -25,9 +26,9 @@ GLOBAL = "g"
 _KIND = bytes(sign if sign in b"*=!" else ord(DATA) for sign in range(256))
 _HAS_SIGN = bytes(sign in b"*=!" for sign in range(256))
 
-# Each starts with its own character, which the search can skip to.
-_STRAY_TAB = re.compile(r"\t(?:[\t\n]|(?<=\n\t))")
-_STRAY_SPACE = re.compile(r" (?:[\t\n]|(?<=[\t\n] ))")
+# Each starts with its own character, which the search can skip to, and takes the rest of its line.
+_STRAY_TAB = re.compile(r"\t(?:(?=[\t\n])|(?<=\n\t)).*")
+_STRAY_SPACE = re.compile(r" (?:(?=[\t\n])|(?<=[\t\n] )).*")
 # The start of a record with fields, as against a line of prose.
 _MUSIC = r"(?:[=*]|![^!]|\.\s|[{(\[]*[0-9]+\.*(?:r|[A-Ga-g]+)[^a-z])"
 
@@ -68,7 +69,7 @@ class Piece:
         if len(text) > limits.LINE_LENGTH and max(map(len, records)) > limits.LINE_LENGTH:
             line = next(n for n, record in enumerate(records) if len(record) > limits.LINE_LENGTH)
             raise InputError(f"line is longer than {limits.LINE_LENGTH:,} characters", line)
-        self._records = records.copy() if all(records) else [record or "!!" for record in records]
+        self._records = records if all(records) else [record or "!!" for record in records]
         initials = "".join(map(itemgetter(0), self._records)).encode("ascii", "replace")
         self.kinds = list(initials.translate(_KIND).decode())
         self.names: list[str] = []
@@ -302,16 +303,18 @@ def _check_size(text: str) -> None:
 
 def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
     """Each line as it stands, its line end, and its record with the untidiness taken out."""
-    if text[-1:] == "\n" and text[0] not in " \t" and _is_tidy(text):
+    if "\r" in text:
+        parts = re.split(r"(\r*\n|\r)", text)
+        lines, ends = parts[::2], [*parts[1::2], ""]
+        text = "\n".join(lines)
+    else:
         lines = text.split("\n")
-        lines.pop()
-        return lines, ["\n"] * len(lines), lines
-    parts = re.split(r"(\r*\n|\r)", text)
-    lines, ends = parts[::2], [*parts[1::2], ""]
+        ends = ["\n"] * (len(lines) - 1) + [""]
     if not lines[-1]:
         del lines[-1], ends[-1]
-    records = []
-    for line, full in enumerate(lines):
+    records = lines.copy()
+    for line in _untidy_lines(text):
+        full = lines[line]
         lines[line] = full.rstrip("\t \x1a")
         if "\t" not in full[len(lines[line]) :]:
             lines[line] = full.rstrip("\x1a")
@@ -319,14 +322,22 @@ def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
         record = lines[line].lstrip(BYTE_ORDER_MARK).strip(" \t")
         if not record.startswith("!!"):
             record = "\t".join(filter(None, (field.strip(" ") for field in record.split("\t"))))
-        records.append(record)
+        records[line] = record
     return lines, ends, records
 
 
-def _is_tidy(text: str) -> bool:
-    if "\r" in text or BYTE_ORDER_MARK in text or "\x1a" in text:
-        return False
-    return not (_STRAY_TAB.search(text) or _STRAY_SPACE.search(text))
+def _untidy_lines(text: str) -> Iterator[int]:
+    """Those with a stray tab or space, a byte order mark or an end-of-file mark."""
+    text = f"\n{text}\n"
+    searches = [_STRAY_TAB, _STRAY_SPACE]
+    if BYTE_ORDER_MARK in text or "\x1a" in text:
+        searches.append(re.compile(f"[{BYTE_ORDER_MARK}\x1a].*"))
+    line, counted = -1, 0
+    for place in sorted([stray.start() for search in searches for stray in search.finditer(text)]):
+        if further := text.count("\n", counted, place):
+            line += further
+            yield line
+        counted = place
 
 
 def _why_not_humdrum(start: str) -> str:

@@ -28,7 +28,7 @@ _TRAILER = re.compile(rb"\n\*-(?:[\t ]+\*-)*+[\t ]*[\r\n](?:[\s\x1a]|!!(?!!!SEGM
 # A lone piece does without these, so they are not compiled at every start.
 _COMMENT = _BOM + rb"(?:!!|[\t \x1a]*[\r\n]|[\t \x1a]*$)"
 _ALL_ENDED = rb"(?:\*-[\t ]*)+[\r\n]"
-_NEW_FILE = rb"(?<=[\r\n])\xef\xbb\xbf"
+_NEW_FILE = rb"\xef(?<=[\r\n]\xef)\xbb\xbf"
 # `cat` runs a file's first line on from the last one of a file that lacks its last newline.
 _GLUED_COMMENT = rb"!!(?:(?<=\*-!!)|(?<=[^!\s]!!)![A-Za-z][\w@-]*:)"
 _MUSIC = rb"\s*(?:[=.0-9{(\[]|\*[^*]|![^!])"

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 from humcad.humdrum.piece import DATA, GLOBAL, Piece
@@ -23,6 +24,8 @@ _WORDS = {
     CODA: r"coda|\U0001d10c|\U0001d10c coda",
 }
 _ANY_WORD = r"(?i)fin|\bend|einde|d\. ?[cs]|\bd[cs]\b|capo|segno|coda|\U0001d10b|\U0001d10c|&#"
+_ENDS_REPEAT = re.compile(r":[|!:]|:$(?<![|!:]:)")
+_STARTS_REPEAT = re.compile(r"[|!:]:")
 _ENDING = r"(?i)(?:ending|volta) ?([1-9](?:\.?[,-] ?[1-9])*)\.?|([1-9])(?:st|nd|rd|th) ending"
 
 
@@ -54,13 +57,13 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
     signs = RepeatSigns([], [], [], [], [], [])
     for line in piece.lines_of("="):
         if ":" in piece.lines[line]:
-            if any(re.search(r":[|!:]|:$(?<![|!:]:)", token) for token in piece.rows[line]):
+            if any(map(_ENDS_REPEAT.search, piece.row(line))):
                 signs.ends.append(times[line])
-            if re.search(r"[|!:]:", piece.lines[line]):
+            if _STARTS_REPEAT.search(piece.lines[line]):
                 signs.starts.append(times[line])
     for line in piece.lines_of("*"):
         if "*>" in piece.lines[line]:
-            label = next((token[2:] for token in piece.rows[line] if token.startswith("*>")), "")
+            label = next((token[2:] for token in piece.row(line) if token.startswith("*>")), "")
             if label.startswith("[") and not signs.sections:
                 signs.sections.extend(name.strip() for name in label.strip("[]").split(","))
             elif label and "[" not in label:
@@ -78,6 +81,7 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
     return signs
 
 
+@lru_cache(maxsize=256)
 def direction_kind(text: str) -> str | None:
     """Which sign a printed text is, if any.
 
@@ -101,12 +105,17 @@ def _texts(piece: Piece) -> list[tuple[int, str]]:
     for line in sorted(piece.lines_of("!") + piece.lines_of(GLOBAL)):
         record = piece.lines[line]
         if first < line < stop and not record.startswith("!!!"):
-            if not re.search(_ANY_WORD, record) and "olta" not in record:
+            if not _may_be_a_direction(record):
                 continue
             for comment in dict.fromkeys(record.split("\t")):
                 layout = re.match(r"!+LO:(?:.*?:)?t=([^:]*)", comment)
                 found.append((line, _plain(decode(layout[1] if layout else comment.lstrip("!")))))
     return found
+
+
+@lru_cache(maxsize=256)
+def _may_be_a_direction(comment: str) -> bool:
+    return "olta" in comment or bool(re.search(_ANY_WORD, comment))
 
 
 def _ending_numbers(text: str) -> list[int]:

@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_right
 from functools import cached_property, reduce
-from operator import le, or_
+from operator import add, le, or_
 from typing import TYPE_CHECKING
 
 from humcad.humdrum.piece import DATA, Piece
 from humcad.score.bars import Bar, Span, read_bars
 from humcad.score.events import Timing, read_events
 from humcad.score.meter import read_meter
-from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
+from humcad.score.notes import NoteTable, Ties, picker, read_ties, tabulate_notes
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, INVISIBLE, REST, TIED_FROM, TIED_TO, UNPITCHED
 from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
@@ -124,8 +124,9 @@ class Score:
 
     def one_at_a_time(self, notes: list[int]) -> bool:
         """Whether each of these events ends before the next starts."""
-        onset, duration = self.events.onset, self.events.duration
-        return all(map(le, [onset[n] + duration[n] for n in notes], [onset[n] for n in notes[1:]]))
+        pick = picker(notes)
+        onsets = pick(self.events.onset)
+        return all(map(le, map(add, onsets, pick(self.events.duration)), onsets[1:]))
 
     @cached_property
     def bars(self) -> list[Bar]:

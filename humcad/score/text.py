@@ -33,8 +33,10 @@ def decode(text: str) -> str:
 def decode_syllables(tokens: list[str], has_virgules: bool = False) -> list[str]:
     """A verse's tokens as Unicode. Old German prints have the virgule, a slash, for a comma.
 
-    >>> decode_syllables(["Gr&uuml;-", "f\\\\u3r", "e/-", "ho^-", "-fe/"])
-    ['Grü-', 'für', 'é-', 'hô-', '-fé']
+    >>> decode_syllables(["Gr&uuml;-", "f\\\\u3r"])
+    ['Grü-', 'für']
+    >>> decode_syllables(["e/-", "ho^-", "-fe/"])
+    ['é-', 'hô-', '-fé']
     >>> decode_syllables(["da/", "Herz/"])
     ['da/', 'Herz/']
     """
