@@ -88,6 +88,8 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
         if self.options.k or (not self.options.harmonic and is_melody(score)):
             if task in _STYLE_OF_TASK:
                 raise InputError("the model is for several voices, and this is a melody; add --harmonic")
+            if self.options.style:
+                self.notice("--style is for several voices, and melodies get phrase ends; see --harmonic")
             return self.melodic
         if task == "phrases" or self.options.count:
             option = "--count" if self.options.count else "the model"

@@ -12,7 +12,7 @@ from humcad.models.layers import Layers, Tensor
 PRECISION = torch.bfloat16 if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)() else torch.float32
 
 
-class _Convolution(torch.autograd.Function):
+class _Convolution(torch.autograd.Function):  # type: ignore[misc]
     """Three matrix products, which with their gradients take two thirds of the time of `conv2d`."""
 
     @staticmethod

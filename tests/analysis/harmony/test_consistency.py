@@ -158,3 +158,7 @@ def test_a_cadence_that_is_echoed_within_the_bar_gets_one_label():
         "**harm *C: =1 I iib V7 =2 I V7 I",
     )
     assert rows(text, "bar", "beat", "cadence") == ["2 1 PAC"]
+
+
+def test_a_style_for_a_melody_gets_a_notice():
+    assert "--style is for several voices" in run("cadence", "--style", "tonal", EXAMPLES / "song.krn").err
