@@ -185,3 +185,11 @@ def test_chord_symbols_and_figures_survive_at_their_times(to):
         assert timed(back(text, to), spine) == timed(text, spine)
     symbols = humcad.read(text).to_music21().recurse().getElementsByClass("ChordSymbol")
     assert [symbol.root().name for symbol in symbols if symbol.pitches] == ["B-", "F#"]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("to", ["musicxml", "mei"])
+def test_an_export_analysed_again_has_each_label_once(to):
+    once = humcad.read(EXAMPLES / "chorale.krn").cadence().fromkern(to=to)
+    twice = humcad.read(once).cadence().fromkern(to=to)
+    assert twice.count(">PAC<") == once.count(">PAC<") > 0

@@ -11,6 +11,7 @@ from humcad.formats.mei.editorial import text_of
 from humcad.formats.mei.layers import VALUES, NoteAnchor
 from humcad.formats.mei.staff import ALTERS, MeiStaff
 from humcad.formats.notation import CROTCHET, HIGHEST_STEP, Losses, Marking, NotatedChord, Words, dynamic
+from humcad.formats.own_labels import ANALYSIS_WORDS, EARLIER_LABEL
 from humcad.humdrum.errors import InputError
 from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, direction_kind
 
@@ -58,6 +59,8 @@ class ControlReader:
             self.losses[f"<{tag}> with no note"] += not self._on_notes(event, measure)
         elif tag == "octave":
             self._shift_octave(event, measure)
+        elif tag == "dir" and event.get("type") in ANALYSIS_WORDS:
+            self.losses[EARLIER_LABEL] += 1
         elif (start := self._spot(event, measure)) and (marks := list(self._marks(event))):
             start[0].notated.measures[start[1]].marks += [(start[2], mark) for mark in marks]
             if tag == "hairpin" and (stop := self._spot(event, measure, end=True)):

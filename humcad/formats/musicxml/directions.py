@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from humcad.formats.edition.labels import NUMERAL, PhraseBracket, PrintedLabel
 from humcad.formats.edition.markup import add
+from humcad.formats.own_labels import ANALYSIS_WORDS, OWN_LABEL
 
 _STYLES = {"cadence": {"font_weight": "bold"}, "texture": {"font_style": "italic"}}
 
@@ -26,7 +27,7 @@ def direction(placement: str, tag: str, text: object = None, **attributes: objec
 
 
 def label_signs(labels: Iterable[PrintedLabel]) -> Iterator[PlacedSign]:
-    for label in labels:
+    for number, label in enumerate(labels, 1):
         if label.kind == NUMERAL:
             # Some programs print the function, some the kind's text, and some both: so only one has text.
             element = Element("harmony", placement=label.placement)
@@ -36,6 +37,8 @@ def label_signs(labels: Iterable[PrintedLabel]) -> Iterator[PlacedSign]:
             element = direction(label.placement, "dynamics/" + label.text)
         else:
             element = direction(label.placement, "words", label.text, **_STYLES.get(label.kind, {}))
+        if label.kind in ANALYSIS_WORDS:
+            element.set("id", f"{OWN_LABEL}{number}")
         yield PlacedSign(label.tick, label.part, element)
 
 

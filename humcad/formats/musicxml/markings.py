@@ -9,6 +9,7 @@ from humcad.formats.chord_symbols import NO_CHORD, chord_symbol, figured_bass
 from humcad.formats.musicxml.attributes import read_alter, read_letter
 from humcad.formats.musicxml.notations import VALUES
 from humcad.formats.notation import CROTCHET, Losses, Marking, SideToken, Words, dotted, dynamic
+from humcad.formats.own_labels import EARLIER_LABEL, OWN_LABEL
 from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA, direction_kind
 from humcad.theory.pitch import pitch_class_name, to_fifths
 
@@ -34,6 +35,9 @@ _SPEED = re.compile(r"[0-9]{1,4}(\.[0-9]{1,8})?")
 
 def read_direction(direction: Element, hairpins: dict[str, str], losses: Losses) -> list[Marking]:
     """`hairpins` has the closing sign of each that is open, by its number."""
+    if direction.get("id", "").startswith(OWN_LABEL):
+        losses[EARLIER_LABEL] += 1
+        return []
     marks: list[Marking] = []
     below = direction.get("placement") == "below"
     sound = direction.find("sound")
