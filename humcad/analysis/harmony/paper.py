@@ -44,7 +44,7 @@ class Segment(NamedTuple):
         return Segment(self.start, self.line, tuple(counts), tuple(lowest))
 
 
-class _Matches(dict[tuple[int, ...], tuple[int, list[int]]]):
+class _TemplateFits(dict[tuple[int, ...], tuple[int, list[int]]]):
     """Counts to the best score and the templates that reach it, those with the heaviest root only."""
 
     def __missing__(self, counts: tuple[int, ...]) -> tuple[int, list[int]]:
@@ -61,7 +61,7 @@ class _Matches(dict[tuple[int, ...], tuple[int, list[int]]]):
 
 def analyse(score: Score, key: Key | None = None) -> list[Chord]:
     key = plain_key(key or profile_key(score.note_table))
-    matches = _Matches()
+    matches = _TemplateFits()
     runs: list[Segment] = []
     for segment in minimal_segments(score, key.tonic):
         if runs:
