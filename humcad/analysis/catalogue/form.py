@@ -1,5 +1,6 @@
 """A melody's form by its repeated phrases, such as A B A' C."""
 
+from bisect import bisect_left
 from collections import Counter
 from typing import NamedTuple
 
@@ -46,9 +47,21 @@ def find_form(song: VerseLines) -> list[str]:
     return form
 
 
+def _first_statement(song: VerseLines, line: VerseLine) -> range:
+    """A Lied's or a part-song's line takes in the phrases that only repeat its words."""
+    if not line.words:
+        return line.places
+    ends = song.sung_ends
+    end = ends[min(bisect_left(ends, line.words[-1].places[0]), len(ends) - 1)]
+    return range(line.places.start, min(end + 1, line.places.stop))
+
+
 def _read_phrase(song: VerseLines, line: VerseLine) -> _Phrase:
-    melody, onsets = song.melody, song.order.onset[line.places.start : line.places.stop]
-    pitches, steps = ([column[note] for note in line.notes] for column in (melody.midi, melody.step))
+    places = _first_statement(song, line)
+    melody, onsets = song.melody, song.order.onset[places.start : places.stop]
+    pitches, steps = (
+        [column[note] for note in line.notes[: len(places)]] for column in (melody.midi, melody.step)
+    )
     changes = [n for n in range(len(pitches)) if not n or pitches[n] != pitches[n - 1]]
     start, written = onsets[0], melody.onset[line.notes[0]]
     bar = melody.score.bar_at(written)
