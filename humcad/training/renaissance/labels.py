@@ -39,7 +39,7 @@ def spine_labels(score: Score) -> list[CadenceLabel]:
     ]
 
 
-class _VerseLine(NamedTuple):
+class _TabulatedLine(NamedTuple):
     last_bar: int
     cadence: str
     fifths: int | None
@@ -50,7 +50,7 @@ class LineTable:
     """A row for each line of verse: `piece`, `last_bar`, `cadence`, `tone`, and perhaps two of the roles."""
 
     def __init__(self, path: str | Path) -> None:
-        self.lines: dict[str, list[_VerseLine]] = {}
+        self.lines: dict[str, list[_TabulatedLine]] = {}
         for number, row in read_rows(path, ("piece", "last_bar", "cadence", "tone")):
             piece = piece_id(row.get("piece", "")).casefold()
             self.lines.setdefault(piece, []).append(_read_line(row, f"{path}:{number}"))
@@ -64,7 +64,7 @@ class LineTable:
         return [_label(line, score, parts) for line in (*(x for x in lines if x.cadence), *others.values())]
 
 
-def _read_line(row: dict[str, str], place: str) -> _VerseLine:
+def _read_line(row: dict[str, str], place: str) -> _TabulatedLine:
     bar, cadence, tone = (row.get(column, "") for column in ("last_bar", "cadence", "tone"))
     if not re.fullmatch(r"[0-9]{1,9}", bar):
         raise InputError(f"{place}: last_bar is a bar number, not {bar[:40]!r}")
@@ -72,10 +72,10 @@ def _read_line(row: dict[str, str], place: str) -> _VerseLine:
     if cadence and not match:
         raise InputError(f"{place}: a cadence needs a tone such as G or Bb, not {tone[:40]!r}")
     fifths = FIFTHS[LETTERS.index(match[1])] + 7 * (len(match[3]) - len(match[2])) if match else None
-    return _VerseLine(int(bar), cadence, fifths, (row.get("cantizans", ""), row.get("tenorizans", "")))
+    return _TabulatedLine(int(bar), cadence, fifths, (row.get("cantizans", ""), row.get("tenorizans", "")))
 
 
-def _label(line: _VerseLine, score: Score, parts: dict[str, int]) -> CadenceLabel:
+def _label(line: _TabulatedLine, score: Score, parts: dict[str, int]) -> CadenceLabel:
     def ticks(first: int, last: int) -> range:
         bars = [bar for bar in score.bars if first <= bar.number - line.last_bar <= last]
         return range(bars[0].start, bars[-1].end) if bars else range(0)
