@@ -111,7 +111,8 @@ def probabilities(network: Network, readings: Readings) -> Floats:
 def _word_breaks(lyrics: LyricCues, songs: Songs) -> Column:
     """What the words say of a break after each note, as one number that can be summed over verses."""
     signs = lyrics.ends_word, lyrics.punctuation > 0, songs.shift(lyrics.capital, 1, 0), lyrics.rhyme > 0
-    return sum((sign.astype(np.int64) << 12 * place for place, sign in enumerate(signs)), np.int64(0))
+    places = [sign.astype(np.int64) << 12 * place for place, sign in enumerate(signs)]
+    return np.add.reduce(places)
 
 
 def _ranges(starts: Column, lengths: Column) -> Column:
