@@ -203,89 +203,92 @@ _LEAVES: dict[type, Callable[[Any], str]] = {
 }
 
 
+def _pitch(pitch: tree.Pitch) -> str:
+    letter, alter, octave, written = pitch
+    sign = "" if alter is None else "#" * alter + "b" * -alter or "♮"
+    how = {None: "", True: "written ", False: "sounding "}[written]
+    return f"{how}{LETTERS[letter]}{sign}{'' if octave is None else octave}"
+
+
+def _degree(degree: tree.Degree) -> str:
+    form = {None: "{}", 0: "{} of the major scale", 1: "raised {}", -1: "lowered {}"}[degree.alter]
+    return form.format(f"{'sol-fa ' * degree.solfa}degree {degree.number}")
+
+
+def _length(length: tree.Length) -> str:
+    value, dots, tuplet = length
+    unnamed = f"1/{4 / value:g} note" if value else "value" if dots != 0 else "undotted value"
+    return _DOTS.get(dots, "") + _TUPLETS.get(tuplet, "tuplet ") + _VALUES.get(value or 0, unnamed)
+
+
+def _beyond(beyond: tree.Beyond) -> str:
+    words = ("longer", "shorter") if isinstance(beyond.limit, tree.Length) else ("higher", "lower")
+    return f"{words[beyond.side < 0]} than {'or equal to ' * beyond.inclusive}{describe(beyond.limit)}"
+
+
+def _bars(bars: tree.Bars) -> str:
+    if bars.counted:
+        first, last = bars.ranges[0]
+        return f"in the {'first' if first > 0 else 'last'} {last - first + 1} bar(s)"
+    return "in bars " + ", ".join(
+        str(a) if a == b else f"{a}-{'end' if b >= tree.LAST_BAR else b}" for a, b in bars.ranges
+    )
+
+
+def _beat(beat: tree.Beat) -> str:
+    named = {
+        "on": "on a beat",
+        "off": "off the beat",
+        "last": "on the last beat",
+        "across": "across a barline",
+    }
+    return (
+        named.get(beat.which, f"on a {beat.which} beat")
+        if isinstance(beat.which, str)
+        else f"on beat {beat.which:g}"
+    )
+
+
+def in_brackets(pattern: tree.Pattern) -> str:
+    return f"[{' '.join(explain(pattern).split())}]"
+
+
+_CONDITIONS: dict[type, Callable[[Any], str]] = {
+    tree.Pitch: _pitch,
+    tree.Degree: _degree,
+    tree.Length: _length,
+    tree.Beyond: _beyond,
+    tree.Lyric: lambda node: f'on the {"syllable" if node.syllable else "word"} "{node.text}"',
+    tree.Mark: lambda node: str(node.name),
+    tree.NoteRole: lambda node: str(node.name),
+    tree.AnyOf: lambda node: "(" + " or ".join(map(describe, node.options)) + ")",
+    tree.Not: lambda node: "not " + describe(node.condition),
+    tree.Dynamic: lambda node: f"in the dynamic {node.name}",
+    tree.Direction: lambda node: f'marked "{node.text}"',
+    tree.Part: lambda node: (
+        "in the part " + (_join(node.instrument, node.number) if node.instrument else f'"{node.text}"')
+    ),
+    tree.Hand: lambda node: f"in the {node.side} hand",
+    tree.Clef: lambda node: f"in the {node.name} clef",
+    tree.Between: lambda node: f"with one note {describe(node.one)} and one {describe(node.other)}",
+    tree.Bars: _bars,
+    tree.Half: lambda node: f"in the {ordinal(node.number)} half",
+    tree.InMeter: lambda node: f"in {node.name} time",
+    tree.InKey: lambda node: _join("in the key of", describe(node.tonic) if node.tonic else "any", node.mode),
+    tree.InSignature: lambda node: (
+        f"in a key signature of {abs(node.sharps)} {'flat' if node.sharps < 0 else 'sharp'}(s)"
+    ),
+    tree.Inside: lambda node: f"{('during', 'after', 'before')[node.side]} {in_brackets(node.pattern)}",
+    tree.Touching: lambda node: (
+        f"at the {'end' if node.side < 0 else 'start'} of {in_brackets(node.pattern)}"
+    ),
+    tree.Edge: lambda node: f"{'ending' if node.is_end else 'starting'} {describe(node.bars)}",
+    tree.Beat: _beat,
+}
+
+
 def describe(condition: tree.Condition) -> str:
-    match condition:
-        case tree.Pitch(letter, alter, octave, written):
-            sign = "" if alter is None else "#" * alter + "b" * -alter or "♮"
-            how = {None: "", True: "written ", False: "sounding "}[written]
-            return f"{how}{LETTERS[letter]}{sign}{'' if octave is None else octave}"
-        case tree.Degree(number, alter, solfa):
-            name = f"{'sol-fa ' * solfa}degree {number}"
-            return {None: name, 0: name + " of the major scale", 1: "raised " + name, -1: "lowered " + name}[
-                alter
-            ]
-        case tree.Length(value, dots, tuplet):
-            name = (
-                _VALUES.get(value, f"1/{4 / value:g} note")
-                if value
-                else "value"
-                if dots != 0
-                else "undotted value"
-            )
-            return _DOTS[dots] + _TUPLETS[tuplet] + name
-        case tree.Lyric(text, syllable):
-            return f'on the {"syllable" if syllable else "word"} "{text}"'
-        case tree.Beyond(limit, side, inclusive):
-            words = ("higher", "lower") if not isinstance(limit, tree.Length) else ("longer", "shorter")
-            return f"{words[side < 0]} than {'or equal to ' * inclusive}{describe(limit)}"
-        case tree.AnyOf(options):
-            return "(" + " or ".join(map(describe, options)) + ")"
-        case tree.Not(inner):
-            return "not " + describe(inner)
-        case tree.Mark(name) | tree.NoteRole(name):
-            return name
-    return _setting(condition)
-
-
-def _setting(condition: tree.Condition) -> str:
-    match condition:
-        case tree.Dynamic(name):
-            return f"in the dynamic {name}"
-        case tree.Direction(text):
-            return f'marked "{text}"'
-        case tree.Part(text, instrument, number):
-            return f"in the part {_join(instrument, number)}" if instrument else f'in the part "{text}"'
-        case tree.Hand(side):
-            return f"in the {side} hand"
-        case tree.Clef(name):
-            return f"in the {name} clef"
-        case tree.Between(one, other):
-            return f"with one note {describe(one)} and one {describe(other)}"
-        case tree.Bars(ranges, True):
-            return (
-                f"in the {'first' if ranges[0][0] > 0 else 'last'} {ranges[0][1] - ranges[0][0] + 1} bar(s)"
-            )
-        case tree.Bars(ranges):
-            return "in bars " + ", ".join(
-                str(a) if a == b else f"{a}-{'end' if b >= tree.LAST_BAR else b}" for a, b in ranges
-            )
-        case tree.Half(number):
-            return f"in the {ordinal(number)} half"
-        case tree.InMeter(name):
-            return f"in {name} time"
-        case tree.InKey(tonic, mode):
-            return _join("in the key of", describe(tonic) if tonic else "any", mode)
-        case tree.InSignature(sharps):
-            return f"in a key signature of {abs(sharps)} {'flat' if sharps < 0 else 'sharp'}(s)"
-        case tree.Inside(pattern):
-            return (
-                ("during [", "after [", "before [")[condition.side]
-                + " ".join(line.strip() for line in _lines(pattern))
-                + "]"
-            )
-        case tree.Touching(pattern, side):
-            return f"at the {'end' if side < 0 else 'start'} of [{' '.join(explain(pattern).split())}]"
-        case tree.Edge(bars, is_end):
-            return f"{'ending' if is_end else 'starting'} {describe(bars)}"
-        case tree.Beat(which):
-            named = {
-                "on": "on a beat",
-                "off": "off the beat",
-                "last": "on the last beat",
-                "across": "across a barline",
-            }
-            return named.get(which, f"on a {which} beat") if isinstance(which, str) else f"on beat {which:g}"
-    raise TypeError(condition)
+    return _CONDITIONS[type(condition)](condition)
 
 
 def _link(link: tree.Link) -> str:

@@ -32,6 +32,7 @@ from humcad.query.tree import (
 from humcad.theory.pitch import from_fifths, to_fifths
 
 UNISON = IntervalPattern((1, 1), melodic=False)
+_FIRST_ENTRIES = Each(Ranked(Device("entry")), "part")
 _LONG = Beyond(Length(2), 1, True)
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
@@ -93,6 +94,10 @@ def _the_piece(*words: Token | None) -> str | None:
 
 def _refuse_two_things(_: Token, word: Token) -> None:
     raise word.error("{} starts a second question; ask for one thing at a time")
+
+
+def _refuse_distance(word: Token) -> None:
+    raise word.error("{} cannot measure the time between two things; ask for each, or for imitation")
 
 
 def _half(number: Token, word: Token) -> Half | None:
@@ -244,6 +249,8 @@ IDIOMS = RewritingPass(
         "<frame=count note link? link? in >article>ordinal|last|chord>chord|in|on|at",
         lambda *_: "size",
     ),
+    P("filler", "aspect >after|then|later|apart", _refuse_distance),
+    P("pattern", "device=entry", lambda word: _FIRST_ENTRIES if word.text.lower() == "to enter" else None),
     P("above", "device=voice_crossing above", last),
     P(
         "edge_of",

@@ -11,7 +11,7 @@ from itertools import product
 from math import prod
 
 from humcad.query import tree
-from humcad.query.explain import explain
+from humcad.query.explain import in_brackets
 from humcad.query.parsing import terms as term
 from humcad.query.parsing.conjunctions import inner_joint, with_option
 from humcad.query.parsing.cursor import Cursor, Lead
@@ -189,6 +189,6 @@ def _one_reading(terms: list[Term], options: tuple[tuple[object, ...], ...]) -> 
         raise next(culprits, terms[-1]).token.error(str(mismatch)) from None
     if readings[1:]:
         token = next(each.token for each, values in zip(terms, options, strict=True) if values[1:])
-        both = " or ".join(f"[{' '.join(explain(each.pattern).split())}]" for each in readings)
+        both = " or ".join(in_brackets(each.pattern) for each in readings)
         raise QueryError(f'"{token.text}" can mean {both}', token.start, token.end)
     return next(iter(readings), None)

@@ -272,6 +272,7 @@ PLAYERS = RewritingPass(
     P("span", "<of|with|link bound|compare? number word=syllable", _syllables),
     P("span", "number word=syllable >word|line|section", lambda *tokens: _syllables(None, *tokens)),
     P("notes", "number note to|on|per_word article|number=1? >word", lambda number, *_: count(number)),
+    P("notes", "number note >of>article=a|article=an", lambda number, _: count(number)),
     P("octaves", "number size=8 >shape|named|direction|quality|mode", first),
     P("octaves", "<of|above|lasting number size=8", first),
     P("count", "number", count),
