@@ -77,13 +77,18 @@ def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[
     bar = opening.meter.length if opening.meter else 4 * score.resolution
     upbeat_end = opening.end if opening.offset or first > opening.start else first
     sung = [Span(start, min(end, last)) for start, end in passages]
-    for jump in [n for n in range(1, len(passages)) if passages[n].start <= upbeat_end][:MOST_REPEATS]:
+    jumps = [n for n in range(1, len(passages)) if passages[n].start <= upbeat_end][:MOST_REPEATS]
+    for jump in jumps:
         turn = max(end for _, end in sung[:jump])
         if passages[jump - 1].end < turn:
             continue
         before = passages[:jump]
         # The next stanza goes as far as `common` with this one, and may then skip to an ending of its own.
-        common = max((min(end, turn) for start, end in sung[jump:] if start < turn), default=turn)
+        # Of several stanzas that take the first ending, as under "1, 2", the last one counts.
+        again = jump
+        while again + 1 in jumps and passages[again].end == passages[jump - 1].end:
+            again += 1
+        common = max((min(end, turn) for start, end in sung[again:] if start < turn), default=turn)
         new = max(end for _, end in sung[jump:]) - turn
         if new <= 0 and (turn - common < bar or not notes_in(melody, Span(common, turn))):
             stanza = joined([*before[:-1], Span(before[-1].start, common)])

@@ -118,3 +118,8 @@ def test_any_signs_give_an_order_within_the_piece():
         assert all(0 <= start <= end <= score.end for start, end in score.performance), records
         assert bool(order.notes) == bool(melody.line), records
         assert order.onset == sorted(set(order.onset)), records
+
+
+@pytest.mark.parametrize("first, last", [("1,2", "3"), ("1-3", "4")])
+def test_stanzas_that_share_a_first_ending_count_once(first, last):
+    assert sung(f"=!|: c d e f !!+ending+{first} g =:|! !!+ending+{last} a") == "cdefa"
