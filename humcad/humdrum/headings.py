@@ -19,7 +19,8 @@ _ABOUT_THE_EDITION = rb"!!!(?:E[A-Z]{2}|Y[A-Z]{2}|R[A-Z]{2}|VTS|SM[SA]|URL|X?fil
 Keys = tuple[bytes, ...]
 
 
-def keys_of(comments: bytes | bytearray) -> Keys:
+@lru_cache(maxsize=4)
+def keys_of(comments: bytes) -> Keys:
     """
     >>> keys_of(b"!!!OTL@@DE: Abend\\n!! verse 2\\n")
     (b'!!!OTL@@DE:', b'!! verse ')

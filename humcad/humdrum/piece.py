@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import compress
+from itertools import chain, compress
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ DATA = "d"
 GLOBAL = "g"
 # Tables for `bytes.translate`, from a record's first character.
 _KIND = bytes(sign if sign in b"*=!" else ord(DATA) for sign in range(256))
+_IS_DATA = bytes(sign not in b"*=!" for sign in range(256))
 _HAS_SIGN = bytes(sign in b"*=!" for sign in range(256))
 
 # Each starts with its own character, which the search can skip to, and takes the rest of its line.
@@ -72,6 +73,7 @@ class Piece:
         self._records = records if all(records) else [record or "!!" for record in records]
         initials = "".join(map(itemgetter(0), self._records)).encode("ascii", "replace")
         self.kinds = list(initials.translate(_KIND).decode())
+        self._is_data = bytearray(initials.translate(_IS_DATA))
         self.names: list[str] = []
         self.order: list[int] = []
         self.blocks: list[Block] = []
@@ -123,6 +125,7 @@ class Piece:
             elif tabs and record.count("\t" + kind) != tabs:
                 kind = kinds[line] = self._mend(line)
                 if kind == DATA:
+                    self._is_data[line] = True
                     continue
             lines_of[kind].append(line)
             if kind == "*" and not PATH_TOKENS.isdisjoint(records[line].split("\t")):
@@ -135,8 +138,7 @@ class Piece:
     def _close_block(self, stop: int) -> None:
         start, _, layout, sources = self.blocks[-1]
         self.blocks[-1] = Block(start, stop, layout, sources)
-        kinds = self.kinds
-        lines = [line for line in range(start, stop) if kinds[line] == DATA]
+        lines = list(compress(range(start, stop), self._is_data[start:stop]))
         self._lines_of[DATA] += lines
         self._tables[DATA].append(self._table(lines, len(layout)))
 
@@ -241,26 +243,27 @@ class Piece:
             ]
         return self._tables[kind]
 
-    def tokens(self, track: int, kind: str = DATA, leftmost: bool = False) -> list[tuple[int, str]]:
-        """A track's non-null (line, token) pairs in records of one kind; "*" gives its interpretations."""
+    def spine(self, track: int, kind: str = DATA, leftmost: bool = False) -> tuple[list[int], list[str]]:
+        """The lines and the non-null tokens of a track, in records of one kind. "*" gives interpretations."""
         null = "." if kind == DATA else kind
-        found: list[tuple[int, str]] = []
+        found: list[int] = []
+        tokens: list[str] = []
         for block, (lines, columns) in zip(self.blocks, self.tables(kind), strict=True):
-            own = (
-                [columns[n] for n, strand in enumerate(block.layout) if strand.track == track]
-                if lines
-                else []
-            )
-            if len(own) == 1 or (own and leftmost):
-                found += [pair for pair in zip(lines, own[0], strict=True) if pair[1] != null]
+            own = [columns[n] for n, strand in enumerate(block.layout) if strand.track == track]
+            if len(own) > 1 and not leftmost:
+                found += chain.from_iterable(zip(*[lines] * len(own), strict=True))
+                tokens += chain.from_iterable(zip(*own, strict=True))
             elif own:
-                found += [
-                    (line, token)
-                    for n, line in enumerate(lines)
-                    for column in own
-                    if (token := column[n]) != null
-                ]
-        return found
+                found += lines
+                tokens += own[0]
+        if null not in tokens:
+            return found, tokens
+        is_kept = [token != null for token in tokens]
+        return list(compress(found, is_kept)), list(compress(tokens, is_kept))
+
+    def tokens(self, track: int, kind: str = DATA, leftmost: bool = False) -> list[tuple[int, str]]:
+        """The `spine` as (line, token) pairs."""
+        return list(zip(*self.spine(track, kind, leftmost), strict=True))
 
     def reference(self, key: str) -> str | None:
         """The first `!!!KEY: value`, undecoded. `OTL` also finds `OTL@@DE` and `OTL1`."""

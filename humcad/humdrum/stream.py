@@ -62,7 +62,7 @@ class Cutter:
         self._opened = False
         self._oversize = False
         self._line = 1
-        self._heading: Keys = ()
+        self._heading = b""
         self._held: list[Chunk] = []
         self._held_bytes = 0
         self._doubtful: frozenset[bytes] = frozenset()
@@ -88,7 +88,7 @@ class Cutter:
                 boundary = glued.start() if goes_on or not re.compile(_COMMENT).match(buffer, start) else 0
             self._scanned = end.start()
             if boundary:
-                heading = keys_of(buffer[boundary:start])
+                heading = bytes(buffer[boundary:start])
                 chunks += self._hold_if_doubtful(self._finish(boundary), gap)
                 self._opened, self._heading = True, heading
         self._scanned = max(
@@ -110,7 +110,7 @@ class Cutter:
         chunks = []
         if self._held:
             trailer = self._comments_before(len(self._buffer))[0]
-            if self._cut_again(keys_of(self._buffer[trailer:]), least=1):
+            if self._cut_again(keys_of(bytes(self._buffer[trailer:])), least=1):
                 chunks = self.feed(b"")
         return chunks + self._release() + self._finish(len(self._buffer))
 
@@ -120,7 +120,7 @@ class Cutter:
         ready = [] if self._doubtful and self._held_bytes < _MOST_HELD_BYTES else self._release()
         if not self._held and self._line > self._trailing_until:
             self._trailing = frozenset()
-            self._doubtful = doubtful_keys(self._heading, gap)
+            self._doubtful = doubtful_keys(keys_of(self._heading), gap) if gap else frozenset()
         if not self._doubtful:
             return ready + chunks
         self._held += chunks
@@ -222,9 +222,10 @@ class Cutter:
         mark = _SEGMENT.search(*between) or re.compile(_GLUED_COMMENT).search(*between)
         if mark := mark or re.compile(_NEW_FILE).search(*between):
             return mark.start() - 3 * buffer.endswith(BOM_UTF8, 0, mark.start()), ()
-        text = buffer[comments:opening]
+        text = bytes(buffer[comments:opening])
         gap = keys_of(text)
-        return comments + line_of_key(text, trailer_length(self._heading, gap, self._trailing)), gap
+        length = trailer_length(keys_of(self._heading), gap, self._trailing)
+        return comments + line_of_key(text, length), gap
 
 
 def cut(data: bytes) -> list[Chunk]:

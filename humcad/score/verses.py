@@ -34,7 +34,7 @@ class Verse(NamedTuple):
 
 def read_verse(piece: Piece, track: int, part: int | None) -> Verse:
     # Of strophes in sub-spines, the first is read.
-    tokens = piece.tokens(track, leftmost=True)
+    lines, tokens = piece.spine(track, leftmost=True)
     language = None
     plines = []
     for line, record in piece.tokens(track, "*"):
@@ -50,5 +50,5 @@ def read_verse(piece: Piece, track: int, part: int | None) -> Verse:
             elif record[1] == "L" and record[2:3].isupper() and name.isalpha():
                 language = language or name[1:]
     is_german = language.startswith(("de", "ger")) if language else piece.names[track] == "silbe"
-    texts = decode_syllables([token for _, token in tokens], has_virgules=is_german)
-    return Verse(track, part, [line for line, _ in tokens], texts, language, plines)
+    texts = decode_syllables(tokens, has_virgules=is_german)
+    return Verse(track, part, lines, texts, language, plines)
