@@ -9,7 +9,7 @@ README = (ROOT / "README.md").read_text()
 
 def test_the_output_shown_is_real():
     shown = re.search(r"```\n(!!!OTL.*?)```", README, re.S)[1]
-    written = pipe((EXAMPLES / "song.krn").read_text(), "rhyme", "cadence")
+    written = pipe((EXAMPLES / "songs" / "ferry.krn").read_text(), "rhyme", "cadence")
     assert all(part in written for part in shown.split("...\n"))
 
 
