@@ -10,7 +10,7 @@ _FREE_METER = "4/4"
 _LONGEST_BAR = 64
 
 
-class Measure(NamedTuple):
+class NumberedMeasure(NamedTuple):
     """`zero` is the tick of beat 1, which an upbeat lacks, and `beat` the ticks to a beat."""
 
     number: int
@@ -20,7 +20,7 @@ class Measure(NamedTuple):
     end: int
 
 
-def romantext_measures(score: Score) -> Iterator[Measure]:
+def romantext_measures(score: Score) -> Iterator[NumberedMeasure]:
     """A long stretch without barlines is cut into measures, and the bars after it count on from them."""
     bars: list[Bar] = []
     for bar in score.bars:
@@ -40,7 +40,7 @@ def romantext_measures(score: Score) -> Iterator[Measure]:
             was_cut |= zero > bar.start
             is_written = bar.line and zero <= bar.start and (bar.number > number or not was_cut)
             number = bar.number if is_written else number + 1
-            yield Measure(number, signature, zero, beat, min(zero + length, bar.end))
+            yield NumberedMeasure(number, signature, zero, beat, min(zero + length, bar.end))
 
 
 def _time_signature(bar: Bar, crotchet: int) -> tuple[str, int, int]:
