@@ -5,7 +5,11 @@ and a time picks stretches of the piece. None in a field means "any". Directions
 -1 for falling, letters count from 0 for C, and lengths are in crotchets.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+# A Pattern or a Condition within another node. Spelt as the recursive unions, they take mypy many minutes.
+InnerPattern: TypeAlias = Any
+InnerCondition: TypeAlias = Any
 
 # The open ends of "a ninth or wider" and "from bar 5 on".
 WIDEST = 99
@@ -99,8 +103,8 @@ class Clef(NamedTuple):
 
 
 class Between(NamedTuple):
-    one: "Condition"
-    other: "Condition"
+    one: InnerCondition
+    other: InnerCondition
 
 
 class Bars(NamedTuple):
@@ -135,7 +139,7 @@ class Inside(NamedTuple):
     With `owns`, only its own notes count. A `side` is all the time before it (-1), or after (1).
     """
 
-    pattern: "Pattern"
+    pattern: InnerPattern
     shares_times: bool = False
     shares_places: bool = False
     owns: bool = False
@@ -155,7 +159,7 @@ class Beat(NamedTuple):
 class Touching(NamedTuple):
     """Starting with another pattern (`side` 1), ending with it (-1), or sounding as it starts (0)."""
 
-    pattern: "Pattern"
+    pattern: InnerPattern
     side: int
 
 
@@ -167,11 +171,11 @@ class Edge(NamedTuple):
 
 
 class AnyOf(NamedTuple):
-    options: tuple["Condition", ...]
+    options: tuple[InnerCondition, ...]
 
 
 class Not(NamedTuple):
-    condition: "Condition"
+    condition: InnerCondition
 
 
 Test = Pitch | Degree | Length | Mark | NoteRole | Lyric | Beyond
@@ -258,7 +262,7 @@ class Restatement(NamedTuple):
     """A model again: its `return`, `transposition`, `inversion`, `retrograde`, `augmentation` and so on."""
 
     name: str
-    model: "Pattern"
+    model: InnerPattern
 
 
 class RootMotion(NamedTuple):
@@ -408,12 +412,12 @@ class Link(NamedTuple):
 
 
 class Succession(NamedTuple):
-    items: tuple["Pattern", ...]
+    items: tuple[InnerPattern, ...]
     links: tuple[Link, ...]
 
 
 class Repeat(NamedTuple):
-    item: "Pattern"
+    item: InnerPattern
     times: Count
     link: Link = Link()
 
@@ -421,8 +425,8 @@ class Repeat(NamedTuple):
 class Without(NamedTuple):
     """The matches of `item` that `neighbour` does not follow, or with `before`, precede."""
 
-    item: "Pattern"
-    neighbour: "Pattern"
+    item: InnerPattern
+    neighbour: InnerPattern
     link: Link
     before: bool
 
@@ -430,23 +434,23 @@ class Without(NamedTuple):
 class Together(NamedTuple):
     """`order` is 1 where the first item lies above the others, and -1 where below."""
 
-    items: tuple["Pattern", ...]
+    items: tuple[InnerPattern, ...]
     order: int = 0
 
 
 class Either(NamedTuple):
-    items: tuple["Pattern", ...]
+    items: tuple[InnerPattern, ...]
 
 
 class Within(NamedTuple):
-    item: "Pattern"
+    item: InnerPattern
     conditions: Conditions
 
 
 class Lasting(NamedTuple):
     """`side` is 1 for at least the span, -1 for at most, and 0 for exactly; `strict` leaves that out."""
 
-    item: "Pattern"
+    item: InnerPattern
     span: Gap
     side: int = 0
     strict: bool = False
@@ -458,7 +462,7 @@ class Ranked(NamedTuple):
     `by` is `order`, or a superlative such as `highest`, `longest`, `widest` or `commonest`.
     """
 
-    item: "Pattern"
+    item: InnerPattern
     number: int = 1
     by: str = "order"
     many: int = 1
@@ -467,7 +471,7 @@ class Ranked(NamedTuple):
 class Each(NamedTuple):
     """The item in each `bar`, `phrase` or `part` by itself. With `counted`, those with its number in them."""
 
-    item: "Pattern"
+    item: InnerPattern
     unit: str
     counted: bool = False
 
@@ -478,8 +482,8 @@ class Having(NamedTuple):
     `fit` is `any`, `start`, `end`, `only`, `most` or `fewest`.
     """
 
-    item: "Pattern"
-    content: "Pattern"
+    item: InnerPattern
+    content: InnerPattern
     fit: str = "any"
     lacking: bool = False
 
@@ -487,20 +491,20 @@ class Having(NamedTuple):
 class Measured(NamedTuple):
     """The item's matches, each named by its `length`, its `degree` or its `size` in notes."""
 
-    item: "Pattern"
+    item: InnerPattern
     aspect: str
 
 
 class Tutti(NamedTuple):
     """The item in all parts at once."""
 
-    item: "Pattern"
+    item: InnerPattern
 
 
 class Resolving(NamedTuple):
     """The matches that resolve, or those that do not."""
 
-    item: "Pattern"
+    item: InnerPattern
     resolves: bool
 
 

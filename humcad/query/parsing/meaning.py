@@ -47,7 +47,8 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
     pattern, left = _with_own_key(pattern, left)
     for modifier in MODIFIERS:
         pattern, left = modifier.apply(left, pattern) or (pattern, left)
-    places, times = ([term for term in left if isinstance(term, kind)] for kind in (Where, When))
+    places = [term for term in left if isinstance(term, Where)]
+    times = [term for term in left if isinstance(term, When)]
     if not all(isinstance(term, _SHARED) for term in left) or (
         pattern == AllMusic() and not (places or times)
     ):

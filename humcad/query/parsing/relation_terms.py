@@ -133,7 +133,7 @@ RELATIONS = RewritingPass(
     P(
         "at_interval",
         f"at article? position=top|position=bottom quality? {_WIDTH}",
-        lambda _, __, side, *rest: _interval(*rest, side),
+        lambda _, __, side, quality, width: _interval(quality, width, side),
     ),
     P(
         "at_interval",

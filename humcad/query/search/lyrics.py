@@ -49,7 +49,7 @@ def notes_with_stress(sheet: Sheet, stressed: bool) -> set[int]:
     from humcad.analysis.lyrics.languages import function_words, language_of
     from humcad.analysis.lyrics.syllables import pronounce
 
-    found = set()
+    found: set[int] = set()
     for verse in sheet.score.verses:
         words = read_words(verse)
         written = tokens_beside(sheet, verse, "stress")
@@ -82,8 +82,8 @@ def _settings(sheet: Sheet, lyric: Lyric) -> Iterator[list[int]]:
     wanted = letters_of(lyric.text)
     for verse in sheet.score.verses:
         units = [
-            (letters_of(text), *lines)
-            for text, *lines in units_of(sheet, verse, lyric.syllable, sheet.notation.melismas)
+            (letters_of(text), first, last)
+            for text, first, last in units_of(sheet, verse, lyric.syllable, sheet.notation.melismas)
         ]
         for start, (text, first, _) in enumerate(units):
             stop = start

@@ -52,7 +52,7 @@ def sized(width: Width | Stepwise | None, quality: str | None = None) -> Interva
         interval = IntervalPattern(*width)._replace(quality=quality or width.quality)
     else:
         interval = IntervalPattern(
-            width and ((2, 2) if isinstance(width, Stepwise) else (width.least, width.most)), quality
+            (width.least, width.most) if isinstance(width, Size) else (2, 2) if width else None, quality
         )
     if not interval.sizes or interval.sizes[0] != interval.sizes[1]:
         return interval
