@@ -41,7 +41,7 @@ def pair_scores(endings: Sequence[Ending], weights: dict[str, float]) -> list[fl
     return [log_odds(endings[first], endings[second], weights) for first, second in pairs(len(endings))]
 
 
-class _Layout:
+class _PairPlaces:
     """What depends only on the number of lines: for some of their pairs, the places to read in the band."""
 
     def __init__(self, count: int, start: int, stop: int | None) -> None:
@@ -66,7 +66,7 @@ class _Layout:
         ).astype(np.float32)
 
 
-_usual_layout = lru_cache(_USUAL_LINES)(_Layout)
+_usual_places = lru_cache(_USUAL_LINES)(_PairPlaces)
 
 
 @lru_cache(_USUAL_LINES)
@@ -98,23 +98,23 @@ class PairFeatures:
         self.whole = np.array([[rhymed, *usual, min(self.count, 32) / 16, self.count % 2, self.count == 14]])
 
     def features(self, start: int = 0, stop: int | None = None) -> Floats:
-        layout = (_usual_layout if self.count <= _USUAL_LINES else _Layout)(self.count, start, stop)
-        firsts, seconds = layout.firsts, layout.seconds
-        of_first, of_second = self.band.take(layout.aligned)
+        places = (_usual_places if self.count <= _USUAL_LINES else _PairPlaces)(self.count, start, stop)
+        firsts, seconds = places.firsts, places.seconds
+        of_first, of_second = self.band.take(places.aligned)
         shared = np.minimum(of_first, of_second)
         own = [
             self.scores[start:stop].clip(-10, 10) / 5,
             self.words[firsts] == self.words[seconds],
             np.abs(self.lengths[firsts] - self.lengths[seconds]) * 3,
             shared.max(1),
-            *(np.array([shared, of_first, of_second]) * layout.between).max(2),
+            *(np.array([shared, of_first, of_second]) * places.between).max(2),
         ]
         blocks = [
             np.array(own).T,
-            layout.fixed,
+            places.fixed,
             self.whole.repeat(len(firsts), axis=0),
-            self.band.take(layout.patches),
-            self.lines.take(layout.lines, axis=0).reshape(len(firsts), -1),
+            self.band.take(places.patches),
+            self.lines.take(places.lines, axis=0).reshape(len(firsts), -1),
         ]
         return np.concatenate(blocks, 1, dtype=np.float32)
 

@@ -57,7 +57,7 @@ def read_note_cues(melodies: Sequence[Melody]) -> NoteCues:
     keys = np.array(runs)
     tonic, minor = keys[:, :2].repeat(keys[:, 2], axis=0).T
 
-    bars = _Bars(melodies)
+    bars = _BarColumns(melodies)
     # Complex numbers sort as pairs, here of melody and tick, so one search finds every bar's first note.
     number = np.arange(len(melodies))
     firsts = (number.repeat(lengths) + 1j * onset).searchsorted(number.repeat(bars.counts) + 1j * bars.start)
@@ -91,7 +91,7 @@ def _flags(lists: Iterable[list[bool]]) -> Column:
     return np.frombuffer(b"".join(map(bytes, lists)), bool)
 
 
-class _Bars:
+class _BarColumns:
     """The bars of all the melodies, in ticks. `before` counts the whole bars before each in its melody."""
 
     def __init__(self, melodies: Sequence[Melody]) -> None:
