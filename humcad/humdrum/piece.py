@@ -27,9 +27,7 @@ _KIND = bytes(sign if sign in b"*=!" else ord(DATA) for sign in range(256))
 _IS_DATA = bytes(sign not in b"*=!" for sign in range(256))
 _HAS_SIGN = bytes(sign in b"*=!" for sign in range(256))
 
-# Each starts with its own character, which the search can skip to, and takes the rest of its line.
-_STRAY_TAB = re.compile(r"\t(?:(?=[\t\n])|(?<=\n\t)).*")
-_STRAY_SPACE = re.compile(r" (?:(?=[\t\n])|(?<=[\t\n] )).*")
+_WHITE_AS_SPACE = bytes.maketrans(b"\t\n", b"  ")
 # The start of a record with fields, as against a line of prose.
 _MUSIC = r"(?:[=*]|![^!]|\.\s|[{(\[]*[0-9]+\.*(?:r|[A-Ga-g]+)[^a-z])"
 
@@ -110,30 +108,35 @@ class Piece:
     def _read_spines(self, start: int, has_sign: bytes) -> int:
         """The line after their end. Data records, which most are, are left to be read a block at a time."""
         records, kinds, lines_of = self._records, self.kinds, self._lines_of
-        tabs = len(self.order) - 1
+        width = len(self.order)
         for line in compress(range(start, len(records)), has_sign[start:]):
-            record, kind = records[line], kinds[line]
-            if kind == "!" and record[:2] == "!!":
+            record = records[line]
+            if record[:2] == "!!":
                 self.comments.append(record)
-                kind = kinds[line] = GLOBAL
-            elif record.count("\t") != tabs:
-                if not _is_comment(record):
-                    self._close_block(line)
-                    raise self._wrong_width(line)
-                self.strays.append(line)
-                kind = kinds[line] = GLOBAL
-            elif tabs and record.count("\t" + kind) != tabs:
-                kind = kinds[line] = self._mend(line)
-                if kind == DATA:
+                kinds[line] = GLOBAL
+            elif not _is_plain(record, width):
+                kinds[line] = self._check(line, width)
+                if kinds[line] == DATA:
                     self._is_data[line] = True
                     continue
-            lines_of[kind].append(line)
-            if kind == "*" and not PATH_TOKENS.isdisjoint(records[line].split("\t")):
-                tabs = self._turn(line) - 1
-                if tabs < 0:
-                    return line + 1
+                if kinds[line] == "*" and not PATH_TOKENS.isdisjoint(self.row(line)):
+                    width = self._turn(line)
+            lines_of[kinds[line]].append(line)
+            if not width:
+                return line + 1
         self._close_block(len(records))
         return len(records)
+
+    def _check(self, line: int, width: int) -> str:
+        """The kind of a record that starts with a sign, and may be of the wrong width or of mixed kinds."""
+        row = self.row(line)
+        if len(row) == width:
+            return row[0][0] if all(field[0] == row[0][0] for field in row) else self._mend(line)
+        if not _is_comment(self._records[line]):
+            self._close_block(line)
+            raise self._wrong_width(line)
+        self.strays.append(line)
+        return GLOBAL
 
     def _close_block(self, stop: int) -> None:
         start, _, layout, sources = self.blocks[-1]
@@ -291,6 +294,13 @@ def _read_opening(record: str) -> tuple[tuple[str, ...], Layout]:
     return names, tuple(Strand(track, 0) for track in range(len(row)))
 
 
+@lru_cache(maxsize=1024)
+def _is_plain(record: str, width: int) -> bool:
+    """Whether it has this many fields of one kind, and no spine path. Such records recur in every piece."""
+    row = record.split("\t")
+    return len(row) == width == record.count("\t" + record[0]) + 1 and PATH_TOKENS.isdisjoint(row)
+
+
 def _is_comment(record: str) -> bool:
     """Such a record can be passed over, where its width is wrong, without changing the music."""
     return all(field[0] == "!" for field in record.split("\t"))
@@ -316,7 +326,7 @@ def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
     if not lines[-1]:
         del lines[-1], ends[-1]
     records = lines.copy()
-    for line in _untidy_lines(text):
+    for line in _untidy_lines(text) if lines else ():
         full = lines[line]
         lines[line] = full.rstrip("\t \x1a")
         if "\t" not in full[len(lines[line]) :]:
@@ -330,17 +340,15 @@ def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
 
 
 def _untidy_lines(text: str) -> Iterator[int]:
-    """Those with a stray tab or space, a byte order mark or an end-of-file mark."""
-    text = f"\n{text}\n"
-    searches = [_STRAY_TAB, _STRAY_SPACE]
-    if BYTE_ORDER_MARK in text or "\x1a" in text:
-        searches.append(re.compile(f"[{BYTE_ORDER_MARK}\x1a].*"))
-    line, counted = -1, 0
-    for place in sorted([stray.start() for search in searches for stray in search.finditer(text)]):
-        if further := text.count("\n", counted, place):
-            line += further
-            yield line
-        counted = place
+    """Those that may need tidying: with a mark that editors leave, or white space beside white space."""
+    text = "\n" + text.removesuffix("\n").replace(BYTE_ORDER_MARK, "  ").replace("\x1a", "  ") + "\n"
+    # A byte for each character, so that places in the two agree.
+    spaced = text.encode("latin-1", "replace").translate(_WHITE_AS_SPACE)
+    line, end = -1, 0
+    while (place := spaced.find(b"  ", end)) >= 0:
+        line += text.count("\n", end, place + 1)
+        yield line
+        end = text.find("\n", place + 1)
 
 
 def _why_not_humdrum(start: str) -> str:
