@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from functools import cache
 
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
+_MANY_OBJECTS = 50_000
+
+_uncollected = 0
 
 
 @contextmanager
@@ -20,7 +23,24 @@ def rare_collections() -> Iterator[None]:
         yield
     finally:
         if is_frequent:
+            _put_off_collection()
             gc.set_threshold(*usual)
+
+
+def _put_off_collection() -> None:
+    """What a large job leaves counts as old at once, or the next allocation would set off a search of it."""
+    global _uncollected
+    young = gc.get_count()[0]
+    if young < _MANY_OBJECTS or gc.get_freeze_count():
+        return
+    _uncollected += young
+    if _uncollected < _OBJECTS_BETWEEN_COLLECTIONS:
+        gc.freeze()
+        gc.unfreeze()
+    else:
+        # Freezing restarts the collector's own count, so in a loop of such jobs it would never run.
+        _uncollected = 0
+        gc.collect()
 
 
 @cache
