@@ -1,15 +1,12 @@
 """A piece's chords and cadences: those that are written, else those of a chosen analysis.
 
-NumPy is imported only where a network runs.
+Each analysis is imported only when it is chosen, since start-up is most of a short run.
 """
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from humcad.analysis.cadences import paper as paper_cadences
 from humcad.analysis.cadences.cadences import Cadence, written_cadences
-from humcad.analysis.cadences.renaissance.find import as_cadences, clausulae_of, has_clausulae
-from humcad.analysis.harmony import paper as paper_chords
 from humcad.analysis.harmony.chords import Chord, written_chords
 from humcad.score.score import Score
 from humcad.theory.keys import Key
@@ -24,7 +21,9 @@ CadenceFinder = Callable[[Score, Sequence[Chord]], list[Cadence]]
 def chord_finder(method: str | None = None, model: str | None = None, six_fours: bool = False) -> ChordFinder:
     """The method `paper`, else the network in the file `model`, else the shipped one."""
     if method == "paper":
-        return paper_chords.analyse
+        from humcad.analysis.harmony import paper
+
+        return paper.analyse
     from humcad.analysis.cadences import joint
     from humcad.analysis.harmony import network
 
@@ -40,7 +39,9 @@ def cadence_finder(
 ) -> CadenceFinder:
     """Tonal cadences, chosen likewise. `stored` is the content of `model`, if already read."""
     if method == "paper":
-        return paper_cadences.find_cadences
+        from humcad.analysis.cadences import paper
+
+        return paper.find_cadences
     from humcad.analysis.cadences import learned, network
 
     net = network.MODEL.load(model, stored)
@@ -57,6 +58,8 @@ def cadences_of(score: Score, chords: list[Chord] | None = None) -> list[Cadence
 
     `chords` spares finding those of `chords_of` again.
     """
+    from humcad.analysis.cadences.renaissance.find import as_cadences, clausulae_of, has_clausulae
+
     if has_clausulae(score):
         return as_cadences(score, clausulae_of(score))
     chords = chords_of(score) if chords is None else chords

@@ -13,6 +13,7 @@ import numpy as np
 
 from humcad.models import storage
 from humcad.models.layers import Layers, Shapes
+from humcad.models.shipped import shipped_halves
 from humcad.models.storage import Arrays
 
 METHOD = "fifths-ensemble"
@@ -56,7 +57,7 @@ class NetworkFiles:
 
     @cached_property
     def _shipped(self) -> Ensemble:
-        return self.load(self.shipped_path)
+        return Ensemble(list(map(Layers, split_members(shipped_halves(self.shipped_path, self.shapes)))))
 
     def load(self, path: str | None = None, stored: storage.Stored | None = None) -> Ensemble:
         """The shipped model, or that in a file. `stored` is the content of the file, if already read."""
