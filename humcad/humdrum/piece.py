@@ -271,7 +271,7 @@ class Piece:
     def reference(self, key: str) -> str | None:
         """The first `!!!KEY: value`, undecoded. `OTL` also finds `OTL@@DE` and `OTL1`."""
         prefix = "!!!" + key
-        for comment in self.comments:
+        for comment in self.comments if prefix in "".join(self.comments) else ():
             if comment.startswith(prefix):
                 suffix, colon, value = comment[len(prefix) :].partition(":")
                 if colon and value.strip() and (not suffix or suffix[0] == "@" or suffix.isdigit()):
