@@ -14,11 +14,13 @@ Shapes = dict[str, tuple[int, ...]]
 
 # For each pitch that is read and each that is written, the fifths from the second up to the first.
 INTERVALS = (np.arange(12)[:, None] - np.arange(12)) % 12
+_TURNS = (np.arange(12)[:, None] + np.arange(12)) % 12
 
 
 class Layers:
     def __init__(self, weights: Mapping[str, Tensor]) -> None:
         self.weights = weights
+        self._circulants: dict[str, Tensor] = {}
 
     def linear(self, x: Tensor, name: str) -> Tensor:
         weight = self.weights[name]
@@ -26,9 +28,10 @@ class Layers:
 
     def across_pitches(self, x: Tensor, name: str) -> Tensor:
         """[time, 12, in] to [time, 12, out], with weights that depend only on the interval."""
-        inputs = x.shape[-1]
-        weight = self.weights[name].reshape(12, inputs, -1)[INTERVALS].swapaxes(1, 2).reshape(12 * inputs, -1)
-        return (x.reshape(len(x), -1) @ weight).reshape(len(x), 12, -1)
+        if name not in self._circulants:
+            by_interval = self.weights[name].reshape(12, x.shape[-1], -1)
+            self._circulants[name] = by_interval[INTERVALS].swapaxes(1, 2).reshape(12 * x.shape[-1], -1)
+        return (x.reshape(len(x), -1) @ self._circulants[name]).reshape(len(x), 12, -1)
 
     def across_time(self, x: Tensor, name: str, step: int, grouped: bool = False) -> Tensor:
         """A convolution over each moment and those `step` before and after it, with a bias."""
@@ -47,10 +50,10 @@ class Layers:
         return fresh
 
     def activate(self, fresh: Tensor) -> Tensor:
-        return np.maximum(fresh, 0, out=fresh)
+        return fresh.clip(0, np.inf, out=fresh)  # vectorised, unlike the maximum with a number
 
     def rows(self, x: Tensor, index: Tensor) -> Tensor:
-        return x[index]
+        return x.take(index, 0)
 
     def pool(self, x: Tensor, group: Tensor) -> Tensor:
         """The mean of each group's frames."""
@@ -61,7 +64,9 @@ class Layers:
         else:
             total = x[firsts]
             for place in range(1, sizes.max()):
-                total[sizes > place] += x[firsts[sizes > place] + place]
+                following = x.take(firsts + place, 0, mode="clip")
+                following[sizes <= place] = 0
+                total += following
         return total / sizes.astype(np.float32).reshape(-1, *[1] * (x.ndim - 1))
 
     def block(self, x: Tensor, name: str, step: int, grouped: bool = False) -> Tensor:
@@ -74,9 +79,9 @@ class Layers:
 
 def turn(x: Tensor, tonic: Tensor, net: Layers | None = None) -> Tensor:
     """[time, 12, n] with each moment's pitches counted from its tonic."""
-    index = ((np.arange(len(x)) * 12)[:, None] + (tonic[:, None] + np.arange(12)) % 12).ravel()
+    index = ((np.arange(len(x)) * 12)[:, None] + _TURNS.take(tonic, 0, mode="wrap")).ravel()
     flat = x.reshape(-1, x.shape[-1])
-    return (net.rows(flat, index) if net else flat[index]).reshape(x.shape)
+    return (net.rows(flat, index) if net else flat.take(index, 0)).reshape(x.shape)
 
 
 def block_shapes(name: str, width: int, narrow: int = 0) -> Shapes:
@@ -89,6 +94,6 @@ def block_shapes(name: str, width: int, narrow: int = 0) -> Shapes:
 def softmax(logits: Tensor) -> Tensor:
     odds = logits - logits.max(-1, keepdims=True)
     # Far below this, the exponential would be a denormal number, which is slow.
-    np.exp(np.maximum(odds, -40, out=odds), out=odds)
+    np.exp(odds.clip(-40, 0, out=odds), out=odds)
     odds /= odds.sum(-1, keepdims=True)
     return odds

@@ -32,7 +32,8 @@ FEATURES, FIRST_FEATURES = 370, 277
 
 def describe(frames: Frames, chords: Sequence[Chord], sections: Sequence[int]) -> Array:
     """[frame, FEATURES]. `sections` are the ticks of repeat signs and double bars."""
-    return np.column_stack(list(named_features(frames, chords, sections).values())).astype(np.float32)
+    columns = named_features(frames, chords, sections).values()
+    return np.concatenate([each.reshape(len(each), -1) for each in columns], axis=1, dtype=np.float32)
 
 
 def named_features(frames: Frames, chords: Sequence[Chord], sections: Sequence[int]) -> dict[str, Array]:

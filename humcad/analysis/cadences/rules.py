@@ -5,11 +5,13 @@ cadence never contradicts its `**harm`.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from humcad.analysis.harmony.chords import Chord
 from humcad.theory.cadences import possible_types
 from humcad.theory.chords import DOMINANT
 from humcad.theory.keys import Key
+from humcad.theory.numerals import Numeral
 
 _MOST_CHORDS_BACK = 6
 
@@ -30,12 +32,17 @@ def types_at(chords: Sequence[Chord], final: int, root_on_top: bool) -> list[str
     before = chords[start]
     if before is last or not before.numeral or not last.numeral:
         return []
-    first = before.numeral._replace(root=before.numeral.root + before.key.tonic - last.key.tonic)
-    if before.numeral.root == DOMINANT:
-        first = first._replace(target=before.key)  # a dominant stays one, though the key changes
     # After `V Ib I` the root position comes too late for a perfect cadence.
     direct = not any(chord.numeral and chord.numeral.inversion for chord in chords[start + 1 : final])
-    return possible_types(first, last.numeral, root_on_top and direct)
+    return list(_types(before.key, before.numeral, last.key, last.numeral, root_on_top and direct))
+
+
+@lru_cache(maxsize=4096)
+def _types(key: Key, before: Numeral, last_key: Key, last: Numeral, root_on_top: bool) -> list[str]:
+    first = before._replace(root=before.root + key.tonic - last_key.tonic)
+    if before.root == DOMINANT:
+        first = first._replace(target=key)  # a dominant stays one, though the key changes
+    return possible_types(first, last, root_on_top)
 
 
 def own_key(kind: str, before: Chord, last: Chord) -> Key:

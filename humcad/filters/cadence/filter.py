@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from humcad.filters.base import Filter
@@ -75,6 +76,12 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
         from humcad.filters.cadence.renaissance import RenaissanceCadenceFilter
 
         return self._sharing_notices(RenaissanceCadenceFilter(self.options, self.model))
+
+    def prepare(self) -> None:
+        """Load what tonal scores need, for a front that would otherwise only wait for its input."""
+        if not (self.style or self.model or self.options.given(*MELODIC)):
+            import_module("humcad.analysis.counterpoint.style")
+            _ = self.harmonic
 
     def _half_of(self, style: str) -> Half:
         return self.harmonic if style == "tonal" else self.renaissance
