@@ -42,6 +42,14 @@ def split_members(weights: Arrays) -> list[Arrays]:
     return [members[number] for number in takewhile(members.__contains__, map(str, count()))]
 
 
+def _prefer_large_pages() -> None:
+    """NumPy asks Linux for them under a large array, and the smaller ones that reuse its room get them too.
+
+    Faulting in small pages for the weights and the layers would cost a short run 10 ms.
+    """
+    np.empty(28 << 20, np.uint8)
+
+
 class NetworkFiles:
     """The model files of one task. The shipped one is `models/TASK.npz`, `beside` a source file.
 
@@ -57,6 +65,7 @@ class NetworkFiles:
 
     @cached_property
     def _shipped(self) -> Ensemble:
+        _prefer_large_pages()
         return Ensemble(list(map(Layers, split_members(shipped_halves(self.shipped_path, self.shapes)))))
 
     def load(self, path: str | None = None, stored: storage.Stored | None = None) -> Ensemble:
