@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex
 
 from humcad.api.keywords import keywords
 from humcad.api.memory import keep
-from humcad.api.reading import Corpus, Errors, PieceText, PythonReader, Readable
+from humcad.api.reading import Corpus, Errors, PieceText, PythonReader, Readable, declared_as_utf8
 from humcad.api.records import LazyRecords, Record, records
 from humcad.api.writing import FORMATS, SourceFiles, compressed, save, suffix_to_write
 from humcad.filters.allocation import rare_collections
@@ -148,7 +148,7 @@ class Pieces(Corpus):
         from humcad.formats.musicxml.onto import encoding_of
 
         content = self._exported(options)
-        return content.decode(encoding_of(content))
+        return declared_as_utf8(content.decode(encoding_of(content)))
 
     def to_music21(self) -> Any:
         """A music21 Score with the analyses as `fromkern` writes them; for several pieces, an Opus."""

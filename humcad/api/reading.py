@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -108,9 +109,9 @@ def _sources(source: Readable, files: SourceFiles) -> Iterator[Source | PieceTex
     elif isinstance(source, io.IOBase):
         files.add(getattr(source, "name", None))
         content = source.read()
-        yield content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
+        yield _content(content) if isinstance(content, str) else content
     elif isinstance(source, str) and ("\n" in source or "\r" in source or not source):
-        yield source.encode("utf-8", "surrogateescape")
+        yield _content(source)
     elif isinstance(source, str | os.PathLike):
         for path in map(str, _files(Path(source).expanduser())):
             files.add(path)
@@ -123,6 +124,15 @@ def _sources(source: Readable, files: SourceFiles) -> Iterator[Source | PieceTex
             yield from _sources(each, files)
     else:
         raise TypeError(f"cannot read a {type(source).__name__}; give a path, text or a music21 score")
+
+
+def declared_as_utf8(text: str) -> str:
+    """XML that has been decoded is no longer in the encoding that it declares."""
+    return re.sub(r"""\A(\ufeff?<\?xml[^>]*?encoding\s*=\s*["'])(?!(?i:utf-8))[\w.-]+""", r"\1UTF-8", text)
+
+
+def _content(text: str) -> bytes:
+    return declared_as_utf8(text).encode("utf-8", "surrogateescape")
 
 
 def _files(path: Path) -> list[Path]:

@@ -235,3 +235,12 @@ def test_pieces_can_be_pickled_with_their_records():
     copy = pickle.loads(pickle.dumps(done))
     assert (copy.text, copy.records) == (done.text, done.records)
     assert copy.trigrams().text == done.trigrams().text
+
+
+def test_xml_as_a_string_is_read_whatever_encoding_it_declares(tmp_path):
+    plain = humcad.read(SONG).fromkern()
+    declared = '<?xml version="1.0" encoding="UTF-16"?>' + plain.partition("?>")[2]
+    assert humcad.read(declared).text == humcad.read(plain).text
+    (tmp_path / "song.xml").write_text(declared, "utf-16")
+    marked = humcad.read(tmp_path / "song.xml").cadence().fromkern(onto=tmp_path / "song.xml")
+    assert "utf-8" in marked.partition("?>")[0].lower()
