@@ -53,7 +53,7 @@ def sections(bars: list[Barring], part_order: Sequence[str]) -> Sections:
     once: dict[str, list[str]] = defaultdict(list)
     part = ""
     for number, strain in enumerate(_strains(bars, bool(part_order))):
-        part = (part_order and bars[strain[0]].part) or part
+        part = (bars[strain[0]].part if part_order else "") or part
         name = _letter(number)
         pieces = []
         for passes, run in groupby(strain, key=lambda index: bars[index].passes):

@@ -98,7 +98,7 @@ class ControlReader:
         chord: NotatedChord | None = None
         for voice in own[:4]:
             chord = chord or next((one for one in voice[255::-1] if one.length and one.onset <= time), None)
-        return chord and NoteAnchor(staff, measure, chord, chord.heads)
+        return NoteAnchor(staff, measure, chord, chord.heads) if chord else None
 
     def _on_notes(self, event: Element, measure: int) -> bool:
         tag, first = event.tag, self._anchor(event, measure)

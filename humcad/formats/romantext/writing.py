@@ -6,8 +6,9 @@ from humcad.analysis.harmony.chords import Chord
 from humcad.formats.romantext.measures import romantext_measures
 from humcad.score.score import Score
 from humcad.score.text import decode
+from humcad.theory.chords import DIMINISHED
 from humcad.theory.keys import Key
-from humcad.theory.numerals import DIMINISHED, ROMAN, Numeral, degree_in_scale
+from humcad.theory.numerals import ROMAN, Numeral, degree_in_scale
 from humcad.theory.pitch import pitch_class_name
 
 _AUGMENTED_SIXTHS = {"Lt": "It6", "Fr": "Fr43", "Gn": "Ger65"}
