@@ -38,14 +38,14 @@ class PrintedFigures(NamedTuple):
 def printed_chords(score: Score) -> list[PrintedChord]:
     return [
         PrintedChord(tick, part, symbol)
-        for tick, part, text in _tokens(score, "mxhm")
+        for tick, part, text in _symbols(score)
         if (symbol := split_symbol(text)) or text == NO_CHORD.token
     ]
 
 
 def other_chord_words(score: Score) -> Iterator[PrintedLabel]:
     """A token that is no symbol is printed as it stands."""
-    for tick, part, text in _tokens(score, "mxhm"):
+    for tick, part, text in _symbols(score):
         if not split_symbol(text) and text != NO_CHORD.token:
             yield PrintedLabel(tick, part, "words", text)
 
@@ -60,6 +60,13 @@ def printed_figures(score: Score) -> list[PrintedFigures]:
 def _figure(text: str) -> Figure:
     match = _FIGURE.fullmatch("" if "x" in text else re.sub(r"[^-#n+/\\|_\d]", "", text))
     return Figure(*match.groups()) if match else Figure("", text, "", "")
+
+
+def _symbols(score: Score) -> Iterator[tuple[int, int, str]]:
+    """Chords that are named at one time share a token."""
+    for tick, part, token in _tokens(score, "mxhm"):
+        for text in re.split(r" (?=[A-G][#-]* )", token):
+            yield tick, part, text
 
 
 def _tokens(score: Score, spine: str) -> Iterator[tuple[int, int, str]]:
