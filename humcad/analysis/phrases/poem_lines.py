@@ -5,7 +5,9 @@ model's odds, by its capitals, and so that each line tends to be as long as one 
 """
 
 from collections.abc import Sequence
+from functools import cache, partial
 from math import inf, log
+from operator import itemgetter
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.sung_text import Stanza, read_stanzas
@@ -41,6 +43,9 @@ _SUREST = 6.0
 _SHORTEST, _LONGEST = 6, 11
 _BEAM = 12
 _MOST_WORDS = 30  # in a line
+
+# To a place between words: by the last two lengths, the total and the state that it came from.
+_Ways = dict[tuple[int, int], tuple[float, int, tuple[int, int]]]
 
 
 class Poem(NamedTuple):
@@ -115,17 +120,26 @@ def _syllables_before(words: Stanza) -> list[int]:
 
 def _last_words(merits: list[float], counts: list[int], weights: LineWeights) -> list[int]:
     """The best division, by a beam search whose state is where the last two lines began."""
-    # For each place between words: by the last two lengths, the total and the state that it came from.
-    beams: list[dict[tuple[int, int], tuple[float, int, tuple[int, int]]]] = [{(0, 0): (0.0, 0, (0, 0))}]
+    length_merit = cache(partial(_length_merit, weights=weights))
+    beams: list[_Ways] = [{(0, 0): (0.0, 0, (0, 0))}]
     latest = 0
     for stop, merit in enumerate(merits, 1):
-        ways: dict[tuple[int, int], tuple[float, int, tuple[int, int]]] = {}
-        for start in range(min(max(stop - _MOST_WORDS, 0), latest), stop) if merit > -inf else ():
+        ways: _Ways = {}
+        floor = -inf  # what a way needs to enter the beam
+        starts = range(min(max(stop - _MOST_WORDS, 0), latest), stop) if merit > -inf else range(0)
+        for start in reversed(starts):
             length = counts[stop] - counts[start]
-            for before, (total, _, _) in beams[start].items():
-                way = total + merit + _length_merit(length, before, weights), start, before
-                ways[before[1], length] = max(way, ways.get((before[1], length), way))
-        beams.append(dict(sorted(ways.items(), key=lambda entry: entry[1])[-_BEAM:]))
+            most = length_merit(length, (length, length))
+            for before, (total, _, _) in reversed(beams[start].items()):
+                if total + merit + most < floor:
+                    break
+                way = total + merit + length_merit(length, before), start, before
+                if way[0] >= floor:
+                    ways[before[1], length] = max(way, ways.get((before[1], length), way))
+            if len(ways) > _BEAM:
+                ways = _best(ways)
+                floor = next(iter(ways.values()))[0]
+        beams.append(_best(ways))
         latest = stop if ways else latest
     lasts = []
     stop, state = len(merits), max(beams[-1], key=beams[-1].__getitem__)
@@ -135,7 +149,13 @@ def _last_words(merits: list[float], counts: list[int], weights: LineWeights) ->
     return lasts[::-1]
 
 
+def _best(ways: _Ways) -> _Ways:
+    """As many as the beam holds, the very best last."""
+    return dict(sorted(ways.items(), key=itemgetter(1))[-_BEAM:])
+
+
 def _length_merit(length: int, before: tuple[int, int], weights: LineWeights) -> float:
+    """Highest after lines of the same length."""
     away = min(abs(length - before[0]), abs(length - before[1]))
     likeness = weights.same if away == 0 else weights.near if away == 1 or not before[1] else 0.0
     return (
