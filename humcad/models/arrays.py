@@ -15,9 +15,10 @@ def changes(values: Array) -> NDArray[np.bool_]:
 
 def window_sums(values: Array, reach: int) -> Array:
     """Sums over `reach` entries to either side."""
-    sums = np.concatenate((np.zeros_like(values[:1]), np.cumsum(values, axis=0)))
-    index = np.arange(len(values))
-    total: Array = sums[np.minimum(index + reach + 1, len(values))] - sums[np.maximum(index - reach, 0)]
+    count = len(values)
+    sums = values.cumsum(axis=0)
+    total: Array = sums.take(np.arange(reach, count + reach), 0, mode="clip")
+    total[reach + 1 :] -= sums[: max(count - reach - 1, 0)]
     return total
 
 

@@ -61,7 +61,7 @@ def named_features(frames: Frames, chords: Sequence[Chord], sections: Sequence[i
 def _arrival_features(frames: Frames, chords: Sequence[Chord], index: Array, root: Array) -> dict[str, Array]:
     """How the root was reached, and how near like arrivals are: a codetta repeats its cadence."""
     possible = [types_at(chords, final, True) for final in range(len(chords))]
-    fits = np.array([[kind in types for kind in TYPES] for types in possible])[index]
+    fits = np.array([[kind in types for types in possible] for kind in TYPES]).T[index]
     opens = changes(root % 12)
     last_frame = np.maximum(np.flatnonzero(opens) - 1, 0)[np.cumsum(opens) - 1]
     features = {"possible types": fits}
@@ -156,7 +156,7 @@ def _voice_features(frames: Frames, name: str, voice: Array) -> dict[str, Array]
         f"{name} steps down": (step < 0) & (step > -3),
         f"{name} steps up": (step > 0) & (step < 3),
         f"{name} leaps an octave": abs(step) == 12,
-        f"{name} leaps a fourth or fifth": np.isin(abs(step), (5, 7)),
+        f"{name} leaps a fourth or fifth": (abs(step) == 5) | (abs(step) == 7),
     }
 
 
@@ -178,10 +178,10 @@ def _earlier_and_later(symbols: Array, length: int) -> tuple[Array, Array, Array
         pattern = pattern * 1_000_003 + padded[place : place + len(symbols)]
     order = np.argsort(pattern, kind="stable")
     new = changes(pattern[order])
-    first, previous, following = np.empty((3, len(symbols)), np.int64)
+    first, (previous, following) = np.empty_like(order), np.tile(np.arange(len(order)), (2, 1))
     first[order] = order[new][np.cumsum(new) - 1]
-    previous[order] = np.where(new, order, np.roll(order, 1))
-    following[order] = np.where(np.roll(new, -1), order, np.roll(order, -1))
+    again = np.flatnonzero(~new)
+    previous[order[again]], following[order[again - 1]] = order[again - 1], order[again]
     return first, previous, following
 
 

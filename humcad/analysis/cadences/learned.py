@@ -61,6 +61,7 @@ class _Arrivals:
         self.score, self.frames, self.chords = score, frames, chords
         self.index = frames.chord_indices(chords)
         self.blocks = block_frames(frames)
+        self._melodies: dict[int, int | None] = {}
         self.earliest, self.latest = (
             np.searchsorted(frames.beats, frames.beats + side * _LEAST_BEATS_APART) for side in (-1, 1)
         )
@@ -105,7 +106,10 @@ class _Arrivals:
                 yield frame, self._cadence(frame, max(types, key=shares.__getitem__), probability)
 
     def _melody(self, frame: int) -> int | None:
-        return closing_pitch(self.score, int(self.frames.tick[frame]), self.chords[self.index[frame]])
+        if frame not in self._melodies:
+            final = self.chords[self.index[frame]]
+            self._melodies[frame] = closing_pitch(self.score, int(self.frames.tick[frame]), final)
+        return self._melodies[frame]
 
     def _types(self, frame: int) -> list[str]:
         final = int(self.index[frame])

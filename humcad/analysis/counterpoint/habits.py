@@ -4,9 +4,10 @@ Each is a share of the notes or of the chords, and none depends on the printed n
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import combinations, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, combinations, pairwise
 from math import sqrt
+from operator import itemgetter
 
 from humcad.analysis.counterpoint.lines import Line, chord_at
 from humcad.score.score import Score
@@ -33,10 +34,24 @@ _MOVES = (
 _MOST_ONSETS = 400
 
 
+_Sounding = list[tuple[Line, int]]
+
+
 def habits_of(score: Score, lines: list[Line], pulse: float) -> dict[str, float]:
-    """The square root of each share, since a rare habit's first cases say the most."""
-    shares = _melodic(score, lines, pulse) | _harmonic(score, lines)
-    return {name: sqrt(share) for name, share in shares.items()}
+    return dict(each_habit(score, lines, pulse))
+
+
+def each_habit(score: Score, lines: list[Line], pulse: float) -> Iterator[tuple[str, float]]:
+    """The square root of each share, since a rare habit's first cases say the most.
+
+    Those that speak for the style come early, so that a caller can stop once they are too weak.
+    """
+    for name, share in _melodic(score, lines, pulse).items():
+        yield name, sqrt(share)
+    onsets = sorted({onset for line in lines for onset in line.onset})[:_MOST_ONSETS]
+    chords = {tick: chord_at(lines, tick) for tick in onsets}
+    for name, cases in chain(_layout(lines, chords), _harmonic(score, chords)):
+        yield name, sqrt(sum(cases) / len(onsets))
 
 
 def _melodic(score: Score, lines: list[Line], pulse: float) -> dict[str, float]:
@@ -78,14 +93,30 @@ def _moves(line: Line, fifths: list[int], pulse: float) -> Iterator[str]:
         before = move
 
 
-def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
-    onsets = sorted({onset for line in lines for onset in line.onset})[:_MOST_ONSETS]
-    parts, fifths = len({line.part for line in lines}), score.note_table.fifths
-    counts: Counter[str] = Counter()
+def _layout(lines: list[Line], chords: dict[int, _Sounding]) -> Iterator[tuple[str, Iterable[bool]]]:
+    """How the voices lie against each other, in time and in height."""
+    parts = len({line.part for line in lines})
+    yield "thin", (1 < len({line.part for line, _ in chord}) < parts for chord in chords.values())
+    yield "staggered", map(_is_staggered, chords, chords.values())
+    yield (
+        "suspensions",
+        (
+            any(_is_suspension(line, place, tick, chord) for line, place in chord)
+            for tick, chord in chords.items()
+        ),
+    )
+    heights = [[line.midi[place] for line, place in chord] for chord in chords.values()]
+    rising = list(map(sorted, heights))
+    yield "gaps", (len(notes) > 2 and notes[1] - notes[0] > _OCTAVE for notes in rising)
+    yield "crossings", (own not in (notes, notes[::-1]) for own, notes in zip(heights, rising, strict=True))
+
+
+def _harmonic(score: Score, chords: dict[int, _Sounding]) -> Iterator[tuple[str, Iterable[bool]]]:
+    fifths = score.note_table.fifths
+    cases = []
     octaves: set[tuple[int, int]] = set()
     root = None
-    for tick in onsets:
-        chord = chord_at(lines, tick)
+    for tick, chord in chords.items():
         pitches = [fifths[line.note[n]] for line, n in chord]
         bass = pitches[min(range(len(chord)), key=lambda voice: chord[voice][0].midi[chord[voice][1]])]
         above = {pitch - bass for pitch in pitches}
@@ -99,35 +130,30 @@ def _harmonic(score: Score, lines: list[Line]) -> dict[str, float]:
             "sixths": bass in struck and above in _FIRST_INVERSIONS,
             "roots by step": is_triad and root is not None and abs(bass - root) in _SECONDS_AND_SEVENTHS,
             "parallels": bool(before & octaves),
-        } | _layout(chord, tick, parts)
-        counts.update({name: int(present) for name, present in habits.items()})
+        }
+        cases.append(habits)
         root = bass if is_triad else root
-    return {name: count / len(onsets) for name, count in counts.items()}
+    for name in cases[0]:
+        yield name, map(itemgetter(name), cases)
 
 
 def _has_interval(pitches: set[int], sizes: tuple[int, ...]) -> bool:
-    return any(abs(a - b) in sizes for a, b in combinations(pitches, 2))
+    return not pitches.isdisjoint([pitch + size for pitch in pitches for size in sizes])
 
 
-def _layout(chord: list[tuple[Line, int]], tick: int, parts: int) -> dict[str, bool]:
-    """How the voices lie against each other, in height and in time."""
-    heights = [line.midi[place] for line, place in chord]
-    rising = sorted(heights)
-    last_end = max(line.end[place] for line, place in chord if line.onset[place] == tick)
-    return {
-        "suspensions": any(_is_suspension(line, place, tick, chord) for line, place in chord),
-        "thin": 1 < len({line.part for line, _ in chord}) < parts,
-        "gaps": len(chord) > 2 and rising[1] - rising[0] > _OCTAVE,
-        "crossings": heights not in (rising, rising[::-1]),
-        "staggered": any(line.onset[place] < tick and line.end[place] < last_end for line, place in chord),
-    }
+def _is_staggered(tick: int, chord: _Sounding) -> bool:
+    """Whether a note that began earlier ends before one that begins here."""
+    held = [line.end[place] for line, place in chord if line.onset[place] < tick]
+    return bool(held) and min(held) < max(
+        line.end[place] for line, place in chord if line.onset[place] == tick
+    )
 
 
 def _moves_at(line: Line, place: int, tick: int) -> bool:
     return line.onset[place] == tick and bool((line.midi[place] - line.midi[place - 1]) % 12)
 
 
-def _is_suspension(line: Line, place: int, tick: int, chord: list[tuple[Line, int]]) -> bool:
+def _is_suspension(line: Line, place: int, tick: int, chord: _Sounding) -> bool:
     """A held note that falls a step while the note that was struck a second below it, or a seventh, lasts."""
     if line.onset[place] == tick or line.precedes_rest(place) or line.step[place + 1] != line.step[place] - 1:
         return False

@@ -6,8 +6,10 @@ little, so without signs of old notation it is read as tonal.
 """
 
 import re
+from collections.abc import Iterable, Iterator
+from math import inf
 
-from humcad.analysis.counterpoint.habits import habits_of
+from humcad.analysis.counterpoint.habits import each_habit
 from humcad.analysis.counterpoint.lines import Line, pulse_of, read_lines
 from humcad.analysis.counterpoint.style_weights import BIAS, WEIGHTS
 from humcad.score.score import Score
@@ -55,12 +57,19 @@ def is_renaissance(score: Score) -> bool:
     if not lines:
         return False
     pulse = pulse_of(score)
-    habits = habits_of(score, lines, pulse)
-    odds = BIAS + sum(WEIGHTS[name] * value for name, value in habits.items())
-    if any(habits[name] > most for name, most in _FOREIGN.items()):
-        odds = min(odds, _WHERE_FOREIGN)
     trust = min(len(score.note_table.midi) / _NOTES_FOR_HABITS, 1)
-    return trust * odds + (1 - trust) * _UNLESS_SHOWN + _by_notation(score, lines, pulse) > 0
+    otherwise = (1 - trust) * _UNLESS_SHOWN + _by_notation(score, lines, pulse)
+    return all(trust * odds + otherwise > 0 for odds in _best_odds(each_habit(score, lines, pulse)))
+
+
+def _best_odds(habits: Iterable[tuple[str, float]]) -> Iterator[float]:
+    """After each habit, the most that the log odds can still come to; in the end, what they are."""
+    odds, ceiling = BIAS + sum(max(weight, 0) for weight in WEIGHTS.values()), inf
+    for name, value in habits:
+        odds += WEIGHTS[name] * value - max(WEIGHTS[name], 0)
+        if value > _FOREIGN.get(name, inf):
+            ceiling = _WHERE_FOREIGN
+        yield min(odds, ceiling)
 
 
 def _by_notation(score: Score, lines: list[Line], pulse: float) -> float:

@@ -188,7 +188,9 @@ def run_on(chords: list[Chord], end: int) -> list[Chord]:
     """Without repetitions, each chord lasting until the next begins, and the last until `end`."""
     chords = [next(run) for _, run in groupby(chords, lambda chord: (chord.key, chord.numeral))]
     ends = [chord.start for chord in chords[1:]] + [end]
-    return [chord._replace(end=end) for chord, end in zip(chords, ends, strict=False)]
+    return [
+        each if each.end == end else each._replace(end=end) for each, end in zip(chords, ends, strict=False)
+    ]
 
 
 def plain_key(key: Key) -> Key:
