@@ -78,6 +78,7 @@ class ClauseReader:
                 subject = chain(items, links, named_last=0 if backwards else -1)
                 items, links, backwards = [without(subject, item, link, word.kind == "after")], [], False
                 continue
+            _check_events([item, *items], word)
             if not links and (earlier := _all_on_one_side(items[0], word, item)):
                 items = [earlier]
                 continue
@@ -157,6 +158,13 @@ class ClauseReader:
             cursor.at += ahead + 1
             order = order or (word.value if word.kind == "above" else 0)
             items.append(self.series())
+            _check_events(items, word)
+            if (
+                order
+                and isinstance(tree.subject(items[-1].pattern), tree.IntervalPattern)
+                and not items[-1].plural
+            ):
+                raise word.error("{} needs a note, a chord or a part after it, and not an interval")
 
     def series(self) -> Description:
         cursor = self.cursor
@@ -171,7 +179,14 @@ class ClauseReader:
             cursor.at += joint
             if not joint and not self._goes_on_with(items[-1], lead):
                 raise self._refusal(lead)
+            comma = cursor.tokens[cursor.at - 1]
             items.append(self.choice())
+            if (
+                comma.kind == "comma"
+                and not cursor.sees("and|comma")
+                and not all(map(_is_list_item, items[-2:]))
+            ):
+                raise comma.error('{} does not say how these belong together; use "and", "or" or "then"')
 
     def _goes_on_with(self, item: Description, lead: Lead) -> bool:
         """Whether what comes next, with no word between, can be the next item of a list."""
@@ -269,6 +284,19 @@ def _nearest(item: Description, word: Token) -> Description | None:
     ranked, wanted = item.pattern, 1 if word.kind == "after" else -1 if word.value == "before" else 0
     is_nearest = isinstance(ranked, tree.Ranked) and ranked[1:] == (wanted, "order", 1)
     return item._replace(pattern=ranked.item) if is_nearest and isinstance(ranked, tree.Ranked) else None
+
+
+def _is_list_item(item: Description) -> bool:
+    """A comma alone lists notes, intervals and chords, or things in the plural."""
+    is_simple = isinstance(tree.subject(item.pattern), (*_LISTABLE, tree.Run)) and not tree.holds(
+        item.pattern, tree.Ranked
+    )
+    return is_simple or item.plural
+
+
+def _check_events(items: list[Description], word: Token) -> None:
+    if any(isinstance(tree.subject(item.pattern), tree.Fact) for item in items):
+        raise word.error("a key, a meter or a range is no event, so {} cannot join it to one")
 
 
 def _can_lead_to(one: Description, other: Description) -> bool:

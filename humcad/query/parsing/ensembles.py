@@ -1,6 +1,7 @@
 """What it means to name several parts: "flute and oboe in octaves", "a rest in both hands"."""
 
 from humcad.query import tree
+from humcad.query.parsing.rules import Mismatch
 from humcad.query.parsing.terms import Where, conditions
 from humcad.query.tree import AnyOf, Between, Conditions, Either, Hand, Part, Pattern, Together, Within
 
@@ -17,7 +18,7 @@ def in_parts(pattern: Pattern, places: list[Where], together: bool) -> tuple[Pat
         return pattern, ()
     if _relates_two_voices(pattern):
         return _between(pattern, places)
-    if len(named) > 1 and sum(isinstance(place, Part) for place in named) > 1:
+    if len(named) > 1 and sum(isinstance(place, Part | Hand) for place in named) > 1:
         return _two_parts(pattern, places)
     parts, joint = _several(places[0], together), places[0].joint
     apart = tuple(Within(pattern, (part,)) for part in parts)
@@ -40,6 +41,8 @@ def _two_parts(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditio
         for each in conditions(places)
         if not (isinstance(each, Part) and each.text.lower() in ("melody", "tune"))
     ]
+    if pattern == tree.AllMusic() and len(kept) < len(places):
+        raise Mismatch(places[0], 'which part has {} cannot be asked; try "the melody passes to ..."')
     return pattern, tuple(kept) or conditions(places[:1])
 
 

@@ -14,6 +14,7 @@ from humcad.query.tree import (
     Dynamic,
     Each,
     Fact,
+    Gap,
     Half,
     Harmony,
     IntervalPattern,
@@ -100,6 +101,15 @@ def _refuse_distance(word: Token) -> None:
     raise word.error("{} cannot measure the time between two things; ask for each, or for imitation")
 
 
+def _if_all_parts(_: Token, __: Token | None, word: Token) -> str | None:
+    """ "The voices" are all of them, but "the voice's" is one."""
+    return "" if word.plural and word.text[-2] not in "'’" else None
+
+
+def _unsupported(*words: Token) -> None:
+    raise words[-1].error("{} is not something that can be searched for here")
+
+
 def _half(number: Token, word: Token) -> Half | None:
     return Half(number.value) if word.text.lower() == "half" else None
 
@@ -173,7 +183,7 @@ IDIOMS = RewritingPass(
     P(
         "filler",
         "<link|pitch|edge|frame article=the number=2? part",
-        lambda _, __, word: "" if word.plural else None,
+        _if_all_parts,
     ),
     P("filler", "<above|compare article degree >pitch", lambda *_: ""),
     P("change", "test=turn >to", first),
@@ -201,7 +211,7 @@ IDIOMS = RewritingPass(
         lambda *tokens: Fact("key signature"),
     ),
     P("pitch", "degree of pitch accidental? quality=major|quality=minor", _degree_of_a_key),
-    P("harmony", "borrowed chord? !numeral|quality", lambda *_: Harmony(special="borrowed")),
+    P("harmony", "borrowed chord? !numeral|quality|article", lambda *_: Harmony(special="borrowed")),
     P(
         "harmony",
         "<article|edge|frame|of|then|to borrowed? quality=major|quality=minor degree"
@@ -209,6 +219,8 @@ IDIOMS = RewritingPass(
         _degree_chord,
     ),
     P("filler", "borrowed >numeral|quality", first),
+    P("filler", "borrowed >article>numeral|quality", first),
+    P("harmony", "borrowed article chord", lambda *_: Harmony(special="borrowed")),
     P(
         "fact",
         "<frame<link<article degree >edge",
@@ -251,6 +263,33 @@ IDIOMS = RewritingPass(
     ),
     P("filler", "aspect >after|then|later|apart", _refuse_distance),
     P("pattern", "device=entry", lambda word: _FIRST_ENTRIES if word.text.lower() == "to enter" else None),
+    P(
+        "filler",
+        "of|in article? all_parts",
+        lambda word, _, whole: "" if word.kind == "of" or "whole" in whole.text else None,
+    ),
+    P("endpoint", "ordinal|last time=time", lambda n, _: -n.value if n.kind == "last" else n.value),
+    P(
+        "span",
+        "<size|ordinal|alone|step|texture|motion article=a bar >edge|in",
+        lambda _, bar: (Gap(1, "bar"), 1, False) if bar.value.startswith("whole") else None,
+    ),
+    P("filler", "immediately >edge", first),
+    P("to", "<not link? direction to", last),
+    P(
+        "filler",
+        "<article=every ordinal >bar|beat|note|section|line",
+        lambda n: _unsupported(n) if n.value > 1 else None,
+    ),
+    P(
+        "filler",
+        "<frame<article instrument=continuo",
+        lambda word: _unsupported(word) if "figured" in word.text else None,
+    ),
+    P("filler", "<article=the inversion_word of >article>chord|harmony|numeral|degree", lambda *_: ""),
+    P("inversion", "inversion_word >of>article>chord|harmony|numeral|degree", lambda _: "some"),
+    P("end", "<at<article opening >edge|of", lambda _: 1),
+    P("repeated", "on number=1 note", lambda *_: "same"),
     P("above", "device=voice_crossing above", last),
     P(
         "edge_of",

@@ -109,6 +109,8 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
         and isinstance(tree.subject(inner.pattern), tree.CadencePattern)
     ):
         return [_heeding(lead, term.Position(tree.Touching(whole(inner), 0)))]
+    if between and not (inner and tree.holds(inner.pattern, tree.Repeat)):
+        return []
     qualifier = inner and _around(whole(inner), lead.preposition or "on" * (not between))
     return [_heeding(lead, qualifier)] if qualifier else []
 

@@ -233,8 +233,8 @@ def ranked(
 
 @MODIFIERS
 def at_an_end(item: Pattern, end: Endpoint) -> Pattern:
-    """As in "what note does it end on" and "where does the second phrase end"."""
-    if isinstance(tree.subject(item), Section):
+    """As in "what note does it end on", "where does phrase 2 end" and "the second time"."""
+    if isinstance(tree.subject(item), Section) and abs(end) == 1:
         return Within(Note(), (tree.Touching(item, end),))
     return Ranked(_notes(item), end)
 

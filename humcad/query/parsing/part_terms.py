@@ -43,6 +43,10 @@ def _both_desks(two: Token, word: Token) -> AnyOf | None:
     )
 
 
+def _outer_two(side: Token, two: Token, noun: Token) -> Part:
+    return Part(_typed(side, two, noun), f"{side.value} two")
+
+
 def _two_of(part: Token, _: Token, number: Token) -> AnyOf | None:
     other = _numbered(part._replace(value=part.value._replace(number=None)), number)
     return AnyOf((part.value, other)) if other and part.value.number else None
@@ -123,7 +127,11 @@ PARTS = (
     ),
     P("player", "player in pitch !quality|mode|length|dotted", _pitched),
     P("player", "position|extreme part|staff|line", _position),
-    P("player", f"<article position >{PHRASE_END}", lambda word: Part(word.text, word.value)),
+    P(
+        "player",
+        f"<article position >{PHRASE_END}",
+        lambda word: None if word.value == "inner" else Part(word.text, word.value),
+    ),
     P("player", "part|staff number|numeral", _numbered),
     P("player", "ordinal part|staff", lambda number, part: _numbered(part, number)),
     P("player", "<article|in part=voice", lambda word: Part(word.text, "voice")),
@@ -152,5 +160,11 @@ PARTS = (
     P("player", "melody=melody|melody=tune >doubling", lambda word: Part(word.text, "top")),
     P("place", "<article=the number=2 instrument", _both_desks),
     P("player", "melody=melody >note", lambda word: Part(word.text, "top")),
+    P("player", "position=top|position=bottom number=2 part|staff", _outer_two),
+    P(
+        "player",
+        "number=2 position=top|position=bottom part|staff",
+        lambda two, side, noun: _outer_two(side, two, noun),
+    ),
     P("player", "any_part", lambda words: Part(words.text, words.value)),
 )

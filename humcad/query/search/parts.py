@@ -139,6 +139,8 @@ def _by_instrument(wanted: str, staves: Sequence[Staff]) -> list[int]:
         "soprano": every[-1:] if anonymous else [],
         "top half": every[len(every) // 2 :],
         "bottom half": every[: (len(every) + 1) // 2],
+        "top two": every[-2:],
+        "bottom two": every[:2],
         "bottom": every[:1],
         "bass": every[:1] if every[1:] else [],
         "inner": every[1:-1],

@@ -39,7 +39,9 @@ def _is_about_the_tune(scope: Scope, item: tree.Pattern, condition: tree.Conditi
 def keeps_to_the_tune(scope: Scope, item: tree.Pattern) -> bool:
     """Within a phrase: the first or last notes are the tune's, and in a solo song all are."""
     is_by_order = isinstance(item, tree.Ranked) and item.by == "order"
-    return is_melodic(item) and (is_by_order or len(scope.sheet.score.sung_parts) == 1)
+    subject = tree.subject(item)
+    is_any_interval = isinstance(subject, tree.IntervalPattern) and subject.melodic is None
+    return (is_melodic(item) or is_any_interval) and (is_by_order or len(scope.sheet.score.sung_parts) == 1)
 
 
 def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) -> Callable[[Passage], bool]:
