@@ -43,6 +43,8 @@ def _two_parts(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditio
     ]
     if pattern == tree.AllMusic() and len(kept) < len(places):
         raise Mismatch(places[0], 'which part has {} cannot be asked; try "the melody passes to ..."')
+    if pattern == tree.AllMusic() and all(isinstance(each, Part) for each in kept):
+        raise Mismatch(places[1], "{} is a second part; say what the two do")
     return pattern, tuple(kept) or conditions(places[:1])
 
 

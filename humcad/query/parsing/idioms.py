@@ -33,7 +33,7 @@ from humcad.query.tree import (
 from humcad.theory.pitch import from_fifths, to_fifths
 
 UNISON = IntervalPattern((1, 1), melodic=False)
-_FIRST_ENTRIES = Each(Ranked(Device("entry")), "part")
+FIRST_ENTRIES = Each(Ranked(Device("entry")), "part")
 _LONG = Beyond(Length(2), 1, True)
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
@@ -262,7 +262,7 @@ IDIOMS = RewritingPass(
         lambda *_: "size",
     ),
     P("filler", "aspect >after|then|later|apart", _refuse_distance),
-    P("pattern", "device=entry", lambda word: _FIRST_ENTRIES if word.text.lower() == "to enter" else None),
+    P("pattern", "device=entry", lambda word: FIRST_ENTRIES if word.text.lower() == "to enter" else None),
     P(
         "filler",
         "of|in article? all_parts",
@@ -289,7 +289,16 @@ IDIOMS = RewritingPass(
     P("filler", "<article=the inversion_word of >article>chord|harmony|numeral|degree", lambda *_: ""),
     P("inversion", "inversion_word >of>article>chord|harmony|numeral|degree", lambda _: "some"),
     P("end", "<at<article opening >edge|of", lambda _: 1),
-    P("repeated", "on number=1 note", lambda *_: "same"),
+    P("repeated", "on number=1 >note", lambda *_: "same"),
+    P("test", "link? link? not link? >belong>pitch", lambda *_: _FOREIGN),
+    P("in", "<test belong", first),
+    P("link", "resolution=1 >direction>to", first),
+    P(
+        "shape",
+        "<direction to >article|pitch|degree",
+        lambda word: "arpeggio" if word.value == "through" else None,
+    ),
+    P("fact", "different note", lambda *_: Fact("pitches")),
     P("above", "device=voice_crossing above", last),
     P(
         "edge_of",

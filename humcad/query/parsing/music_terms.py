@@ -325,7 +325,7 @@ CHORDS = RewritingPass(
     ),
     # The last word of "crotchet quaver rhythm" names the whole list.
     P("link", "<length|rest<length|rest melody", first),
-    P("link", "<length|rest<comma<length|rest melody", first),
+    P("link", "<length|rest<comma|and<length|rest melody", first),
     P("test", "compare article? length", lambda side, _, length: Beyond(length.value, side.value)),
     P("test", "bound article? length", lambda side, _, length: Beyond(length.value, side.value, True)),
     P("test", "length or_more", lambda length, side: Beyond(length.value, side.value, True)),

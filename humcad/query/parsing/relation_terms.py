@@ -1,6 +1,6 @@
 """Productions for sections, ranks and relations: "phrase 2", "in thirds", "at the fifth"."""
 
-from humcad.query.parsing.idioms import PHRASE, UNISON, chord_member
+from humcad.query.parsing.idioms import FIRST_ENTRIES, PHRASE, UNISON, chord_member
 from humcad.query.parsing.music_terms import beyond, first
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
@@ -110,6 +110,7 @@ RELATIONS = RewritingPass(
         for before in ("<and", "<and<article")
         for kind, action in (("doubling", _if_plural), ("short_interval", lambda *_: UNISON))
     ),
+    P("pattern", "<frame=what<link device=entry >edge", lambda _: FIRST_ENTRIES),
     P("section", "line", lambda _: PHRASE),
     P("section", "bar", lambda _: Section("bar")),
     P("pattern", "section=phrase count", _numbered),

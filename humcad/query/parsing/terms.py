@@ -337,7 +337,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("direction", "- of", Heading),
     ("octaves", "- of above lasting", Octaves),
     ("rank", "- on", Rank),
-    ("endpoint", "-", Endpoint),
+    ("endpoint", "- on", Endpoint),
     ("many", "-", Many),
     ("lacking", "- with", Lacking),
     ("resolution", "-", lambda value: Resolves(int(value))),

@@ -70,6 +70,13 @@ def _parts(scope: Scope) -> list[Passage]:
     return [each._replace(name=str(len(scope.sheet.parts_of(events_of([each]))))) for each in found]
 
 
+def _pitches(scope: Scope) -> list[Passage]:
+    """How many different ones there are, and which."""
+    sheet, notes = scope.sheet, scope.timed.notes
+    names = dict.fromkeys(note_name(sheet, n) for n in sorted(notes, key=sheet.events.midi.__getitem__))
+    return [scope.melody(notes)._replace(name=f"{len(names)}: {' '.join(names)}")] if notes else []
+
+
 def _clef(scope: Scope) -> list[Passage]:
     parts = sorted(scope.sheet.parts_of(scope.pool), reverse=True)
     return [each for part in parts for each in _stretches(scope.of_part(part), _clefs(scope, part))]
@@ -149,6 +156,7 @@ _FACTS: dict[str, Callable[[Scope], list[Passage]]] = {
     "key": _key,
     "mode": _mode,
     "parts": _parts,
+    "pitches": _pitches,
     "range": _range,
     "clef": _clef,
     "dynamic": _dynamics,
