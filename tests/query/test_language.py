@@ -240,7 +240,7 @@ def test_wordings_have_one_reading(expected, wordings):
         ("5000 quavers", "5000", None),
         ("C $ D", "$", None),
         ("throbbing quavers", "throbbing", None),
-        ("a trill, the cadence", ",", None),
+        ("a scale, the cadence", ",", None),
         ("the key after the cadence", "after", None),
         ("the melody above the octave", "above", None),
         ("a bagpipe", "bagpipe", None),

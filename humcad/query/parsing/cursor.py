@@ -49,6 +49,8 @@ class Cursor:
         """The prepositions, articles and light verbs from a place on, with any of the kinds in `also`."""
         stop = ahead
         while self.sees(f"{GLUE}|{also}", stop):
+            if self.sees("not", stop) and any(self.sees("not", each) for each in range(ahead, stop)):
+                raise self.tokens[self.at + stop].error("{} is a second negation; say it with one or none")
             stop += 1
         return Lead(tuple(self.tokens[self.at + ahead : self.at + stop]), self.peek(stop), self.at + stop + 1)
 
