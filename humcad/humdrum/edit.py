@@ -17,7 +17,7 @@ class Spine(NamedTuple):
     name      its exclusive interpretation, without the `**`
     tokens    its non-null data tokens, by line
     after     the track on whose right it goes; None, or a place that spine paths close, puts it last
-    records   interpretations, such as a key, each put on a new line before the data line given
+    records   interpretations, such as a key, each put on a new line before the line given
     replaces  a track to overwrite, instead of adding a column
     """
 
@@ -159,12 +159,12 @@ def _overwrite(
         columns = [n for n, strand in enumerate(layout) if strand.track == spine.replaces]
         for line in range(start, stop) if columns else ():
             row, kind = piece.row(line), piece.kinds[line]
+            if line in spine.records:
+                new_rows[line][columns[0]] = spine.records[line]
             if kind == DATA:
                 for column in columns:
                     token = tokens[line] if column == columns[0] else "."
                     lines[line] = _replace_field(lines[line], column, token)
-                if line in spine.records:
-                    new_rows[line][columns[0]] = spine.records[line]
             elif kind == "*" and PATH_TOKENS.isdisjoint(row):
                 if row[columns[0]].startswith("**"):
                     lines[line] = _replace_field(lines[line], columns[0], "**" + spine.name)
