@@ -26,17 +26,11 @@ class Matches(NamedTuple):
 
 
 def spine_records(score: Score, query: str, parts: Sequence[Collection[int]]) -> dict[int, str]:
-    """The query before the first data record, and the parts of every match before the spine ends."""
-    piece = score.piece
-    if DATA not in piece.kinds:
-        return {}
-    records = {piece.kinds.index(DATA): _QUERY + " ".join(query.split())}
-    last = piece.blocks[-1].stop - 1
-    if parts and set(piece.rows[last]) == {"*-"}:
-        records[last] = _PARTS + " ".join(
-            ",".join(str(part + 1) for part in sorted(own)) or "." for own in parts
-        )
-    return records
+    """The query before the first data record, and the parts of every match before the last."""
+    lines = score.piece.lines_of(DATA)
+    listed = " ".join(",".join(str(part + 1) for part in sorted(own)) or "." for own in parts)
+    records = {lines[-1]: _PARTS + listed} if parts and lines else {}
+    return records | {line: _QUERY + " ".join(query.split()) for line in lines[:1]}
 
 
 def read_matches(score: Score, track: int) -> Matches:
