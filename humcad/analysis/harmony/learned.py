@@ -42,7 +42,8 @@ def analyse(
     """All in the key `bound` where one is given. `six_fours` is for a model that counts them as V."""
     count = len(frames.tick)
     encoded = [_encode(frames, net, bound) for net in model.members]
-    key_chances, penalties = softmax(_mean([each.keys for each in encoded])), _key_penalties(encoded[0])
+    key_chances = softmax(_mean(list(map(network.key_logits, model.members, encoded))))
+    penalties = _key_penalties(model.members[0], encoded[0])
     checked = model.method != FIRST_METHOD
     gains = (_balanced(key_chances) if checked else key_chances) * frames.worth[:, None] * _home_odds(frames)
     penalties *= _BALANCED_PENALTY if checked else 1
@@ -79,24 +80,26 @@ def _balanced(key_chances: Array) -> Array:
     return odds
 
 
-def _encode(frames: Frames, net: Layers, bound: Key | None) -> network.Encoded:
+def _encode(frames: Frames, net: Layers, bound: Key | None) -> Array:
+    """Only the state is kept: the chord logits are nearly as large, and quickly had from it."""
     context = frames.context
     if bound:
         context = context.copy()
         context[:, :, RECORD_FEATURES] = 0
         context[:, (bound.tonic - frames.origin) % 12, OfContext.MAJOR_RECORD + bound.is_minor] = 1
 
-    def encode(read: slice) -> network.Encoded:
+    def encode(read: slice) -> list[Array]:
         group = frames.group[read]
         around, style = context[group[0] : group[-1] + 1], np.zeros_like(group)
-        return network.encode(net, frames.pitches[read], frames.times[read], group - group[0], around, style)
+        pitches, times = frames.pitches[read], frames.times[read]
+        return [network.encode_state(net, pitches, times, group - group[0], around, style)]
 
-    return network.Encoded(*in_chunks(encode, frames.group))
+    return in_chunks(encode, frames.group)[0]
 
 
-def _classify(frames: Frames, net: Layers, encoded: network.Encoded, key: Array) -> network.Keyed:
+def _classify(frames: Frames, net: Layers, state: Array, key: Array) -> network.Keyed:
     def classify(read: slice) -> network.Keyed:
-        part = network.Encoded(*(array[read] for array in encoded))
+        part = network.with_heads(net, state[read])
         return network.classify_chords(net, part, frames.times[read], key[read], np.zeros_like(key[read]))
 
     return network.Keyed(*in_chunks(classify, frames.group))
@@ -154,9 +157,10 @@ def _home_odds(frames: Frames) -> Array:
     return odds
 
 
-def _key_penalties(encoded: network.Encoded) -> Array:
+def _key_penalties(net: Layers, state: Array) -> Array:
     """A key changes more readily where the root does, and in a short piece."""
-    parts = np.array_split(encoded.chords, len(encoded.chords) // FRAMES_AT_ONCE + 1)
+    states = np.array_split(state, len(state) // FRAMES_AT_ONCE + 1)
+    parts = (network.with_heads(net, part).chords for part in states)
     roots = np.concatenate(
         [softmax(part.reshape(len(part), -1)).reshape(part.shape).sum(2) for part in parts]
     )

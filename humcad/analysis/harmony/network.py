@@ -76,6 +76,20 @@ MODEL = NetworkFiles("harmony", _shapes(), MEMBERS, lambda only: join_members([o
 def encode(
     net: Layers, pitches: Tensor, times: Tensor, group: Tensor, context: Tensor, style: Tensor
 ) -> Encoded:
+    return with_heads(net, encode_state(net, pitches, times, group, context, style))
+
+
+def with_heads(net: Layers, state: Tensor) -> Encoded:
+    return Encoded(key_logits(net, state), net.linear(state, "forms.head"), state)
+
+
+def key_logits(net: Layers, state: Tensor) -> Tensor:
+    return net.linear(state, "keys.head").reshape(len(state), -1)
+
+
+def encode_state(
+    net: Layers, pitches: Tensor, times: Tensor, group: Tensor, context: Tensor, style: Tensor
+) -> Tensor:
     when = net.add(net.linear(times, "times"), net.rows(net.weights["style.table"], style))
     x = net.add(net.linear(pitches, "notes"), net.across_pitches(pitches[:, :, :SHAPE_FEATURES], "shape"))
     x = net.add(x, when[:, None])
@@ -87,7 +101,7 @@ def encode(
     x = net.add(net.rows(net.linear(wide, "down"), group), x)
     for number, step in enumerate(LATE_STEPS):
         x = net.block(x, f"late{number}", step)
-    return Encoded(net.linear(x, "keys.head").reshape(len(x), -1), net.linear(x, "forms.head"), x)
+    return x
 
 
 def classify_chords(net: Layers, encoded: Encoded, times: Tensor, key: Tensor, style: Tensor) -> Keyed:
