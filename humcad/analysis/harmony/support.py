@@ -46,7 +46,7 @@ def _tones() -> _Tones:
         outside[[tone % 12 for tone in (*form.tones, SUBDOMINANT)]] = 0
     root, form_of = np.divmod(np.arange(CHORDS), len(FORMS))
     columns = (np.array(rows)[form_of].T + root) % 12
-    return _Tones(*columns, turn(foreign[form_of, :, None], -root)[:, :, 0])
+    return _Tones._make((*columns, turn(foreign[form_of, :, None], -root)[:, :, 0]))
 
 
 def _is_supported(sounding: Array, recent: Array, span: Array, chord: Array) -> Array:
@@ -65,7 +65,7 @@ def _is_supported(sounding: Array, recent: Array, span: Array, chord: Array) -> 
 def keep_to_the_notes(frames: Frames, key: Array, chord: Array, chances: Array) -> Array:
     """A chord that the notes do not bear out gives way to the likeliest that they do, or to a neighbour."""
     timed = frames.pitches[:, :, OfPitch.SOUNDING] * np.clip(frames.length, NEAR, 1)[:, None]
-    so_far = np.cumsum(np.vstack((np.zeros(12), timed > 0)), axis=0)
+    so_far: Array = np.cumsum(np.vstack((np.zeros(12), timed > 0)), axis=0)
     worth = frames.worth
     for remaining in reversed(range(_ROUNDS)):
         firsts = np.flatnonzero(changes(key) | changes(chord))
