@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser
 
 Arguments = TypeVar("Arguments", bound=Options)
+_SCREEN_LINES = 24
 
 
 class Command(NamedTuple):
@@ -32,13 +33,18 @@ class Command(NamedTuple):
             return kind(*argv[:operands]), list(argv[operands:])
         import argparse
 
+        class Formatter(argparse.RawDescriptionHelpFormatter):
+            def format_help(self) -> str:
+                text = super().format_help()
+                return text.replace("\n\n", "\n") if text.count("\n") > _SCREEN_LINES else text
+
         parser = argparse.ArgumentParser(
             prog=self.name,
             usage=f"{self.name} [OPTION...] {self.operands} | -h | --version",
             description=self.purpose,
             epilog="example:\n  " + self.example,
             # A fixed width spares the import of shutil.
-            formatter_class=partial(argparse.RawDescriptionHelpFormatter, max_help_position=22, width=80),
+            formatter_class=partial(Formatter, max_help_position=22, width=80),
             allow_abbrev=False,
             add_help=False,
         )

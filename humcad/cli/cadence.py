@@ -1,6 +1,8 @@
 """The command `cadence`."""
 
+import select
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from humcad.cli.arguments import Command
@@ -23,4 +25,14 @@ def run(argv: Sequence[str]) -> int:
     arguments, files = COMMAND.parse(CadenceArguments, argv)
     # Both halves need it, and in a pipe this is time that would be spent waiting for input.
     import_module("numpy")
-    return run_filter(CadenceFilter(arguments), arguments, files)
+    tool = CadenceFilter(arguments)
+    if not files and _input_is_late():
+        tool.prepare()
+    return run_filter(tool, arguments, files)
+
+
+def _input_is_late() -> bool:
+    """As it is behind `harman`, but not behind `rhyme` on one song."""
+    with suppress(OSError):
+        return not select.select([0], [], [], 0)[0]
+    return False

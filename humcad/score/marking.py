@@ -1,10 +1,11 @@
 """Signs written into `**kern` tokens, for the options that say so."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import gcd
 
 from humcad.humdrum.errors import InputError
+from humcad.score.melody import Melody, parts_of
 from humcad.score.score import Score
 from humcad.score.tokens import PHRASE_END, PHRASE_START
 from humcad.theory.pitch import kern_pitch
@@ -68,6 +69,15 @@ def remove_phrase_marks(score: Score, part: int, tokens: Tokens) -> None:
     for line, column, own, flags in zip(events.line, events.column, events.part, events.flags, strict=True):
         if own == part and flags & (PHRASE_START | PHRASE_END):
             tokens[line, column] = re.sub(r"&*[{}]", "", score.piece.rows[line][column])
+
+
+def mark_phrases(melody: Melody, ends: Sequence[int], tokens: Tokens) -> None:
+    """Write `{ }` for the phrases that end on these notes, in place of those that the melody has."""
+    for part in parts_of(melody):
+        remove_phrase_marks(melody.score, part, tokens)
+    for before, end in zip([-1, *ends], ends, strict=False):
+        add_sign(melody.score, melody.event[before + 1], tokens, before="{")
+        add_sign(melody.score, melody.last_event[end], tokens, after="}")
 
 
 def add_sign(score: Score, event: int, tokens: Tokens, before: str = "", after: str = "") -> None:

@@ -13,7 +13,16 @@ QUALITIES = {
 # In fifths. The fourth is here too: it is dissonant only above the bass.
 CONSONANCES = frozenset((0, 1, -1, 3, -3, 4, -4))
 PERFECT_CONSONANCES = frozenset((0, 1))
-_NUMBER_NAMES: tuple[str, ...] = ("unison", "second", "third", "fourth", "fifth", "sixth", "seventh", "octave")
+_NUMBER_NAMES: tuple[str, ...] = (
+    "unison",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "octave",
+)
 _NUMBER_NAMES += ("ninth", "tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth")
 
 

@@ -130,9 +130,7 @@ def cores(title, files, scratch):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument(
-        "tables", nargs="*", help="as man/speed.md names them"
-    )
+    parser.add_argument("tables", nargs="*", help="as man/speed.md names them")
     parser.add_argument("--songs", type=int, default=1500)
     parser.add_argument("--scores", type=int, default=20)
     parser.add_argument("--only", default="", help="time only the commands that match this pattern")

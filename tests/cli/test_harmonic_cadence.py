@@ -95,3 +95,11 @@ def test_a_parts_own_phrases_stay_unless_replaced():
 def test_edge_pieces():
     pieces = humdrum("**kern 1r"), humdrum("**kern 1c+1e"), humdrum("**kern 2c+2e 2d+2f", "**harm ? r")
     assert table(pipe("".join(pieces), "cadence --harmonic --table")) == []
+
+
+def test_phrase_marks_leave_a_sung_tune_its_verse_lines():
+    lied = (EXAMPLES / "lied.krn").read_text()
+    alone, marked = (
+        table(pipe(lied, *before, "cadindex"))[0] for before in ([], ["cadence --harmonic --phrases"])
+    )
+    assert (marked["source"], marked["syllables"]) == ("marks", alone["syllables"])

@@ -8,7 +8,7 @@ def test_standard_input_gives_one_piece_without_a_segment_line():
 
 
 def test_a_bad_tune_or_file_does_not_stop_the_others(tmp_path):
-    (tmp_path / "my tunes.abc").write_text('X:1\nK:C\n!snap!C\n\nX:2\nK:?\nD\n\nX:3\nK:C\nE\n')
+    (tmp_path / "my tunes.abc").write_text("X:1\nK:C\n!snap!C\n\nX:2\nK:?\nD\n\nX:3\nK:C\nE\n")
     out, err, status = run("tokern", "absent.mid", "my tunes.abc", cwd=tmp_path)
     assert [line for line in out.splitlines() if line.startswith(("!!!!", "8"))] == [
         "!!!!SEGMENT: my tunes.abc",
@@ -25,7 +25,7 @@ def test_a_bad_tune_or_file_does_not_stop_the_others(tmp_path):
 
 
 def test_quiet():
-    assert run("tokern", "-q", stdin='X:1\nK:C\n!snap!C\n')[1:] == ("", 0)
+    assert run("tokern", "-q", stdin="X:1\nK:C\n!snap!C\n")[1:] == ("", 0)
 
 
 def test_a_filter_converts_a_named_file_itself():

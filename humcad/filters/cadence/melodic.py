@@ -10,7 +10,7 @@ from humcad.filters.base import Filter, Notation, chosen_melody
 from humcad.filters.cadence.options import CadenceOptions
 from humcad.humdrum.edit import Edit
 from humcad.models.storage import Stored
-from humcad.score.marking import Tokens, add_sign, colour, colour_again, remove_phrase_marks
+from humcad.score.marking import Tokens, colour, colour_again, mark_phrases
 from humcad.score.melody import Melody, has_phrase_marks, note_at, parts_of
 from humcad.score.score import Score
 from humcad.theory.pitch import pitch_class_name
@@ -44,11 +44,7 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
         tokens: Tokens = {}
         references = []
         if self.options.phrases and (self.options.replace or not has_phrase_marks(melody)):
-            for part in parts_of(melody):
-                remove_phrase_marks(score, part, tokens)
-            for before, end in zip([-1, *ends], ends, strict=False):
-                add_sign(score, melody.event[before + 1], tokens, before="{")
-                add_sign(score, melody.last_event[end], tokens, after="}")
+            mark_phrases(melody, ends, tokens)
         if self.options.mark:
             struck = [melody.event[note] for note in ends]
             if self.options.replace:

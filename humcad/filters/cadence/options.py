@@ -25,7 +25,7 @@ class CadenceOptions(SpineOptions):
     style: Literal["tonal", "renaissance"] | None = option(
         one_of("tonal", "renaissance"),
         "NAME",
-        "read several voices as tonal or renaissance (default: by piece)",
+        "tonal or renaissance; by default chosen for each piece",
     )
     threshold: float | None = option(between(0, 1), "P", "keep cadences at least this probable")
     count: int | None = option(positive, "N", "find exactly N phrases in each melody")

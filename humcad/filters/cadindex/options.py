@@ -16,7 +16,7 @@ from humcad.filters.values import (
     positive,
 )
 
-TIGHTNESS = option(between(0, 1), "P", "from 0, for loose families, to 1, for copies only (default 0.5)")
+TIGHTNESS = option(between(0, 1), "P", "0 for loose families, 1 for copies only (default 0.5)")
 TUNE_ONLY = flag("find families without regard to the words")
 
 
@@ -27,7 +27,7 @@ class IndexOptions(CatalogueOptions):
     tightness: float | None = TIGHTNESS
     known: "File | None" = option(input_file, "TABLE", "keep these families, and propose one for other songs")
     tune_only: bool = TUNE_ONLY
-    align: bool = flag("pair the notes of each song with those of the first, or of --like")
+    align: bool = flag("pair each song's notes with the first's, or with --like's")
     others: bool = flag("leave each song out of its own ranking")
     top: int | None = option(positive, "N", "keep the N most alike")
     method: Literal["alignment", "cadences", "ngrams"] = option(

@@ -23,7 +23,7 @@ class LearningOptions(Options):
     task: str = option(
         one_of(*TASKS),
         "TASK",
-        "phrases (default), harmony, cadences, renaissance or families",
+        "phrases, harmony, cadences, renaissance or families",
         default="phrases",
     )
     labels: str | None = option(one_of(*LABELS), "KIND", "phrases by marks ({ }), plines, spine or fermatas")
