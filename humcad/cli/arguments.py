@@ -36,7 +36,8 @@ class Command(NamedTuple):
         class Formatter(argparse.RawDescriptionHelpFormatter):
             def format_help(self) -> str:
                 text = super().format_help()
-                return text.replace("\n\n", "\n") if text.count("\n") > _SCREEN_LINES else text
+                is_long = text.count("\n") > _SCREEN_LINES
+                return text.replace("\n\n", "\n").replace("\noptions:", "") if is_long else text
 
         parser = argparse.ArgumentParser(
             prog=self.name,

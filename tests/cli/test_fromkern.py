@@ -173,7 +173,8 @@ def test_chord_symbols_and_figures_survive_at_their_times(to):
     text = (
         "**kern\t**fb\t**kern\t**mxhm\n*M3/4\t*\t*M3/4\t*\n=1\t=1\t=1\t=1\n"
         "2.C\t.\t4e\tB- minor-seventh(b9)/D-\n.\t6 4\t2f\t.\n=2\t=2\t=2\t=2\n"
-        "2G\t-7 x #\t4g\tN.C.\n.\t6\\\t4a\tF# major(add9)\n4A\t.\t4b\tD minor G dominant\n==\t==\t==\t==\n*-\t*-\t*-\t*-\n"
+        "2G\t-7 x #\t4g\tN.C.\n.\t6\\\t4a\tF# major(add9)\n4A\t.\t4b\tD minor G dominant\n"
+        "==\t==\t==\t==\n*-\t*-\t*-\t*-\n"
     )
 
     def timed(text, spine):

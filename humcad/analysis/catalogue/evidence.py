@@ -95,7 +95,7 @@ class PairSearch:
         """A row for each pair. First is its score as a share of what the better song scores with itself."""
         sizes = self.songs.sizes
         bounds = np.searchsorted(pairs.first, np.arange(len(sizes) + 1)).tolist()
-        found = [np.zeros((1 + len(_OPENINGS), 0))]
+        found: list[Floats] = [np.zeros((1 + len(_OPENINGS), 0))]
         for song in progress(range(len(sizes)), "song"):
             start, stop = bounds[song : song + 2]
             for first, last in pairwise([*range(start, stop, _ALIGNED_AT_ONCE), stop]):

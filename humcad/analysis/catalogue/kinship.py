@@ -65,7 +65,8 @@ def in_context(evidence: PairEvidence, alone: Floats, count: int) -> Floats:
     rank, listed = ranks(song, odds), np.bincount(song, minlength=count)[song]
 
     def at_rank(wanted: Integers | int) -> Floats:
-        return np.bincount(song, odds * (rank == np.minimum(wanted, listed - 1)), count)[song]
+        sums = np.bincount(song, odds * (rank == np.minimum(wanted, listed - 1)), count)
+        return np.asarray(sums, dtype=float)[song]
 
     links = _matrix(evidence.pairs, expit(alone), count)
     in_common = np.tile(links[first].multiply(links[second]).sum(axis=1), 2)

@@ -168,10 +168,14 @@ class Indexer(Analyser[IndexOptions, IndexedSong]):
 
         if models is None and len(songs) < 2:
             raise InputError("--align needs two songs or more")
-        ranked = [songs[1:]] if models is None else self._ranked(songs, models)
+        ranked = (
+            [songs[1:]]
+            if models is None
+            else ([row[:2] for row in rows] for rows in self._ranked(songs, models))
+        )
         for (like, model), others in zip(songs[:1] if models is None else models, ranked, strict=True):
             assert model.sung
-            yield from alignment_rows(like, model.sung, [(name, s.sung) for name, s, *_ in others if s.sung])
+            yield from alignment_rows(like, model.sung, [(name, s.sung) for name, s in others if s.sung])
 
 
 def _themselves(songs: NamedSongs, models: NamedSongs) -> list[list[int]]:

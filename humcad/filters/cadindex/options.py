@@ -27,7 +27,7 @@ class IndexOptions(CatalogueOptions):
     tightness: float | None = TIGHTNESS
     known: "File | None" = option(input_file, "TABLE", "keep these families, and propose one for other songs")
     tune_only: bool = TUNE_ONLY
-    align: bool = flag("pair each song's notes with the first's, or with --like's")
+    align: bool = flag("pair each song's notes with those of the first")
     others: bool = flag("leave each song out of its own ranking")
     top: int | None = option(positive, "N", "keep the N most alike")
     method: Literal["alignment", "cadences", "ngrams"] = option(

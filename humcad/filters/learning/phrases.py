@@ -117,8 +117,8 @@ def _examples(
     named = [(name, example) for name, examples in corpus.labelled(read, wanted) for example in examples]
     if not options.labels and (others := [name for name, example in named if _spine_differs(example)]):
         corpus.warn(
-            f"in {len(set(others))}, such as {others[0]}, **cadence differs from the marks, which are followed;"
-            " --labels spine follows it"
+            f"in {len(set(others))}, such as {others[0]}, **cadence differs from the marks,"
+            " which are followed; --labels spine follows it"
         )
     return named
 
