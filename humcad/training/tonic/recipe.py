@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy, dropout
 from humcad.models.storage import Arrays, Stored, save
 from humcad.score.score import Score
 from humcad.score.tonic import FROM_EACH_TONIC, MODE_CLASSES, read_tonic_cues, signature_profile
+from humcad.theory.keys import Key, read_key
 from humcad.training.corpora import read_score, recipe_paths
 from humcad.training.groups import GroupTable
 
@@ -33,8 +34,14 @@ def labelled_files(corpora: Path, held_out: bool) -> list[Path]:
     ]
 
 
+def editors_key(score: Score) -> Key:
+    """The first key record of any spine. `home_key` would let the model judge between an analyst's keys."""
+    records = (token for track in score.piece.order for _, token in score.piece.tokens(track, "*"))
+    return next(filter(None, map(read_key, records)))
+
+
 def example(score: Score) -> tuple[object, ...]:
-    key = score.home_key
+    key = editors_key(score)
     mode = key.mode if key.mode in MODE_CLASSES else "minor" if key.is_minor else "major"
     signature = signature_profile(score.first_signature)
     cues = read_tonic_cues(score.note_table, score.bars, score.resolution, score.end)

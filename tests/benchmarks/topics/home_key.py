@@ -8,7 +8,7 @@ from topics.phrases import german_songs
 from humcad.humdrum.stream import cut
 from humcad.score.score import Score
 from humcad.theory.keys import read_key
-from humcad.training.tonic.recipe import labelled_files
+from humcad.training.tonic.recipe import editors_key, labelled_files
 
 PAGE = "accuracy-key.md"
 FOLDERS = {
@@ -31,7 +31,7 @@ def found_keys(texts, hidden):
 
 
 def figures(texts):
-    editors = [Score.from_text(text).home_key for text in texts]
+    editors = [editors_key(Score.from_text(text)) for text in texts]
     signed, unsigned = (found_keys(texts, hidden) for hidden in (KEY_RECORD, f"{KEY_RECORD}|{SIGNATURE}"))
 
     def share(keys, part):
