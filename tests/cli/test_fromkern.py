@@ -194,3 +194,8 @@ def test_an_export_analysed_again_has_each_label_once(to):
     once = humcad.read(EXAMPLES / "chorale.krn").cadence().fromkern(to=to)
     twice = humcad.read(once).cadence().fromkern(to=to)
     assert twice.count(">PAC<") == once.count(">PAC<") > 0
+
+
+def test_an_ending_in_mid_bar_is_reported():
+    text = humdrum("**kern *>[A,A1,A,A2] *>A 4c *>A1 4d =:|! *>A2 4e")
+    assert run("fromkern", stdin=text).err == "fromkern: not written: the order of the sections\n"

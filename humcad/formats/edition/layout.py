@@ -135,7 +135,9 @@ def left_out(score: Score) -> list[str]:
     lost = ["**" + name for name in dict.fromkeys(names) if name not in _WRITTEN_SPINES]
     signs = read_repeat_signs(score.piece, score.events, score.times, score.bars)
     jumps = {passage.end for passage in score.performance[:-1]}.difference(signs.ends)
-    return lost + ["the order of the sections"] * bool(jumps and not (signs.endings or signs.directions))
+    is_unsigned = bool(jumps) and not (signs.endings or signs.directions)
+    has_ending_in_mid_bar = not {tick for tick, _ in signs.endings} <= {*score.bar_starts, score.end}
+    return lost + ["the order of the sections"] * (is_unsigned or has_ending_in_mid_bar)
 
 
 def _mode(key: Key | None, sharps: int) -> str:
