@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from humcad.analysis.confidence import split_confidence
 from humcad.analysis.harmony.chords import written_chords
 from humcad.analysis.phrases.verse_lines import given_lines
 from humcad.analysis.texture.spine import read_textures
+from humcad.formats.edition.labels import cadence_spines
 from humcad.score.melody import main_melody
 from humcad.score.score import Score
 from humcad.score.staves import read_staves
@@ -33,7 +33,9 @@ def note_rows(score: Score) -> Iterator[Sequence[object]]:
     track = score.analysis("texture")
     textures = _in_force([(each.start, each.label) for each in read_textures(score, track)] if track else [])
     lines, matches = _line_numbers(score), _tokens(score, score.analysis("camerata"))
-    cadences = [_cadences(score, part) for part in parts]
+    # A type holds for all the parts, and a scale degree for its own.
+    written = cadence_spines(score) if parts else {}
+    cadences = [written.get(part, {}) | written.get(None, {}) for part in parts]
     syllables, spines = zip(*(_beside(score, part) for part in parts), strict=True) if parts else ((), ())
     for event, _, onset, end, line, part, midi, step, fifths in zip(*notes, strict=True):
         key, chord = keys[part](onset), chords(onset)
@@ -73,17 +75,6 @@ def _line_numbers(score: Score) -> dict[int, int]:
     given = given_lines(melody)
     numbered = reversed(list(enumerate(given.lines, 1))) if given else ()
     return {melody.event[note]: number for number, line in numbered for note in line.notes}
-
-
-def _cadences(score: Score, part: int) -> dict[int, str]:
-    """A type holds for all the parts, and a scale degree for its own."""
-    found = {}
-    for track in score.piece.tracks("cadence", "cdata-cadence"):
-        labels = {line: split_confidence(token)[0] for line, token in _tokens(score, track).items()}
-        is_melodic = all(label[0].isdigit() for label in labels.values())
-        if not is_melodic or score.owners[track] == part:
-            found[is_melodic] = labels
-    return found.get(True, {}) | found.get(False, {})
 
 
 def _beside(score: Score, part: int) -> tuple[dict[int, str], list[dict[int, str]]]:

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
 
-from humcad.score.repeats import read_repeat_signs
 from humcad.score.score import Score
 
 _CLEF = re.compile(r"\*clef([GFCX])([v^]*)([1-5]?)")
@@ -66,7 +65,7 @@ def barline_signs(token: str) -> BarlineSigns:
 
 def ending_passes(score: Score) -> dict[int, tuple[int, ...]]:
     """By the start of each bar under an ending's bracket. One that does not go back has one bar."""
-    signs = read_repeat_signs(score.piece, score.events, score.times, score.bars)
+    signs = score.repeat_signs
     passes: dict[int, tuple[int, ...]] = {}
     for (start, turns), (following, later) in pairwise([*signs.endings, (score.end, [])]):
         edge = min((tick for tick in signs.starts if tick > start), default=score.end)

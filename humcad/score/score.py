@@ -17,6 +17,7 @@ from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
 from humcad.theory.keys import Key, read_key
 
 if TYPE_CHECKING:
+    from humcad.score.repeats import RepeatSigns
     from humcad.score.voices import Voices
 
 # Timpani, bells and mallet instruments are percussion too, but have pitches.
@@ -154,14 +155,19 @@ class Score:
         return [bar.start for bar in self.bars]
 
     @cached_property
+    def repeat_signs(self) -> "RepeatSigns":
+        from humcad.score.repeats import read_repeat_signs
+
+        return read_repeat_signs(self.piece, self.events, self.times, self.bars)
+
+    @cached_property
     def performance(self) -> list[Span]:
         """The written ticks in the order in which they are played: with repeats, endings, D.C. and D.S."""
         if not _may_go_back(self):
             return [Span(0, self.end)]
         from humcad.score.performance import order_of_performance
-        from humcad.score.repeats import read_repeat_signs
 
-        signs = read_repeat_signs(self.piece, self.events, self.times, self.bars)
+        signs = self.repeat_signs
         keys = self.written_keys() if signs.directions else []
         return order_of_performance(signs, self.events, self.bars, keys[0][1].tonic if keys else None)
 

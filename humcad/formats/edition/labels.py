@@ -61,16 +61,22 @@ def _key_name(key: Key) -> str:
     return tonic.lower() if key.is_minor else tonic
 
 
-def _cadences(score: Score) -> Iterator[PrintedLabel]:
-    """The rightmost spine of cadence types, and each part's rightmost of scale degrees."""
-    rightmost: dict[int | None, list[PrintedLabel]] = {}
+def cadence_spines(score: Score) -> dict[int | None, dict[int, str]]:
+    """Labels by line: each part's rightmost spine of degrees, and under None the rightmost of types."""
+    rightmost = {}
     for track in score.piece.tracks("cadence", "cdata-cadence"):
-        tokens = [(line, decode(split_confidence(token)[0])) for line, token in score.piece.tokens(track)]
-        is_melodic = all(text[0].isdigit() for _, text in tokens)
-        part = score.owners[track] if is_melodic else len(score.parts) - 1
-        labels = [PrintedLabel(score.times[line], part, "cadence", text) for line, text in tokens]
-        rightmost[part if is_melodic else None] = labels
-    return (label for labels in rightmost.values() for label in labels)
+        labels = {line: decode(split_confidence(token)[0]) for line, token in score.piece.tokens(track)}
+        is_melodic = all(label[0].isdigit() for label in labels.values())
+        rightmost[score.owners[track] if is_melodic else None] = labels
+    return rightmost
+
+
+def _cadences(score: Score) -> Iterator[PrintedLabel]:
+    for part, labels in cadence_spines(score).items():
+        for line, text in labels.items():
+            yield PrintedLabel(
+                score.times[line], len(score.parts) - 1 if part is None else part, "cadence", text
+            )
 
 
 def _textures(score: Score) -> Iterator[PrintedLabel]:

@@ -13,7 +13,6 @@ from humcad.formats.edition.symbols import other_chord_words, printed_chords, pr
 from humcad.humdrum.errors import InputError
 from humcad.score.dynamics import Marking, read_dynamics, read_words
 from humcad.score.engraving import ClefSign, barline_signs, clef_signs, ending_passes, meter_symbols, tempi
-from humcad.score.repeats import read_repeat_signs
 from humcad.score.score import Score
 from humcad.score.signs import slurs
 from humcad.score.staves import read_staves
@@ -133,7 +132,7 @@ def left_out(score: Score) -> list[str]:
     """The spines that a printed score cannot show, and an order of sections that its signs do not give."""
     names = (name.removeprefix("cdata-") for name in score.piece.names)
     lost = ["**" + name for name in dict.fromkeys(names) if name not in _WRITTEN_SPINES]
-    signs = read_repeat_signs(score.piece, score.events, score.times, score.bars)
+    signs = score.repeat_signs
     jumps = {passage.end for passage in score.performance[:-1]}.difference(signs.ends)
     is_unsigned = bool(jumps) and not (signs.endings or signs.directions)
     has_ending_in_mid_bar = not {tick for tick, _ in signs.endings} <= {*score.bar_starts, score.end}
