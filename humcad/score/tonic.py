@@ -123,15 +123,25 @@ def signature_profile(sharps: int | None) -> Floats:
 
 
 def estimate_home_key(notes: NoteTable, cues: TonicCues, sharps: int | None) -> Key:
-    """The tonic is one of the notes, spelt as most of them are."""
     weights = _shipped()
     profiles = np.concatenate([cues.profiles, signature_profile(sharps)])
     seen = profiles.take(FROM_EACH_TONIC, axis=1).transpose(1, 0, 2).reshape(12, -1)
     hidden = np.maximum(seen @ weights["profiles"] + cues.manner @ weights["manner"] + weights["bias"], 0)
     logits = hidden @ weights["output"]
-    spellings = {fifths * 7 % 12: fifths for fifths, _ in reversed(Counter(notes.fifths).most_common())}
-    tonic = max(spellings, key=logits[:, 0].item)
-    return Key(spellings[tonic], MODE_CLASSES[logits[tonic, 1:].argmax()])
+    tonic = int(logits[:, 0].argmax())
+    return Key(_spelt(tonic, notes.fifths), MODE_CLASSES[logits[tonic, 1:].argmax()])
+
+
+def _spelt(tonic: int, fifths: list[int]) -> int:
+    """As most of the notes spell it. A tune may never sound it, as one on the third to sixth degrees does.
+
+    >>> _spelt(6, [6, 6, -6]), _spelt(6, [10, 7, 9]), _spelt(6, [-2, -5, -3])
+    (6, 6, -6)
+    """
+    counts = Counter(fifths)
+    lowest = counts.most_common(1)[0][0] - 7
+    nearest = (7 * tonic - lowest) % 12 + lowest
+    return max((nearest, nearest - 12, nearest + 12), key=counts.__getitem__)
 
 
 def profile_key(notes: NoteTable) -> Key:

@@ -7,6 +7,7 @@ PLAGAL = "4g =1 4cc 4g 4g 4e =2 4g 4a 2g =3 4g 4a 4b 4dd =4 2.cc"
 ON_THE_THIRD = "4d =1 4g 4g 4b 4g =2 4a 4f# 2d =3 4g 4b 4dd 4cc =4 4b 4a 4g 4f# =5 4g 4dd 4cc 4a =6 2.b"
 DORIAN = "=1 2d 4a 4a =2 4b 4cc 2dd =3 4cc 4b 4a 4g =4 4a 4b 2a =5 4f 4g 4a 4f =6 4e 4c 2d =7 4f 4e 2d"
 MINOR = "4e =1 4a 4b 4cc 4a =2 4b 4g# 2e =3 4f 4e 4dd 4cc =4 4b 4g# 2a"
+WITHOUT_ITS_TONIC = "=1 4dd 4dd 4ee 4ee =2 2dd 2b =3 4dd 4dd 8ee 8ee 4ee =4 2dd 2b =5 4dd 4ee 4dd 4cc =6 1b"
 SHARP_SIDE = "4c# =1 4f# 4a# 4cc# 4a# =2 4b 4g# 2e# =3 4f# 4d# 4c# 4e# =4 2.f#"
 
 
@@ -20,6 +21,7 @@ SHARP_SIDE = "4c# =1 4f# 4a# 4cc# 4a# =2 4b 4g# 2e# =3 4f# 4d# 4c# 4e# =4 2.f#"
         ("*k[]", MINOR, "a:"),
         ("*", SHARP_SIDE, "F#:"),
         ("*k[]", SHARP_SIDE, "F#:"),
+        ("*k[f#]", WITHOUT_ITS_TONIC, "G:"),
         ("*k[b-]", "1r", "F:"),
         ("*", "1e-", "E-:"),
     ],
