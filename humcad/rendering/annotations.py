@@ -13,6 +13,7 @@ from humcad.query.spine import Match, read_matches
 from humcad.rendering.lettering import TextRun, printed_signs
 from humcad.rendering.numerals import key_name, numeral_runs
 from humcad.rendering.phrases import phrase_spans, read_braces
+from humcad.score.cadence_spines import holds_degrees
 from humcad.score.marking import Tokens, remove_phrase_marks
 from humcad.score.melody import Melody, main_melody, note_at, parts_of, read_melody
 from humcad.score.monophony import is_melody
@@ -177,8 +178,7 @@ def _add_cadences(score: Score, chords: list[Chord], found: Annotations) -> None
     typed = []
     for track, tokens in _spines(score, "cadence"):
         part = score.owners[track]
-        degrees = sum(token[0].isdigit() for token in tokens.values())
-        if 2 * degrees > len(tokens) or (tune and not tokens):
+        if holds_degrees(score, track):
             found.melodies[track] = tune if tune and part in parts_of(tune) else read_melody(score, part)
         else:
             typed.append((track, tokens))

@@ -4,7 +4,6 @@ They end where the melody's rightmost `**cadence` says, else at `}` or before `*
 model finds them. Cadence types are not verse lines.
 """
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from humcad.analysis.lyrics.sung_text import Stanza, SungWord, read_stanzas
 from humcad.analysis.phrases.poem import first_statements, is_hymn, repeats_words
+from humcad.score.cadence_spines import cadence_tracks, holds_degrees
 from humcad.score.melody import (
     Melody,
     ends_before_plines,
@@ -156,9 +156,9 @@ def given_lines(melody: Melody) -> VerseLines | None:
 def spine_ends(melody: Melody) -> list[int]:
     """The notes in the melody's rightmost `**cadence`, passing over spines of cadence types."""
     score, parts = melody.score, parts_of(melody)
-    for track in reversed(score.piece.tracks("cadence", "cdata-cadence") if melody.line else []):
+    for track in reversed(cadence_tracks(score) if melody.line else []):
         tokens = score.piece.tokens(track) if score.owners[track] in parts else []
-        if 2 * sum(bool(re.match("[A-Z]{2}", token)) for _, token in tokens) < len(tokens):
+        if tokens and holds_degrees(score, track):
             return sorted({note_at(melody, line) for line, _ in tokens})
     return []
 

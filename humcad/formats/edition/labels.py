@@ -9,6 +9,7 @@ from humcad.analysis.phrases.verse_lines import given_lines
 from humcad.analysis.texture.spine import read_textures
 from humcad.analysis.texture.stretches import UNLABELLED
 from humcad.formats.romantext.writing import romantext_numeral
+from humcad.score.cadence_spines import cadence_tracks, holds_degrees
 from humcad.score.melody import main_melody
 from humcad.score.score import Score
 from humcad.score.text import decode
@@ -64,10 +65,9 @@ def _key_name(key: Key) -> str:
 def cadence_spines(score: Score) -> dict[int | None, dict[int, str]]:
     """Labels by line: each part's rightmost spine of degrees, and under None the rightmost of types."""
     rightmost = {}
-    for track in score.piece.tracks("cadence", "cdata-cadence"):
+    for track in cadence_tracks(score):
         labels = {line: decode(split_confidence(token)[0]) for line, token in score.piece.tokens(track)}
-        is_melodic = all(label[0].isdigit() for label in labels.values())
-        rightmost[score.owners[track] if is_melodic else None] = labels
+        rightmost[score.owners[track] if holds_degrees(score, track) else None] = labels
     return rightmost
 
 
