@@ -31,6 +31,16 @@ def read_passes(text: str) -> tuple[int, ...]:
     return tuple(sorted(turn for turn in turns if 0 < turn <= MOST_PASSES))
 
 
+def read_times(text: str) -> int | None:
+    """How often a strain is played, if the words at its repeat sign say so.
+
+    >>> read_times("3×"), read_times("Play 4 times"), read_times("(x3)"), read_times("3")
+    (3, 4, 3, None)
+    """
+    match = re.fullmatch(r"(?i)\(?(?:play )?(?:([2-9]|1[0-6]) ?(?:[x×]|times)|[x×] ?([2-9]|1[0-6]))\)?", text)
+    return int(match[1] or match[2]) if match else None
+
+
 def barline_token(before: Barring | None, after: Barring | None) -> str:
     right, left = before.right if before else "-", after.left if after else ""
     if ":" in right and ":" in left:

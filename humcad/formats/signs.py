@@ -12,6 +12,7 @@ from humcad.theory.keys import alter_in_signature
 from humcad.theory.pitch import from_fifths, kern_pitch, midi_number
 
 EDITORIAL = "i"
+JOINER = "\N{SOFT HYPHEN}"
 # The side on which an ornament's neighbour lies. The sign is upper case if that is a whole tone away.
 _NEIGHBOURS = {"t": 1, "m": 1, "w": -1}
 _SIGN = re.compile(r"@\d+@|\^\^|.")
@@ -100,9 +101,9 @@ def tremolo(strokes: int, value: int = CROTCHET) -> str:
 
 
 def hyphenated(text: str, continues: bool, goes_on: bool) -> str:
-    """A syllable with a hyphen on each side where its word goes on; empty for no text."""
+    """A syllable with a JOINER on each side where its word goes on; empty for no text."""
     text = " ".join(text.split())
-    return text and "-" * (continues and text[0] != "-") + text + "-" * (goes_on and text[-1] != "-")
+    return text and JOINER * (continues and text[0] != "-") + text + JOINER * (goes_on and text[-1] != "-")
 
 
 def syllable_token(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from humcad.formats import signs
 from humcad.formats.chord_symbols import transposed_symbol
+from humcad.formats.hyphens import mend_hyphens
 from humcad.formats.measures import bar_length, columns
 from humcad.formats.notation import (
     CROTCHET,
@@ -58,13 +59,17 @@ def read_sheet(score: NotatedScore) -> Transcription:
                 index, length, staff.measures[index] if index < len(staff.measures) else Measure()
             )
     staves = [writer.staff for writer in writers]
+    bars = list(map(_barring, by_bar))
+    for written in staves:
+        if written.verses:
+            mend_hyphens(written, bars)
     for part in tops:
         _settle_dynamics([staff for staff in staves if staff.part == part], lengths)
     _name_keys(writers, score.sure_of_key)
     references = [(code, text) for code, value in score.references if (text := signs.plain(value))]
     if any(writer.has_editorial for writer in writers):
         references.append(("RDF**kern", f"{signs.EDITORIAL} = editorial accidental"))
-    return Transcription(references, list(map(_barring, by_bar)), staves, score.part_order)
+    return Transcription(references, bars, staves, score.part_order)
 
 
 def _barring(column: list[Measure]) -> Barring:

@@ -26,6 +26,17 @@ HARD = {
     ),
     "voices": "**kern\n*M2/4\n*^\n4c 4e\t2G\n4d\t.\n*v\t*v\n=2\n2c 4g\n==\n*-\n",
 }
+ORDERS = {
+    "endings in mid-bar": "*>[I,A,A1,A,A2] *>I 4c *>A 4d =2 4e *>A1 4f =3 4g =:|! *>A2 4a =4 2c ==",
+    "a second ending and no first": "2c =2!|: 2d =3 !!ending_2 2e =4:|! 2f ==",
+    "three times": "*>[A,A,A,B] *>A 2c =2:|! *>B 2d ==",
+    "a list without signs": "*>[A,B,B,B] *>A 2c =2 *>B 2d ==",
+    "endings by any name": "*>[A,B,A,C] *>A 2c =2 *>B 2d =3 *>C 2e ==",
+    "a minuet and trio": "*>[A,A,B,B,C,C,A,B] *>A 2c =2:|!|: *>B 2d =3:|!|: *>C 2e ==:|!",
+    "a list with a coda": "*>[I,A,A,B,A,C] *>I 2g =1!|: *>A 2c =2:|! *>B 2d =3|| *>C 2e ==",
+    "a jump in a comment": "4c !!Fine = 4d =2 2e !!D.C._al_Fine ==",
+    "a jump without Fine": "2c =2|| 2e !!D.C. ==",
+}
 
 
 def back(text, to="musicxml"):
@@ -161,7 +172,7 @@ def test_an_analysis_may_number_the_upbeat_and_the_endings_otherwise(tmp_path):
 
 
 def test_what_cannot_be_printed_is_named():
-    text = humdrum("**kern *>[A,B,A] *>A 4c =2 *>B 4d", "**mine * * x =2 * y")
+    text = humdrum("**kern *>[B,A,B,B,A,A,B] *>A 4c =2 *>B 4d", "**mine * * x =2 * y")
     assert run("fromkern", stdin=text).err.splitlines() == [
         "fromkern: not written: **mine",
         "fromkern: not written: the order of the sections",
@@ -196,6 +207,35 @@ def test_an_export_analysed_again_has_each_label_once(to):
     assert twice.count(">PAC<") == once.count(">PAC<") > 0
 
 
-def test_an_ending_in_mid_bar_is_reported():
-    text = humdrum("**kern *>[A,A1,A,A2] *>A 4c *>A1 4d =:|! *>A2 4e")
-    assert run("fromkern", stdin=text).err == "fromkern: not written: the order of the sections\n"
+@pytest.mark.parametrize("to", ["musicxml", "mei"])
+@pytest.mark.parametrize("name", ORDERS)
+def test_the_order_of_performance_survives(name, to):
+    text = humdrum("**kern *M2/4 " + ORDERS[name]).replace("_", " ")
+    assert len(Score.from_text(text).performance) > 1
+    assert run("fromkern", "--to", to, stdin=text).err == ""
+    assert facts(back(text, to)) == facts(back(back(text, to), to)) == facts(text)
+
+
+def test_a_jump_is_printed_once_and_other_programs_can_play_it():
+    text = humdrum("**kern *M2/4 2c !LO:TX:a:t=Fine =2|| 2d !LO:TX:a:t=Da&#32;capo ==")
+    found = [
+        (measure.get("number"), each.findtext(".//words"), each[-1].attrib)
+        for measure in ElementTree.fromstring(pipe(text, "fromkern")).iter("measure")
+        for each in measure.iter("direction")
+    ]
+    assert found == [("1", "Fine", {"fine": "yes"}), ("2", "Da capo", {"dacapo": "yes"})]
+
+
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        ("lan- tern light", "lan/begin tern/end light/single"),
+        ("lan -tern light", "lan/begin tern/end light/single"),
+        ("dis- moi pour- -quoi", "dis-/single moi/single pour/begin quoi/end"),
+        ("half~ ~mast", "half-/single mast/single"),
+    ],
+)
+def test_each_gap_in_a_word_is_marked_on_both_sides(words, printed):
+    text = humdrum("**kern" + " 4c" * len(words.split()), "**text " + words)
+    lyrics = ElementTree.fromstring(pipe(text, "fromkern")).iter("lyric")
+    assert " ".join(f"{one.findtext('text')}/{one.findtext('syllabic')}" for one in lyrics) == printed

@@ -5,7 +5,7 @@ import pytest
 from humlib import humlib
 from invented_musicxml import TIME, backup, direction, lyric, notations, note, part, score
 from plain_musicxml import differences, humlib_agrees
-from support import to_kern
+from support import to_kern, tokens
 
 from humcad.formats import containers
 from humcad.humdrum.errors import InputError
@@ -348,3 +348,30 @@ def test_a_declared_encoding(encoding):
             f"<?xml version='1.0' encoding='{encoding}'?><!DOCTYPE a [<!ENTITY e 'x'>]><a/>".encode(encoding),
             "",
         )
+
+
+@pytest.mark.parametrize(
+    ("marked", "mended"),
+    [
+        ("im/single Haus/end", "im Haus"),
+        ("drin/begin nen/end mit/end", "drin- -nen mit"),
+        ("er/begin fül/begin let/single", "er- -fül- -let"),
+        ("Nacht,/begin die/single", "Nacht, die"),
+        ("trü/single -/single be/single", "trü- -be"),
+        ("Nacht,/single -/single Die/single", "Nacht, - Die"),
+        ("dis-/single moi/single", "dis- moi"),
+    ],
+)
+def test_syllables_join_where_the_page_shows_a_hyphen(marked, mended):
+    notes = (note("C4", extra=lyric(*each.split("/"))) for each in marked.split())
+    assert tokens(to_kern(score(part(*notes)), "a.xml")[0].text, "text") == mended.split()
+
+
+def test_a_word_goes_on_into_a_second_ending():
+    def ending(number, text):
+        start = f"<barline location='left'><ending number='{number}' type='start'/></barline>"
+        return start + note("C4", 24, lyric(text, "end"))
+
+    back = "<barline><repeat direction='backward'/></barline>"
+    measures = note("C4", 24, lyric("Pa", "begin")), ending(1, "ris") + back, ending(2, "ris.")
+    assert tokens(to_kern(score(part(*measures)), "a.xml")[0].text, "text") == ["Pa-", "-ris", "-ris."]

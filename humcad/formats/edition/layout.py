@@ -2,22 +2,25 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from humcad.formats.edition.labels import PrintedLabel, analysis_labels, phrase_brackets
+from humcad.formats.edition.repeats import jump_words, printed_repeats
 from humcad.formats.edition.sounds import print_staves
 from humcad.formats.edition.symbols import other_chord_words, printed_chords, printed_figures
 from humcad.humdrum.errors import InputError
 from humcad.score.dynamics import Marking, read_dynamics, read_words
 from humcad.score.engraving import ClefSign, barline_signs, clef_signs, ending_passes, meter_symbols, tempi
+from humcad.score.repeats import CODA, SEGNO, direction_kind
 from humcad.score.score import Score
 from humcad.score.signs import slurs
 from humcad.score.staves import read_staves
 from humcad.score.text import decode
 from humcad.score.tokens import REST
+from humcad.score.verses import Verse
 from humcad.theory.keys import MODES, Key
 
 HAIRPINS = ("crescendo", "diminuendo")
@@ -45,6 +48,15 @@ class PrintedMeasure(NamedTuple):
     times: int
 
 
+class PrintedJump(NamedTuple):
+    """D.C., Fine or the like. One that `closes` stands before its barline."""
+
+    tick: int
+    kind: str
+    text: str
+    closes: bool
+
+
 class PrintedSyllable(NamedTuple):
     text: str
     continues: bool
@@ -57,12 +69,13 @@ class Edition:
     def __init__(self, score: Score) -> None:
         if not score.events.onset:
             raise InputError("the piece has no notes", score.piece.blocks[0].start)
+        score, times, _ = printed_repeats(score)
         self.score = score
         self.staves = read_staves(score)
         from_top = reversed(range(len(score.parts)))
         self.players = [list(parts) for _, parts in groupby(from_top, lambda part: self.staves[part].player)]
         self.printed = print_staves(score)
-        self.measures = list(_measures(score))
+        self.measures = list(_measures(score, times))
         # The lower number of the time signature in force in each measure.
         units = (measure.meter and int(measure.meter[1]) for measure in self.measures)
         self.units = list(accumulate(units, lambda before, unit: unit or before, initial=4))[1:]
@@ -76,17 +89,19 @@ class Edition:
         self.figures = printed_figures(score)
         markings = [(top, mark) for top, *_ in self.players for mark in self._dynamics(top)]
         self.hairpins = [(part, mark) for part, mark in markings if mark.name in HAIRPINS]
+        words = [
+            PrintedLabel(tick, part, "words", text)
+            for part in range(len(score.parts))
+            for tick, text in read_words(score, part)
+        ]
+        self.jumps = list(_jumps(score, [label.text for label in words]))
         self.labels = [
             *(
                 PrintedLabel(mark.start, part, "dynamic", _ACCENTS.get(mark.name, mark.name))
                 for part, mark in markings
                 if mark.name not in HAIRPINS
             ),
-            *(
-                PrintedLabel(tick, part, "words", text)
-                for part in range(len(score.parts))
-                for tick, text in read_words(score, part)
-            ),
+            *(label for label in words if not direction_kind(label.text)),
             *other_chord_words(score),
             *analysis_labels(score),
         ]
@@ -132,27 +147,26 @@ def left_out(score: Score) -> list[str]:
     """The spines that a printed score cannot show, and an order of sections that its signs do not give."""
     names = (name.removeprefix("cdata-") for name in score.piece.names)
     lost = ["**" + name for name in dict.fromkeys(names) if name not in _WRITTEN_SPINES]
-    signs = score.repeat_signs
-    jumps = {passage.end for passage in score.performance[:-1]}.difference(signs.ends)
-    is_unsigned = bool(jumps) and not (signs.endings or signs.directions)
-    has_ending_in_mid_bar = not {tick for tick, _ in signs.endings} <= {*score.bar_starts, score.end}
-    return lost + ["the order of the sections"] * (is_unsigned or has_ending_in_mid_bar)
+    return lost + ["the order of the sections"] * (not printed_repeats(score).is_whole)
 
 
 def _mode(key: Key | None, sharps: int) -> str:
     return key.mode if key and key.tonic - MODES[key.mode] == sharps else ""
 
 
-def _measures(score: Score) -> Iterator[PrintedMeasure]:
+def _jumps(score: Score, texts: list[str]) -> Iterator[PrintedJump]:
+    """In the score's own words, where it prints any."""
+    worded = {direction_kind(text): text for text in texts}
+    for sign in score.repeat_signs.directions:
+        closes = sign.time == score.end or (sign.time > 0 and sign.kind not in (SEGNO, CODA))
+        yield PrintedJump(sign.time, sign.kind, worded.get(sign.kind) or jump_words(sign), closes)
+
+
+def _measures(score: Score, times: dict[int, int]) -> Iterator[PrintedMeasure]:
     symbols = meter_symbols(score)
-    passes = ending_passes(score)
-    returns: dict[int, Counter[int]] = defaultdict(Counter)
-    for passage, following in pairwise(score.performance):
-        returns[passage.end][following.start] += 1
-    piece, before = score.piece, None
-    opening = barline_signs(piece.rows[score.bars[0].line][0] if score.bars[0].line else "")
+    passes, starts = ending_passes(score), set(score.repeat_signs.starts)
+    before = None
     for bar in score.bars:
-        closing = barline_signs(bar.closing)
         meter = None
         if bar.meter and (not before or bar.meter != before.meter or bar.start in symbols):
             beats, _, unit = bar.meter.name.partition("/")
@@ -160,18 +174,18 @@ def _measures(score: Score) -> Iterator[PrintedMeasure]:
                 beats, unit = str(-(-bar.meter.length // score.resolution)), "4"
             meter = beats, unit, symbols.get(bar.start, "")
         counts = bar.number != before.number if before else not bar.offset
-        style = closing.style if bar.closing or bar is score.bars[-1] else "hidden"
+        style = barline_signs(bar.closing).style if bar.closing or bar is score.bars[-1] else "hidden"
         yield PrintedMeasure(
             bar.number,
             counts,
             meter,
-            opening.starts_repeat,
-            closing.ends_repeat,
+            bar.start in starts,
+            bar.end in times,
             style,
             passes.get(bar.start, ()),
-            max(returns[bar.end].values(), default=1) + 1,
+            times.get(bar.end, 2),
         )
-        before, opening = bar, closing
+        before = bar
 
 
 def _syllables(score: Score) -> dict[int, dict[int, PrintedSyllable]]:
@@ -183,11 +197,26 @@ def _syllables(score: Score) -> dict[int, dict[int, PrintedSyllable]]:
     found: dict[int, dict[int, PrintedSyllable]] = defaultdict(dict)
     for part, verses in groupby(score.verses, lambda verse: verse.part):
         for number, verse in enumerate(verses, 1):
-            for line, text in zip(verse.lines, verse.texts, strict=True):
-                bare = re.sub(r"^[-~](?=[^\s-])|(?<=[^\s-])[-_]$", "", text)
-                if (part or 0, line) in carriers and bare.strip("|%"):
-                    syllable = PrintedSyllable(
-                        bare, text[0] in "-~" and text != "-", text[1:].endswith(("-", "~"))
-                    )
+            for line, syllable in _hyphenation(score, verse):
+                if (part or 0, line) in carriers:
                     found[carriers[part or 0, line]][number] = syllable
     return found
+
+
+def _hyphenation(score: Score, verse: Verse) -> Iterator[tuple[int, PrintedSyllable]]:
+    """As `lyrics.words` reads it: a hyphen on either side joins, and a compound's own is part of the text."""
+    sung = [(line, text) for line, text in zip(verse.lines, verse.texts, strict=True) if text.strip("|%")]
+    opens = [bool(re.match(r"-[^-]", text)) for _, text in sung]
+    closes = [bool(re.search(r"[^\s-]-$", text)) for _, text in sung]
+    marks_both_sides = any(opens[1:])
+    seams = sorted({tick for passage in score.performance for tick in passage})
+    sections = [bisect_right(seams, score.times[line]) for line, _ in sung]
+    compounds = set()
+    for n, (own, following) in enumerate(pairwise(sections)):
+        if own == following and closes[n] and not opens[n + 1] and marks_both_sides:
+            compounds.add(n)
+        elif own == following and (closes[n] or sung[n][1][-1].isalpha()):
+            closes[n] = opens[n + 1] = closes[n] or opens[n + 1]
+    for n, (line, text) in enumerate(sung):
+        bare = re.sub(r"^[-~](?=[^\s-])|(?<=[^\s-])[-_]$", "", text) + "-" * (n in compounds)
+        yield line, PrintedSyllable(re.sub("~$", "-", bare), opens[n], closes[n] and n not in compounds)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from xml.etree.ElementTree import Element
 
-from humcad.formats.barlines import read_passes
+from humcad.formats.barlines import read_passes, read_times
 from humcad.formats.containers import number
 from humcad.formats.measures import number_bars
 from humcad.formats.mei.controls import ControlReader
@@ -165,7 +165,12 @@ class _MovementReader:
         for staff, element in elements:
             for layer in element.iterfind("layer"):
                 self.layers.read(layer, staff)
-        self.controls += [(one, len(self.bars) - 1) for one in measure if one.tag != "staff"]
+        for control in measure:
+            # MEI has no attribute for the count of a repeat.
+            if control.tag == "dir" and ":" in bar.right and (times := read_times(text_of(control))):
+                bar.times = times
+            elif control.tag != "staff":
+                self.controls.append((control, len(self.bars) - 1))
         rest = measure.find("staff/layer/multiRest")
         for _ in range(0 if rest is None else number(rest.get("num", "1"), "num", 1, 9999) - 1):
             bar = Barring(str(int(bar.number) + 1) if bar.number.isdigit() else "", "", bar.right, 2, passes)

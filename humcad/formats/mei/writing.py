@@ -9,10 +9,19 @@ from humcad.formats.edition.labels import NUMERAL
 from humcad.formats.edition.layout import Edition
 from humcad.formats.edition.markup import MODE_NAMES, add, document
 from humcad.formats.mei.layer_writing import LayerWriter, clef_attributes, identity
+from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA
 from humcad.score.score import Score
 
 _BAR_STYLES = {"double": "dbl", "final": "end", "hidden": "invis"}
 _LABEL_TAGS = {NUMERAL: "harm", "dynamic": "dynam"}
+_JUMPS = {
+    CODA: "coda",
+    TO_CODA: "coda",
+    SEGNO: "segno",
+    DAL_SEGNO: "dalSegno",
+    DA_CAPO: "daCapo",
+    FINE: "fine",
+}
 _FIGURE_SIGNS = str.maketrans("-#n", "♭♯♮")
 _ORNAMENTS = {
     "fermata": ("fermata", ""),
@@ -118,6 +127,13 @@ class _DocumentWriter:
         edition, events = self.edition, self.edition.score.events
         for tick, tempo in edition.tempi.items():
             self._control("tempo", len(edition.staves) - 1, tick, midi__bpm=f"{tempo:g}")
+        top = len(edition.staves) - 1
+        for jump in edition.jumps:
+            mark = self._control("repeatMark", top, jump.tick, closes=jump.closes, func=_JUMPS[jump.kind])
+            mark.text = jump.text
+        for printed, bar in zip(edition.measures, edition.score.bars, strict=True):
+            if printed.times > 2 and not printed.passes:
+                self._control("dir", top, bar.end, closes=True, place="above").text = f"{printed.times}×"
         for label in edition.labels:
             kind = "" if label.kind in ("words", "dynamic") else label.kind
             tag = _LABEL_TAGS.get(label.kind, "dir")
@@ -138,9 +154,15 @@ class _DocumentWriter:
             add(self.controls[edition.bar_of(events.onset[first])], "slur", None, staff=staff, **ends)
 
     def _control(
-        self, tag: str, part: int, tick: int, end: int | None = None, **attributes: object
+        self,
+        tag: str,
+        part: int,
+        tick: int,
+        end: int | None = None,
+        closes: bool = False,
+        **attributes: object,
     ) -> Element:
-        bar = self.edition.bar_of(tick)
+        bar = self.edition.bar_of(tick, closes)
         if end is not None:
             last = self.edition.bar_of(end, closing=True)
             attributes["tstamp2"] = f"{last - bar}m+{self._stamp(last, end)}"

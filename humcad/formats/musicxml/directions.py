@@ -5,10 +5,20 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from humcad.formats.edition.labels import NUMERAL, PhraseBracket, PrintedLabel
+from humcad.formats.edition.layout import PrintedJump
 from humcad.formats.edition.markup import add
 from humcad.formats.own_labels import ANALYSIS_WORDS, OWN_LABEL
+from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA
 
 _STYLES = {"cadence": {"font_weight": "bold"}, "texture": {"font_style": "italic"}}
+_PLAYBACK = {
+    DA_CAPO: {"dacapo": "yes"},
+    DAL_SEGNO: {"dalsegno": "segno"},
+    SEGNO: {"segno": "segno"},
+    FINE: {"fine": "yes"},
+    TO_CODA: {"tocoda": "coda"},
+    CODA: {"coda": "coda"},
+}
 
 
 class PlacedSign(NamedTuple):
@@ -42,6 +52,13 @@ def label_signs(labels: Iterable[PrintedLabel]) -> Iterator[PlacedSign]:
         yield PlacedSign(label.tick, label.part, element)
 
 
+def jump_sign(jump: PrintedJump, part: int) -> PlacedSign:
+    is_symbol = jump.text in (SEGNO, CODA)
+    element = direction("above", jump.text.lower()) if is_symbol else direction("above", "words", jump.text)
+    element.append(Element("sound", _PLAYBACK[jump.kind]))
+    return PlacedSign(jump.tick, part, element, jump.closes)
+
+
 def bracket_signs(brackets: Iterable[PhraseBracket]) -> Iterator[PlacedSign]:
     for count, (part, start, end) in enumerate(brackets):
         # Neighbours meet, so they take turns with two numbers that scores seldom use.
@@ -55,4 +72,5 @@ def locate(element: Element, offset: float, staff: int) -> Element:
     if offset:
         add(element, "offset", f"{offset:.10g}")
     add(element, "staff", staff)
+    element[:] = sorted(element, key=lambda child: child.tag == "sound")  # the schema has it last
     return element

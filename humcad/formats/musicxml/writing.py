@@ -9,7 +9,14 @@ from xml.etree.ElementTree import Element
 from humcad.formats.edition.layout import Edition, PrintedMeasure
 from humcad.formats.edition.markup import MODE_NAMES, add, document
 from humcad.formats.edition.sounds import PrintedSound
-from humcad.formats.musicxml.directions import PlacedSign, bracket_signs, direction, label_signs, locate
+from humcad.formats.musicxml.directions import (
+    PlacedSign,
+    bracket_signs,
+    direction,
+    jump_sign,
+    label_signs,
+    locate,
+)
 from humcad.formats.musicxml.note_writing import NoteWriter
 from humcad.formats.musicxml.symbol_writing import figured_bass, harmony
 from humcad.score.engraving import ClefSign
@@ -74,6 +81,7 @@ class _ScoreWriter:
             yield PlacedSign(tick, part, harmony(symbol))
         for tick, part, figures in edition.figures:
             yield PlacedSign(tick, part, figured_bass(figures))
+        yield from (jump_sign(jump, len(edition.staves) - 1) for jump in edition.jumps)
         yield from label_signs(edition.labels)
         yield from bracket_signs(edition.brackets)
         for part, (start, end, name) in edition.hairpins:
