@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from humcad.filters.errors import UsageError
-from humcad.filters.fromkern.folder import replace_file
 from humcad.filters.fromkern.options import SUFFIXES
 from humcad.formats.suffixes import FOREIGN_SUFFIXES
+from humcad.humdrum.saving import replace_file
 
 FORMATS = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 _OTHER_SUFFIXES = {

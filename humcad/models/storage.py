@@ -4,6 +4,7 @@ Every file holds `humcad_format` (the version of this layout), `task` and `metho
 its features or its arrays takes a new name or raises FORMAT, and the reader migrates older files.
 """
 
+import io
 import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from humcad.humdrum.errors import InputError
+from humcad.humdrum.saving import replace_file
 
 FORMAT = 1
 MOST_BYTES = 2 << 30
@@ -60,23 +62,11 @@ def damaged(path: str) -> InputError:
 
 def save(path: str, model: Stored, compress: bool = True) -> None:
     """Write a model whole or not at all, so that a failure leaves the old file as it was."""
-    target = os.path.realpath(path)
-    partial = f"{target}.{os.getpid()}.partial"
     header = {
         "humcad_format": np.array(FORMAT),
         "task": np.array(model.task),
         "method": np.array(model.method),
     }
-    try:
-        with open(partial, "wb") as file:
-            (np.savez_compressed if compress else np.savez)(
-                file, allow_pickle=False, **header, **model.arrays
-            )
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(partial, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from None
-    finally:
-        if os.path.exists(partial):
-            os.remove(partial)
+    content = io.BytesIO()
+    (np.savez_compressed if compress else np.savez)(content, allow_pickle=False, **header, **model.arrays)
+    replace_file(os.path.realpath(path), content.getvalue())

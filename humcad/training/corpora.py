@@ -1,6 +1,7 @@
 """What the recipes share. They read a folder of public corpora, laid out as man/models.md says."""
 
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from pathlib import Path
 
 from humcad.score.score import Score
@@ -22,3 +23,19 @@ def read_score(path: Path) -> Score:
 def write_lines(path: Path, lines: list[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(line + "\n" for line in lines), "utf-8")
+
+
+def write_weights(
+    path: Path, purpose: str, recipe: str, tables: Mapping[str, object], imports: str = ""
+) -> None:
+    """A Python module that assigns each of `tables`. Keys and values of a dict are written as code."""
+    lines = [
+        f'"""{purpose}\n\nWritten by humcad.training.{recipe}.\n"""\n',
+        *[imports + "\n"] * bool(imports),
+    ]
+    for name, table in tables.items():
+        if isinstance(table, dict):
+            lines += [f"{name} = {{", *(f"    {key}: {value}," for key, value in table.items()), "}"]
+        else:
+            lines.append(f"{name} = {table}")
+    write_lines(path, lines)

@@ -1,11 +1,13 @@
 """The table that puts pieces into groups, such as tune families, and says how much each counts in training.
 
-It is read as spreadsheets save it: tabs, commas or semicolons, any line ends, any case, decimal commas.
+It is read as spreadsheets save it: tabs, commas or semicolons, any line ends, any case, decimal commas,
+a title above the header.
 """
 
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +16,8 @@ from humcad.analysis.harmony.network import STYLES
 from humcad.humdrum.errors import InputError
 
 MOST_WEIGHT = 100
+_MOST_TITLE_ROWS = 20
+_WITHOUT_WIDTH = re.compile("[\0\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _OTHER_NAMES = {"piece": "id", "family": "group"}  # as cadindex --families writes them
 
 
@@ -31,10 +35,12 @@ class GroupTable:
     def __init__(self, path: str | Path | None = None, content: bytes | None = None) -> None:
         self.path = path
         self.rows: dict[str, Listing] = {}
+        spellings: dict[str, str] = {}
         for line, row in read_rows(path, ("id", "group"), content) if path else ():
             name, place = row.get("id", ""), f"{path}:{line}"
             weight = _number(row, "weight", 1, MOST_WEIGHT, place)
-            listing = Listing(row.get("group", ""), weight, int(_number(row, "style", 0, STYLES - 1, place)))
+            group = spellings.setdefault(row.get("group", "").casefold(), row.get("group", ""))
+            listing = Listing(group, weight, int(_number(row, "style", 0, STYLES - 1, place)))
             earlier = self.rows.setdefault(_key(name), listing) if name else listing
             if earlier.group != listing.group:
                 raise InputError(f"{place}: {name} is in two groups, {earlier.group!r} and {listing.group!r}")
@@ -66,7 +72,7 @@ def piece_id(name: str) -> str:
 
 
 def _key(name: str) -> str:
-    return piece_id(name).casefold()
+    return _as_seen(piece_id(name)).casefold()
 
 
 def read_rows(
@@ -78,21 +84,28 @@ def read_rows(
     for delimiter in "\t,;":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if any(row)]
+            rows = [(reader.line_num, list(map(_as_seen, row))) for row in reader if any(row)]
         except csv.Error as error:
             raise InputError(f"{path}:{reader.line_num}: {error}") from None
-        header = [name.lower() for name in rows[0][1]] if rows else []
-        header = [
-            name if _OTHER_NAMES.get(name) not in set(columns) - set(header) else _OTHER_NAMES[name]
-            for name in header
-        ]
-        if set(columns) <= set(header):
-            return [(line, dict(zip(header, row, strict=False))) for line, row in rows[1:]]
-    raise InputError(f"{path}: the first line must name the columns {' and '.join(columns)}")
+        for place, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS], 1):
+            if set(columns) <= set(header := _column_names(cells, columns)):
+                return [(line, dict(zip(header, row, strict=False))) for line, row in rows[place:]]
+    raise InputError(f"{path}: a line at the top must name the columns {' and '.join(columns)}")
+
+
+def _column_names(cells: list[str], wanted: tuple[str, ...]) -> list[str]:
+    names = [cell.lower() for cell in cells]
+    missing = set(wanted) - set(names)
+    return [_OTHER_NAMES[name] if _OTHER_NAMES.get(name) in missing else name for name in names]
+
+
+def _as_seen(text: str) -> str:
+    """What looks alike is alike: kinds of space, composed accents, and characters without width."""
+    return " ".join(unicodedata.normalize("NFC", _WITHOUT_WIDTH.sub("", text)).split())
 
 
 def _number(row: dict[str, str], column: str, default: int, most: int, place: str) -> float:
     cell = row.get(column, "").replace(",", ".") or str(default)
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+", cell) or float(cell) > most:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+([eE][-+]?[0-9]{1,2})?", cell) or float(cell) > most:
         raise InputError(f"{place}: a {column} is a number from 0 to {most}, not {cell[:40]!r}")
     return float(cell)

@@ -34,3 +34,12 @@ def test_a_bad_table_gives_its_cause(tmp_path, text, cause):
     (tmp_path / "table").write_text(text)
     with pytest.raises(InputError, match=cause):
         GroupTable(tmp_path / "table")
+
+
+@pytest.mark.parametrize("title", ["", "sep=;\n", "My families;;\n\n"])
+def test_names_that_look_alike_are_one_group(tmp_path, title):
+    names = ["Grüne Au", "Grüne\u00a0Au", "Gru\u0308ne  Au", "grüne au\u200b"]
+    rows = "".join(f"a\u00a0{number};{name};1E+00\n" for number, name in enumerate(names))
+    (tmp_path / "table").write_text(f"{title}id;group;weight\n{rows}", "utf-8")
+    table = GroupTable(tmp_path / "table")
+    assert {table[f"a {number}.krn"] for number in range(4)} == {Listing("Grüne Au")}

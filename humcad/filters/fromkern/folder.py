@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from humcad.humdrum.errors import InputError
+from humcad.humdrum.saving import replace_file
 
 _LONGEST_NAME = 200  # in bytes
 
@@ -40,17 +41,3 @@ def safe_stem(name: str) -> str:
     name = re.sub(r"(?s)^.*[/\\]|\.[A-Za-z]{3,8}(?=#\d+$|$)", "", unicodedata.normalize("NFC", name))
     stem = re.sub(r"[^\w.]+", "-", name).encode()[:_LONGEST_NAME].decode(errors="ignore")
     return stem.strip("-.") or "piece"
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Whole or not at all."""
-    partial = path.with_name(f".{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        if path.is_file():
-            partial.chmod(path.stat().st_mode)
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)

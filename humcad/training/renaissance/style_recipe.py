@@ -15,7 +15,7 @@ from humcad.analysis.counterpoint.lines import pulse_of
 from humcad.analysis.counterpoint.style import singable_lines
 from humcad.formats.convert import conversions
 from humcad.score.score import Score
-from humcad.training.corpora import read_score, recipe_paths, write_lines
+from humcad.training.corpora import read_score, recipe_paths, write_weights
 
 # Files, and whether they are Renaissance polyphony.
 REPERTOIRES = {
@@ -50,13 +50,11 @@ def main(corpora: Path, module: Path) -> None:
         labels += [is_old] * len(examples)
         weights += [weight * 300 / len(examples) for _, weight in examples]
     model = LogisticRegression(C=30, max_iter=2000).fit([list(row.values()) for row in rows], labels, weights)
-    lines = [
-        '"""The log odds of Renaissance polyphony that each habit adds.\n',
-        'Written by humcad.training.renaissance.style_recipe.\n"""\n',
-        f"BIAS = {model.intercept_[0]:.1f}\nWEIGHTS = {{",
-        *(f'    "{name}": {weight:.1f},' for name, weight in zip(rows[0], model.coef_[0], strict=True)),
-    ]
-    write_lines(module, [*lines, "}"])
+    table = {f'"{name}"': f"{weight:.1f}" for name, weight in zip(rows[0], model.coef_[0], strict=True)}
+    purpose = "The log odds of Renaissance polyphony that each habit adds."
+    write_weights(
+        module, purpose, "renaissance.style_recipe", {"BIAS": f"{model.intercept_[0]:.1f}", "WEIGHTS": table}
+    )
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from humcad.analysis.counterpoint.lines import pulse_of, read_lines
 from humcad.analysis.texture.cues import Cues, Moment, read_moments
 from humcad.analysis.texture.stretches import HOMOPHONIC, POLYPHONIC
 from humcad.score.score import Score
-from humcad.training.corpora import read_score, recipe_paths, write_lines
+from humcad.training.corpora import read_score, recipe_paths, write_weights
 from humcad.training.texture.repertoires import files
 from humcad.training.texture.spans import TextureSpan, marked_spans
 
@@ -84,14 +84,12 @@ def main(corpora: Path, module: Path) -> None:
     scores = map(read_score, sorted(corpora.glob("renaissance/madrigals/*.krn")))
     marked = [window for score in scores for window in windows_of(score, marked_spans(score))]
     josquin = josquin_windows(corpora)
-    lines = [
-        '"""The log odds of homorhythm, against counterpoint, that each cue adds.\n',
-        'Written by humcad.training.texture.cue_recipe. See TERMS.md.\n"""\n',
-    ]
-    for name, with_words in (("WITH_WORDS", True), ("WITHOUT_WORDS", False)):
-        weights = fit(marked, josquin, with_words)
-        lines += [f"{name} = {{", *(f'    "{cue}": {weight},' for cue, weight in weights.items()), "}"]
-    write_lines(module, lines)
+    tables = {
+        name: {f'"{cue}"': weight for cue, weight in fit(marked, josquin, with_words).items()}
+        for name, with_words in (("WITH_WORDS", True), ("WITHOUT_WORDS", False))
+    }
+    purpose = "The log odds of homorhythm, against counterpoint, that each cue adds."
+    write_weights(module, purpose, "texture.cue_recipe. See TERMS.md", tables)
 
 
 if __name__ == "__main__":

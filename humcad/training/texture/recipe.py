@@ -16,7 +16,7 @@ from humcad.analysis.phrases.cues import Column
 from humcad.analysis.texture import traits
 from humcad.analysis.texture.motion import read_frames
 from humcad.score.score import Score
-from humcad.training.corpora import read_score, recipe_paths, write_lines
+from humcad.training.corpora import read_score, recipe_paths, write_weights
 from humcad.training.texture.invented import KINDS, kern
 from humcad.training.texture.repertoires import REPERTOIRES, files
 
@@ -65,13 +65,16 @@ def main(corpora: Path, module: Path) -> None:
     model.fit(rows, labels, weights * plausible)
     table = np.column_stack([model.intercept_, model.coef_])
     pairs = [f"({chords:.1f}, {voices:.1f})" for chords, voices in (table[1:] - table[0]).T]
-    lines = [
-        '"""The log odds of chords and of counterpoint, against accompaniment, that each trait adds.\n',
-        'Written by humcad.training.texture.recipe. See TERMS.md.\n"""\n',
-        f"from humcad.analysis.texture import traits\n\nBIAS = {pairs[0]}\nWEIGHTS = {{",
-        *(f"    traits.{name}: {pair}," for name, pair in zip(NAMES, pairs[1:], strict=True)),
-    ]
-    write_lines(module, [*lines, "}"])
+    write_weights(
+        module,
+        "The log odds of chords and of counterpoint, against accompaniment, that each trait adds.",
+        "texture.recipe. See TERMS.md",
+        {
+            "BIAS": pairs[0],
+            "WEIGHTS": {f"traits.{name}": pair for name, pair in zip(NAMES, pairs[1:], strict=True)},
+        },
+        "from humcad.analysis.texture import traits",
+    )
 
 
 if __name__ == "__main__":
