@@ -1,16 +1,30 @@
 """The order of performance, as passages of written time.
 
-An expansion list says the order outright. Without one, repeat bars and endings give it. A D.C. or D.S. that
-the list has left out is then taken once, without the repeats, as far as Fine or by way of the coda.
+An expansion list says the order outright. Without one, repeat bars and endings give it. Each D.C. or D.S.
+that the list has left out is then taken once, without the repeats unless it asks for them, as far as Fine or
+by way of the coda.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
+from typing import NamedTuple
 
 from humcad.score.bars import Bar, Span, ends_section
 from humcad.score.events import Events
 from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA, JumpSign, RepeatSigns
 from humcad.score.tokens import FERMATA, GRACE, PHRASE_END, REST, TIED_FROM
+
+_MOST_JUMPS = 20
+_WITH_REPEATS = r"\b(con|colle|with|mit|met) (the |le )?(rep|rip|wiederh|herh)"
+
+
+class _Reprise(NamedTuple):
+    """A D.C. or D.S., the tick to which it goes back, and whether it is the piece's last."""
+
+    sign: JumpSign
+    target: int
+    is_last: bool
 
 
 def order_of_performance(
@@ -21,7 +35,8 @@ def order_of_performance(
     if not any(signs):
         return [Span(0, end)]
     order = joined(_listed(signs, end) or _repeated(signs, bars)) or [Span(0, end)]
-    order = _with_jump(order, signs.directions, events, bars, tonic)
+    for reprise in _reprises(signs.directions, bars):
+        order = _with_reprise(order, reprise, signs.directions, events, bars, tonic)
     if len(order) > 1 and order[-2].end == order[-1].end:
         order[-1] = Span(order[-1].start, before_upbeat(order[-1], events, bars))
     return order
@@ -51,7 +66,7 @@ def _listed(signs: RepeatSigns, end: int) -> list[Span]:
 
 def _repeated(signs: RepeatSigns, bars: list[Bar]) -> list[Span]:
     """A repeat without an opening sign goes back to the end of the repeat before it, or to the start."""
-    order = []
+    order: list[Span] = []
     done = 0
     for close in signs.ends:
         if close <= done:
@@ -94,23 +109,46 @@ def _endings(signs: RepeatSigns, bars: list[Bar], start: int, close: int) -> dic
     return endings
 
 
-def _with_jump(
-    order: list[Span], directions: list[JumpSign], events: Events, bars: list[Bar], tonic: int | None
-) -> list[Span]:
-    def times(*kinds: str) -> list[int]:
-        return [direction.time for direction in directions if direction.kind in kinds]
+def _reprises(directions: list[JumpSign], bars: list[Bar]) -> list[_Reprise]:
+    """A jump before the last counts if it closes a section.
 
-    jumps = [direction for direction in directions if direction.kind in (DA_CAPO, DAL_SEGNO)]
-    segnos = times(SEGNO)
+    A Fine between two jumps makes the music after the first a piece of its own, as a second minuet is.
+    Without one, both go back to the same strain, as in a rondo.
+    """
+    jumps = [direction for direction in directions if direction.kind in (DA_CAPO, DAL_SEGNO)][-_MOST_JUMPS:]
+    segnos, fines = _times(directions, SEGNO), _times(directions, FINE)
     if not jumps and len(segnos) == 2 and segnos[1] == bars[-1].end:
         jumps = [JumpSign(segnos[1], DAL_SEGNO, "")]
-    if not jumps:
-        return order
-    time, kind, text = jumps[-1]
-    if kind == DAL_SEGNO and not segnos:
-        return order
-    target = segnos[0] if kind == DAL_SEGNO else 0
-    fine = next((own for own in times(FINE) if target < own < time), None)
+    closes = {bar.end for bar in bars if ends_section(bar.closing)} if len(jumps) > 1 else set()
+    earlier = [jump for jump, later in pairwise(jumps) if jump.time in closes and jump.time < later.time]
+    reprises = []
+    capo = before = 0
+    for jump in earlier + jumps[-1:]:
+        capo = before if any(before < fine < jump.time for fine in fines) else capo
+        own = [segno for segno in segnos if capo <= segno < jump.time] or segnos
+        # A D.S. whose sign is missing still ends at Fine.
+        if jump.kind == DA_CAPO or own or fines:
+            reprises.append(
+                _Reprise(jump, own[0] if own and jump.kind == DAL_SEGNO else capo, jump is jumps[-1])
+            )
+        before = jump.time
+    return reprises
+
+
+def _times(directions: list[JumpSign], *kinds: str) -> list[int]:
+    return [direction.time for direction in directions if direction.kind in kinds]
+
+
+def _with_reprise(
+    order: list[Span],
+    reprise: _Reprise,
+    directions: list[JumpSign],
+    events: Events,
+    bars: list[Bar],
+    tonic: int | None,
+) -> list[Span]:
+    (time, _, text), target, is_last = reprise
+    fine = next((own for own in _times(directions, FINE) if target < own < time), None)
     reached = [n for n, passage in enumerate(order) if passage.start < time <= passage.end]
     if not reached or target >= time:
         return order
@@ -120,16 +158,37 @@ def _with_jump(
         return order
     before = [*order[:at], Span(order[at].start, time)]
     after = [Span(time, order[at].end), *order[at + 1 :]]
-    leave = next((own for own in times(TO_CODA, CODA) if target < own < time), None)
-    if leave and time < bars[-1].end and not (fine and "fine" in text):
-        coda = next((own for own in times(CODA) if own >= time), time)
-        rest = [Span(max(start, coda), end) for start, end in after]
-        return joined([*before, *_straight_through(before, target, leave), *rest])
-    if fine := fine or _implied_fine(events, bars, target, time, None if "fine" in text else tonic):
-        return joined([*before, *_straight_through(before, target, fine)])
+    again = _with_repeats if re.search(_WITH_REPEATS, text) else _straight_through
+    leave = next((own for own in _times(directions, TO_CODA, CODA) if target < own < time), None)
+    coda = next((own for own in _times(directions, CODA) if own >= time), None)
+    if leave and is_last and time < bars[-1].end and not (fine and "fine" in text):
+        rest = [Span(max(start, coda or time), end) for start, end in after]
+        return joined([*before, *again(before, target, leave), *rest])
+    # Every reprise of a rondo ends before its first jump.
+    first = min([time, *(own for own in _times(directions, DA_CAPO, DAL_SEGNO) if own > target)])
+    tonic = None if "fine" in text or first < time or not is_last else tonic
+    fine = (
+        fine
+        or _implied_fine(events, bars, target, first, tonic)
+        or _implied_fine(events, bars, target, time, tonic)
+    )
+    if fine:
+        goes_on = not is_last or (not leave and (coda == time or "coda" in text))
+        return joined([*before, *again(before, target, fine), *(after if goes_on else ())])
     if not target and time == bars[-1].end:
         return order  # only the next stanza
-    return joined([*before, *_straight_through(before, target, time), *after])
+    return joined([*before, *again(before, target, time), *after])
+
+
+def _with_repeats(order: list[Span], start: int, end: int) -> list[Span]:
+    """The way from one tick to another as it went the first time."""
+    way: list[Span] = []
+    for first, stop in order:
+        if way or first <= start < stop:
+            way.append(Span(max(first, start), min(stop, end)))
+            if stop > end and first < end:
+                break
+    return way
 
 
 def _straight_through(order: list[Span], start: int, end: int) -> list[Span]:

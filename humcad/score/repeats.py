@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.humdrum.piece import DATA, GLOBAL, Piece
@@ -14,19 +15,35 @@ from humcad.score.tokens import REST
 FINE, DA_CAPO, DAL_SEGNO, SEGNO, TO_CODA, CODA = "Fine", "D.C.", "D.S.", "Segno", "To Coda", "Coda"
 
 # Each must match the whole of a text, so that a remark which mentions a jump is not one.
-_HOW_FAR = r"( (al|a la|alla|senza|con|e poi|poi|sin|sino|fino|dal|ma|from|with|without|to)\b.{0,40})?"
+_HOW_FAR = r"( (al?|alla|senza|con|e poi|poi|sin|sino|fino|dal|ma|from|with|without|to|bis|tot|ad)\b.{0,40})?"
+_DA_CAPO, _DAL_SEGNO = r"(d ?c|da ?capo)", r"(d ?s|dal ?segno|dal \U0001d10b)"
 _WORDS = {
-    FINE: r"fine?|ende?|einde",
-    DAL_SEGNO: r"(d ?s|dal segno|dal \U0001d10b|al segno|(d ?c|da capo) (dal|al) segno)" + _HOW_FAR,
-    DA_CAPO: r"(\w+ )?(d ?c|da ?capo)" + _HOW_FAR,
+    FINE: rf"(il )?(fine?|ende?|einde)( (on|after) ({_DA_CAPO}|{_DAL_SEGNO})| \w+ time)?",
+    DAL_SEGNO: rf"({_DAL_SEGNO}|al segno|{_DA_CAPO} (dal|al|a) ?segno){_HOW_FAR}",
+    DA_CAPO: rf"(\w+ )?{_DA_CAPO}{_HOW_FAR}",
     SEGNO: r"segno|\U0001d10b",
-    TO_CODA: r"(to|al|alla|da) (coda|\U0001d10c)( \U0001d10c)?",
+    TO_CODA: rf"(to|al|alla|da) (coda|\U0001d10c)( \U0001d10c| on ({_DA_CAPO}|{_DAL_SEGNO}))?",
     CODA: r"coda|\U0001d10c|\U0001d10c coda",
 }
-_ANY_WORD = r"(?i)fin|\bend|einde|d\. ?[cs]|\bd[cs]\b|capo|segno|coda|\U0001d10b|\U0001d10c|&#"
+# A printed jump may have more words round it, as in "Menuetto I da capo" and "D.S. for chorus".
+_IN_PRINT = {DAL_SEGNO: _DAL_SEGNO, DA_CAPO: _DA_CAPO}
+_ONLY_MENTIONED = (
+    rf"\b(on|after|before|in|at|for|the|no|not|without|senza|nel|ohne|beim) ({_DA_CAPO}|{_DAL_SEGNO})\b"
+)
+_ANY_WORD = r"(?i)fin|\bend|einde|d\. ?[cs]|\bd ?[cs]\b|capo|segno|coda|\U0001d10b|\U0001d10c|&#|t=[1-9]"
 _ENDS_REPEAT = re.compile(r":[|!:]|:$(?<![|!:]:)")
 _STARTS_REPEAT = re.compile(r"[|!:]:")
-_ENDING = r"(?i)(?:ending|volta) ?([1-9](?:\.?[,-] ?[1-9])*)\.?|([1-9])(?:st|nd|rd|th) ending"
+_ENDING = (
+    r"(?i)(?:ending|volta) ?([1-9](?:\.?[,-] ?[1-9])*)\.?|([1-9])(?:st|nd|rd|th|ma|da|za|a) (?:ending|volta)"
+)
+_ORDINALS = {
+    "first": "1st",
+    "second": "2nd",
+    "third": "3rd",
+    "prima": "1ma",
+    "seconda": "2da",
+    "terza": "3za",
+}
 
 
 class JumpSign(NamedTuple):
@@ -69,35 +86,48 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
             elif label and "[" not in label:
                 signs.labels.append((times[line], label))
     signs.endings.extend(_labelled_endings(signs.labels))
-    for line, text in _texts(piece):
+    captions = list(signs.labels)
+    for line, text, is_printed in _texts(piece):
+        captions += [(times[line], text)] * is_printed
         if passes := _ending_numbers(text):
             signs.endings.append((times[line], passes))
-        elif kind := direction_kind(text):
+        elif kind := direction_kind(text, is_printed):
             direction = JumpSign(_takes_effect(piece, events, times, bars, line, kind), kind, text)
             if not any(direction[:2] == other[:2] for other in signs.directions[-8:]):
                 signs.directions.append(direction)
+    signs.endings.extend(() if signs.endings else _numbered_endings(captions, signs))
     signs.endings[:] = sorted(dict(signs.endings).items())
     signs.directions.sort()
     return signs
 
 
 @lru_cache(maxsize=256)
-def direction_kind(text: str) -> str | None:
-    """Which sign a printed text is, if any.
+def direction_kind(text: str, is_printed: bool = True) -> str | None:
+    """Which sign a printed text, or a comment, is, if any.
 
     >>> direction_kind("D.C. al Fine"), direction_kind("(FIN.)"), direction_kind("a fine tune")
     ('D.C.', 'Fine', None)
+    >>> direction_kind("D.S. for chorus"), direction_kind("Tacet on D.C.")
+    ('D.S.', None)
     """
     plain = _plain(text)
-    return next((kind for kind, words in _WORDS.items() if re.fullmatch(words, plain)), None)
+    kind = next((kind for kind, words in _WORDS.items() if re.fullmatch(words, plain)), None)
+    if kind in (None, DA_CAPO) and re.search(_ONLY_MENTIONED, plain):
+        return None
+    if kind or not is_printed:
+        return kind
+    found = (
+        own for own, words in _IN_PRINT.items() if re.fullmatch(rf"(\S+ ){{0,3}}{words}\b.{{0,40}}", plain)
+    )
+    return next(found, None)
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.sub(r"[.()\[\]]", " ", text.lower()).split())
+    return " ".join(re.sub(r"[.:()\[\]]|</?\w+>|\\n", " ", text.lower()).split())
 
 
-def _texts(piece: Piece) -> list[tuple[int, str]]:
-    """The comments among the notes that may be directions, and the `t=` of such layout comments."""
+def _texts(piece: Piece) -> list[tuple[int, str, bool]]:
+    """The comments among the notes that may be directions, or their `t=`, and whether each is printed."""
     if not piece.blocks:
         return []
     first, stop = piece.blocks[0].start, piece.blocks[-1].stop
@@ -109,7 +139,9 @@ def _texts(piece: Piece) -> list[tuple[int, str]]:
                 continue
             for comment in dict.fromkeys(record.split("\t")):
                 layout = re.match(r"!+LO:(?:.*?:)?t=([^:]*)", comment)
-                found.append((line, _plain(decode(layout[1] if layout else comment.lstrip("!")))))
+                found.append(
+                    (line, _plain(decode(layout[1] if layout else comment.lstrip("!"))), bool(layout))
+                )
     return found
 
 
@@ -123,7 +155,8 @@ def _ending_numbers(text: str) -> list[int]:
     >>> _ending_numbers("ending 1-3"), _ending_numbers("2nd ending"), _ending_numbers("ending 1, 3")
     ([1, 2, 3], [2], [1, 3])
     """
-    match = re.fullmatch(_ENDING, text.replace(" ,", ","))
+    ordinal, space, rest = text.replace(" ,", ",").partition(" ")
+    match = re.fullmatch(_ENDING, _ORDINALS.get(ordinal.lower(), ordinal) + space + rest)
     numbers = [int(digit) for digit in re.findall("[1-9]", match[0])] if match else []
     return list(range(numbers[0], numbers[-1] + 1)) if numbers and "-" in text else numbers
 
@@ -140,6 +173,21 @@ def _labelled_endings(labels: list[tuple[int, str]]) -> list[tuple[int, list[int
         else:
             strain = label
     return endings
+
+
+def _numbered_endings(captions: list[tuple[int, str]], signs: RepeatSigns) -> list[tuple[int, list[int]]]:
+    """A bare `1` inside a repeated strain and a `2` right after it. Elsewhere they number sections."""
+    numbers = sorted({(time, text.rstrip(".")) for time, text in captions if text.rstrip(".") in ("1", "2")})
+    strains, closes = {0, *signs.starts, *signs.ends}, set(signs.ends)
+    return [
+        ending
+        for (first, one), (second, two) in pairwise(numbers)
+        if (one, two) == ("1", "2")
+        and second in closes
+        and first not in strains
+        and second not in signs.starts
+        for ending in ((first, [1]), (second, [2]))
+    ]
 
 
 def _takes_effect(

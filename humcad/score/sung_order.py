@@ -1,6 +1,7 @@
 """A melody's notes in the order in which one stanza is sung."""
 
 from bisect import bisect_left
+from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.humdrum.errors import InputError
@@ -10,6 +11,7 @@ from humcad.score.performance import before_upbeat, joined
 
 MOST_REPEATS = 20  # times its written length, for a melody that grows past _ALWAYS_SHORT notes
 _ALWAYS_SHORT = 20_000
+_MOST_PASSAGES = 100  # in which to look for stanzas
 
 
 class SungOrder(NamedTuple):
@@ -59,7 +61,7 @@ def stanza_passages(melody: Melody) -> tuple[list[Span], list[Span]]:
     ):
         cause = f"the repeats make the piece more than {MOST_REPEATS} times as long as it is written"
         raise InputError(cause, score.piece.blocks[0].start)
-    passages, earlier = _one_stanza(melody, score.performance)
+    passages, earlier = _one_stanza(melody, _without_stanzas_again(melody, score.performance))
     if not any(notes_in(melody, each) for each in passages):
         passages = earlier = [Span(0, score.end)]
     return passages, earlier
@@ -67,6 +69,24 @@ def stanza_passages(melody: Melody) -> tuple[list[Span], list[Span]]:
 
 def notes_in(melody: Melody, passage: Span) -> range:
     return range(bisect_left(melody.onset, passage.start), bisect_left(melody.onset, passage.end))
+
+
+def _without_stanzas_again(melody: Melody, passages: list[Span]) -> list[Span]:
+    """A way through all the notes that is taken twice running counts once, whatever opens or closes the song.
+
+    So refrain, verse, refrain, verse, refrain is one refrain on each side of a verse.
+    """
+    if not 2 < len(passages) <= _MOST_PASSAGES:
+        return passages
+    cuts = sorted({time for passage in passages for time in passage})
+    way = [Span(*pair) for start, end in passages for pair in pairwise(cuts) if start <= pair[0] < end]
+    whole = {stretch for stretch in way if notes_in(melody, stretch)}
+    for start in range(min(len(way), _MOST_PASSAGES)):
+        for stop in range(start + len(whole), min((len(way) + start) // 2, start + _MOST_PASSAGES) + 1):
+            stanza = way[start:stop]
+            while stanza and way[stop : 2 * stop - start] == stanza and whole <= set(stanza):
+                del way[stop : 2 * stop - start]
+    return joined(way)
 
 
 def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[Span]]:
@@ -78,6 +98,8 @@ def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[
     upbeat_end = opening.end if opening.offset or first > opening.start else first
     sung = [Span(start, min(end, last)) for start, end in passages]
     jumps = [n for n in range(1, len(passages)) if passages[n].start <= upbeat_end][:MOST_REPEATS]
+    if passages[0].start > upbeat_end:  # it opens with a refrain that is written later
+        return passages, passages
     for jump in jumps:
         turn = max(end for _, end in sung[:jump])
         if passages[jump - 1].end < turn:
@@ -93,9 +115,11 @@ def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[
         if new <= 0 and (turn - common < bar or not notes_in(melody, Span(common, turn))):
             stanza = joined([*before[:-1], Span(before[-1].start, common)])
             return stanza, stanza
-        first_ending = turn - common
+        first_ending = turn - max([common, *(start for start, _ in before)])
         is_last_ending = passages[-1].start >= common and 0 < new <= first_ending + bar
-        if is_last_ending and 0 < 3 * first_ending <= last - first:
+        # Without a repeat bar or a bracket it is a strain of its own, as B is in A B A C.
+        is_marked = turn in score.repeat_signs.ends or common in dict(score.repeat_signs.endings)
+        if is_last_ending and is_marked and 0 < 3 * first_ending <= last - first:
             close = before_upbeat(Span(passages[jump].start, turn), score.events, score.bars)
             return (
                 joined([*before[:-1], Span(before[-1].start, common), passages[-1]]),
