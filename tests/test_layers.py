@@ -9,8 +9,8 @@ from graphlib import TopologicalSorter
 import pytest
 from support import EXAMPLES, ROOT
 
-LAYERS = "progress humdrum models theory score analysis query formats rendering training evaluation".split()
-LAYERS += ["filters"]
+LAYERS = "lookups progress humdrum models theory score analysis query formats rendering training".split()
+LAYERS += ["evaluation", "filters"]
 FRONTS = ["cli", "api"]
 HEAVY = {"sklearn", "scipy", "torch", "music21", "verovio"}
 TREES = {

@@ -26,6 +26,7 @@ from humcad.filters.sources import Entry, Output
 from humcad.filters.texture.options import TextureOptions
 from humcad.filters.trigrams.options import TrigramOptions
 from humcad.filters.values import File
+from humcad.humdrum.edit import write
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import BATCH_BYTES
 from humcad.progress import progress
@@ -168,7 +169,7 @@ class Pieces(Corpus):
         files = SourceFiles()
         files.include(self._files)
         files.add(romantext)
-        return Pieces([self._pieces[0]._replace(text=text, is_edited=True)], self._errors, files)
+        return Pieces([self._pieces[0]._replace(text=text, kept=None, edit=None)], self._errors, files)
 
     @keywords(RhymeOptions)
     def rhyme(self, options: RhymeOptions) -> "Pieces":
@@ -258,19 +259,20 @@ class Pieces(Corpus):
         return tool.header + b"".join(documents)
 
     def _filter(self, tool: Filter[Any, Any]) -> "Pieces":
-        def finish(name: str, score: Score, result: object) -> tuple[str, Score | None, LazyRecords]:
-            text = tool.humdrum(score, result)
+        def finish(name: str, score: Score, result: object) -> tuple[PieceText, LazyRecords]:
+            edit = tool.edit(score, result)
+            text = write(score.piece, edit)
             table = LazyRecords(
                 lambda: records(tool.columns, ((name, *row) for row in tool.rows(score, result)))
             )
-            kept = keep(score, len(text))
-            if not kept:
-                table.records()  # after which it lets go of the score
-            return text, kept, table
+            if keep(score, len(text)):
+                return PieceText(name, text, "", score, edit), table
+            table.records()  # after which it lets go of the score
+            return PieceText(name, text, ""), table
 
         done = self._analyse(tool, finish)
-        pieces = [PieceText(piece.name, text, piece.heading, kept, True) for piece, (text, kept, _) in done]
-        return Pieces(pieces, self._errors, self._files, [table for _, (_, _, table) in done])
+        pieces = [new._replace(name=old.name, heading=old.heading) for old, (new, _) in done]
+        return Pieces(pieces, self._errors, self._files, [table for _, (_, table) in done])
 
     def _analyse(
         self, tool: Analyser[Any, Result], finish: Callable[[str, Score, Result], Output]

@@ -14,6 +14,7 @@ from humcad.api.memory import keep
 from humcad.api.writing import SourceFiles
 from humcad.filters.sources import STANDARD_INPUT, Entry, Source, SourceReader
 from humcad.formats.suffixes import FOREIGN_SUFFIXES
+from humcad.humdrum.edit import Edit
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.stream import Chunk
 from humcad.score.score import Score
@@ -31,14 +32,14 @@ class HumcadWarning(UserWarning):
 class PieceText(NamedTuple):
     """`heading` is the segment line that it needs beside others.
 
-    `kept` is its score, or with `is_edited` the one that it was written from, if there is room for that.
+    `kept` is its score, or with an `edit` the one that it was written from, if there is room for that.
     """
 
     name: str
     text: str
     heading: str
     kept: Score | None = None
-    is_edited: bool = False
+    edit: Edit | None = None
 
     def __reduce__(self) -> tuple[type["PieceText"], tuple[str, str, str]]:
         """A pickle goes without the score."""
@@ -50,7 +51,7 @@ class PieceText(NamedTuple):
     def score(self) -> Score:
         if not self.kept:
             return Score.from_text(self.text)
-        return self.kept.rewritten(self.text) if self.is_edited else self.kept
+        return self.kept.edited(self.edit, self.text) if self.edit else self.kept
 
 
 class Corpus:

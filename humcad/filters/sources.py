@@ -13,7 +13,8 @@ from humcad.filters.errors import UsageError
 from humcad.formats.suffixes import FOREIGN_SUFFIXES
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
-from humcad.humdrum.piece import BYTE_ORDER_MARK, SEGMENT
+from humcad.humdrum.lines import BYTE_ORDER_MARK
+from humcad.humdrum.piece import SEGMENT
 from humcad.humdrum.stream import BATCH_BYTES, FIRST_BATCH_BYTES, Chunk, cut, read_batches
 from humcad.score.score import Score
 

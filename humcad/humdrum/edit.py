@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple
 
-from humcad.humdrum.paths import PATH_TOKENS
-from humcad.humdrum.piece import BYTE_ORDER_MARK, DATA, GLOBAL, Block, Piece
+from humcad.humdrum.lines import BYTE_ORDER_MARK, join_lines
+from humcad.humdrum.paths import PATH_TOKENS, columns_of
+from humcad.humdrum.piece import DATA, GLOBAL, Block, Piece
 
 _OWN_RECORD = r"\*[^>].*:$|\*(?:query|matched):"
 
@@ -39,89 +41,92 @@ class Edit(NamedTuple):
 def write(piece: Piece, edit: Edit) -> str:
     """The piece's text with the edit made."""
     if not piece.blocks:
-        return _joined(piece.lines, piece.ends)
+        return piece.text
     lines, ends = piece.lines.copy(), piece.ends.copy()
     for (line, field), token in edit.tokens.items():
         lines[line] = _replace_field(lines[line], field, token)
 
     newline = ends[piece.blocks[0].start].lstrip("\t \x1a") or "\n"
-    new_rows = _rows_for_records(piece, edit.spines)
-    added = []
+    new_rows = {line: ["*"] * len(piece.row(line)) for spine in edit.spines for line in spine.records}
+    inner, last = [], []
     for spine in edit.spines:
-        if spine.replaces is None:
-            added.append((spine, _column(piece, spine), _places(piece, spine.after)))
-        else:
+        if spine.replaces is not None:
             _overwrite(piece, spine, lines, ends, new_rows)
-    for number, block in enumerate(piece.blocks):
+        elif places := _places(piece, spine.after):
+            inner.append((spine, _column(piece, spine), places))
+        else:
+            last.append(spine)
+    for number, block in enumerate(piece.blocks) if inner else ():
         # From right to left, so that one insertion does not move the next.
-        leftward = sorted(added, key=lambda entry: entry[2][number])[::-1]
-        for count, (spine, column, places) in enumerate(leftward):
-            _insert(lines, column, block, places[number], is_first=not count)
+        for spine, column, places in sorted(inner, key=lambda entry: entry[2][number])[::-1]:
+            _insert(lines, column, block, places[number])
             for line in range(block.start, block.stop) if new_rows else ():
                 if line in new_rows:
                     new_rows[line].insert(places[number], spine.records.get(line, "*"))
-
     for line, row in new_rows.items():
         above = above_comments(piece, line)
+        row += [spine.records.get(line, "*") for spine in last]
         lines[above] = "\t".join(row) + newline + lines[above]
-    last = piece.blocks[-1].stop - 1
+
     if edit.references:
-        ends[last] = (ends[last] or newline) + "".join(record + newline for record in edit.references)
-    return _joined(lines, ends)
+        end = piece.blocks[-1].stop - 1
+        ends[end] = (ends[end] or newline) + "".join(record + newline for record in edit.references)
+    return join_lines(lines, *[_column(piece, spine, "\t") for spine in last], ends)
 
 
-def _joined(lines: list[str], ends: list[str]) -> str:
-    parts = lines + ends
-    parts[::2], parts[1::2] = lines, ends
-    return "".join(parts)
+def widen(piece: Piece, edit: Edit, text: str) -> Piece | None:
+    """The piece in the `text` that this edit gave, unread; None unless it only puts spines on the right."""
+    if edit.tokens or edit.references or piece.warnings or len(piece.names) > len(piece.blocks[0].layout):
+        return None
+    if any(
+        spine.records or spine.replaces is not None or _places(piece, spine.after) for spine in edit.spines
+    ):
+        return None
+    return piece.widened(text, [_column(piece, spine) for spine in edit.spines])
 
 
-def _column(piece: Piece, spine: Spine) -> list[str]:
-    """The spine's token for each line, empty where a line has no fields."""
-    column = ["."] * len(piece.kinds)
-    for kind, null in (GLOBAL, ""), ("!", "!"), ("*", "*"):
+def _column(piece: Piece, spine: Spine, tab: str = "") -> list[str]:
+    """The spine's token for each line, after the `tab`; empty where a line has no fields."""
+    column = [tab + "."] * len(piece.kinds)
+    for kind, null in (GLOBAL, ""), ("!", tab + "!"), ("*", tab + "*"):
         for line in piece.lines_of(kind):
             column[line] = null
-    kern = piece.tracks("kern")
-    for block, (lines, barlines) in zip(piece.blocks, piece.tables("="), strict=True):
-        model = next((n for n, strand in enumerate(block.layout) if strand.track in kern), 0)
-        for line, own, first in zip(lines, barlines[model], barlines[0], strict=True):
-            column[line] = own if own[0] == "=" else first
-        for line in piece.lines_of("*", block):
+    names, has_labels = piece.names, "*>" in piece.text
+    for number, (lines, barlines) in enumerate(piece.tables("=")):
+        block = piece.blocks[number]
+        kinds = [names[track] for track, _ in block.layout]
+        model = kinds.index("kern") if "kern" in kinds else 0
+        for line, own in zip(lines, barlines[model], strict=True):
+            column[line] = tab + (own if own[0] == "=" else piece.row(line)[0])
+        for line in piece.lines_of("*", block) if has_labels else ():
             if "*>" in piece.lines[line] and (label := piece.row(line)[model]).startswith("*>"):
-                column[line] = label
+                column[line] = tab + label
     last = piece.blocks[-1].stop - 1
     if set(piece.row(last)) == {"*-"}:
-        column[last] = "*-"
+        column[last] = tab + "*-"
     for line, token in spine.tokens.items():
-        column[line] = token
-    column[piece.blocks[0].start] = "**" + spine.name
+        column[line] = token and tab + token
+    column[piece.blocks[0].start] = f"{tab}**{spine.name}"
     return column
 
 
 def _places(piece: Piece, after: int | None) -> list[int]:
-    """For each block, how many columns stand left of the new spine."""
-    last = [len(block.layout) for block in piece.blocks]
-    tracks = [strand.track for strand in piece.blocks[0].layout]
-    if after not in tracks:
-        return last
-    places = [tracks.index(after) + 1]
-    for before, block in zip(piece.blocks, piece.blocks[1:], strict=False):
+    """For each block, how many columns stand left of the new spine; nothing if it is the last in all."""
+    if after is None or not (own := columns_of(piece.blocks[0].layout, after)):
+        return []
+    places = [own[0] + 1]
+    is_inner = places[0] < len(piece.blocks[0].layout)
+    for before, block in pairwise(piece.blocks):
         place, row = places[-1], piece.row(before.stop - 1)
         if row[place - 1 : place + 1] == ["*v", "*v"] or row[:place].count("*x") % 2:
-            return last
+            return []
         kept = [n for n, source in enumerate(block.sources) if source is not None and source >= place]
         places.append(kept[0] if kept else len(block.layout))
-    return places
+    return places if is_inner else []
 
 
-def _insert(lines: list[str], column: list[str], block: Block, place: int, is_first: bool) -> None:
-    start, stop = block.start, block.stop
-    if place == len(block.layout) and is_first:
-        pairs = zip(lines[start:stop], column[start:stop], strict=True)
-        lines[start:stop] = [f"{line}\t{token}" if token else line for line, token in pairs]
-        return
-    for line in range(start, stop):
+def _insert(lines: list[str], column: list[str], block: Block, place: int) -> None:
+    for line in range(block.start, block.stop):
         if column[line]:
             text = lines[line]
             at = _field_span(text, place - 1)[1] if place else 0
@@ -140,10 +145,6 @@ def _replace_field(text: str, column: int, token: str) -> str:
     return text[:start] + token + text[stop:]
 
 
-def _rows_for_records(piece: Piece, spines: Sequence[Spine]) -> dict[int, list[str]]:
-    return {line: ["*"] * len(piece.row(line)) for spine in spines for line in spine.records}
-
-
 def above_comments(piece: Piece, line: int) -> int:
     """Layout comments must stay next to the record that they modify."""
     while piece.kinds[line - 1] == "!" or piece.lines[line - 1].startswith("!!LO:"):
@@ -156,7 +157,7 @@ def _overwrite(
 ) -> None:
     tokens = _column(piece, spine)
     for start, stop, layout, _ in piece.blocks:
-        columns = [n for n, strand in enumerate(layout) if strand.track == spine.replaces]
+        columns = columns_of(layout, spine.replaces)
         for line in range(start, stop) if columns else ():
             row, kind = piece.row(line), piece.kinds[line]
             if line in spine.records:

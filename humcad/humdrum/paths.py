@@ -1,5 +1,6 @@
 """Spine paths: which spine stands in which column after a split, join, exchange, addition or end."""
 
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -17,6 +18,11 @@ class Strand(NamedTuple):
 
 
 Layout = tuple[Strand, ...]
+
+
+@lru_cache(maxsize=1024)
+def columns_of(layout: Layout, track: int) -> tuple[int, ...]:
+    return tuple(column for column, strand in enumerate(layout) if strand.track == track)
 
 
 def follow_paths(

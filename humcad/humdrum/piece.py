@@ -6,28 +6,25 @@ spine with all its sub-spines, numbered from 0 in order of appearance. Lines cou
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import chain, compress
-from operator import itemgetter
 from typing import NamedTuple
 
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
-from humcad.humdrum.paths import PATH_TOKENS, Layout, Strand, check_width, follow_paths
+from humcad.humdrum.lines import split_lines
+from humcad.humdrum.paths import PATH_TOKENS, Layout, Strand, check_width, columns_of, follow_paths
+from humcad.lookups import Memo
 
 SEGMENT = "!!!!SEGMENT:"
-BYTE_ORDER_MARK = "\ufeff"
 
 # A record's kind is its first character, but for these two.
 DATA = "d"
 GLOBAL = "g"
 # Tables for `bytes.translate`, from a record's first character.
-_KIND = bytes(sign if sign in b"*=!" else ord(DATA) for sign in range(256))
 _IS_DATA = bytes(sign not in b"*=!" for sign in range(256))
 _HAS_SIGN = bytes(sign in b"*=!" for sign in range(256))
 
-_WHITE_AS_SPACE = bytes.maketrans(b"\t\n", b"  ")
 # The start of a record with fields, as against a line of prose.
 _MUSIC = r"(?:[=*]|![^!]|\.\s|[{(\[]*[0-9]+\.*(?:r|[A-Ga-g]+)[^a-z])"
 
@@ -48,10 +45,11 @@ Table = tuple[list[int], list[list[str]]]
 class Piece:
     """A parsed piece.
 
-    size    the number of characters
+    text    the whole of it, as it came
     lines   each record without its line end
     ends    each record's line end, with any trailing tabs
     kinds   each record's kind: DATA, GLOBAL, "*", "=" or "!"
+    is_data 1 for each DATA record, else 0
     names   each track's exclusive interpretation, without the `**`
     order   the tracks from left to right
     blocks  the stretches between spine paths
@@ -61,21 +59,20 @@ class Piece:
     """
 
     def __init__(self, text: str) -> None:
-        self.size = len(text)
+        self.text = text
         if len(text) > limits.LINES:
             _check_size(text)
-        self.lines, self.ends, records = _split_lines(text)
+        self.lines, self.ends, records = split_lines(text)
         if len(text) > limits.LINE_LENGTH and max(map(len, records)) > limits.LINE_LENGTH:
             line = next(n for n, record in enumerate(records) if len(record) > limits.LINE_LENGTH)
             raise InputError(f"line is longer than {limits.LINE_LENGTH:,} characters", line)
-        self._records = records if all(records) else [record or "!!" for record in records]
-        initials = "".join(map(itemgetter(0), self._records)).encode("ascii", "replace")
-        self.kinds = list(initials.translate(_KIND).decode())
-        self._is_data = bytearray(initials.translate(_IS_DATA))
+        self._records = _without_blanks(records)
+        initials = "".join([record[0] for record in self._records]).encode("ascii", "replace")
+        self.kinds = [DATA] * len(records)
+        self.is_data = bytearray(initials.translate(_IS_DATA))
         self.names: list[str] = []
         self.order: list[int] = []
         self.blocks: list[Block] = []
-        self.comments: list[str] = []
         self.strays: list[int] = []
         self.mixed_barlines: list[int] = []
         self._skipped: list[InputError] = []
@@ -93,35 +90,35 @@ class Piece:
 
     def _pass_comments(self, start: int) -> int:
         """The next line with fields, outside the spines."""
-        for line in range(start, len(self._records)):
-            record = self._records[line]
-            if record[:2] == "!!":
-                self.comments.append(record)
-            elif re.match(_MUSIC, record + "\n") if self.names else record.startswith("**"):
-                return line
-            else:
-                self.strays.append(line)
-            self.kinds[line] = GLOBAL
-            self._lines_of[GLOBAL].append(line)
-        return len(self._records)
+        stop = start
+        for record in self._records[start:]:
+            if record[:2] != "!!":
+                if re.match(_MUSIC, record + "\n") if self.names else record.startswith("**"):
+                    break
+                self.strays.append(stop)
+            stop += 1
+        self.kinds[start:stop] = GLOBAL * (stop - start)
+        self.is_data[start:stop] = bytes(stop - start)
+        self._lines_of[GLOBAL] += range(start, stop)
+        return stop
 
     def _read_spines(self, start: int, has_sign: bytes) -> int:
         """The line after their end. Data records, which most are, are left to be read a block at a time."""
         records, kinds, lines_of = self._records, self.kinds, self._lines_of
         width = len(self.order)
+        plain_kinds = _plain_kinds(width)
         for line in compress(range(start, len(records)), has_sign[start:]):
-            record = records[line]
-            if record[:2] == "!!":
-                self.comments.append(record)
-                kinds[line] = GLOBAL
-            elif not _is_plain(record, width):
-                kinds[line] = self._check(line, width)
-                if kinds[line] == DATA:
-                    self._is_data[line] = True
+            kind = plain_kinds[records[line]]
+            if not kind:
+                kind = self._check(line, width)
+                if kind == DATA:
+                    self.is_data[line] = True
                     continue
-                if kinds[line] == "*" and not PATH_TOKENS.isdisjoint(self.row(line)):
+                if kind == "*" and not PATH_TOKENS.isdisjoint(self.row(line)):
                     width = self._turn(line)
-            lines_of[kinds[line]].append(line)
+                    plain_kinds = _plain_kinds(width)
+            kinds[line] = kind
+            lines_of[kind].append(line)
             if not width:
                 return line + 1
         self._close_block(len(records))
@@ -131,7 +128,7 @@ class Piece:
         """The kind of a record that starts with a sign, and may be of the wrong width or of mixed kinds."""
         row = self.row(line)
         if len(row) == width:
-            return row[0][0] if all(field[0] == row[0][0] for field in row) else self._mend(line)
+            return row[0][0] if _is_of_one_kind(self._records[line]) else self._mend(line)
         if not _is_comment(self._records[line]):
             self._close_block(line)
             raise self._wrong_width(line)
@@ -141,17 +138,13 @@ class Piece:
     def _close_block(self, stop: int) -> None:
         start, _, layout, sources = self.blocks[-1]
         self.blocks[-1] = Block(start, stop, layout, sources)
-        lines = list(compress(range(start, stop), self._is_data[start:stop]))
-        self._lines_of[DATA] += lines
-        self._tables[DATA].append(self._table(lines, len(layout)))
-
-    def _table(self, lines: list[int], width: int) -> Table:
-        """The records are split all at once, with a cell between each two that shows where they end."""
-        records = self._records
-        cells = "\t\n\t".join([records[line] for line in lines]).split("\t") + ["\n"] if lines else []
-        if cells[width :: width + 1] != ["\n"] * len(lines) or len(cells) % (width + 1):
+        is_data, width = self.is_data[start:stop], len(layout)
+        lines = list(compress(range(start, stop), is_data))
+        columns = _columns(list(compress(self._records[start:stop], is_data)), width)
+        if not columns:
             raise self._wrong_width(next(line for line in lines if len(self.row(line)) != width))
-        return lines, [cells[column :: width + 1] for column in range(width)]
+        self._lines_of[DATA] += lines
+        self._tables[DATA].append((lines, columns))
 
     def _wrong_width(self, line: int) -> InputError:
         spines = len(self.blocks[-1].layout)
@@ -172,12 +165,16 @@ class Piece:
             self._skipped.append(
                 InputError(f"{others[0][:40]!r} is skipped: it is in {name} record", line, True)
             )
+            if self._records is self.lines:
+                self._records = self.lines.copy()
             self._records[line] = "\t".join(field if field[0] == kind else kind for field in row)
         return kind
 
     @property
     def warnings(self) -> list[InputError]:
         """One for each stray token, and for each run of stray lines."""
+        if not self.strays:
+            return self._skipped
         return self._skipped + [
             InputError(f"{self.lines[line][:40]!r} is skipped: a comment line starts with !!", line, True)
             for before, line in zip([-2, *self.strays], self.strays, strict=False)
@@ -197,12 +194,12 @@ class Piece:
         """Follow a path record, and return the number of spines after it."""
         self._close_block(line + 1)
         layout, sources = follow_paths(self.blocks[-1].layout, self.row(line), self.names, line)
-        for column, source in enumerate(sources):
-            if source is None:
-                self.order.insert(self.order.index(layout[column - 1].track) + 1, layout[column].track)
         if layout:
             self.blocks.append(Block(line + 1, line + 1, layout, sources))
         if None in sources:
+            for column, source in enumerate(sources):
+                if source is None:
+                    self.order.insert(self.order.index(layout[column - 1].track) + 1, layout[column].track)
             self._name_new_spines(layout, line + 1)
         return len(layout)
 
@@ -230,6 +227,12 @@ class Piece:
         """Every `row`, for work that goes through the whole piece."""
         return list(map(self.row, range(len(self.kinds))))
 
+    @cached_property
+    def comments(self) -> list[str]:
+        """The global ones, reference records among them."""
+        records = self._records
+        return [records[line] for line in self._lines_of[GLOBAL] if records[line][:2] == "!!"]
+
     def tracks(self, *names: str) -> list[int]:
         """The tracks with one of these names, from left to right."""
         return [track for track in self.order if self.names[track] in names]
@@ -238,12 +241,21 @@ class Piece:
         lines = self._lines_of[kind]
         return lines[bisect_left(lines, block.start) : bisect_left(lines, block.stop)] if block else lines
 
+    def remarks(self) -> list[int]:
+        """The lines of the comments, local or global, that stand among the spines."""
+        if not self.blocks:
+            return []
+        lines = self._lines_of[GLOBAL]
+        first, stop = bisect_left(lines, self.blocks[0].start), bisect_left(lines, self.blocks[-1].stop)
+        return sorted(lines[first:stop] + self._lines_of["!"])
+
     def tables(self, kind: str) -> list[Table]:
         """For each block, its records of one kind."""
         if kind not in self._tables:
-            self._tables[kind] = [
-                self._table(self.lines_of(kind, each), len(each.layout)) for each in self.blocks
-            ]
+            records, tables = self._records, self._tables.setdefault(kind, [])
+            for block in self.blocks:
+                lines = self.lines_of(kind, block)
+                tables.append((lines, _columns([records[line] for line in lines], len(block.layout))))
         return self._tables[kind]
 
     def spine(self, track: int, kind: str = DATA, leftmost: bool = False) -> tuple[list[int], list[str]]:
@@ -251,14 +263,14 @@ class Piece:
         null = "." if kind == DATA else kind
         found: list[int] = []
         tokens: list[str] = []
-        for block, (lines, columns) in zip(self.blocks, self.tables(kind), strict=True):
-            own = [columns[n] for n, strand in enumerate(block.layout) if strand.track == track]
+        for number, (lines, columns) in enumerate(self.tables(kind)):
+            own = columns_of(self.blocks[number].layout, track)
             if len(own) > 1 and not leftmost:
                 found += chain.from_iterable(zip(*[lines] * len(own), strict=True))
-                tokens += chain.from_iterable(zip(*own, strict=True))
+                tokens += chain.from_iterable(zip(*[columns[n] for n in own], strict=True))
             elif own:
                 found += lines
-                tokens += own[0]
+                tokens += columns[own[0]]
         if null not in tokens:
             return found, tokens
         is_kept = [token != null for token in tokens]
@@ -268,10 +280,35 @@ class Piece:
         """The `spine` as (line, token) pairs."""
         return list(zip(*self.spine(track, kind, leftmost), strict=True))
 
+    def widened(self, text: str, columns: list[list[str]]) -> "Piece":
+        """The piece that `text` holds: this one with spines on its right, whose tokens are given by line.
+
+        It shares what has been read of this one, which must have no warnings and open no spine with `*+`.
+        """
+        piece = object.__new__(Piece)
+        vars(piece).update(vars(self), text=text)
+        vars(piece).pop("rows", None)
+        piece.lines, piece.ends, records = split_lines(text)
+        piece._records = _without_blanks(records)
+        tracks = range(len(self.names), len(self.names) + len(columns))
+        piece.names = self.names + [column[self.blocks[0].start][2:] for column in columns]
+        piece.order = [*self.order, *tracks]
+        piece.blocks = []
+        strands = tuple(Strand(track, 0) for track in tracks)
+        comes_from: list[int | None] = [None] * len(columns)
+        for start, stop, layout, sources in self.blocks:
+            piece.blocks.append(Block(start, stop, layout + strands, sources + comes_from))
+            comes_from = list(range(len(layout), len(layout) + len(columns)))
+        piece._tables = {
+            kind: [(lines, own + [[column[n] for n in lines] for column in columns]) for lines, own in tables]
+            for kind, tables in self._tables.items()
+        }
+        return piece
+
     def reference(self, key: str) -> str | None:
         """The first `!!!KEY: value`, undecoded. `OTL` also finds `OTL@@DE` and `OTL1`."""
         prefix = "!!!" + key
-        for comment in self.comments if prefix in "".join(self.comments) else ():
+        for comment in self.comments if prefix in self.text else ():
             if comment.startswith(prefix):
                 suffix, colon, value = comment[len(prefix) :].partition(":")
                 if colon and value.strip() and (not suffix or suffix[0] == "@" or suffix.isdigit()):
@@ -294,11 +331,39 @@ def _read_opening(record: str) -> tuple[tuple[str, ...], Layout]:
     return names, tuple(Strand(track, 0) for track in range(len(row)))
 
 
-@lru_cache(maxsize=1024)
-def _is_plain(record: str, width: int) -> bool:
-    """Whether it has this many fields of one kind, and no spine path. Such records recur in every piece."""
-    row = record.split("\t")
-    return len(row) == width == record.count("\t" + record[0]) + 1 and PATH_TOKENS.isdisjoint(row)
+@lru_cache(maxsize=16)
+def _plain_kinds(width: int) -> Memo[str, str]:
+    """The kind of each record with a sign, or "" if it needs a closer look. They recur in every piece."""
+
+    def kind(record: str) -> str:
+        if record[:2] == "!!":
+            return GLOBAL
+        row = record.split("\t")
+        return (
+            record[0] if len(row) == width and _is_of_one_kind(record) and PATH_TOKENS.isdisjoint(row) else ""
+        )
+
+    return Memo(kind, 2048)
+
+
+def _without_blanks(records: list[str]) -> list[str]:
+    return records if all(records) else [record or "!!" for record in records]
+
+
+def _is_of_one_kind(record: str) -> bool:
+    return record.count("\t") == record.count("\t" + record[0])
+
+
+def _columns(records: list[str], width: int) -> list[list[str]]:
+    """None at all if a record has another width."""
+    if width == 1:
+        return [] if "\t" in "".join(records) else [records]
+    # The records are split all at once, with a cell after each that shows where it ends.
+    cells = "\t\n\t".join([*records, ""]).split("\t")
+    del cells[-1]
+    if cells[width :: width + 1] != ["\n"] * len(records) or len(cells) % (width + 1):
+        return []
+    return [cells[column :: width + 1] for column in range(width)]
 
 
 def _is_comment(record: str) -> bool:
@@ -312,43 +377,6 @@ def _check_size(text: str) -> None:
         raise InputError(f"more than {limits.LINES:,} lines in one piece")
     if lines + text.count("\t") > limits.TOKENS:
         raise InputError(f"more than {limits.TOKENS:,} tokens in one piece")
-
-
-def _split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
-    """Each line as it stands, its line end, and its record with the untidiness taken out."""
-    if "\r" in text:
-        parts = re.split(r"(\r*\n|\r)", text)
-        lines, ends = parts[::2], [*parts[1::2], ""]
-        text = "\n".join(lines)
-    else:
-        lines = text.split("\n")
-        ends = ["\n"] * (len(lines) - 1) + [""]
-    if not lines[-1]:
-        del lines[-1], ends[-1]
-    records = lines.copy()
-    for line in _untidy_lines(text) if lines else ():
-        full = lines[line]
-        lines[line] = full.rstrip("\t \x1a")
-        if "\t" not in full[len(lines[line]) :]:
-            lines[line] = full.rstrip("\x1a")
-        ends[line] = full[len(lines[line]) :] + ends[line]
-        record = lines[line].lstrip(BYTE_ORDER_MARK).strip(" \t")
-        if not record.startswith("!!"):
-            record = "\t".join(filter(None, (field.strip(" ") for field in record.split("\t"))))
-        records[line] = record
-    return lines, ends, records
-
-
-def _untidy_lines(text: str) -> Iterator[int]:
-    """Those that may need tidying: with a mark that editors leave, or white space beside white space."""
-    text = "\n" + text.removesuffix("\n").replace(BYTE_ORDER_MARK, "  ").replace("\x1a", "  ") + "\n"
-    # A byte for each character, so that places in the two agree.
-    spaced = text.encode("latin-1", "replace").translate(_WHITE_AS_SPACE)
-    line, end = -1, 0
-    while (place := spaced.find(b"  ", end)) >= 0:
-        line += text.count("\n", end, place + 1)
-        yield line
-        end = text.find("\n", place + 1)
 
 
 def _why_not_humdrum(start: str) -> str:

@@ -1,12 +1,15 @@
 """Bars as written, each with its number, its meter and the place in that meter where it starts."""
 
 import re
-from functools import lru_cache
+from bisect import bisect_left
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from humcad.lookups import Memo, new_tuple
 from humcad.score.meter import Meter
 
 _NUMBER = re.compile(r"=+([0-9]{1,9})")
+_NO_BARLINE = (0, None, "")
 
 
 class Bar(NamedTuple):
@@ -35,52 +38,55 @@ class Span(NamedTuple):
 
 
 def read_bars(
-    barlines: list[tuple[int, int, str]], meters: list[tuple[int, Meter | None]], end: int
+    barlines: Iterable[tuple[int, int, str]], meters: dict[int, Meter | None], end: int
 ) -> list[Bar]:
-    """Bars from (tick, line, token) barlines and (tick, meter) changes. There is always at least one."""
-    openings: dict[int, tuple[int, int | None]] = {0: (0, None)}
-    closings: dict[int, str] = {}
+    """Bars from (tick, line, token) barlines and the meter changes by tick. There is always at least one."""
+    # By tick: the line of the barline, its number and its token.
+    marks: dict[int, tuple[int, int | None, str]] = dict.fromkeys([0, *meters], _NO_BARLINE)
     for time, line, token in barlines:
-        number = _written_number(token)
-        if time in closings:
-            token = closings[time] + token
-            if number is None and openings[time][1] is not None:
-                line, number = openings[time]
-        openings[time], closings[time] = (line, number), token
-    changes = dict(meters)
-    for time in changes:
-        openings.setdefault(time, (0, None))
-    starts = sorted([time for time in openings if time < end]) or [0]
+        number = _WRITTEN_NUMBERS[token]
+        if time in marks:
+            earlier_line, earlier_number, earlier_token = marks[time]
+            token = earlier_token + token
+            if number is None and earlier_number is not None:
+                line, number = earlier_line, earlier_number
+        marks[time] = line, number, token
+    stops = sorted(marks)
+    stops[max(bisect_left(stops, end), 1) :] = [end]
 
     bars: list[Bar] = []
     meter = None
-    reached = 0  # how far into its meter the bar before came, if it was left unfinished
-    for start, stop in zip(starts, [*starts[1:], end], strict=True):
-        meter = changes.get(start, meter)
-        line, number = openings[start]
-        offset = 0
-        missing = meter.length - (stop - start) if meter else 0
+    start = length = reached = 0  # how far into its meter the bar before came, if it was left unfinished
+    line, number, opening = marks[0]
+    for stop in stops[1:]:
+        if start in meters:
+            meter = meters[start]
+            length = meter.length if meter else 0
+        next_line, next_number, closing = marks.get(stop, _NO_BARLINE)
+        offset, missing = 0, length + start - stop
         if missing > 0:
             if not bars:
-                offset = missing if stop in closings and stop < end else 0
+                offset = missing if closing and stop < end else 0
             elif 0 < reached <= missing:
                 offset = reached
-            elif stop < end and ends_section(bars[-1].closing) and not ends_section(closings.get(stop, "")):
+            elif stop < end and ends_section(opening) and not ends_section(closing):
                 offset = missing
         if number is None and bars:
             number = bars[-1].number + (bool(line) and not offset)
         elif number is None:
-            following = openings[stop][1] if stop in openings and stop < end else None
-            number = max(following - 1, 0) if following is not None else int(not offset)
+            number = max(next_number - 1, 0) if next_number is not None and stop < end else int(not offset)
         reached = offset + stop - start if offset < missing else 0
-        bars.append(Bar._make((start, stop, number, meter, offset, line, closings.get(stop, ""))))
+        bars.append(new_tuple(Bar, (start, stop, number, meter, offset, line, closing)))
+        start, line, number, opening = stop, next_line, next_number, closing
     return bars
 
 
-@lru_cache(maxsize=4096)
 def _written_number(token: str) -> int | None:
-    match = _NUMBER.match(token)
-    return int(match[1]) if match else None
+    digits = _NUMBER.match(token)
+    return int(digits[1]) if digits else None
+
+
+_WRITTEN_NUMBERS = Memo(_written_number, 4096)
 
 
 def ends_section(barline: str) -> bool:

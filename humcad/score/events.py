@@ -7,12 +7,13 @@ A token that cannot be read costs a warning: it keeps its time, or takes that wh
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, product
+from itertools import accumulate, chain, product
 from math import lcm
 from typing import Any, NamedTuple
 
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import DATA, Piece
+from humcad.lookups import Memo, picker
 from humcad.score.tokens import BAD_PITCH, BAD_VALUE, GRACE, UNMEASURED, read_token
 
 # Holds 1024th notes, and triplets, quintuplets and septuplets of them, so most pieces are read once.
@@ -77,12 +78,15 @@ class _Tokens(dict[str, tuple[int, tuple[Tail, ...]]]):
     def __init__(self, resolution: int, needs_values: bool) -> None:
         self.resolution = resolution
         self.needs_values = needs_values
+        self.single = Memo(self._single, _MOST_CACHED)
 
     def __missing__(self, token: str) -> tuple[int, tuple[Tail, ...]]:
         tails = []
         faulty = False
-        for value, *pitch, flags, text in read_token(token) or read_token("*" if self.needs_values else "."):
-            ticks, remainder = divmod(value[0] * self.resolution, value[1])
+        for (top, bottom), midi, step, alter, fifths, flags, text in read_token(token) or read_token(
+            "*" if self.needs_values else "."
+        ):
+            ticks, remainder = divmod(top * self.resolution, bottom)
             if flags & GRACE:
                 ticks, flags = 0, flags & ~BAD_VALUE
             elif remainder:
@@ -90,11 +94,16 @@ class _Tokens(dict[str, tuple[int, tuple[Tail, ...]]]):
             elif flags & UNMEASURED and self.needs_values:
                 flags ^= UNMEASURED | BAD_VALUE
             faulty |= bool(flags & (BAD_PITCH | BAD_VALUE))
-            tails.append((ticks, *pitch, flags, text))
+            tails.append((ticks, midi, step, alter, fifths, flags, text))
         if len(self) > _MOST_CACHED:
             self.clear()
         self[token] = entry = (_FAULTY if faulty else _ticks_of(tails), tuple(tails))
         return entry
+
+    def _single(self, token: str) -> Tail | None:
+        """The tail of a sound token that has one note or rest."""
+        ticks, tails = self[token]
+        return tails[0] if ticks != _FAULTY and len(tails) == 1 else None
 
     def sure_ticks(self, token: str) -> int | None:
         """None where the token does not say how long it lasts."""
@@ -103,7 +112,10 @@ class _Tokens(dict[str, tuple[int, tuple[Tail, ...]]]):
 
 
 def _ticks_of(tails: Sequence[Tail]) -> int:
-    return next((tail[0] for tail in tails if tail[0]), 0)
+    for tail in tails:
+        if tail[0]:
+            return tail[0]
+    return 0
 
 
 _tokens_at = lru_cache(maxsize=8)(_Tokens)
@@ -111,7 +123,7 @@ _tokens_at = lru_cache(maxsize=8)(_Tokens)
 
 def read_events(piece: Piece, parts: list[int]) -> Timing:
     """Read the `**kern` tracks `parts`, and check that their rhythms agree."""
-    if piece.size > MOST_NOTES:
+    if len(piece.text) > MOST_NOTES:
         _check_count(piece, parts)
     try:
         return _read_exactly(piece, parts, needs_values=False)
@@ -140,6 +152,28 @@ def _read_exactly(piece: Piece, parts: list[int], needs_values: bool) -> Timing:
 
 
 def _read(piece: Piece, parts: list[int], tokens: _Tokens) -> Timing:
+    is_one_voice = len(parts) == len(piece.blocks) == 1 and not piece.mixed_barlines
+    timing = (is_one_voice and _read_tune(piece, parts[0], tokens)) or _read_voices(piece, parts, tokens)
+    if timing.end > MOST_CROTCHETS * timing.resolution:
+        raise InputError(f"the piece lasts more than {MOST_CROTCHETS:,} crotchets", piece.blocks[-1].stop - 1)
+    return timing
+
+
+def _read_tune(piece: Piece, column: int, tokens: _Tokens) -> Timing | None:
+    """Where each data line has one event, time is a running sum and the column is read whole."""
+    ((lines, columns),) = piece.tables(DATA)
+    tails = list(map(tokens.single.__getitem__, columns[column]))
+    if not lines or not all(tails):
+        return None
+    fields = list(zip(*tails, strict=True))
+    onsets = [0, *accumulate(fields[0])]
+    times = picker([0, *accumulate(piece.is_data[:-1])])(onsets)
+    end, zeros = onsets.pop(), [0] * len(lines)
+    events = Events(onsets, lines, [column] * len(lines), zeros, zeros, *fields)
+    return Timing(events, times, end, tokens.resolution, [])
+
+
+def _read_voices(piece: Piece, parts: list[int], tokens: _Tokens) -> Timing:
     resolution = tokens.resolution
     part_of = {track: part for part, track in enumerate(parts)}
     # Each event's fields from `line` on, all in one list, from which a slice takes a column.
@@ -187,8 +221,6 @@ def _read(piece: Piece, parts: list[int], tokens: _Tokens) -> Timing:
                 now = times[line] = at
                 ends[column] = at + ticks
         end = max(end, *ends)
-    if end > MOST_CROTCHETS * resolution:
-        raise InputError(f"the piece lasts more than {MOST_CROTCHETS:,} crotchets", piece.blocks[-1].stop - 1)
 
     fields = [found[n::width] for n in range(width)]
     times = _filled_times(piece, times, fields[0], end)

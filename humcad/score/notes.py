@@ -4,11 +4,11 @@ A notehead marked `_` or `]` continues a notehead of its pitch that ends just as
 continue, as after a rest or a grace note, it is struck: `4e [4c 4r 4c] 4d` has four notes.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import compress
-from operator import add, itemgetter
+from itertools import compress, count
+from operator import add
 from typing import NamedTuple
 
+from humcad.lookups import picker
 from humcad.score.events import Events
 from humcad.score.tokens import GRACE, REST, TIED_FROM, TIED_TO
 
@@ -51,10 +51,10 @@ def read_ties(events: Events) -> Ties:
     ties = Ties({}, {}, {})
     held = [n for n, own in enumerate(flags) if own & TIED_FROM and not own & (GRACE | REST)]
     ending: dict[tuple[int, int], list[int]] = {(onset[n], midi[n]): [] for n in held}
-    ends = list(zip(map(add, onset, duration), midi, strict=True))
-    for n in compress(range(len(ends)), map(ending.__contains__, ends)):
-        if not flags[n] & (GRACE | REST):
-            ending[ends[n]].append(n)
+    ends, starts = map(add, onset, duration), {onset[n] for n in held}
+    for n in compress(count(), map(starts.__contains__, ends)):
+        if not flags[n] & (GRACE | REST) and (end := (onset[n] + duration[n], midi[n])) in ending:
+            ending[end].append(n)
     # Marked starts are paired first. Only they may lie on another staff, and none takes a staff's own.
     for needs_mark, own_staff in (True, True), (True, False), (False, True):
         for n in held:
@@ -65,8 +65,10 @@ def read_ties(events: Events) -> Ties:
                 and (flags[source] & TIED_TO or not needs_mark)
                 and (part[source] == part[n] or not own_staff)
             ]
+            if sources[1:]:
+                sources = [source for source in sources if layer[source] == layer[n]] or sources
             if sources:
-                ties.following[next((each for each in sources if layer[each] == layer[n]), sources[0])] = n
+                ties.following[sources[0]] = n
         joined = set(ties.following.values())
         held = [n for n in held if n not in joined]
         if not held:
@@ -75,18 +77,6 @@ def read_ties(events: Events) -> Ties:
         ties.first[target] = struck = ties.first.get(source, source)
         ties.last[struck] = target
     return ties
-
-
-def picker(indices: Sequence[int]) -> Callable[[Sequence[int]], list[int]]:
-    """What takes these entries from any column.
-
-    >>> picker([2, 0])([5, 6, 7]), picker([1])([5, 6, 7])
-    ([7, 5], [6])
-    """
-    if len(indices) < 2:  # `itemgetter` gives a tuple only for several
-        return lambda column: [column[n] for n in indices]
-    entries = itemgetter(*indices)
-    return lambda column: list(entries(column))
 
 
 def tabulate_notes(events: Events, struck: list[int], last: list[int]) -> NoteTable:

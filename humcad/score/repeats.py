@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from humcad.humdrum.piece import DATA, GLOBAL, Piece
+from humcad.humdrum.piece import DATA, Piece
 from humcad.score.bars import Bar, ends_section
 from humcad.score.events import Events
 from humcad.score.text import decode
@@ -78,7 +78,7 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
                 signs.ends.append(times[line])
             if _STARTS_REPEAT.search(piece.lines[line]):
                 signs.starts.append(times[line])
-    for line in piece.lines_of("*"):
+    for line in piece.lines_of("*") if "*>" in piece.text else ():
         if "*>" in piece.lines[line]:
             label = next((token[2:] for token in piece.row(line) if token.startswith("*>")), "")
             if label.startswith("[") and not signs.sections:
@@ -128,15 +128,10 @@ def _plain(text: str) -> str:
 
 def _texts(piece: Piece) -> list[tuple[int, str, bool]]:
     """The comments among the notes that may be directions, or their `t=`, and whether each is printed."""
-    if not piece.blocks:
-        return []
-    first, stop = piece.blocks[0].start, piece.blocks[-1].stop
     found = []
-    for line in sorted(piece.lines_of("!") + piece.lines_of(GLOBAL)):
+    for line in piece.remarks():
         record = piece.lines[line]
-        if first < line < stop and not record.startswith("!!!"):
-            if not _may_be_a_direction(record):
-                continue
+        if _may_be_a_direction(record):
             for comment in dict.fromkeys(record.split("\t")):
                 layout = re.match(r"!+LO:(?:.*?:)?t=([^:]*)", comment)
                 found.append(
@@ -147,7 +142,7 @@ def _texts(piece: Piece) -> list[tuple[int, str, bool]]:
 
 @lru_cache(maxsize=256)
 def _may_be_a_direction(comment: str) -> bool:
-    return "olta" in comment or bool(re.search(_ANY_WORD, comment))
+    return comment[:3] != "!!!" and ("olta" in comment or bool(re.search(_ANY_WORD, comment)))
 
 
 def _ending_numbers(text: str) -> list[int]:

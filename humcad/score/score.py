@@ -6,11 +6,13 @@ from functools import cached_property, reduce
 from operator import add, le, or_
 from typing import TYPE_CHECKING
 
-from humcad.humdrum.piece import DATA, Piece
+from humcad.humdrum.edit import Edit, widen
+from humcad.humdrum.piece import Piece
+from humcad.lookups import Memo, picker
 from humcad.score.bars import Bar, Span, read_bars
 from humcad.score.events import Timing, read_events
 from humcad.score.meter import read_meter
-from humcad.score.notes import NoteTable, Ties, picker, read_ties, tabulate_notes
+from humcad.score.notes import NoteTable, Ties, read_ties, tabulate_notes
 from humcad.score.text import decode
 from humcad.score.tokens import GRACE, INVISIBLE, REST, TIED_FROM, TIED_TO, UNPITCHED
 from humcad.score.verses import LYRIC_SPINES, Verse, read_verse
@@ -23,10 +25,10 @@ if TYPE_CHECKING:
 # Timpani, bells and mallet instruments are percussion too, but have pitches.
 _DRUMS = ("*Idrum", "*Ibdrum", "*Isdrum", "*Isnare", "*Itom", "*Icymbl", "*Ipiatt", "*Itambn", "*Itrngl")
 _PERCUSSION = ("*clefX", *_DRUMS)
-# What a score knows that no other spine can change.
-_OF_KERN_ALONE = (
+# What a score knows that no analysis can change.
+_OF_THE_MUSIC_ALONE = (
     *("records", "signatures", "flags_used", "noteheads", "ties", "note_table"),
-    *("visible", "voices", "is_single_line", "bars", "bar_starts"),
+    *("visible", "voices", "is_single_line", "bars", "bar_starts", "verses"),
 )
 _JUMP_WORDS = ("capo", "segno", "\U0001d10b", "&#")
 _JUMP_INITIALS = re.compile(r"d\W*+[cs]\b")
@@ -48,23 +50,22 @@ class Score:
         self.parts = piece.tracks("kern")
         timing = timing or read_events(piece, self.parts)
         self.events, self.times, self.end, self.resolution, warnings = timing
-        self.warnings = sorted([*piece.warnings, *warnings], key=lambda warning: warning.line or 0)
+        self.warnings = piece.warnings + warnings
+        self.warnings.sort(key=lambda warning: warning.line or 0)
 
     @classmethod
     def from_text(cls, text: str) -> "Score":
         """The score of one piece."""
         return cls(Piece(text))
 
-    def rewritten(self, text: str) -> "Score":
-        """The score of a filter's output. Where its `**kern` is unchanged, the music is not read again."""
-        piece = Piece(text)
-        if self.warnings or piece.kinds != self.piece.kinds or not _same_spines(piece, self.piece, "kern"):
-            return Score(piece)
+    def edited(self, edit: Edit, text: str) -> "Score":
+        """The score of the `text` that the edit gave. Spines on the right leave the music as it was read."""
+        piece = None if self.warnings else widen(self.piece, edit, text)
+        if not piece:
+            return Score.from_text(text)
         score = Score(piece, Timing(self.events, self.times, self.end, self.resolution, []))
         known = vars(self)
-        vars(score).update({name: known[name] for name in _OF_KERN_ALONE if name in known})
-        if "verses" in known and _same_spines(piece, self.piece, *LYRIC_SPINES):
-            score.verses = self.verses
+        vars(score).update({name: known[name] for name in _OF_THE_MUSIC_ALONE if name in known})
         return score
 
     @cached_property
@@ -121,7 +122,9 @@ class Score:
 
     @cached_property
     def is_single_line(self) -> bool:
-        return self.one_at_a_time(self.noteheads)
+        lines = self.events.line
+        is_one_voice = len(self.parts) == len(self.piece.blocks) == 1 and len(set(lines)) == len(lines)
+        return is_one_voice or self.one_at_a_time(self.noteheads)
 
     def one_at_a_time(self, notes: list[int]) -> bool:
         """Whether each of these events ends before the next starts."""
@@ -133,22 +136,21 @@ class Score:
     def bars(self) -> list[Bar]:
         """In written order. Where parts differ in meter, the highest part's counts."""
         piece, times = self.piece, self.times
-        barlines = [
-            (times[line], line, token)
-            for lines, columns in piece.tables("=")
-            for line, token in zip(lines, columns[0], strict=True)
-        ]
+        lines, tokens = (
+            piece.lines_of("="),
+            [token for _, columns in piece.tables("=") for token in columns[0]],
+        )
         if self.parts and self.parts[0] != piece.order[0]:
             # Other spines often go without bar numbers and repeat signs.
             own = dict(piece.tokens(self.parts[0], "=", leftmost=True))
-            barlines = [(time, line, own.get(line, token)) for time, line, token in barlines]
-        meters = [
-            (times[line], read_meter(token, self.resolution))
+            tokens = list(map(own.get, lines, tokens))
+        meters = {
+            times[line]: read_meter(token, self.resolution)
             for records in self.records
             for line, token in records
             if token[1] == "M" and token[2:3] != "M"
-        ]
-        return read_bars(barlines, meters, self.end)
+        }
+        return read_bars(zip(picker(lines)(times), lines, tokens, strict=True), meters, self.end)
 
     @cached_property
     def bar_starts(self) -> list[int]:
@@ -293,31 +295,22 @@ class Score:
         return tracks
 
 
-def _same_spines(one: Piece, other: Piece, *names: str) -> bool:
-    """Whether the spines of these names have the same places and tokens in both."""
-
-    def spines(piece: Piece) -> list[object]:
-        tracks = piece.tracks(*names)
-        return [
-            (tracks, n, strand, [columns[n] for _, columns in tables])
-            for block, *tables in zip(piece.blocks, *map(piece.tables, (DATA, "*", "=")), strict=True)
-            for n, strand in enumerate(block.layout)
-            if strand.track in tracks
-        ]
-
-    return spines(one) == spines(other)
-
-
 def _may_go_back(score: Score) -> bool:
     """A quick look for a repeat bar, a section list or the word for a jump, which most songs are without."""
     piece, lines = score.piece, score.piece.lines
     if ":" in "".join([bar.closing for bar in score.bars]):
         return True
-    if "*>[" in "\n".join([lines[n] for n in piece.lines_of("*")]):
+    if "*>[" in piece.text and any("*>[" in lines[n] for n in piece.lines_of("*")):
         return True
-    remarks = [comment for comment in piece.comments if comment[:3] != "!!!"]
-    text = "\n".join(remarks + [lines[n] for n in piece.lines_of("!")]).lower()
+    return any(map(_NAMES_A_JUMP.__getitem__, map(lines.__getitem__, piece.remarks())))
+
+
+def _names_a_jump(remark: str) -> bool:
+    text = "" if remark.startswith("!!!") else remark.lower()
     return any(map(text.__contains__, _JUMP_WORDS)) or bool(_JUMP_INITIALS.search(text))
+
+
+_NAMES_A_JUMP = Memo(_names_a_jump, 1024)
 
 
 def _percussion_switches(records: list[tuple[int, str]]) -> list[int]:

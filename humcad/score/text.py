@@ -42,7 +42,7 @@ def decode_syllables(tokens: list[str], has_virgules: bool = False) -> list[str]
     """
     if not tokens:
         return []
-    text = decode("\t".join(tokens))
+    text = decode(written := "\t".join(tokens))
     if any(map(text.__contains__, _ACCENT_SIGNS)):
         import unicodedata
 
@@ -51,4 +51,4 @@ def decode_syllables(tokens: list[str], has_virgules: bool = False) -> list[str]
         if "/" in text and not has_virgules and not re.search(_GERMAN, unicodedata.normalize("NFC", text)):
             text = re.sub(_LAST_ACUTE, _ACCENT_SIGNS["/"], text)
         text = unicodedata.normalize("NFC", text)
-    return text.split("\t")
+    return tokens if text == written else text.split("\t")

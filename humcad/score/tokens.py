@@ -1,9 +1,11 @@
 """Reading one `**kern` data token. Each distinct token is read once."""
 
 import re
+from functools import lru_cache
 from math import gcd
 from typing import NamedTuple
 
+from humcad.lookups import new_tuple
 from humcad.theory.pitch import LETTERS, midi_number, to_fifths
 
 # Flags of a note or rest. Other signs (articulation, ornaments) stay in its text.
@@ -34,11 +36,11 @@ _SIGNS = {
     "}": PHRASE_END,
     "(": SLUR_START,
     ")": SLUR_END,
-    "yy": INVISIBLE,
     "R": UNPITCHED,
 }
-_VALUE = re.compile(r"([0-9]+)(?:%([0-9]+))?")
-_PITCH = re.compile(r"([a-gA-G])\1*")
+_VALUE = re.compile("[0-9]+(?:%[0-9]+)?")
+_LETTERS = re.compile("[a-gA-G]+")
+_NO_PITCH = (0, 0, 0, 0)
 _MOST_DIGITS = 9
 _MOST_DOTS = 8
 _MOST_OCTAVES = 8
@@ -70,14 +72,14 @@ def read_token(token: str) -> list[Symbol]:
     symbols: list[Symbol] = []
     for text in token.split():
         value = read_value(text)
-        flags = 0
-        for sign, flag in _SIGNS.items():
-            if sign in text:
-                flags |= flag
-        pitch = _PITCH.search(text)
-        if not (pitch or value or flags & (REST | UNPITCHED)):
+        flags = INVISIBLE if "yy" in text else 0
+        for sign in text:
+            if sign in _SIGNS:
+                flags |= _SIGNS[sign]
+        letters = _LETTERS.findall(text)
+        if not (letters or value or flags & (REST | UNPITCHED)):
             continue
-        if not pitch and not flags & REST:
+        if not letters and not flags & REST:
             flags |= UNPITCHED if flags & UNPITCHED else REST | INVISIBLE
         if value is None and _VALUE.search(text):
             value = (1, 1)
@@ -85,19 +87,22 @@ def read_token(token: str) -> list[Symbol]:
         elif value is None:
             value = symbols[0].value if symbols else (1, 1)
             flags |= symbols[0].flags & (GRACE | UNMEASURED | BAD_VALUE) if symbols else UNMEASURED
-        if not pitch or flags & (REST | UNPITCHED):
-            symbols.append(Symbol(value, 0, 0, 0, 0, flags, text))
-            continue
-        letters, alter = pitch[0], text.count("#") - text.count("-")
-        if _PITCH.search(text, pitch.end()) or len(letters) > _MOST_OCTAVES or abs(alter) > _MOST_ACCIDENTALS:
-            symbols.append(Symbol(value, 0, 0, 0, 0, flags | UNPITCHED | BAD_PITCH, text))
-            continue
-        octave = 3 + len(letters) if letters.islower() else 4 - len(letters)
-        step = 7 * octave + LETTERS.index(letters[0].upper())
-        symbols.append(
-            Symbol(value, midi_number(step, alter), step, alter, to_fifths(step, alter), flags, text)
-        )
+        pitch = None
+        if letters and not flags & (REST | UNPITCHED):
+            pitch = None if letters[1:] else _pitch(letters[0], text.count("#") - text.count("-"))
+            flags |= 0 if pitch else UNPITCHED | BAD_PITCH
+        symbols.append(new_tuple(Symbol, (value, *(pitch or _NO_PITCH), flags, text)))
     return symbols
+
+
+@lru_cache(maxsize=1024)
+def _pitch(letters: str, alter: int) -> tuple[int, int, int, int] | None:
+    """Its `midi`, `step`, `alter` and `fifths`; None if it is no pitch."""
+    if letters.strip(letters[0]) or len(letters) > _MOST_OCTAVES or abs(alter) > _MOST_ACCIDENTALS:
+        return None
+    octave = 3 + len(letters) if letters.islower() else 4 - len(letters)
+    step = 7 * octave + LETTERS.index(letters[0].upper())
+    return midi_number(step, alter), step, alter, to_fifths(step, alter)
 
 
 def read_value(text: str) -> Ratio | None:
@@ -107,9 +112,13 @@ def read_value(text: str) -> Ratio | None:
     ((1, 3), (12, 1), (8, 3))
     """
     number = _VALUE.search(text)
-    if not number:
-        return None
-    reciprocal, factor, dots = number[1], number[2] or "1", text.count(".")
+    return _value(number[0], text.count(".")) if number else None
+
+
+@lru_cache(maxsize=1024)
+def _value(number: str, dots: int) -> Ratio | None:
+    reciprocal, _, factor = number.partition("%")
+    factor = factor or "1"
     if max(len(reciprocal), len(factor)) > _MOST_DIGITS or dots > _MOST_DOTS or not int(factor):
         return None
     top, bottom = (4 * int(factor), int(reciprocal)) if int(reciprocal) else (4 << len(reciprocal), 1)

@@ -37,7 +37,7 @@ def read_verse(piece: Piece, track: int, part: int | None) -> Verse:
     lines, tokens = piece.spine(track, leftmost=True)
     language = None
     plines = []
-    for line, record in piece.tokens(track, "*"):
+    for line, record in zip(*piece.spine(track, "*"), strict=True):
         if record.startswith("*pline"):
             if not re.match(_LATER_PART, record):
                 plines.append(line)

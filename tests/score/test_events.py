@@ -4,6 +4,7 @@ import pytest
 from generated import score_with_paths
 from support import humdrum
 
+from humcad.humdrum.edit import Edit, Spine, write
 from humcad.humdrum.errors import InputError
 from humcad.score.score import Score
 
@@ -124,21 +125,35 @@ def test_generated_scores_keep_every_note(seed):
 
 
 @pytest.mark.parametrize(
-    "text, is_shared",
+    "edit, is_shared",
     [
-        ("**kern\t**x\n*M2/4\t*\n4c\ta\n4d\t.\n=\t=\n*-\t*-\n", True),
-        ("**x\t**kern\n*\t*M2/4\na\t4c\n.\t4d\n=\t=\n*-\t*-\n", False),
-        ("**kern\t**x\n*M2/4\t*\n4c}\ta\n4d\t.\n=\t=\n*-\t*-\n", False),
-        ("**kern\t**x\n*M3/4\t*\n4c\ta\n4d\t.\n=\t=\n*-\t*-\n", False),
-        ("**kern\t**x\n*M2/4\t*\n*\t*C:\n4c\ta\n4d\t.\n=\t=\n*-\t*-\n", False),
+        (Edit([Spine("x", {2: "a"})]), True),
+        (Edit([Spine("x", {2: "a"}, after=1), Spine("y", {3: "b"})]), True),
+        (Edit([Spine("x", {2: "a"}, after=0)]), False),
+        (Edit([Spine("x", {})], {(2, 0): "4e"}), False),
+        (Edit([Spine("x", {}, records={2: "*C:"})]), False),
+        (Edit([Spine("text", {2: "da"}, replaces=1)]), False),
     ],
 )
-def test_a_rewritten_score_shares_only_music_that_stands_as_it_did(text, is_shared):
-    first = Score.from_text("**kern\n*M2/4\n4c\n4d\n=\n*-\n")
-    assert first.bars and first.note_table
-    second, fresh = first.rewritten(text), Score.from_text(text)
+def test_an_edited_score_shares_only_music_that_stands_as_it_did(edit, is_shared):
+    first = Score.from_text("**kern\t**text\n*M2/4\t*\n4c\tla\n4d\t.\n=\t=\n*-\t*-\n")
+    assert first.bars and first.note_table and first.verses
+    text = write(first.piece, edit)
+    second, fresh = first.edited(edit, text), Score.from_text(text)
     assert (second.events is first.events) == is_shared
-    assert (second.events, second.bars, second.note_table) == (fresh.events, fresh.bars, fresh.note_table)
+    for fact in "events", "bars", "note_table", "verses":
+        assert getattr(second, fact) == getattr(fresh, fact)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_piece_that_is_handed_on_is_the_one_that_its_text_holds(seed):
+    first = Score.from_text(score_with_paths(seed)[0].replace("\n", " \t\r\n" if seed % 2 else "\n"))
+    edit = Edit([Spine(name, dict.fromkeys(first.piece.lines_of("d")[::3], name)) for name in "xy"])
+    text = write(first.piece, edit)
+    handed, fresh = first.edited(edit, text).piece, Score.from_text(text).piece
+    for fact in "text", "lines", "ends", "kinds", "names", "order", "blocks", "rows":
+        assert getattr(handed, fact) == getattr(fresh, fact)
+    assert all(handed.tables(kind) == fresh.tables(kind) for kind in "d*=!")
 
 
 def test_a_piece_without_kern_has_no_tracks_of_a_part():

@@ -1,0 +1,42 @@
+"""Quick look-ups: in what is worked out once for each distinct token, line or word, and in columns."""
+
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import TypeVar
+
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+
+# `new_tuple(Bar, fields)` takes a third of the time of `Bar(*fields)`, which counts for each note or word.
+new_tuple = tuple.__new__
+
+
+class Memo(dict[Question, Answer]):
+    """A function's results, by subscript: twice as quick as `lru_cache`. It starts afresh when it is full.
+
+    >>> lengths = Memo(len, 100)
+    >>> lengths["4cc#"], list(lengths)
+    (4, ['4cc#'])
+    """
+
+    def __init__(self, function: Callable[[Question], Answer], most: int) -> None:
+        self._function = function
+        self._most = most
+
+    def __missing__(self, key: Question) -> Answer:
+        if len(self) >= self._most:
+            self.clear()
+        self[key] = answer = self._function(key)
+        return answer
+
+
+def picker(indices: Sequence[int]) -> Callable[[Sequence[int]], list[int]]:
+    """What takes these entries from any column.
+
+    >>> picker([2, 0])([5, 6, 7]), picker([1])([5, 6, 7])
+    ([7, 5], [6])
+    """
+    if len(indices) < 2:  # `itemgetter` gives a tuple only for several
+        return lambda column: [column[n] for n in indices]
+    entries = itemgetter(*indices)
+    return lambda column: list(entries(column))
