@@ -46,13 +46,20 @@ def run(argv: Sequence[str]) -> int:
 def _convert_with_analysis(sources: Sources, analysis: str, named: bool) -> int:
     from humcad.filters.tokern.analysis import with_analysis
 
-    conversions = [] if sources.paths[1:] else sources.conversions(sources.paths[0])
-    if sources.paths[1:] or conversions[1:]:
+    texts = [] if sources.paths[1:] else _scores(sources, sources.paths[0])
+    if sources.paths[1:] or texts[1:]:
         raise UsageError("--analysis goes with one score")
-    for conversion in conversions:
-        if text := sources.convert(conversion, sources.paths[0], 1):
+    for text in texts:
+        if text:
             text, messages = with_analysis(text, analysis)
             for message in messages:
                 sources.warn(f"{analysis}: {message}", skipped=True)
             output(Entry(Chunk(text, 1), path_of(sources.paths[0]), 1).segment_line * named + text)
     return sources.status
+
+
+def _scores(sources: Sources, path: str) -> list[str]:
+    """A file named as Humdrum needs no converting."""
+    if path.lower().endswith((".krn", ".hmd")):
+        return [entry.chunk.text for entry, _ in sources.scores()]
+    return [sources.convert(conversion, path, 1) for conversion in sources.conversions(path)[:2]]

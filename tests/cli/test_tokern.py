@@ -30,3 +30,10 @@ def test_quiet():
 
 def test_a_filter_converts_a_named_file_itself():
     assert run("trigrams", EXAMPLES / "tunes.abc").out.count("**trigram") == 2
+
+
+def test_an_analysis_joins_a_score_that_is_humdrum_already(tmp_path):
+    (tmp_path / "a.krn").write_text("**kern\n*M2/4\n=1\n4G 4B\n4c 4e\n*-\n")
+    (tmp_path / "a.rntxt").write_text("Time Signature: 2/4\nm1 C: V b2 I\n")
+    out, err, status = run("tokern", "--analysis", "a.rntxt", "a.krn", cwd=tmp_path)
+    assert (tokens(out, "harm"), err, status) == (["V", "I"], "", 0)

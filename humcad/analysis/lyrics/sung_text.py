@@ -14,7 +14,7 @@ from typing import NamedTuple
 from humcad.analysis.lyrics.words import Word, read_words
 from humcad.score.bars import Span
 from humcad.score.melody import Melody, parts_of
-from humcad.score.sung_order import SungOrder
+from humcad.score.sung_order import SungOrder, notes_in
 from humcad.score.verses import Verse
 
 _LEAST_SHARE = 0.4  # of the fullest text's syllables; fewer are a variant or an overhang, and no line of text
@@ -42,8 +42,26 @@ def read_stanzas(melody: Melody, order: SungOrder) -> list[Stanza]:
     verses = [verse for verse in melody.score.verses if verse.part in parts and verse.lines]
     if not verses or not order.notes:
         return []
+    if verses[1:]:
+        verses = _with_gaps_filled(verses)
     stanzas = (_words(melody, order, reading) for reading in readings(melody, order, verses))
     return [stanza for stanza in stanzas if stanza]
+
+
+def _with_gaps_filled(verses: list[Verse]) -> list[Verse]:
+    """A few words that were set on a lower line, where the first verse has a gap for them, are part of it."""
+    first, others = verses[0], []
+    for verse in verses[1:]:
+        gap = bisect_left(first.lines, verse.lines[0])
+        fits = 0 < gap < len(first.lines) and verse.lines[-1] < first.lines[gap] and verse.part == first.part
+        if fits and _FEWEST_SYLLABLES <= len(verse.lines) < _LEAST_SHARE * len(first.lines):
+            first = first._replace(
+                lines=[*first.lines[:gap], *verse.lines, *first.lines[gap:]],
+                texts=[*first.texts[:gap], *verse.texts, *first.texts[gap:]],
+            )
+        else:
+            others.append(verse)
+    return [first, *others]
 
 
 def readings(melody: Melody, order: SungOrder, verses: list[Verse]) -> list[Reading]:
@@ -60,6 +78,12 @@ def readings(melody: Melody, order: SungOrder, verses: list[Verse]) -> list[Read
         stretch: [verse for verse, count in zip(verses, own, strict=True) if count > _LEAST_SHARE * max(own)]
         for stretch, own in counts.items()
     }
+    if last_way[-1] not in earlier_way and not texts[last_way[-1]] and texts[earlier_way[-1]]:
+        # A last ending without words has those of the first, for as many notes as it has.
+        ending = earlier_way[-1]
+        spare = notes_in(melody, ending)[len(notes_in(melody, last_way[-1])) :]
+        last_way[-1] = Span(ending.start, melody.onset[spare[0]] if spare else ending.end)
+        counts[last_way[-1]], texts[last_way[-1]] = counts[ending], texts[ending]
     passes = Counter(last_way)
     longest = max(max(own) for own in counts.values())
     telling = [

@@ -1,12 +1,15 @@
 """The poem of a part-song or a Lied, whose voices sing words and whole lines more than once.
 
 A repetition goes back some way in the text and catches up with it again, perhaps after false starts. Words
-that come back without catching up, as a refrain does, belong to the poem. A hymn is left as it is sung, since
-its metre counts every line.
+that come back without catching up, as a refrain does, belong to the poem, and so does a line that comes back
+with a new word. A hymn is left as it is sung, since its metre counts every line.
 """
 
 import re
 import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import lru_cache
 
 from humcad.analysis.lyrics.sung_text import Stanza
@@ -23,6 +26,8 @@ _SKIPPING = 5.0
 _VARIANT = 1.5
 _NOT_CATCHING_UP = 4.0
 _HOPELESS = 3.0  # a way is given up so far behind the best, or behind nothing
+_SHORTEST_NEW = 4  # letters
+_SAME_WORD = 0.6  # how alike two spellings are, at least
 _IN_STEP = 0.65  # of a hymn's chords, at least so many come with a note of the tune
 
 
@@ -104,6 +109,13 @@ def _repetition(keys: list[str], word_of: list[int], start: int, reach: list[int
     states: _States = {place + 1: (1 - _GOING_BACK, (place, None)) for place in places.get(keys[start], ())}
     best: tuple[float, _Way] = 0.0, None
     for at in range(start, len(keys)):
+        if _ends_word(word_of, at - 1):
+            word = keys[at : bisect_right(word_of, word_of[at], at)]
+            # The first word must be the very same, or a rhyme would pass for one.
+            most = max((gain for gain, _ in states.values()), default=0)
+            likeliest = [place for place, (gain, _) in states.items() if gain > most - 1 and at > start]
+            if _is_new(word, poem, likeliest):
+                break
         if at > start:
             states = _step(
                 states, keys[at], poem, places.get(keys[at], []) if _ends_word(word_of, at - 1) else []
@@ -127,6 +139,18 @@ def _repetition(keys: list[str], word_of: list[int], start: int, reach: list[int
         place, way = way
         copied.append(place)
     return copied[::-1]
+
+
+def _is_new(word: list[str], poem: list[str], expected: Iterable[int]) -> bool:
+    """Whether these syllables are nowhere in the poem, nor a spelling of those at a place `expected`."""
+    letters = "".join(word)
+    places = (place for place, syllable in enumerate(poem) if syllable[:1] == letters[:1])
+    if len(letters) < _SHORTEST_NEW or any(
+        "".join(poem[n : n + len(letters)]).startswith(letters) for n in places
+    ):
+        return False
+    runs = ["".join(poem[place : place + len(word)]) for place in expected]
+    return not get_close_matches(letters, runs, 1, _SAME_WORD)
 
 
 def _likeness(sung: str, written: str) -> float:
