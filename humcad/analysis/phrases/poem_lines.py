@@ -4,6 +4,7 @@ In a hymn, a Lied or a part-song a breath need not be a line end, so the poem is
 model's odds, by its capitals, and so that each line tends to be as long as one of the two before it.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
 from math import inf, log
@@ -21,7 +22,7 @@ class LineWeights(NamedTuple):
     """What a line gains or loses, in log odds.
 
     odds       the weight of the model's own, which count up to _SUREST
-    capital    if the next word has one; `no_capital` if it has none in a text that has some
+    capital    if the next word has one; `no_capital` if it has none in a text whose lines start with one
     same       for the length of one of the two lines before; `near` for one syllable more or less
     short      for each syllable under _SHORTEST; `long` for each over _LONGEST
     """
@@ -37,10 +38,12 @@ class LineWeights(NamedTuple):
 
 
 # man/accuracy-lines.md says on which hymns and chansons these were chosen.
-HYMN = LineWeights(odds=1, capital=1, no_capital=0, line=0, same=1.5, near=1, short=-0.3, long=-1)
+HYMN = LineWeights(odds=1, capital=1.5, no_capital=-3, line=0, same=1.5, near=1, short=-0.3, long=-1)
 PART_SONG = LineWeights(odds=0.6, capital=2.5, no_capital=-1, line=-3, same=3, near=3, short=-1, long=-1)
 _SUREST = 6.0
 _SHORTEST, _LONGEST = 6, 11
+_PLAIN_END = 1.0  # log odds of the ends that show whether lines start with capitals
+_OPENING_SIGNS = "[(\"'«“‘„¿¡"
 _BEAM = 12
 _MOST_WORDS = 30  # in a line
 
@@ -49,11 +52,12 @@ _Ways = dict[tuple[int, int], tuple[float, int, tuple[int, int]]]
 
 
 class Poem(NamedTuple):
-    """The first stanza. `origins` has the first statement of each word."""
+    """The first stanza. For each word, its first statement, and the share of stanzas with a capital there."""
 
     order: SungOrder
     stanza: Stanza
     origins: Sequence[int | None]
+    capitals: list[float]
     weights: LineWeights
 
 
@@ -63,8 +67,21 @@ def read_poem(melody: Melody) -> Poem | None:
     if not stanzas or not _is_sung_throughout(order, stanzas[0]):
         return None
     if repeats_words(melody, len(stanzas)):
-        return Poem(order, stanzas[0], first_statements(stanzas[0]), PART_SONG)
-    return Poem(order, stanzas[0], range(len(stanzas[0])), HYMN)
+        return Poem(order, stanzas[0], first_statements(stanzas[0]), _capitals(stanzas[:1]), PART_SONG)
+    return Poem(order, stanzas[0], range(len(stanzas[0])), _capitals(stanzas), HYMN)
+
+
+def _capitals(stanzas: list[Stanza]) -> list[float]:
+    """A name has its capital in one stanza, and a line in all that sing it."""
+    counts = Counter(
+        place
+        for stanza in stanzas
+        for place in {
+            sung.places[0] for sung in stanza if sung.word.written.lstrip(_OPENING_SIGNS)[:1].isupper()
+        }
+    )
+    spans = [range(stanza[0].places[0], stanza[-1].places[-1] + 1) for stanza in stanzas]
+    return [counts[sung.places[0]] / sum(sung.places[0] in span for span in spans) for sung in stanzas[0]]
 
 
 def _is_sung_throughout(order: SungOrder, stanza: Stanza) -> bool:
@@ -74,7 +91,7 @@ def _is_sung_throughout(order: SungOrder, stanza: Stanza) -> bool:
 
 def divide_poem(phrases: Phrases, poem: Poem) -> Phrases:
     """`phrases` has every note. A line ends wherever the last word of one of the poem's lines is sung."""
-    order, stanza, origins, weights = poem
+    order, stanza, origins, capitals, weights = poem
     chance = dict(zip(*phrases[:2], strict=True))
     stops = [sung.places[0] for sung in stanza[1:]] + [len(order.notes)]
     closing: dict[int | None, list[int]] = {}
@@ -86,21 +103,23 @@ def divide_poem(phrases: Phrases, poem: Poem) -> Phrases:
         )
     firsts = [number for number, origin in enumerate(origins) if origin == number]
     words = [stanza[word] for word in firsts]
-    merits = _merits(words, [[chance.get(note, 0.0) for note in closing[word]] for word in firsts], weights)
+    chances = [[chance.get(note, 0.0) for note in closing[word]] for word in firsts]
+    merits = _merits(chances, [capitals[word] for word in firsts[1:]], weights)
     lasts = _last_words(merits, _syllables_before(words), weights)
     ends = sorted({note for last in lasts for note in closing[firsts[last]]} | {order.notes[-1]})
     return Phrases(ends, [chance.get(note, 0.0) for note in ends], phrases.verses)
 
 
-def _merits(words: Stanza, chances: list[list[float]], weights: LineWeights) -> list[float]:
+def _merits(chances: list[list[float]], capitals: list[float], weights: LineWeights) -> list[float]:
     """What speaks for a line's end after each word. One that shares a note with the next ends none."""
-    capitals = [sung.word.written.lstrip("[(\"'«“‘„¿¡")[:1].isupper() for sung in words[1:]]
-    # German nouns have capitals too.
-    trust = min(1.0, len(words) / (4 * sum(capitals) or 1)) ** 4
-    cases = (weights.no_capital if any(capitals) else 0.0), weights.capital * trust
+    odds = [sum(map(_log_odds, own)) / len(own) if own else -inf for own in chances]
+    # German nouns have capitals too, and some hymnals give them only to sentences.
+    gain = weights.capital * min(1.0, len(chances) / (4 * sum(capitals) or 1)) ** 4
+    plain = [share for share, own in zip(capitals, odds, strict=False) if own > _PLAIN_END]
+    loss = weights.no_capital * (sum(plain) / max(len(plain), 1)) ** 4
     merits = [
-        weights.odds * sum(map(_log_odds, own)) / len(own) + cases[is_capital] if own else -inf
-        for own, is_capital in zip(chances, capitals, strict=False)
+        weights.odds * own + share * gain + (1 - share) * loss
+        for own, share in zip(odds, capitals, strict=False)
     ]
     return [*merits, 0.0]
 

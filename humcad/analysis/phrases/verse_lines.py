@@ -96,11 +96,13 @@ class VerseLines:
         ]
 
     def _poem(self, stanza: Stanza) -> list[VerseLine]:
-        """Each word once. A line that only repeats words goes with the one before it."""
+        """Each word once. A line that only repeats words, or holds the last, goes with the one before it."""
         ends = self._ends_of(stanza)
         is_new = [origin == number for number, origin in enumerate(first_statements(stanza))]
         in_line = [bisect_left(ends, sung.places[0]) for sung in stanza]
-        repeated = set(in_line) - set(compress(in_line, is_new))
+        worded = {bisect_left(ends, place) for sung in stanza for place in sung.places} | {len(ends)}
+        held = {n + 1 for n in worded if n + 1 not in worded and n + 2 in worded}
+        repeated = (set(in_line) - set(compress(in_line, is_new))) | held
         return self._lines(
             list(compress(stanza, is_new)), [end for n, end in enumerate(ends, 1) if n not in repeated]
         )
