@@ -111,8 +111,8 @@ def _repetition(keys: list[str], word_of: list[int], start: int, reach: list[int
     for at in range(start, len(keys)):
         if _ends_word(word_of, at - 1):
             word = keys[at : bisect_right(word_of, word_of[at], at)]
-            # The first word must be the very same, or a rhyme would pass for one.
             most = max((gain for gain, _ in states.values()), default=0)
+            # The first word must be the very same, or a rhyme would pass for one.
             likeliest = [place for place, (gain, _) in states.items() if gain > most - 1 and at > start]
             if _is_new(word, poem, likeliest):
                 break

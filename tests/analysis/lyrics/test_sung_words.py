@@ -34,7 +34,7 @@ def test_words_on_a_lower_line_fill_the_gap_that_is_left_for_them():
 @pytest.mark.parametrize(
     "words",
     [
-        "If you want gold, then pass me by, if you want pearls, then pass me by,",
+        "If you want gold, then pass me by, if you want pearls, then pass me by, but stay for love.",
         "She wept and she walked and she sang all night,",
     ],
 )
