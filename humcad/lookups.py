@@ -14,12 +14,12 @@ new_tuple = tuple.__new__
 class Memo(dict[Question, Answer]):
     """A function's results, by subscript: twice as quick as `lru_cache`. It starts afresh when it is full.
 
-    >>> lengths = Memo(len, 100)
+    >>> lengths = Memo(len)
     >>> lengths["4cc#"], list(lengths)
     (4, ['4cc#'])
     """
 
-    def __init__(self, function: Callable[[Question], Answer], most: int) -> None:
+    def __init__(self, function: Callable[[Question], Answer], most: int = 1024) -> None:
         self._function = function
         self._most = most
 

@@ -2,7 +2,7 @@
 
 import re
 
-_CONFIDENCE = re.compile(r" +([01](?:\.[0-9]+)?)$")
+_CONFIDENCE = r" +([01](?:\.[0-9]+)?)$"
 
 
 def with_confidence(label: str, probability: float | None) -> str:
@@ -14,5 +14,5 @@ def split_confidence(token: str) -> tuple[str, float | None]:
     >>> split_confidence("PAC 0.93"), split_confidence("1")
     (('PAC', 0.93), ('1', None))
     """
-    match = _CONFIDENCE.search(token)
+    match = re.search(_CONFIDENCE, token) if " " in token else None
     return (token[: match.start()], float(match[1])) if match else (token, None)

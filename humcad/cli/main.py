@@ -13,7 +13,7 @@ from humcad.filters.errors import UsageError, describe
 
 FAILURE = 1
 USAGE = 2
-_PIPE_BYTES = 1 << 16
+_LARGE_OUTPUT, _PIPE_BYTES = 1 << 14, 1 << 20
 
 
 def main(command: str) -> NoReturn:
@@ -24,8 +24,11 @@ def main(command: str) -> NoReturn:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     sys.stderr = sys.stderr or io.StringIO()  # if it is closed, print would write to standard output
     with rare_collections():
+        status = _run(command)
+        # The next command in a pipe need not wait while the system takes back this one's memory.
+        os.closerange(1, 2)
         # Taking numpy and the scores apart, object by object, would add a tenth to a short run.
-        os._exit(_run(command))
+        os._exit(status)
 
 
 def _run(command: str) -> int:
@@ -53,11 +56,11 @@ def say(command: str, message: str) -> None:
 def output(text: str) -> None:
     """Write to standard output at once, with stray bytes as they came."""
     data = memoryview(text.encode("utf-8", "surrogateescape"))
-    if len(data) > _PIPE_BYTES:
+    if len(data) > _LARGE_OUTPUT:
         import fcntl
 
-        # A wider pipe lets the next command take a whole batch while this one goes on. Only Linux has it.
+        # A wider pipe lets the next command take a large batch while this one goes on. Only Linux has it.
         with suppress(AttributeError, OSError):
-            fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 16 * _PIPE_BYTES)
+            fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     while data:
         data = data[os.write(1, data) :]

@@ -9,6 +9,7 @@ from humcad.cli.sources import Sources
 from humcad.filters.base import Filter
 from humcad.filters.options import Options, flag
 from humcad.filters.sources import Entry
+from humcad.humdrum.stream import FIRST_BATCH_BYTES
 from humcad.score.score import Score
 
 # From a piece's name, score and result to its output, where that is not Humdrum.
@@ -33,6 +34,8 @@ def run_filter(
 ) -> int:
     """Analyse and write every piece. One that fails passes through unchanged."""
     sources = Sources(tool.name, paths)
+    if not tool.gains_by_batches:
+        sources.batch_bytes = FIRST_BATCH_BYTES
     # The header waits for the first batch, which may yet show that the usage is wrong.
     texts = []
     if arguments.table:
@@ -43,7 +46,8 @@ def run_filter(
 
     def write(batch: list[Entry]) -> None:
         nonlocal line_open
-        done = sources.analyse(tool, batch, report or (lambda _, score, result: tool.humdrum(score, result)))
+        finish = report or (lambda _, score, result: tool.humdrum(score, result))
+        done = sources.analyse(tool, batch, finish, named=bool(report))
         for entry in batch:
             if names_pieces and not entry.chunk.continued:
                 texts.append("\n" * line_open + entry.segment_line)

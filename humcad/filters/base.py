@@ -31,6 +31,8 @@ class Analyser(Generic[AnyOptions, Result]):
 
     name: str
     columns: Sequence[str]
+    # Without it, batches stay small, so that the next command in a pipe never waits long for its work.
+    gains_by_batches = False
 
     def __init__(self, options: AnyOptions) -> None:
         self.options = options

@@ -94,6 +94,7 @@ class SourceReader:
 
     unnamed = "<input>"
     counts_losses = True
+    batch_bytes = BATCH_BYTES
 
     def __init__(self) -> None:
         self.refusals = 0
@@ -128,17 +129,22 @@ class SourceReader:
                     batch.append(Entry(chunk, path, number, foreign))
                 if streaming or size >= enough:
                     yield self._parsed(batch)
-                    batch, size, enough = [], 0, min(2 * enough, BATCH_BYTES)
+                    batch, size, enough = [], 0, min(2 * enough, self.batch_bytes)
         if batch:
             yield self._parsed(batch)
 
     def analyse(
-        self, tool: Analyser[Any, Result], batch: list[Entry], finish: Callable[[str, Score, Result], Output]
+        self,
+        tool: Analyser[Any, Result],
+        batch: list[Entry],
+        finish: Callable[[str, Score, Result], Output],
+        named: bool = True,
     ) -> dict[Entry, Output]:
-        """What `finish` makes of each piece's name, score and result. The tool's notices are said."""
+        """What `finish` makes of each piece's name (if `named`), score and result. Notices are said."""
 
         def work(entries: list[Entry], scores: list[Score]) -> list[Output]:
-            return list(map(finish, (entry.name for entry in entries), scores, tool.analyse_all(scores)))
+            names = [entry.name if named else "" for entry in entries]
+            return list(map(finish, names, scores, tool.analyse_all(scores)))
 
         done = self.attempt(work, batch)
         entry_of = {entry.score: entry for entry in batch}
@@ -209,7 +215,7 @@ class SourceReader:
         elif isinstance(source, str):
             try:
                 with self.open(source) as file:
-                    yield from read_batches(file.fileno(), streaming)
+                    yield from read_batches(file.fileno(), streaming, self.batch_bytes)
             except (OSError, InputError) as error:
                 self.refuse(path_of(source) or self.unnamed, error)
 

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 # A reference record's key with its colon, or the first words of any other comment.
 # The search can skip to the newline before it.
-_KEY = re.compile(rb"\n(!!![^:\r\n]{1,40}:|!![^:\r\n0-9]{0,40})")
+_KEY = rb"\n(!!![^:\r\n]{1,40}:|!![^:\r\n0-9]{0,40})"
 _NAMING = rb"!!!(?:OTL|COM|TXO|TXL|id)"
 _ABOUT_THE_WORK = rb"!!!(?:O(?!NB)|C[A-Z]{2}|L[A-Z]{2}|TX|TRN|XEN|G[A-Z]{2}|SC[TA]|AGN|ARE|id)"
 _ABOUT_THE_EDITION = rb"!!!(?:E[A-Z]{2}|Y[A-Z]{2}|R[A-Z]{2}|VTS|SM[SA]|URL|X?filter|AMT|AIN)"
@@ -25,12 +25,12 @@ def keys_of(comments: bytes) -> Keys:
     >>> keys_of(b"!!!OTL@@DE: Abend\\n!! verse 2\\n")
     (b'!!!OTL@@DE:', b'!! verse ')
     """
-    return tuple(_KEY.findall(b"\n" + comments.replace(b"\r", b"\n").removeprefix(b"\xef\xbb\xbf")))
+    return tuple(re.findall(_KEY, b"\n" + comments.replace(b"\r", b"\n").removeprefix(b"\xef\xbb\xbf")))
 
 
 def line_of_key(comments: bytes | bytearray, number: int) -> int:
     """Where the comment of that number starts; past the last, the end."""
-    for count, comment in enumerate(_KEY.finditer(b"\n" + comments.replace(b"\r", b"\n"))):
+    for count, comment in enumerate(re.finditer(_KEY, b"\n" + comments.replace(b"\r", b"\n"))):
         if count == number:
             return comment.start()
     return len(comments)

@@ -8,7 +8,7 @@ _WHITE_AS_SPACE = bytes.maketrans(b"\t\n", b"  ")
 
 
 def split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
-    """Each line as it stands, its line end, and its record. Of a tidy text, lines and records are one list."""
+    """Each line as it stands, its line end, and its record. A tidy text's lines are its records."""
     if "\r" in text:
         parts = re.split(r"(\r*\n|\r)", text)
         lines, ends = parts[::2], [*parts[1::2], ""]

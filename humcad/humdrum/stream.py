@@ -234,7 +234,7 @@ def cut(data: bytes) -> list[Chunk]:
     return cutter.feed(data) + cutter.flush()
 
 
-def read_batches(descriptor: int, may_wait: bool = True) -> Iterator[list[Chunk]]:
+def read_batches(descriptor: int, may_wait: bool = True, most: int = BATCH_BYTES) -> Iterator[list[Chunk]]:
     """The pieces of a file or pipe, as many at a time as have arrived. Only a pipe `may_wait` for more."""
     cutter = Cutter()
     batch: list[Chunk] = []
@@ -245,8 +245,8 @@ def read_batches(descriptor: int, may_wait: bool = True) -> Iterator[list[Chunk]
         idle = may_wait and not select.select([descriptor], [], [], 0)[0]
         if batch and (idle or size >= enough):
             yield batch
-            batch, size, enough = [], 0, min(2 * enough, BATCH_BYTES)
-        if idle and cutter.piece_has_ended() and not select.select([descriptor], [], [], PATIENCE_SECONDS)[0]:
+            batch, size, enough = [], 0, min(2 * enough, most)
+        if idle and not select.select([descriptor], [], [], PATIENCE_SECONDS)[0] and cutter.piece_has_ended():
             yield cutter.flush()
     if batch := batch + cutter.flush():
         yield batch

@@ -1,10 +1,10 @@
 """Whether a piece is a melody or music of several voices."""
 
+import re
 from collections import Counter
 
 from humcad.score.score import Score
-from humcad.score.singers import instrument_records
-from humcad.score.staves import KEYBOARD
+from humcad.score.singers import KEYBOARD, instrument_records
 
 # In semitones. A tune that singers share stays within the first, and a fiddle tune within the second.
 _SHARED_RANGE, _SOLO_RANGE = 31, 38
@@ -17,7 +17,7 @@ def is_melody(score: Score) -> bool:
 
 
 def is_keyboard(score: Score, part: int) -> bool:
-    return any(map(KEYBOARD.search, instrument_records(score.records[part])))
+    return any(re.search(KEYBOARD, token) for token in instrument_records(score.records[part]))
 
 
 def _takes_turns(score: Score) -> bool:

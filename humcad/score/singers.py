@@ -2,6 +2,7 @@
 
 import re
 
+KEYBOARD = "(?i)piano|klav|clav|cemba|harpsi|org|keyb|forte|harp|celest"
 _SURELY_A_VOICE = (
     r"""(?i)\*I(?:Cvox|["']? *(?:vo[xci]|soprn|(?:mezzo\W?)?soprano?[\W\dI]*$|contralto[\W\dI]*$))"""
 )

@@ -5,11 +5,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from humcad.score.score import Score
+from humcad.score.singers import KEYBOARD
 from humcad.score.text import decode
 
 _CLEFS = {"G": "treble", "G2": "treble", "F": "bass", "F4": "bass", "F3": "baritone", "C5": "baritone"}
 _CLEFS |= {"C1": "soprano", "C2": "mezzo-soprano", "C3": "alto", "C4": "tenor"}
-KEYBOARD = re.compile("piano|klav|clav|cemba|harpsi|org|keyb|forte|harp|celest", re.IGNORECASE)
 _TRANSPOSITION = re.compile(r"\*ITrd(-?[0-9]{1,2})c(-?[0-9]{1,2})")
 _MIDDLE_C = 60
 
@@ -94,7 +94,7 @@ def _instruments(score: Score, staves: list[Staff]) -> list[list[int]]:
         staff = staves[part]
         if number := _first(score, part, "*part"):
             return "part " + number
-        if KEYBOARD.search(f"{staff.name} {staff.code} {_first(score, part, '*IC')}"):
+        if re.search(KEYBOARD, f"{staff.name} {staff.code} {_first(score, part, '*IC')}"):
             return "keyboard"
         return str(part) if staff.code or staff.sung or any(map(str.isalpha, staff.name)) else "unnamed"
 

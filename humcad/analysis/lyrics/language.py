@@ -4,10 +4,11 @@ import os
 import re
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from humcad.analysis.lyrics.lexicon import Lexicon
 from humcad.analysis.lyrics.sounds import STRESS, is_vowel, phonemes, rhyme_part, unstressed, with_one_stress
+from humcad.lookups import Memo
 
 if TYPE_CHECKING:
     from humcad.analysis.lyrics.letters import LetterTrees
@@ -21,13 +22,14 @@ CACHED_WORDS = 1 << 16
 _LONGEST_WORD = 60
 _SHORTEST_PART = 3
 
-Rule = tuple[re.Pattern[str], str]
+# A pattern's `search` and `sub`, and the replacement.
+Rule: TypeAlias = "tuple[Callable[[str], object], Callable[..., str], str]"
 
 
 def read_sections(path: str) -> dict[str, str]:
     """The text under each `[[heading]]` of a file, less its comment lines."""
     with open(path, encoding="utf-8") as file:
-        text = "".join(line for line in file if line[0] != "#")
+        text = "".join([line for line in file if line[0] != "#"])
     return dict(section.split("]]\n", 1) for section in ("\n" + text).split("\n[[")[1:])
 
 
@@ -52,16 +54,14 @@ class Language:
         self.code = code
         self._sections = read_sections(self.path(RULES))
         self.has_weights = os.path.exists(self.path(WEIGHTS))
-        self.names = self.words("names")
         self.function_words = self.words("function words")
+        self.names = self.words("names")
         self.weak_words = self.words("weak words")
-        self.readings: Callable[[str], list[str]] = lru_cache(CACHED_WORDS)(self._readings)
-        self.rhyme: Callable[[str], tuple[str, str] | None] = lru_cache(CACHED_WORDS)(self._rhyme)
-        self._letters = lru_cache(256)(lambda text: self.rewrite("letters", text[-_LONGEST_WORD:]))
+        self.readings = Memo(self._readings, CACHED_WORDS).__getitem__
+        self.rhyme = Memo(self._rhyme, CACHED_WORDS).__getitem__
         self._spelling = lru_cache(CACHED_WORDS)(self._respell)
         self._listed = lru_cache(CACHED_WORDS)(self._look_up)
-        self._rules: dict[str, list[Rule]] = {}
-        self._tables: dict[str, dict[str, list[str]]] = {}
+        self._rules = Memo(self._read_rules)
 
     def path(self, name: str) -> str:
         return os.path.join(DATA, self.code, name)
@@ -71,40 +71,44 @@ class Language:
 
     def rewrite(self, section: str, text: str) -> str:
         """The text after all the rules of a section, in order."""
-        for pattern, replacement in self.rules(section):
-            if pattern.search(text):
-                text = pattern.sub(replacement, text)
+        for search, substitute, replacement in self._rules[section]:
+            if search(text):
+                text = substitute(replacement, text)
         return text
-
-    def rules(self, section: str) -> list[Rule]:
-        if section not in self._rules:
-            lines = self._lines(section)
-            self._rules[section] = [(re.compile(pattern), "".join(new)) for pattern, _, *new in lines]
-        return self._rules[section]
 
     def is_function_word(self, text: str) -> bool:
         """Also in an old spelling, or behind an elided word: `ghy`, `qu'il`."""
-        text = self._letters(text)
-        return self._elision(text)[1] in self.function_words or self._spelling(text) in self.function_words
+        return self._is_function_word(self._letters(text))
 
     def sound(self, text: str) -> str:
         """The usual pronunciation, without stress or the differences that rhyme ignores."""
-        return self.rewrite("same sounds", unstressed(self.readings(text)[0]))
+        return self._sound(self.readings(text))
 
     def knows(self, text: str) -> bool:
         """Whether the word is listed in some spelling, or made of listed words."""
         text = self._spelling(self._elision(self._letters(text))[1])
         return bool(self._listed(text) or self._shortened(text) or self._derived(text))
 
+    def _letters(self, text: str) -> str:
+        return self.rewrite("letters", text[-_LONGEST_WORD:])
+
+    def _is_function_word(self, letters: str) -> bool:
+        known = self.function_words
+        return self._elision(letters)[1] in known or self._spelling(letters) in known
+
+    def _sound(self, readings: list[str]) -> str:
+        return self.rewrite("same sounds", unstressed(readings[0]))
+
     def _respell(self, text: str) -> str:
         """The first listed form on the way through the old spellings or after a guess, else the last one."""
-        if self._listed(text):
+        listed = self._listed
+        if listed(text):
             return text
-        for pattern, replacement in self.rules("old spellings"):
-            if pattern.search(text) and self._listed(text := pattern.sub(replacement, text)):
+        for search, substitute, replacement in self._rules["old spellings"]:
+            if search(text) and listed(text := substitute(replacement, text)):
                 return text
-        for pattern, replacement in self.rules("guesses"):
-            if pattern.search(text) and self._listed(guess := pattern.sub(replacement, text)):
+        for search, substitute, replacement in self._rules["guesses"]:
+            if search(text) and listed(guess := substitute(replacement, text)):
                 return guess
         return text
 
@@ -118,28 +122,38 @@ class Language:
 
         return LetterTrees.load(self.path(TREES))
 
-    def _table(self, section: str) -> dict[str, list[str]]:
-        if section not in self._tables:
-            self._tables[section] = {word: readings for word, *readings in self._lines(section)}
-        return self._tables[section]
+    @cached_property
+    def _pronunciations(self) -> dict[str, list[str]]:
+        return {word: readings for word, *readings in self._lines("pronunciations")}
+
+    @cached_property
+    def _prefixes(self) -> dict[str, list[str]]:
+        return {prefix: sounds for prefix, *sounds in self._lines("prefixes")}
+
+    @cached_property
+    def _suffixes(self) -> dict[str, list[str]]:
+        return {suffix: sounds for suffix, *sounds in self._lines("suffixes")}
+
+    def _read_rules(self, section: str) -> list[Rule]:
+        rules = [(re.compile(pattern), "".join(new)) for pattern, _, *new in self._lines(section)]
+        return [(pattern.search, pattern.sub, replacement) for pattern, replacement in rules]
 
     def _lines(self, section: str) -> list[list[str]]:
         return [line.split() for line in self._sections.get(section, "").splitlines() if line.strip()]
 
     def _look_up(self, text: str) -> list[str]:
-        return self._table("pronunciations").get(text) or self._lexicon.find(text)
+        return self._pronunciations.get(text) or self._lexicon.find(text)
 
     def _elision(self, text: str) -> tuple[str, str]:
         """An elided word in front, such as `l'`, and the rest."""
         head, apostrophe, rest = text.partition("'")
-        is_elided = rest and head + apostrophe in self._table("pronunciations")
-        return (head + apostrophe, rest) if is_elided else ("", text)
+        return (head + apostrophe, rest) if rest and head + apostrophe in self._pronunciations else ("", text)
 
     def _readings(self, text: str) -> list[str]:
-        text = self._letters(text)
-        if listed := self._listed(text):
-            return listed
-        text = self._spelling(text)
+        return self._read(self._letters(text))
+
+    def _read(self, letters: str) -> list[str]:
+        text = self._spelling(letters)
         if listed := self._listed(text) or self._listed(text.replace("-", "")):
             return listed
         head, _, rest = text.rpartition("-")
@@ -151,8 +165,8 @@ class Language:
 
     def _shortened(self, text: str) -> list[str]:
         """A listed word that verse has shortened by its last schwa: `ziehn`, `Aug'`."""
-        for pattern, replacement in self.rules("shortenings"):
-            for reading in self._listed(pattern.sub(replacement, text, 1)):
+        for _, substitute, replacement in self._rules["shortenings"]:
+            for reading in self._listed(substitute(replacement, text, 1)):
                 before, schwa, after = reading.rpartition("ə")
                 if schwa and not any(map(is_vowel, phonemes(after))):
                     return self._joined(before, [after])
@@ -160,7 +174,7 @@ class Language:
 
     def _derived(self, text: str) -> list[str]:
         """A listed word with a prefix or a suffix, or two listed words in one."""
-        suffixes, prefixes = self._table("suffixes"), self._table("prefixes")
+        suffixes, prefixes = self._suffixes, self._prefixes
         for suffix, sound in suffixes.items() if text.endswith(tuple(suffixes)) else ():
             stem = text.removesuffix(suffix)
             if _SHORTEST_PART <= len(stem) < len(text) and (listed := self._listed(stem)):
@@ -182,13 +196,15 @@ class Language:
 
     def _guessed(self, text: str) -> str:
         """The trees read from the end, and may spend the stress before they meet a prefix that takes it."""
-        for prefix, sound in self._table("prefixes").items():
+        prefixes = self._prefixes
+        for prefix, sound in prefixes.items() if text.startswith(tuple(prefixes)) else ():
             if STRESS in sound[0] and text.startswith(prefix) and len(text) > len(prefix) + _SHORTEST_PART:
                 return self._joined(sound[0], [self._trees.pronounce(text[len(prefix) :])])[0]
         return self._trees.pronounce(text)
 
     def _rhyme(self, text: str) -> tuple[str, str] | None:
-        if self.is_function_word(text):
+        letters = self._letters(text)
+        if self._is_function_word(letters):
             return None
-        sound = self.sound(text)
+        sound = self._sound(self._read(letters))
         return (rhyme_part(sound), sound) if sound else None

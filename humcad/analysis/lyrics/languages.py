@@ -1,10 +1,9 @@
 """Which language a verse is in: from the file's tags, else from its words."""
 
 import os
-from collections import Counter
+from collections import defaultdict
 from functools import cache
 from itertools import chain, islice
-from operator import itemgetter
 
 from humcad.analysis.lyrics.language import DATA, codes, language, read_sections
 from humcad.analysis.lyrics.words import Word, read_words
@@ -63,9 +62,12 @@ def language_of(
 def detect(texts: list[str], quick: bool = False) -> str | None:
     """Frequent words decide where they are clear; else the lexica have their say too."""
     distinct = dict.fromkeys(texts)  # in order, so that a tie falls the same way in every run
-    owners = _frequent_words()
-    votes = Counter(chain.from_iterable(filter(None, map(owners.get, distinct))))
-    (leader, most), (_, second), *_ = sorted(votes.items(), key=itemgetter(1), reverse=True) + [("", 0)] * 2
+    votes: defaultdict[str, int] = defaultdict(int)
+    for names in filter(None, map(_frequent_words().get, distinct)):
+        for name in names:
+            votes[name] += 1
+    leader = max(votes, key=votes.__getitem__, default="")
+    second, most = sorted([0, 0, *votes.values()])[-2:]
     is_clear = most >= second + _CLEAR_LEAD and most >= 1.5 * second and most >= len(distinct) / 5
     if is_clear or quick:
         return leader if leader in codes() else None

@@ -23,11 +23,16 @@ class Lexicon:
 
     def find(self, word: str) -> list[str]:
         """The word's pronunciations, the usual one first; none for a word that is not listed."""
-        key = word.encode("utf-8", "replace")
-        start = self._start + BLOCK * max(bisect_right(self._first_words, key) - 1, 0)
-        # A copy of the block is searched several times faster than the mapping itself.
-        place = self._data[start : start + BLOCK + len(key) + 2].find(b"\n%b\t" % key)
-        if place < 0:
+        key, data = word.encode("utf-8", "replace"), self._data
+        start = self._start + BLOCK * (bisect_right(self._first_words, key, 1) - 1)
+        opening = b"\n%b\t" % key
+        # Halving is quicker than searching while much is left, and a copy is quicker to search than the map.
+        for half in BLOCK // 2, BLOCK // 4:
+            middle = data.find(b"\n", start + half)
+            if 0 <= middle < len(data) - 1 and data[middle : middle + len(opening)] <= opening:
+                start += half
+        before, found, _ = data[start : start + BLOCK // 4 + len(opening)].partition(opening)
+        if not found:
             return []
-        place += start + len(key) + 2
-        return self._data[place : self._data.find(b"\n", place)].decode().split(" ")
+        start += len(before) + len(opening)
+        return data[start : data.find(b"\n", start)].decode().split(" ")

@@ -6,10 +6,12 @@ the last does. The method NEAR also forgets a rhyme after FURTHEST words, and ad
 """
 
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 from humcad.analysis.lyrics.language import Language, language
 from humcad.analysis.lyrics.words import Word, last_note_lines, read_words
+from humcad.lookups import new_tuple
 from humcad.score.score import Score
 from humcad.score.verses import Verse
 
@@ -63,7 +65,7 @@ def _placed(
 ) -> list[Rhyme]:
     chosen = sorted(found)
     lines = last_note_lines(score, verse, words, chosen)
-    return [Rhyme(n, line, *found[n]) for n, line in zip(chosen, lines, strict=True)]
+    return [new_tuple(Rhyme, pair + found[pair[0]]) for pair in zip(chosen, lines, strict=True)]
 
 
 @lru_cache(maxsize=4)
@@ -105,8 +107,8 @@ def _named_classes(
 
         classes, scores = with_near_rhymes(score, verse, words, tongue, classes)
     return {
-        word: (class_name(number), scores.get(word, 1.0))
-        for number, members in enumerate(classes, first_name)
+        word: (name, scores.get(word, 1.0))
+        for name, members in zip(map(class_name, count(first_name)), classes, strict=False)
         for word in members
     }
 

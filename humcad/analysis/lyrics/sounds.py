@@ -42,11 +42,14 @@ def rhyme_part(pronunciation: str) -> str:
     """
     plain = unstressed(pronunciation)
     schwa = 0
-    for place in range(len(plain) - 1, -1, -1):
-        if plain[place] in VOWELS and plain[place + 1 : place + 2] != "\u032f":
-            if plain[place] not in SCHWAS:
+    place, following = len(plain), ""
+    for sound in reversed(plain):
+        place -= 1
+        if sound in VOWELS and following != "\u032f":
+            if sound not in SCHWAS:
                 return plain[place:]
             schwa = schwa or place
+        following = sound
     return plain[schwa:]
 
 

@@ -9,17 +9,18 @@ A space or `_` inside a token parts words that share a note. `|` holds a syllabl
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
+from humcad.lookups import Memo, new_tuple
 from humcad.score.bars import ends_section
 from humcad.score.score import Score
 from humcad.score.tokens import GRACE, REST, TIED_FROM
 from humcad.score.verses import Verse
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´‐‑", "'''''--")
-_BETWEEN_WORDS = re.compile(r"[\s_‿]+|(?<=[—–])(?=\w)|(?<=--)(?=\w)")
-_NOT_IN_WORDS = re.compile(r"[^\w\u0300-\u036f'-]|\d")
+# Most songs do without these, so they are not compiled at every start.
+_BETWEEN_WORDS = r"[\s_‿]+|(?<=[—–])(?=\w)|(?<=--)(?=\w)"
+_NOT_IN_WORDS = r"[^\w\u0300-\u036f'-]|\d"
 _STOPS = ",;:!?"
 _SILENCE = "%"
 _MOST_SYLLABLES = 40  # a spine of nothing but hyphens is not one endless word
@@ -52,15 +53,13 @@ def read_words(verse: Verse) -> list[Word]:
     [('luna', 'Luna', (1, 2)), ('e', 'e', (2,)), ('half-mast', 'half-mast!', (3, 4))]
     """
     words: list[Word] = []
-    # This loop is the hot path, and tuple.__new__ takes half the time of Word().
-    new = tuple.__new__
     is_open = hyphen = False
     marks_both_sides = "\t-" in "\t".join(verse.texts)
     # The word that is being read.
     whole = spelt = ""
     parts: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()
-    for line, syllables in zip(verse.lines, map(_read_token, verse.texts), strict=True):
+    for line, syllables in zip(verse.lines, map(_SYLLABLES.__getitem__, verse.texts), strict=True):
         for text, written, alone, continues, goes_on, hyphen_before, hyphen_after in syllables:
             if not text:
                 spelt += written
@@ -75,23 +74,25 @@ def read_words(verse: Verse) -> list[Word]:
                 lines += (line,)
             else:
                 if lines:
-                    words.append(new(Word, (whole, spelt, parts, lines)))
+                    words.append(new_tuple(Word, (whole, spelt, parts, lines)))
                 whole, spelt, parts, lines = text, written, alone, (line,)
             is_open, hyphen = goes_on, hyphen_after
     if lines:
-        words.append(Word(whole, spelt, parts, lines))
+        words.append(new_tuple(Word, (whole, spelt, parts, lines)))
     return words
 
 
-@lru_cache(maxsize=1 << 16)
 def _read_token(token: str) -> tuple[_Syllable, ...]:
-    core = token.strip("-")
-    if core.isalpha():
-        text = core.lower()
-        return ((text, core, (text,), token[0] == "-", token[-1] == "-", False, False),)
+    written = token.strip("-")
+    letters = written if "--" in token else written.rstrip(_STOPS + ".")
+    if letters.isalpha():
+        text = letters.lower()
+        return ((text, written, (text,), token[0] == "-", token[-1] == "-", False, False),)
     syllables: list[_Syllable] = []
-    for part in _BETWEEN_WORDS.split(token.translate(_APOSTROPHES).replace("|", "").replace(_SILENCE, "")):
-        text = _NOT_IN_WORDS.sub("", part.lower().replace("~", "-"))
+    for part in re.split(
+        _BETWEEN_WORDS, token.translate(_APOSTROPHES).replace("|", "").replace(_SILENCE, "")
+    ):
+        text = re.sub(_NOT_IN_WORDS, "", part.lower().replace("~", "-"))
         # Two hyphens are a dash.
         continues, goes_on = text[:1] == "-" != text[1:2], text[-1:] == "-" != text[-2:-1]
         text = text.strip("-") if text.strip("-'") else ""
@@ -101,6 +102,9 @@ def _read_token(token: str) -> tuple[_Syllable, ...]:
     return tuple(syllables)
 
 
+_SYLLABLES = Memo(_read_token, 1 << 16)
+
+
 def last_note_lines(score: Score, verse: Verse, words: list[Word], chosen: Iterable[int]) -> list[int]:
     """For the chosen words, the line of the last note struck: the end of the last syllable's melisma."""
     lines = []
@@ -108,7 +112,8 @@ def last_note_lines(score: Score, verse: Verse, words: list[Word], chosen: Itera
         line = words[number].lines[-1]
         is_last = number + 1 == len(words)
         stop = len(score.piece.kinds) if is_last else words[number + 1].lines[0]
-        lines.append(_melisma_end(score, verse, line, stop, is_last) if stop - line > 1 else line)
+        has_more = stop - line > 1 and 1 in score.piece.is_data[line + 1 : stop]
+        lines.append(_melisma_end(score, verse, line, stop, is_last) if has_more else line)
     return lines
 
 

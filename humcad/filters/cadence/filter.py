@@ -26,6 +26,7 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
     """Hands each piece to the melodic, harmonic or Renaissance filter, each loaded when needed."""
 
     name = "cadence"
+    gains_by_batches = True
     columns = (
         "bar",
         "beat",

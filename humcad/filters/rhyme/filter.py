@@ -10,6 +10,7 @@ from humcad.analysis.lyrics.words import Word, read_words
 from humcad.filters.base import Filter, chosen_part
 from humcad.filters.rhyme.options import RhymeOptions
 from humcad.humdrum.edit import Edit
+from humcad.lookups import new_tuple
 from humcad.score.score import Score
 from humcad.score.verses import Verse
 
@@ -50,6 +51,7 @@ class RhymeFilter(Filter[RhymeOptions, Rhymed]):
             from humcad.filters.rhyme.schemes import SchemeFinder  # numpy, which plain rhyme does without
 
             self._schemes = SchemeFinder(options)
+            self.gains_by_batches = True
 
     def analyse_all(self, scores: Sequence[Score]) -> list[Rhymed]:
         pieces = [self._verses(score) for score in scores]
@@ -58,7 +60,7 @@ class RhymeFilter(Filter[RhymeOptions, Rhymed]):
 
     def _rhymes(self, score: Score, verses: list[ReadVerse]) -> list[RhymeWord]:
         return [
-            RhymeWord(verse.track, code, words[number], line, name, likeness)
+            new_tuple(RhymeWord, (verse.track, code, words[number], line, name, likeness))
             for _, verse, code, words in verses
             if code
             for number, line, name, likeness in find_rhymes(
