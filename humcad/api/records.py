@@ -1,9 +1,10 @@
 """A table's rows as dictionaries of built-in values."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Record: TypeAlias = dict[str, str | int | float | None]
+_PLAIN_TYPES = frozenset((type(None), int, float))
 
 
 class LazyRecords:
@@ -22,13 +23,14 @@ class LazyRecords:
         return {"_records": self.records()}
 
 
-def records(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> list[Record]:
+def records(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[Record]:
     """Each row starts with the piece's name."""
     names = ("piece", *columns)
-    return [dict(zip(names, map(_plain, row), strict=True)) for row in rows]
+    cells = ([cell if type(cell) in _PLAIN_TYPES else _plain(cell) for cell in row] for row in rows)
+    return [dict(zip(names, row, strict=True)) for row in cells]
 
 
 def _plain(cell: object) -> str | int | float | None:
-    if cell is None or isinstance(cell, int):
+    if isinstance(cell, int):
         return cell
     return float(cell) if isinstance(cell, float) else str(cell) or None

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property, reduce
 from operator import add, le, or_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from humcad.humdrum.edit import Edit, widen
 from humcad.humdrum.piece import Piece
@@ -28,7 +28,7 @@ _PERCUSSION = ("*clefX", *_DRUMS)
 # What a score knows that no analysis can change.
 _OF_THE_MUSIC_ALONE = (
     *("records", "signatures", "flags_used", "noteheads", "ties", "note_table"),
-    *("visible", "voices", "is_single_line", "bars", "bar_starts", "verses"),
+    *("visible", "voices", "is_single_line", "bars", "bar_starts", "verses", "kept"),
 )
 _JUMP_WORDS = ("capo", "segno", "\U0001d10b", "&#")
 _JUMP_INITIALS = re.compile(r"d\W*+[cs]\b")
@@ -43,6 +43,7 @@ class Score:
     end         the tick at which the last note ends
     resolution  ticks to the crotchet
     warnings    by line, what was skipped or mended in reading
+    kept        what an analysis of the notes and verses alone leaves for the next, under a key of its own
     """
 
     def __init__(self, piece: Piece, timing: Timing | None = None) -> None:
@@ -50,6 +51,7 @@ class Score:
         self.parts = piece.tracks("kern")
         timing = timing or read_events(piece, self.parts)
         self.events, self.times, self.end, self.resolution, warnings = timing
+        self.kept: dict[object, Any] = {}
         self.warnings = piece.warnings + warnings
         self.warnings.sort(key=lambda warning: warning.line or 0)
 

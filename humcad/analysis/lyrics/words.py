@@ -46,6 +46,14 @@ class Word(NamedTuple):
 _Syllable = tuple[str, str, tuple[str], bool, bool, bool, bool]
 
 
+def words_of(score: Score, verse: Verse) -> list[Word]:
+    """The words of one of the score's own verses, which are read only once."""
+    key = "words", verse.track
+    if key not in score.kept:
+        score.kept[key] = read_words(verse)
+    return score.kept[key]
+
+
 def read_words(verse: Verse) -> list[Word]:
     """
     >>> verse = Verse(1, 0, [1, 2, 3, 4], ["Lu-", "-na e", "half~", "~mast!"], None, [])

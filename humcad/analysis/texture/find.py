@@ -4,11 +4,10 @@ from humcad.analysis.texture.motion import label_beats
 from humcad.analysis.texture.stretches import Settings, Stretch, join
 from humcad.score.score import Score
 
-METHODS = ("motion", "paper")
 _DEFAULTS = Settings()
 
 
-def find_textures(score: Score, method: str = METHODS[0], settings: Settings = _DEFAULTS) -> list[Stretch]:
+def find_textures(score: Score, method: str = "motion", settings: Settings = _DEFAULTS) -> list[Stretch]:
     """Stretches that cover the piece, from its notes alone. A piece without notes has none."""
     if not score.noteheads:
         return []

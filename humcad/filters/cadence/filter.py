@@ -118,5 +118,5 @@ class CadenceFilter(Filter[CadenceOptions, HalfAndResult]):
         return result[0].edit(score, result[1])
 
     def rows(self, score: Score, result: HalfAndResult) -> Iterable[Sequence[object]]:
-        for row in result[0].rows(score, result[1]):
-            yield *row, *[None] * (len(self.columns) - len(row))
+        empty = (None,) * len(self.columns)
+        return [(*row, *empty[len(row) :]) for row in result[0].rows(score, result[1])]

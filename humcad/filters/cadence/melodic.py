@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from humcad.analysis.confidence import with_confidence
 from humcad.analysis.phrases.detect import Phrases, model_of, shipped_model
@@ -59,9 +60,9 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
     def rows(self, score: Score, result: PhrasedMelody) -> Iterator[Sequence[object]]:
         melody, (ends, probabilities, verses) = result
         words = verses[0].words if verses else []
-        starts = [note_at(melody, word.lines[0]) for word in words]
+        starts = [word.lines[0] for word in words]
         for before, note, probability in zip([-1, *ends], ends, probabilities, strict=False):
-            key, word = melody.key[note], bisect_right(starts, note) - 1
+            key, word = melody.key[note], bisect_right(starts, note, key=partial(note_at, melody)) - 1
             degree = Notation(key.degree_name(melody.fifths[note]))
             is_sung = word >= 0 and note_at(melody, words[word].lines[-1]) > before
             text = words[word].text if is_sung else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from humcad.analysis.lyrics.language import codes, language
 from humcad.analysis.lyrics.languages import language_of
 from humcad.analysis.lyrics.rhymes import find_rhymes
-from humcad.analysis.lyrics.words import Word, read_words
+from humcad.analysis.lyrics.words import Word, words_of
 from humcad.filters.base import Filter, chosen_part
 from humcad.filters.rhyme.options import RhymeOptions
 from humcad.humdrum.edit import Edit
@@ -85,7 +85,7 @@ class RhymeFilter(Filter[RhymeOptions, Rhymed]):
         found = []
         for number, verse in enumerate(score.verses, 1):
             if part in (None, verse.part):
-                words = read_words(verse)
+                words = words_of(score, verse)
                 code = language_of(score, verse, self.options.lang, words) if words else None
                 if words and not code:
                     self.notice(

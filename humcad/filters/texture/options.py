@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from humcad.analysis.texture.find import METHODS
 from humcad.filters.options import flag, option
 from humcad.filters.values import (
     SpineOptions,
@@ -16,7 +15,7 @@ _THRESHOLD = option(between(0, 1), "X", "this label's threshold, 0 to 1; higher 
 
 class TextureOptions(SpineOptions):
     method: Literal["motion", "paper"] = option(
-        one_of(*METHODS), "NAME", "motion (default) or paper", default=METHODS[0]
+        one_of("motion", "paper"), "NAME", "motion (default) or paper", default="motion"
     )
     confidence: bool = flag("write a confidence, 0 to 1, after each label")
     window: float | None = option(_CROTCHETS, "N", "crotchets of context (4 beats; paper: 4)")
