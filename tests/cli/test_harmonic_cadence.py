@@ -1,5 +1,5 @@
 import pytest
-from support import EXAMPLES, humdrum, pipe, run, table, tokens
+from support import EXAMPLES, humdrum, pipe, run, table, tokens, without_spines
 
 from humcad.analysis.finders import cadences_of
 from humcad.score.score import Score
@@ -39,6 +39,20 @@ def test_each_fermata_gets_its_type():
         ["4", "3", "PAC", "1", "D", "V7 I"],
         ["6", "3", "DC", "1", "G", "V7 vi"],
         ["8", "1", "PAC", "1", "G", "V7 I"],
+    ]
+
+
+def test_each_line_of_a_hymn_ends_with_a_cadence():
+    def with_two_verses(line):
+        last = line.split("\t")[-1]
+        word = "**text" if last == "**kern" else "la" if last[0] in "{1248" else last
+        return line if line.startswith("!!") else f"{line}\t{word}\t{word}"
+
+    marked = pipe(CHORALE, "cadence --phrases").replace(";", "")
+    hymn = "\n".join(map(with_two_verses, without_spines(marked, "cadence").splitlines())) + "\n"
+    rows = table(pipe(hymn, "cadence --table"))
+    assert [(row["bar"], row["cadence"], row["probability"]) for row in rows] == [
+        (bar, kind, "1") for bar, kind in (("2", "HC"), ("4", "PAC"), ("6", "DC"), ("8", "PAC"))
     ]
 
 

@@ -8,9 +8,9 @@ from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.features import describe
 from humcad.analysis.cadences.network import cadence_logits
 from humcad.analysis.cadences.notes import closing_pitch
+from humcad.analysis.cadences.pauses import LEAST_BEATS_APART, held_chords, phrase_pauses
 from humcad.analysis.cadences.rules import types_at
 from humcad.analysis.harmony.chords import Chord
-from humcad.analysis.harmony.features import OfTime
 from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.analysis.harmony.plain_chords import block_frames
 from humcad.models.arrays import Array, changes
@@ -23,9 +23,6 @@ THRESHOLD = 0.35
 _BETWEEN_FERMATAS = 0.98
 _LONGEST_ARRIVAL = 2
 _FAINTEST = 0.02
-_LEAST_BEATS_APART = 1.6
-_MOST_FRAMES_PER_FERMATA = 45
-_LEAD_IN = 3
 
 
 def find_cadences(
@@ -63,19 +60,19 @@ class _Arrivals:
         self.blocks = block_frames(frames)
         self._melodies: dict[int, int | None] = {}
         self.earliest, self.latest = (
-            np.searchsorted(frames.beats, frames.beats + side * _LEAST_BEATS_APART) for side in (-1, 1)
+            np.searchsorted(frames.beats, frames.beats + side * LEAST_BEATS_APART) for side in (-1, 1)
         )
 
     def choose(self, chances: Array, threshold: float | None, once: bool) -> list[Cadence]:
         """With `once`, a final chord that is held or repeated gets one label."""
-        pauses = _pauses(self.frames, self.index)
+        pauses = phrase_pauses(self.score, self.frames, self.index)
         by_fermatas = len(pauses) > 1
         if threshold is None:
             threshold = _BETWEEN_FERMATAS if by_fermatas else THRESHOLD
         found = dict(self._peaks(chances.copy(), threshold))
         if by_fermatas or not found:
             pauses.append(len(self.index) - 1)
-        for pause in [] if by_fermatas else _held_chords(self.frames, self.blocks):
+        for pause in [] if by_fermatas else held_chords(self.frames, self.blocks):
             if pause not in found:
                 pauses.append(pause)
                 # After a held dominant the tonic opens the next phrase.
@@ -87,7 +84,10 @@ class _Arrivals:
                 frame = self._arrival(pause)
                 for other in range(self.earliest[frame], self.latest[pause]):
                     found.pop(other, None)
-                found[frame] = self._cadence(frame, types[0], 1.0)
+                # `V/V V` is a half cadence by the book, unless the network hears a close in the dominant.
+                shares = chances[self.earliest[frame] : self.latest[pause]].sum(0)
+                modulates = types[:2] == ["HC", "PAC"] and shares[TYPES.index("PAC")] > 0.5
+                found[frame] = self._cadence(frame, types[int(modulates)], 1.0)
         cadences = [found[frame] for frame in sorted(found)]
         return self._without_repetitions(cadences) if once else cadences
 
@@ -153,27 +153,3 @@ class _Arrivals:
             first = next(cadence for cadence in alike if cadence.type == likeliest.type)
             kept.append(first._replace(probability=likeliest.probability))
         return kept
-
-
-def _pauses(frames: Frames, index: Array) -> list[int]:
-    """The frames of fermatas, where these are frequent enough to mark the phrases, as in a chorale.
-
-    Where voices reach one fermata at different times, the last counts.
-    """
-    marked = np.flatnonzero(frames.times[:, OfTime.FERMATA])
-    apart = (np.diff(frames.beats[marked], append=np.inf) > _LEAST_BEATS_APART) & (
-        np.diff(index[marked], append=-1) != 0
-    )
-    pauses: list[int] = marked[apart].tolist()
-    return pauses if len(index) <= _MOST_FRAMES_PER_FERMATA * len(pauses) else []
-
-
-def _held_chords(frames: Frames, blocks: Array) -> list[int]:
-    """Where block chords move evenly, one that lasts twice as long as those round it is like a fermata."""
-    length = frames.length
-    return [
-        frame
-        for frame in (np.flatnonzero(frames.worth[_LEAD_IN:-_LEAD_IN] >= 2) + _LEAD_IN).tolist()
-        if blocks[frame - _LEAD_IN : frame + _LEAD_IN + 1].all()
-        and length[frame] >= 2 * np.delete(length[frame - _LEAD_IN : frame + _LEAD_IN], _LEAD_IN).max()
-    ]
