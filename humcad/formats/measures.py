@@ -44,8 +44,11 @@ def barline_times(measures: Sequence[Measure]) -> list[int]:
     return [0, *accumulate(bar_length([measure]) for measure in measures)]
 
 
-def align_by_time(staves: Sequence[NotatedStaff]) -> int:
-    """Give all staves the barlines of the most regular one. Returns how many staves had others."""
+def align_by_time(staves: Sequence[NotatedStaff]) -> tuple[int, int]:
+    """Give all staves the barlines of the most regular one, unless they have its bars with a slip in one.
+
+    Returns how many staves had other barlines, and how many a slip.
+    """
     times = [barline_times(staff.measures) for staff in staves]
     votes = Counter(time for own in times for time in own)
 
@@ -55,6 +58,9 @@ def align_by_time(staves: Sequence[NotatedStaff]) -> int:
         return full, sum(2 * votes[time] - len(staves) for time in times[number])
 
     model = max(range(len(staves)), key=regularity)
+    slips = [number for number, own in enumerate(times) if _has_slip(own, times[model])]
+    for number in slips:
+        times[number] = times[model]
     grid = times[model] + [time for time in max(times, key=lambda own: own[-1]) if time > times[model][-1]]
     check_size(len(grid) * len(staves))
     moved = [number for number, own in enumerate(times) if own != grid[: len(own)]]
@@ -64,7 +70,15 @@ def align_by_time(staves: Sequence[NotatedStaff]) -> int:
         staves[number].measures = rebarred(staves[number].measures, times[number], grid)
         for measure, name in zip(staves[number].measures, numbers, strict=False):
             measure.barring.number = name
-    return len(moved)
+    return len(moved), len(slips)
+
+
+def _has_slip(own: Sequence[int], model: Sequence[int]) -> bool:
+    """Whether it has as many bars, mostly as long, but is out of step from an inner barline on."""
+    if len(own) != len(model) or len(own) < 3 or own[-1] == model[-1] or own[-2] == model[-2]:
+        return False
+    drifts = [time - other for time, other in zip(own, model, strict=True)]
+    return 2 * sum(before != after for before, after in pairwise(drifts)) < len(own)
 
 
 def align_unequal_parts(staves: Sequence[NotatedStaff]) -> None:

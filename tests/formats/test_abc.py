@@ -236,3 +236,11 @@ def test_parts_are_played_in_the_headers_order():
 def test_limits(body, cause):
     with pytest.raises(InputError, match=cause):
         convert(body)
+
+
+def test_a_bar_with_a_beat_too_few_does_not_move_the_rest_of_its_voice():
+    converted = convert("V:1\ncd|ef|ga|bc|\nV:2\nCD|E|GA|BC|")
+    assert "4g\t4gg\n4a\t4aa\n=4\t=4\n4b\t4bb\n" in converted.text
+    assert converted.losses == [
+        "not written: beats that a voice lacks in a bar; an invisible rest stands in (1)"
+    ]

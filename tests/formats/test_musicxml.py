@@ -375,3 +375,9 @@ def test_a_word_goes_on_into_a_second_ending():
     back = "<barline><repeat direction='backward'/></barline>"
     measures = note("C4", 24, lyric("Pa", "begin")), ending(1, "ris") + back, ending(2, "ris.")
     assert tokens(to_kern(score(part(*measures)), "a.xml")[0].text, "text") == ["Pa-", "-ris", "-ris."]
+
+
+def test_a_word_under_a_cue_note_goes_to_the_note_that_is_sung():
+    cue = note("E4", extra=lyric("me"), voice=2).replace("<note>", "<note><cue/>")
+    measure = note("C4", extra=lyric("to")) + note("C4") + backup(12) + cue
+    assert tokens(to_kern(score(part(measure)), "a.xml")[0].text, "text") == ["to", "me"]

@@ -235,8 +235,10 @@ def read_tune(tune: AbcTune, losses: Losses) -> NotatedScore:
         NotatedStaff(part, voice.name, voice.abbreviation, voice.measures())
         for part, voice in enumerate(voices, 1)
     ]
-    if len(staves) > 1 and (moved := align_by_time(staves)):
+    if len(staves) > 1:
+        moved, slips = align_by_time(staves)
         losses["barring of a voice that differs from the others'"] += moved
+        losses["beats that a voice lacks in a bar; an invisible rest stands in"] += slips
     number_bars(staves)
     return NotatedScore(reader.references, staves, part_order=reader.part_order)
 

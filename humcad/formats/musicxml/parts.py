@@ -60,6 +60,8 @@ class PartReader:
         self.shared: dict[str, Marking] = {}
         # The marks since the last note, which belong at its onset if its chord goes on after them.
         self.fresh: list[tuple[list[tuple[int, Marking]], int]] = []
+        # The staff, onset and syllable of each lyric under a cue note or a hidden rest in this measure.
+        self.unsung: list[tuple[int, int, tuple[int, str]]] = []
         self.chord: NotatedChord | None = None
         self.chord_key: VoiceKey = (0, "", False)
         self.chord_duration = self.figures_time = self.reach = self.copies = 0
@@ -271,7 +273,7 @@ class PartReader:
                 if head or not chord.hidden:
                     chord.syllables += (read_lyric(child, verses),)
                 else:
-                    self.losses["syllable with no note"] += 1
+                    self.unsung.append((staff, chord.onset, read_lyric(child, verses)))
                 if len(chord.syllables) > _MOST_STAVES:
                     raise InputError(f"a note has more than {_MOST_STAVES} syllables")
         if head and not chord.beams:
@@ -282,6 +284,8 @@ class PartReader:
         if self.notations.alternations:
             sound_together(self.notations.alternations, list(voices.values()))
         self.notations.end_measure()
+        if self.unsung:
+            self._move_unsung()
         for staff in self.staves:
             staff[-1].full = self.full
         for staff_number, distance in self.repeating.items():
@@ -298,6 +302,21 @@ class PartReader:
             rest = NotatedChord(reach, 0, []) if voices else NotatedChord(0, reach, [])
             rest.hidden = True
             voices[0, "forward", True] = [rest]
+
+    def _move_unsung(self) -> None:
+        """The words of a singer's alternative go to the note that it is an alternative to."""
+        notes: dict[tuple[int, int], NotatedChord] = {}
+        for (staff, _, _), voice in self.voices[-1].items():
+            for chord in voice:
+                if chord.heads and chord.length:
+                    notes.setdefault((staff, chord.onset), chord)
+        for staff, onset, syllable in self.unsung:
+            own = notes.get((staff, onset))
+            if own and syllable[0] not in dict(own.syllables) and len(own.syllables) < _MOST_STAVES:
+                own.syllables += (syllable,)
+            else:
+                self.losses["syllable with no note"] += 1
+        self.unsung = []
 
     def _copied(self, voice: list[NotatedChord]) -> list[NotatedChord]:
         self.copies += sum(1 + len(chord.heads) for chord in voice)
