@@ -31,17 +31,11 @@ class Voices(NamedTuple):
 def follow_voices(events: Events, visible: list[int]) -> Voices:
     found = Voices(list(zip(events.part, events.layer, strict=True)), set())
     for part in {part for part, layer in set(found.of_event) if layer}:
+        own = [n for n in visible if events.part[n] == part]
+        starting, ending = _layers_by_time(events, own)
         numbers: dict[int, int] = {}
-        ending: dict[int, Layers] = {}
-        for time, group in groupby((n for n in visible if events.part[n] == part), events.onset.__getitem__):
-            struck = list(group)
-            before = ending.pop(time, {})
-            after: Layers = {}
-            for n in struck:
-                if duration := events.duration[n]:
-                    pitches = [events.midi[n]] if events.midi[n] else []
-                    after.setdefault(events.layer[n], []).extend(pitches)
-                    ending.setdefault(time + duration, {}).setdefault(events.layer[n], []).extend(pitches)
+        for time, struck in groupby(own, events.onset.__getitem__):
+            before, after = ending.get(time, {}), starting.get(time, {})
             if before.keys() != after.keys():
                 fewer, more = sorted((before, after), key=len)
                 if len(fewer) == 1 < len(more) and len(*fewer.values()) > 1:
@@ -51,6 +45,20 @@ def follow_voices(events: Events, visible: list[int]) -> Voices:
             for n in struck if numbers else ():
                 found.of_event[n] = (part, numbers.get(events.layer[n], events.layer[n]))
     return found
+
+
+def _layers_by_time(events: Events, own: list[int]) -> tuple[dict[int, Layers], dict[int, Layers]]:
+    """What starts and what ends, at the ticks where a further layer does. Elsewhere no voice can pass."""
+    onset, duration, layer, midi = events.onset, events.duration, events.layer, events.midi
+    timed = [n for n in own if duration[n]]
+    ticks = {tick for n in timed if layer[n] for tick in (onset[n], onset[n] + duration[n])}
+    starting: dict[int, Layers] = {tick: {} for tick in ticks}
+    ending: dict[int, Layers] = {tick: {} for tick in ticks}
+    for n in timed:
+        for layers in starting.get(onset[n]), ending.get(onset[n] + duration[n]):
+            if layers is not None:
+                layers.setdefault(layer[n], []).extend([midi[n]] if midi[n] else [])
+    return starting, ending
 
 
 def _handovers(before: Layers, after: Layers) -> Iterator[tuple[int, int]]:

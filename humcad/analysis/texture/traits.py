@@ -6,6 +6,7 @@ is everything under it.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from humcad.score.score import Score
 
@@ -154,10 +155,12 @@ class _OuterVoices:
         return traits
 
 
+@lru_cache(maxsize=1 << 12)
 def _neighbours(pitches: int) -> int:
     return (pitches << 1 | pitches << 2 | pitches >> 1 | pitches >> 2) & ~pitches
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_single(pitches: int) -> bool:
     return not pitches & ~(_OCTAVES << (pitches.bit_length() - 1) % 12)
 
