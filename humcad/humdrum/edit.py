@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple
@@ -126,23 +127,25 @@ def _places(piece: Piece, after: int | None) -> list[int]:
 
 
 def _insert(lines: list[str], column: list[str], block: Block, place: int) -> None:
+    field_before = _field(max(place - 1, 0))
     for line in range(block.start, block.stop):
-        if column[line]:
-            text = lines[line]
-            at = _field_span(text, place - 1)[1] if place else 0
-            tab, end = ("\t", "") if place else ("", "\t")
-            lines[line] = f"{text[:at]}{tab}{column[line]}{end}{text[at:]}"
+        text, token = lines[line], column[line]
+        if token and not place:
+            lines[line] = f"{token}\t{text}"
+        elif token and (field := field_before.match(text)):
+            lines[line] = f"{field[0]}\t{token}{text[field.end() :]}"
 
 
-def _field_span(text: str, column: int) -> tuple[int, int]:
-    field = re.match(rf"{BYTE_ORDER_MARK}?(?:[\t ]*[^\t ][^\t]*+){{{column}}}(?: *\t)*([^\t]*)", text)
-    assert field
-    return field.span(1)
+@lru_cache(maxsize=256)
+def _field(column: int) -> re.Pattern[str]:
+    """A line as far as this field, which is the group, however untidily the fields are parted."""
+    return re.compile(rf"{BYTE_ORDER_MARK}?(?:[\t ]*[^\t ][^\t]*+){{{column}}}(?: *\t)*([^\t]*)")
 
 
 def _replace_field(text: str, column: int, token: str) -> str:
-    start, stop = _field_span(text, column)
-    return text[:start] + token + text[stop:]
+    field = _field(column).match(text)
+    assert field
+    return text[: field.start(1)] + token + text[field.end() :]
 
 
 def above_comments(piece: Piece, line: int) -> int:

@@ -46,7 +46,6 @@ def language(code: str) -> "Language":
 class Language:
     """
     has_weights  whether near rhyme was learned from poems in this language
-    readings     a word's pronunciations, the likeliest first
     rhyme        a content word's (rhyme, sound), both free of stress; None for any other word
     """
 
@@ -57,8 +56,8 @@ class Language:
         self.function_words = self.words("function words")
         self.names = self.words("names")
         self.weak_words = self.words("weak words")
-        self.readings = Memo(self._readings, CACHED_WORDS).__getitem__
         self.rhyme = Memo(self._rhyme, CACHED_WORDS).__getitem__
+        self._readings = lru_cache(CACHED_WORDS)(self._read)
         self._spelling = lru_cache(CACHED_WORDS)(self._respell)
         self._listed = lru_cache(CACHED_WORDS)(self._look_up)
         self._rules = Memo(self._read_rules)
@@ -79,6 +78,10 @@ class Language:
     def is_function_word(self, text: str) -> bool:
         """Also in an old spelling, or behind an elided word: `ghy`, `qu'il`."""
         return self._is_function_word(self._letters(text))
+
+    def readings(self, text: str) -> list[str]:
+        """A word's pronunciations, the likeliest first."""
+        return self._readings(self._letters(text))
 
     def sound(self, text: str) -> str:
         """The usual pronunciation, without stress or the differences that rhyme ignores."""
@@ -149,9 +152,6 @@ class Language:
         head, apostrophe, rest = text.partition("'")
         return (head + apostrophe, rest) if rest and head + apostrophe in self._pronunciations else ("", text)
 
-    def _readings(self, text: str) -> list[str]:
-        return self._read(self._letters(text))
-
     def _read(self, letters: str) -> list[str]:
         text = self._spelling(letters)
         if listed := self._listed(text) or self._listed(text.replace("-", "")):
@@ -206,5 +206,5 @@ class Language:
         letters = self._letters(text)
         if self._is_function_word(letters):
             return None
-        sound = self._sound(self._read(letters))
+        sound = self._sound(self._readings(letters))
         return (rhyme_part(sound), sound) if sound else None
