@@ -2,7 +2,7 @@
 
 A hyphen on either side of a gap joins two syllables, and a tilde joins them with a compound's own hyphen.
 So does a hyphen before the gap alone (`dis-`, `moi`), in a verse whose other words have one on both sides.
-A capital after a comma starts a word all the same.
+After a comma, such a hyphen is a dash, and a capital starts a word whatever the hyphens.
 A space or `_` inside a token parts words that share a note. `|` holds a syllable, and `%` is silence.
 """
 
@@ -73,7 +73,10 @@ def read_words(verse: Verse) -> list[Word]:
                 spelt += written
                 continue
             joins = (is_open or continues) and 0 < len(lines) < _MOST_SYLLABLES
-            if joins and not (spelt[-1] in _STOPS and written[0].isupper()):
+            if joins and spelt[-1] in _STOPS:
+                is_dash = marks_both_sides and not (continues or hyphen or hyphen_before)
+                joins = not (is_dash or written[0].isupper())
+            if joins:
                 if hyphen or hyphen_before or (marks_both_sides and not continues):
                     text, written = "-" + text, "-" + written
                 whole += text

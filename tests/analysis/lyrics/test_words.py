@@ -18,6 +18,7 @@ def words_of(lyrics):
         ("gol -den mea -dows", "golden meadows"),
         ("half~ ~mast", "half-mast"),
         ("sau- -ve- moi", "sauve-moi"),
+        ("sor- -row,- yet Jé- -sus- Christ", "sorrow yet jésus-christ"),
         ("ro- -sa+e+un gi- -glio_al- -to", "rosa e un giglio alto"),
         ("'t+Wa- -ter+'s nachts", "'t water 's nachts"),
         ("l’é- -toil[e] <bril- -le>", "l'étoile brille"),
