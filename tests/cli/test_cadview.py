@@ -62,3 +62,9 @@ def test_compare_draws_one_picture_and_goes_with_no_option_of_the_page():
     words = "".join(fromstring(run("cadview", "--compare", *songs).out).itertext()).replace("\xa0", " ")
     assert "The ferryman" in words and "The boatman" in words and str(EXAMPLES) not in words
     assert run("cadview", "--compare", "--html", *songs).status == 2
+
+
+def test_a_song_of_a_cycle_is_listed_with_its_own_title():
+    assert "Six songs: The lark" in pipe(
+        "!!!OTL: Six songs\n!!!OMD: The lark\n**kern\n4c\n*-\n", "cadview --html"
+    )

@@ -16,7 +16,7 @@ def cells(score: Score, notes: Annotations) -> dict[str, object]:
     piece = score.piece
     meter = score.bars[0].meter
     found: dict[str, object] = {
-        "title": score.title,
+        "title": ": ".join(filter(None, (score.title, decode(score.piece.reference("OMD") or "")))),
         "composer": decode(piece.reference("COM") or ""),
         "key": key_name(score.home_key),
         "meter": meter.name if meter else "",
