@@ -6,12 +6,15 @@ answer. One of the two has to start after a rest, and the less it looks like an 
 must be. Imitation by inversion or in longer notes is not looked for.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
+from operator import lt
 from typing import NamedTuple
 
 from humcad.analysis.counterpoint.lines import Line, pulse_of, read_lines
+from humcad.lookups import new_tuple
 from humcad.score.score import Score
 
 _HEAD = 4  # the notes by which motives are looked up
@@ -52,11 +55,18 @@ def find_entries(score: Score, lines: list[Line] | None = None) -> list[Imitativ
     matches = []
     for places in _by_head(lines).values() if len(lines) > 1 else ():
         places.sort()
-        for number, late in enumerate(places):
-            for early in reversed(places[max(number - _MOST_COMPARED, 0) : number]):
+        entering = [number for number, place in enumerate(places) if place.enters]
+        for number, late in enumerate(places) if entering else ():
+            first = max(number - _MOST_COMPARED, 0)
+            near = (
+                range(first, number)
+                if late.enters
+                else entering[bisect_left(entering, first) : bisect_left(entering, number)]
+            )
+            for early in map(places.__getitem__, reversed(near)):
                 if late.onset - early.onset > reach:
                     break
-                if (early.enters or late.enters) and early.voice != late.voice and early.onset < late.onset:
+                if early.voice != late.voice and early.onset < late.onset:
                     matches.append((late, early))
     return list(_entries(lines, sorted(matches, key=lambda pair: (pair[0], -pair[1].onset))))
 
@@ -75,10 +85,11 @@ def _by_head(lines: list[Line]) -> dict[tuple[int, ...], list[_Place]]:
         contour = [(b > a) - (b < a) for a, b in pairwise(line.step)]
         gaps = [b - a for a, b in pairwise(line.onset)]
         keys = zip(contour, contour[1:], contour[2:], gaps[1:], gaps[2:], strict=False)
-        for place, head in enumerate(keys):
-            heads.setdefault(head, []).append(
-                _Place(line.onset[place], voice, place, line.follows_rest(place))
-            )
+        enters = chain([True], map(lt, line.end, line.onset[1:]))
+        for head, place in zip(
+            keys, zip(line.onset, repeat(voice), range(len(gaps)), enters, strict=False), strict=False
+        ):
+            heads.setdefault(head, []).append(new_tuple(_Place, place))
     return heads
 
 
@@ -94,7 +105,9 @@ def _entries(lines: list[Line], matches: list[tuple[_Place, _Place]]) -> Iterato
         ahead = early.place + count + _MOST_NOTES_BEHIND
         if ahead < len(leader.onset) and leader.onset[ahead] < late.onset:
             continue
-        if not _is_motive(leader, early, follower, late, count):
+        if count < _FEWEST_NOTES[early.enters + late.enters] or not _is_motive(
+            leader, early, follower, late, count
+        ):
             continue
         answered.add(late)
         followed_to[pair] = late.place + count
