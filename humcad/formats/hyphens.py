@@ -62,6 +62,8 @@ def _agreed(left: str, right: str) -> tuple[str, str]:
     >>> _agreed("im", JOINER + "Haus"), _agreed("Hau" + JOINER, "se") == ("Hau" + JOINER, JOINER + "se")
     (('im', 'Haus'), True)
     """
+    if left.endswith(("-", JOINER)) and right.startswith("- "):
+        return left, "-" + right[2:]
     if left.endswith("-") or right.startswith("-"):
         return left, right
     stem, rest = left.removesuffix(JOINER), right.removeprefix(JOINER)

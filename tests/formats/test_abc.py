@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 from humlib import humlib
-from support import EXAMPLES, to_kern
+from support import EXAMPLES, to_kern, tokens
 
 from humcad.formats.convert import conversions
 from humcad.humdrum.errors import InputError
@@ -244,3 +244,8 @@ def test_a_bar_with_a_beat_too_few_does_not_move_the_rest_of_its_voice():
     assert converted.losses == [
         "not written: beats that a voice lacks in a bar; an invisible rest stands in (1)"
     ]
+
+
+def test_a_typed_hyphen_before_a_capital_is_a_dash():
+    text = convert("CDEFG|\nw:grieve\\- Come, pole\\- star now").text
+    assert tokens(text, "text") == ["grieve—", "Come,", "pole-", "star", "now"]

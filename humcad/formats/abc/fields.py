@@ -145,7 +145,8 @@ def read_syllables(value: str, in_word: bool) -> tuple[list[str], bool]:
     """
     found: list[str] = []
     last = None
-    for word, hyphen, sign in _SYLLABLE.findall(value):
+    # A typed hyphen before a space and a capital is a dash, and joins nothing.
+    for word, hyphen, sign in _SYLLABLE.findall(re.sub(r"\\-(?= +[A-Z])", "—", value)):
         if word:
             word = text(re.sub(r"(?<!\\)~", " ", word).replace("\\-", "-"))
             last = len(found)

@@ -206,7 +206,7 @@ def _syllables(score: Score) -> dict[int, dict[int, PrintedSyllable]]:
 def _hyphenation(score: Score, verse: Verse) -> Iterator[tuple[int, PrintedSyllable]]:
     """As `lyrics.words` reads it: a hyphen on either side joins, and a compound's own is part of the text."""
     sung = [(line, text) for line, text in zip(verse.lines, verse.texts, strict=True) if text.strip("|%")]
-    opens = [bool(re.match(r"-[^-]", text)) for _, text in sung]
+    opens = [bool(re.match(r"-[^\s-]", text)) for _, text in sung]
     closes = [bool(re.search(r"[^\s-]-$", text)) for _, text in sung]
     marks_both_sides = any(opens[1:])
     seams = sorted({tick for passage in score.performance for tick in passage})

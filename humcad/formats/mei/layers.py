@@ -191,7 +191,7 @@ class LayerReader:
             chord.syllables += ((key, " ".join([self._syllable(one, key) for one in verse.iter("syl")])),)
 
     def _syllable(self, syllable: Element, verse: int) -> str:
-        position, text = syllable.get("wordpos"), re.sub("^- +", "-", text_of(syllable))
+        position, text = syllable.get("wordpos"), text_of(syllable)
         text = re.sub(r"(?<=.)[_‿](?=\w)", " ", text)
         continues = self.staff.in_word.get((self.name, verse), False)
         if position and self.trusts_positions:
