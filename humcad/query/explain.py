@@ -13,6 +13,8 @@ _DOTS = {None: "", 0: "", 1: "dotted ", 2: "double-dotted ", 3: "triple-dotted "
 _TUPLETS = {0: "", 1: "tuplet ", 3: "triplet ", 5: "quintuplet ", 7: "septuplet "}
 _DIRECTIONS = {None: "", 1: "rising", -1: "falling"}
 _INVERSIONS = {None: "in any position", -1: "inverted", 0: "in root position"}
+_COMPARATIVES = {"order": "earlier", "latest": "later", "most": "more", "fewest": "fewer", "widest": "wider"}
+_COMPARATIVES |= {name + "est": name + "er" for name in ("high", "low", "long", "short", "narrow")}
 _ORDERS = {0: "", 1: ", the first on top", -1: ", the first below"}
 Body = list[tree.Pattern | str]
 
@@ -53,12 +55,12 @@ def _having(having: tree.Having) -> Body:
     verb = {"any": "with", "start": "starting with", "end": "ending with", "only": "with only"}.get(
         having.fit
     )
-    return [
-        "only some",
-        having.item,
-        f"({'not ' * having.lacking}{verb or 'with the ' + having.fit})",
-        having.content,
-    ]
+    relation = _join(
+        having.lacking and "not",
+        verb or "with the " + having.fit,
+        having.times and describe_count(having.times),
+    )
+    return ["only some", having.item, f"({relation})", having.content]
 
 
 def _without(without: tree.Without) -> Body:
@@ -78,10 +80,31 @@ _BRANCHES: dict[type, Callable[[Any], Body]] = {
     tree.Ranked: _ranked,
     tree.Each: lambda node: [f"{'counted ' * node.counted}in each {node.unit}", node.item],
     tree.Having: _having,
-    tree.Measured: lambda node: [f"the {node.aspect} of", node.item],
+    tree.Measured: lambda node: [
+        _join(f"the {node.aspect}", node.wanted and f"({node.wanted} only)", "of"),
+        node.item,
+    ],
+    tree.Alike: lambda node: [
+        "only some",
+        node.item,
+        f"(alike in {node.aspect} to)",
+        node.model or "each other",
+    ],
+    tree.Exceeding: lambda node: ["only some", node.item, f"({_COMPARATIVES[node.by]} than)", node.other],
+    tree.Spanning: lambda node: [f"spanning {_width(node.interval)}", node.item],
+    tree.Nearest: lambda node: [
+        "the nearest",
+        node.item,
+        "(after)" if node.side > 0 else "(before)",
+        node.anchor,
+    ],
+    tree.Always: lambda node: ["if always so", node.item, "(of every)", node.subject],
+    tree.Tally: lambda node: ["the different ones of" if node.different else "the number of", node.item],
+    tree.Distance: lambda node: [f"the {node.unit} from one to the other", node.origin, node.goal],
+    tree.Whichever: lambda node: ["in a single line", node.in_a_line, "(and otherwise)", node.in_parts],
     tree.Tutti: lambda node: ["in all parts at once", node.item],
     tree.Resolving: lambda node: ["resolved" if node.resolves else "unresolved", node.item],
-    tree.Restatement: lambda node: [f"the {node.name} of", node.model],
+    tree.Restatement: lambda node: [_join(f"the {node.name}", _shift(node.interval), "of"), node.model],
 }
 
 
@@ -114,15 +137,18 @@ def _run(run: tree.Run) -> str:
 
 def _imitation(imitation: tree.Imitation) -> str:
     name, interval, lag, leader, follower = imitation
-    side = interval and {1: "above", -1: "below"}.get(interval.direction or 0)
     return _join(
         name,
-        interval and f"at the {_width(interval)}",
-        side,
+        _shift(interval),
         lag and f"after {_amount(lag)}",
         leader and f"led {_list(leader)}",
         follower and f"followed {_list(follower)}",
     )
+
+
+def _shift(interval: tree.IntervalPattern | None) -> str:
+    side = interval and {1: "above", -1: "below"}.get(interval.direction or 0)
+    return _join(interval and f"at the {_width(interval)}", side)
 
 
 def _width(interval: tree.IntervalPattern) -> str:
@@ -179,6 +205,7 @@ _LEAVES: dict[type, Callable[[Any], str]] = {
         "a passage of two voices, " + (_interval(node.interval) if node.interval else "in unison or octaves")
     ),
     tree.Solo: lambda node: f"alone, {_list(node.parts)}",
+    tree.Activity: lambda node: " and ".join(_join(each.name, _list(each.parts)) for each in node.states),
     tree.Imitation: _imitation,
     tree.Handover: lambda node: _join("the melody passing", _ends(node.giver, node.taker)),
     tree.ChordPattern: _chord,
@@ -245,7 +272,7 @@ def _beat(beat: tree.Beat) -> str:
     return (
         named.get(beat.which, f"on a {beat.which} beat")
         if isinstance(beat.which, str)
-        else f"on beat {beat.which:g}"
+        else _join("on", beat.unit and _length(tree.Length(beat.unit)), f"beat {beat.which:g}")
     )
 
 

@@ -25,8 +25,8 @@ TRIO = humdrum(
         ("third between violin 1 and violin 2", [0]),
         ("harmonic third in violin 1 or violin 2", [3]),
         ("widest harmonic interval", [3]),
-        ("highest note in each part", [2, 3]),
-        ("highest note in every part", [2, 3]),
+        ("highest note in each part", [2, 2, 3]),
+        ("highest note in every part", [2, 2, 3]),
     ],
 )
 def test_several_parts(query, starts):

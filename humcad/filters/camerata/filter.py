@@ -11,7 +11,6 @@ from humcad.filters.errors import UsageError
 from humcad.humdrum.edit import Edit
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import DATA
-from humcad.query.explain import explain
 from humcad.query.notation import coarsest_divisions, written
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.parser import parse
@@ -20,7 +19,7 @@ from humcad.query.search.parts import MissingPart, labels_of
 from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.sheet import Sheet
 from humcad.query.spine import spine_records
-from humcad.query.tree import Note, Pattern, Query, Within
+from humcad.query.tree import Query
 from humcad.score.marking import Tokens, colour, colour_again
 from humcad.score.score import Score
 
@@ -30,10 +29,13 @@ _COLUMNS = ("passage", "start", "end", "match", "bar", "beat", "end_bar", "end_b
 class QueryAnswer(NamedTuple):
     sheet: Sheet
     passages: list[Passage]
+    total: int
 
 
 def explain_query(query: str) -> str:
     """How `camerata` reads a query, as `--explain` prints it."""
+    from humcad.query.explain import explain
+
     return explain(_understood(query).pattern)
 
 
@@ -57,6 +59,8 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         self.columns = ("count",) if self.counts else _COLUMNS
         self.names = self.query.names and not (wants_passages or options.mark or self.counts)
         self._searched = self._guessed_part = False
+        for word in self.query.epithets:
+            self.notice(f'"{word}" is a matter of opinion, and narrows nothing')
 
     @property
     def misunderstood(self) -> bool:
@@ -66,25 +70,19 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
     def analyse(self, score: Score) -> QueryAnswer:
         sheet = Sheet(score)
         try:
-            passages = Search(sheet).answer(self.query.pattern, chosen_part(score, self.options.k))
+            search, pattern, part = Search(sheet), self.query.pattern, chosen_part(score, self.options.k)
+            passages = search.answer(pattern, part)
+            total = search.count(pattern, part) if self.query.counts else len(passages)
         except InputError as error:
             self._guessed_part |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
         self._searched = True
-        if (
-            self.counts
-            and self.query.counts
-            and (notes := _notes_among(sheet, self.query.pattern, passages)) > len(passages)
-        ):
-            self.notice(
-                f"notes that start and end together count as one; one by one there are {notes}", score
-            )
         if "chords" in vars(sheet) and sheet.has_harm:
             from humcad.analysis.harmony.chords import unread_notice
 
             if message := unread_notice(score):
                 self.notice(message, score)
-        return QueryAnswer(sheet, passages)
+        return QueryAnswer(sheet, passages, total)
 
     def edit(self, score: Score, result: QueryAnswer) -> Edit:
         lines = [line for line, kind in enumerate(score.piece.kinds) if kind == DATA]
@@ -118,9 +116,9 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         return Edit([self.spine(score, "camerata", tokens, records=records)], marks, references)
 
     def rows(self, score: Score, result: QueryAnswer) -> Iterator[Sequence[object]]:
-        sheet, passages = result
+        sheet, passages, _ = result
         if self.counts:
-            yield (len(passages),)
+            yield (result.total,)
             return
         from humcad.query.search.naming import name_of
 
@@ -146,13 +144,6 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
                 ", ".join(dict.fromkeys(labels[part] for part in parts)),
                 name_of(sheet, passage),
             )
-
-
-def _notes_among(sheet: Sheet, pattern: Pattern, passages: list[Passage]) -> int:
-    """How many noteheads a query for single notes has found."""
-    while isinstance(pattern, Within):
-        pattern = pattern.item
-    return len(events_of(passages) - sheet.heads.keys()) if isinstance(pattern, Note) else 0
 
 
 def _crotchets(ticks: int, resolution: int) -> Notation:

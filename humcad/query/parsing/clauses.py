@@ -24,6 +24,7 @@ from humcad.query.parsing.scanner import Token
 from humcad.query.tree import Gap, Link, Pattern
 
 _LISTABLE = (tree.Note, tree.IntervalPattern, tree.Harmony | tree.ChordPattern)
+_IN_TURN = (*_LISTABLE, tree.WordsPattern, tree.Section)
 
 
 class ClauseReader:
@@ -309,7 +310,8 @@ def _can_lead_to(one: Description, other: Description) -> bool:
 def _all_on_one_side(items: Description, word: Token, event: Description) -> Description | None:
     """ "Rests before the first entry" are all the earlier ones, and not just the last."""
     is_one_event = isinstance(event.pattern, tree.Ranked) or event.pattern == tree.Device("entry")
-    if not (items.plural and is_one_event and word.value in ("before", "after")):
+    is_far = items.plural or not isinstance(tree.subject(items.pattern), _IN_TURN)
+    if not (is_far and is_one_event and word.value in ("before", "after")):
         return None
     side = tree.Inside(whole(event), shares_places=not event.places, side=1 if word.value == "after" else -1)
     return items._replace(times=(*items.times, side))

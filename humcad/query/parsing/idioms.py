@@ -1,7 +1,7 @@
 """The first productions: words that mean something else together, as in "does not resolve"."""
 
 from humcad.query.parsing.music_terms import first, last
-from humcad.query.parsing.part_terms import PHRASE_END
+from humcad.query.parsing.part_terms import ONE_TO_A_SCORE, PHRASE_END
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
@@ -19,6 +19,7 @@ from humcad.query.tree import (
     Harmony,
     IntervalPattern,
     Length,
+    Link,
     Mark,
     Note,
     NoteRole,
@@ -27,6 +28,7 @@ from humcad.query.tree import (
     Ranked,
     RootMotion,
     Section,
+    Succession,
     Touching,
     Within,
 )
@@ -40,11 +42,14 @@ PHRASE = Section("phrase")
 _MEMBERS = "ordinal=3|ordinal=5|ordinal=7"
 MEMBER_NAMES = {3: "third", 5: "fifth", 7: "seventh"}
 _ROOT = "test=root_of_the_chord"
-_MOTIF = "melody=motif|melody=motive|melody=theme|melody=figure|melody=subject|melody=melody|melody=idea"
+_MOTIF = "|".join(
+    "melody=" + each for each in "motif motive theme figure subject melody idea gesture".split()
+)
 _AFTER_SOLFA = (
     "pitch|comma|then|after|to|edge|in|on|or|and|length|dotted|against|close|accidental|during|with"
 )
 _FEWEST_FIFTHS_IN_A_CIRCLE = 3
+_NO_NOTE_VALUES = "size|section|line|bar|beat|melody|passage|instrument|shape|chord=chord|article=a|fact"
 
 
 def chord_member(number: Token, *_: Token | None) -> NoteRole:
@@ -110,13 +115,62 @@ def _unsupported(*words: Token) -> None:
     raise words[-1].error("{} is not something that can be searched for here")
 
 
+def _whole_of(length: Token) -> str | None:
+    """ "A whole octave" has no semibreve, and "half a bar" no minim."""
+    if length.text.lower() == "half":
+        raise length.error("a {} of something cannot be searched for; name its beats or bars")
+    return "" if length.text.lower() == "whole" else None
+
+
+def _progression(name: Token, _: Token) -> Pattern | None:
+    """The chords of a cadence, wherever they come."""
+    degrees = {"deceptive": (5, 6), "plagal": (4, 1), "perfect": (5, 1)}.get(name.value)
+    return degrees and Succession(tuple(Harmony(Degree(each)) for each in degrees), (Link(),))
+
+
+def _falls_somewhere(word: Token) -> str | None:
+    """ "Where does the accent fall" asks for no descent."""
+    return "" if word.text.lower() in ("fall", "falls") else None
+
+
 def _half(number: Token, word: Token) -> Half | None:
     return Half(number.value) if word.text.lower() == "half" else None
 
 
 IDIOMS = RewritingPass(
     P("shift", "<ordinal|size|width position=bottom !part|staff|line", lambda _: "-1"),
-    P("filler", "number|article? example", lambda *_: ""),
+    P("filler", "number|article? different? example", lambda *_: ""),
+    P("filler", "<comma|article|player|instrument|plural during=where >edge", first),
+    P("filler", f"length >{_NO_NOTE_VALUES}", _whole_of),
+    P("filler", "manner=melodic >extreme|fact", first),
+    P("filler", "<test|cadence|device|extreme|chord|quoted|note direction=-1 >edge", _falls_somewhere),
+    P(
+        "filler",
+        "<article|instrument|hand direction >register|extreme=highest|extreme=lowest",
+        lambda word: "" if word.text.endswith("ing") else None,
+    ),
+    P("filler", "<edge|frame|link|pitch|during part >device=voice_crossing", first),
+    P("link", "approach >edge|in", first),
+    P("rank", f"<article=the ordinal >{ONE_TO_A_SCORE}>note|pitch|device=entry|leap", first),
+    P("link", "approach >link=by>article>instrument|hand|ordinal", first),
+    P("imitation", "device=entry in|with imitation=imitation", lambda *_: "imitates"),
+    P("interval", "lag_word=gap >between|of", lambda _: "interval"),
+    P("pattern", "cadence_name progression|change|link=move|movement", _progression),
+    P("filler", "between article=any number=2 part", lambda *_: ""),
+    P("filler", "<article|edge link=move|movement from=from >numeral|harmony", first),
+    P("filler", "<edge|frame|link|progression from=from >numeral|harmony>to", first),
+    P("filler", "<motion to|in=into >article|size|ordinal", first),
+    P("compare", "<leap|of|link=by|direction above >article>size|ordinal", first),
+    P("cadence", "cadence=any link? link? cadence_name|quality=perfect >edge|in", last),
+    P(
+        "cadence_name",
+        "cadence_name cadence_name",
+        lambda one, other: one.value if one.value == other.value else None,
+    ),
+    P("during", "above=-1 >article>ordinal|last|extreme>test=slur", lambda _: "within"),
+    P("mode", "mode key=mode", lambda mode, _: None if mode.value == "chromatic" else mode.value),
+    P("alone", "<opening|last|ordinal|article=a instrument=solo !instrument|part|line", first),
+    P("link", "<note|link|plural end >beat|beats", first),
     P(
         "filler",
         "<edge|frame|article|link passage >during|with",
@@ -223,7 +277,7 @@ IDIOMS = RewritingPass(
     P("harmony", "borrowed article chord", lambda *_: Harmony(special="borrowed")),
     P(
         "fact",
-        "<frame<link<article degree >edge",
+        "<frame=what<link<article degree >edge",
         lambda word: Fact("home key") if word.value == Degree(1) else None,
     ),
     P("fact", "<frame=count part", lambda _: Fact("parts")),
@@ -311,17 +365,23 @@ IDIOMS = RewritingPass(
     P("test", f"<article=the {_MEMBERS} >of>article>degree|numeral|harmony|last|pitch", chord_member),
     P(
         "pattern",
-        "<article=the last=1 >edge|of|link|comma",
+        "<article=the|melody last=1 >edge|of|link|comma|approach",
         lambda word: Device("final") if word.text.lower() == "final" else None,
     ),
     P(
         "fact",
-        "<article|ordinal|last|frame link=dynamic|link=dynamic_marking !dynamic|pitch",
+        "<article|ordinal|last|opening|frame link=dynamic|link=dynamic_marking !dynamic|pitch",
         lambda _: Fact("dynamic"),
     ),
     P("pattern", "loudest passage?", lambda word, _: Ranked(Fact("dynamic"), by=word.value)),
     P("when", "<in<article ordinal=1|ordinal=2 length !note|rest|of|pitch", _half),
-    P("test", "long|sustained >note|chord|pitch|degree|test", lambda _: _LONG),
+    P("when", "<article=the ordinal=1|ordinal=2 length >edge", _half),
+    P("when", "<article=the ordinal=1|ordinal=2 length >of>article>melody", _half),
+    P(
+        "test",
+        "long|sustained >note|chord|pitch|degree|test|opening|last|register|sustained",
+        lambda _: _LONG,
+    ),
     P("link", "sustained", first),
     P("size", "wide >leap|interval|direction|manner", lambda _: (5, WIDEST)),
     P("test", "<resolution ordinal=7 !chord", chord_member),

@@ -24,6 +24,7 @@ _STRETCHES = (
     | tree.Restatement
     | tree.Solo
 )
+_SUNG = (tree.Device("word"), tree.Device("syllable"))
 _FITS = {"from": "start", "ending": "end"}
 _OFF_THE_DOWNBEAT = tree.Within(tree.Note(), (tree.Not(tree.Beat(1)),))
 
@@ -47,7 +48,10 @@ def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
     """As in "bars with no rests" and "the piece ends with a trill"."""
     only = bool(lead.token and lead.token.kind == "wholly")
     is_piece = lead.preposition in _FITS and all(isinstance(each, term.Setting) for each in host)
-    if not (is_piece or (holds_things(host) and (only or lead.has("with|link|not|from|ending|during|most")))):
+    is_piece &= not lead.has("from=from")
+    is_sung = any(each in _SUNG for each in host) and lead.has("with|link=has|link=have|link=get|most")
+    holds = holds_things(host) and (only or lead.has("with|link|not|from|ending|during|most"))
+    if not (is_piece or is_sung or holds):
         return None
     if not (inner := read(0, False)):
         return []

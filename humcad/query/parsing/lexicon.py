@@ -1,7 +1,7 @@
 """The vocabulary: phrases and the terminals that they stand for, numbers in words, and near misses."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 _UNITS = (
@@ -34,17 +34,23 @@ def ordinal(number: int) -> str:
     return f"{number}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(last, 'th') }"
 
 
-def _read(name: str) -> Phrases:
-    phrases: Phrases = {}
-    kind = ""
+def entries(name: str) -> Iterator[tuple[str, str]]:
+    """Each line of a file of words, with the [heading] under which it stands."""
+    heading = ""
     with open(os.path.join(os.path.dirname(__file__), "words", name), encoding="utf-8") as file:
         for line in file.read().splitlines():
             if line.startswith("["):
-                kind = line[1:-1]
+                heading = line[1:-1]
             elif line and not line.startswith("#"):
-                value, _, listed = line.rpartition(" = ")
-                for phrase in listed.split(", "):
-                    phrases[tuple(phrase.split())] = (kind, value or phrase)
+                yield heading, line
+
+
+def _read(name: str) -> Phrases:
+    phrases: Phrases = {}
+    for kind, line in entries(name):
+        value, _, listed = line.rpartition(" = ")
+        for phrase in listed.split(", "):
+            phrases[tuple(phrase.split())] = (kind, value or phrase)
     return phrases
 
 

@@ -1,6 +1,7 @@
 """From the terms of a phrase to its pattern: one construct, then the modifiers, then places and times."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.query.parsing.constructs.harmonies import HARMONIES
@@ -10,8 +11,18 @@ from humcad.query.parsing.constructs.relations import RELATIONS
 from humcad.query.parsing.ensembles import in_parts, names_several
 from humcad.query.parsing.modifiers import MODIFIERS
 from humcad.query.parsing.rules import Rule
-from humcad.query.parsing.terms import AllParts, AtOnce, When, Where, conditions
-from humcad.query.tree import AllMusic, CadencePattern, Conditions, InKey, Pattern
+from humcad.query.parsing.terms import AllParts, AtOnce, NoteCount, NoteWord, When, Where, conditions
+from humcad.query.tree import (
+    AllMusic,
+    CadencePattern,
+    Conditions,
+    Count,
+    Device,
+    InKey,
+    Pattern,
+    Run,
+    subject,
+)
 
 # The first that leaves no term over is the meaning. The last takes none.
 CONSTRUCTS = [*HARMONIES, *RELATIONS[:-1], *LINES, *INTERVALS, RELATIONS[-1]]
@@ -37,7 +48,12 @@ def could_be_taken(terms: Sequence[object]) -> bool:
 
 def meaning(terms: Sequence[object]) -> Description | None:
     """None where no construct and its modifiers take all the terms. Raises Mismatch."""
-    return next(filter(None, (_built(construct, terms) for construct in CONSTRUCTS)), None)
+    found = next(filter(None, (_built(construct, terms) for construct in CONSTRUCTS)), None)
+    counts_notes = any(type(one) is Count and isinstance(other, NoteWord) for one, other in pairwise(terms))
+    if found and counts_notes and isinstance(subject(found.pattern), Run | Device):
+        # In "a run of four notes", the notes are counted and not the runs.
+        return meaning([NoteCount(*each) if type(each) is Count else each for each in terms])
+    return found
 
 
 def _built(construct: Rule, terms: Sequence[object]) -> Description | None:

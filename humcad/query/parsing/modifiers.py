@@ -3,6 +3,7 @@
 from humcad.query import tree
 from humcad.query.parsing.constructs.intervals import sized
 from humcad.query.parsing.constructs.lines import RESTRUCK, SEVERAL, link_of
+from humcad.query.parsing.constructs.relations import restatement_of
 from humcad.query.parsing.rules import Mismatch, Rules
 from humcad.query.parsing.terms import (
     Again,
@@ -10,6 +11,7 @@ from humcad.query.parsing.terms import (
     Alone,
     Aside,
     Aspect,
+    AtInterval,
     Consecutive,
     Content,
     Endpoint,
@@ -116,6 +118,15 @@ def in_a_row(
 ) -> Pattern | None:
     if isinstance(item, Section) and not isinstance(word, Consecutive):
         return None
+    if (
+        isinstance(word, Repeated)
+        and not (count or again)
+        and not isinstance(item, ChordPattern | Succession | Either)
+    ):
+        is_sung = item in (Device("word"), Device("syllable"))
+        return (
+            tree.Alike(item, "words") if is_sung else _repeated(item, [], Link()) if word != "same" else None
+        )
     if isinstance(item, Device) and item.name.endswith("suspension"):
         return _repeated(item, [count, again], Link(across=True, overlapping=True)) if word or again else None
     return _repeated(
@@ -264,9 +275,11 @@ def in_all_parts(item: Pattern, _word: AllParts) -> Pattern:
 
 @MODIFIERS
 def restated(
-    item: Succession | Ranked | Run | Repeat | Section | Either, how: Transformation | Repeated
+    item: Succession | Ranked | Run | Repeat | Section | Either,
+    how: Transformation | Repeated,
+    shift: AtInterval | None,
 ) -> Pattern:
-    return tree.Restatement("repetition" if isinstance(how, Repeated) else how, item)
+    return restatement_of(item, "repetition" if isinstance(how, Repeated) else how, shift)
 
 
 @MODIFIERS

@@ -51,6 +51,12 @@ def _degree(number: Token, sign: Token | None = None) -> Degree | None:
     return Degree(number.value, alter) if 0 < number.value < 8 and alter in (None, -1, 0, 1) else None
 
 
+def _degrees(*numbers: Token) -> tuple[Degree, ...] | None:
+    """The eighth degree is the tonic."""
+    fit = all(0 < each.value <= 8 for each in numbers)
+    return tuple(Degree((each.value - 1) % 7 + 1) for each in numbers) if fit else None
+
+
 def _dotted(dots: Token, length: Token) -> Length | None:
     return None if length.value.dots else length.value._replace(dots=dots.value)
 
@@ -178,8 +184,9 @@ ATOMS = RewritingPass(
     P(
         "pitches",
         "pitches comma|to? number",
-        lambda run, _, n: (*run.value, Degree(n.value)) if _degree(n) else None,
+        lambda run, _, n: (*run.value, *more) if (more := _degrees(n)) else None,
     ),
+    P("pitches", "number to number to number", lambda *tokens: _degrees(*tokens[::2])),
     P("pitch", "accidental|altered? ordinal degree_word", lambda sign, n, _: _degree(n, sign)),
     P("pitch", "accidental|altered ordinal|number", lambda sign, n: _degree(n, sign)),
     P("degree", "accidental|altered degree", lambda sign, degree: degree.value._replace(alter=sign.value)),
@@ -187,6 +194,7 @@ ATOMS = RewritingPass(
     P("size", "<quality|manner|direction|compound ordinal=8|ordinal=16 !note|rest|tuplet", first),
     P("size", "<interval|leap|direction<of<article ordinal=8|ordinal=16 !note|rest|tuplet", first),
     P("extreme", "register >pitch|degree", first),
+    P("extreme", "<player|instrument|direction|article register >note", lambda word: word.value),
     P(
         "extreme",
         "position=top|position=bottom >pitch",

@@ -9,6 +9,7 @@
     phrases     the longest run of terms that those rules take
     clauses     phrases in turn, at once, or as alternatives
     questions   whether the query asks where, how many or what
+    sentences   forms such as "X has more Y than Z", whose slots hold any of the above; they are tried first
 
 A term that no rule takes is refused, with its place.
 """
@@ -19,8 +20,9 @@ from collections.abc import Collection
 from humcad.query.parsing import idioms, list_terms, music_terms, relation_terms, setting_terms
 from humcad.query.parsing.errors import LONGEST_QUERY, QueryError
 from humcad.query.parsing.lexicon import fold, is_evident, known_words, nearest, singular
-from humcad.query.parsing.questions import read_query
 from humcad.query.parsing.scanner import Token, scan
+from humcad.query.parsing.sentences.reader import SentenceReader
+from humcad.query.parsing.sentences.tidying import unsaid_noun, without_epithets
 from humcad.query.parsing.terminals import settle
 from humcad.query.tree import Note, Query, Within
 
@@ -114,6 +116,16 @@ def _mended(text: str, error: UnknownWord, names: Collection[str], typos: int) -
 
 
 def _parse(text: str, names: Collection[str]) -> Query:
+    text, epithets = without_epithets(text, scan(text))
+    reader = SentenceReader(lambda words: _terms(words, names))
+    if unsaid := unsaid_noun(scan(text)):
+        start, end, noun = unsaid
+        if query := reader.attempt(text[:start] + noun + text[end:]):
+            return query._replace(epithets=epithets)
+    return reader.read(text)._replace(epithets=epithets)
+
+
+def _terms(text: str, names: Collection[str]) -> list[Token]:
     tokens = scan(text)
     for token in tokens:
         if token.kind == "unsupported":
@@ -128,4 +140,4 @@ def _parse(text: str, names: Collection[str]) -> Query:
     for token in tokens:
         if token.kind == "unknown":
             raise UnknownWord(token)
-    return read_query(tokens)
+    return tokens

@@ -8,6 +8,7 @@ from humcad.query.tree import AnyOf, Between, Clef, Dynamic, Hand, Part
 
 _CLEFS = ("treble", "bass", "alto", "tenor", "soprano", "mezzo-soprano", "baritone")
 _SIZES = "|".join("instrument=" + voice for voice in _CLEFS)
+ONE_TO_A_SCORE = _SIZES + "|instrument=viola|instrument=cello"
 PHRASE_END = "edge|close|comma|then|after|against|in|on|of|at|during|with|or|and|from|to|not|link|between"
 
 
@@ -155,8 +156,21 @@ PARTS = (
     P(
         "player",
         "player unknown",
+        lambda part, word: (
+            Part(f"{part.value.text} {word.text}", guessed=True) if word.text[0].isupper() else None
+        ),
+    ),
+    P(
+        "player",
+        f"<in<article player unknown >{PHRASE_END}",
         lambda part, word: Part(f"{part.value.text} {word.text}", guessed=True),
     ),
+    P(
+        "player",
+        "<article=the unknown",
+        lambda word: Part(word.text, guessed=True) if word.text.istitle() else None,
+    ),
+    P("player", "position=top|position=bottom instrument=strings", lambda side, word: _position(side, word)),
     P("player", "melody=melody|melody=tune >doubling", lambda word: Part(word.text, "top")),
     P("place", "<article=the number=2 instrument", _both_desks),
     P("player", "melody=melody >note", lambda word: Part(word.text, "top")),

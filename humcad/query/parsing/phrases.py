@@ -11,7 +11,6 @@ from itertools import product
 from math import prod
 
 from humcad.query import tree
-from humcad.query.explain import in_brackets
 from humcad.query.parsing import terms as term
 from humcad.query.parsing.conjunctions import inner_joint, with_option
 from humcad.query.parsing.cursor import Cursor, Lead
@@ -188,6 +187,8 @@ def _one_reading(terms: list[Term], options: tuple[tuple[object, ...], ...]) -> 
         )
         raise next(culprits, terms[-1]).token.error(str(mismatch)) from None
     if readings[1:]:
+        from humcad.query.explain import in_brackets
+
         token = next(each.token for each, values in zip(terms, options, strict=True) if values[1:])
         both = " or ".join(in_brackets(each.pattern) for each in readings)
         raise QueryError(f'"{token.text}" can mean {both}', token.start, token.end)

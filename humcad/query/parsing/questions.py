@@ -5,21 +5,40 @@ from humcad.query.parsing.clauses import ClauseReader
 from humcad.query.parsing.cursor import GLUE, Cursor
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.rewriting import fits, matches
-from humcad.query.parsing.scanner import Token
+from humcad.query.parsing.scanner import Token, scan
 from humcad.query.tree import Pattern, Query
 
 
-def read_query(tokens: list[Token]) -> Query:
+def read_query(tokens: list[Token], names: bool = False) -> Query:
     if not tokens:
         raise QueryError("the query is empty")
     frames = {token.value for token in tokens if token.kind == "frame"}
-    names = "what" in frames or tokens[0].text.lower().startswith(("how long", "how many beat"))
+    names |= "what" in frames or tokens[0].text.lower().startswith(("how long", "how many beat"))
     is_sized = any(fits(token, "aspect=size") for token in tokens)
     tokens = [_as_asked(token) for token in tokens] if names or is_sized else tokens
-    if tokens[0].kind == "on" and tokens[-1].text.lower() == "fall":  # "on which word does it fall"
+    if names and any(fits(each, "interval|chord|note") for each in tokens):
+        tokens = [_at_one_moment(token) for token in tokens]
+    if (
+        tokens[0].text.lower().split()[0] == "on" and tokens[-1].text.lower() == "fall"
+    ):  # "on which word ... fall"
         tokens = tokens[:-1]
     pattern = _with_keys_named(_claim(tokens) or ClauseReader(_settings_last(tokens)).query())
-    return _counted(pattern) if "count" in frames else Query(pattern, names=names)
+    return asked(pattern, frames | {"what"} if names else frames)
+
+
+def asked(pattern: Pattern, frames: set[str]) -> Query:
+    if "count" in frames:
+        return _counted(pattern)
+    return Query(pattern, names="what" in frames)
+
+
+def _is_measure(pattern: Pattern) -> bool:
+    return (
+        isinstance(tree.subject(pattern), tree.Fact | tree.Distance)
+        or tree.holds(pattern, tree.Tally)
+        or (isinstance(pattern, tree.Measured) and not pattern.wanted)
+        or (isinstance(pattern, tree.Selection) and _is_measure(pattern.item))
+    )
 
 
 def _claim(tokens: list[Token]) -> Pattern | None:
@@ -57,7 +76,7 @@ def _with_keys_named(pattern: Pattern) -> Pattern:
 
 def _counted(pattern: Pattern) -> Query:
     """Some numbers are answers in the table: the sharps of a signature, or the notes in each phrase."""
-    if isinstance(tree.subject(pattern), tree.Fact) or tree.holds(pattern, tree.Measured):
+    if _is_measure(pattern):
         return Query(pattern, names=True)
     if tally := _tallied(pattern):
         return Query(tally, names=True)
@@ -75,6 +94,15 @@ def _as_asked(token: Token) -> Token:
     if token.kind == "tonality" and token.text.lower().endswith(("home key", "main key", "tonic key")):
         return token._replace(kind="fact", value=tree.Fact("home key"))
     return token._replace(value="harmony") if (token.kind, token.value) == ("chord", "chord") else token
+
+
+def _at_one_moment(token: Token) -> Token:
+    """The chord "at the end" is the last, where a trill may be anywhere in the last bar."""
+    if token.kind != "bars" or not fits(scan(token.text)[0], "end"):
+        return token
+    return token._replace(
+        kind="beats", value=(tree.Touching(tree.Section("piece"), token.value.ranges[0][0]),)
+    )
 
 
 def _settings_last(tokens: list[Token]) -> list[Token]:

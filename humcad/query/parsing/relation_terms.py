@@ -14,6 +14,7 @@ from humcad.query.tree import (
     Gap,
     InKey,
     IntervalPattern,
+    Note,
     Pattern,
     Ranked,
     Section,
@@ -23,7 +24,7 @@ _WIDTH = "ordinal|size|width"
 # Before these, "second" or "third" picks one of them, and is no interval.
 _RANKED = (
     "pitch|degree|length|note|rest|chord|cadence|test|numeral|harmony|named|device|section|line|bar|melody|shape"
-    "|extreme|imitation|passage|count|ordinal|size|motion|texture|tuplet|lyric|pattern|word|aspect|dynamic|consecutive|repeated|voice_role"
+    "|extreme|imitation|passage|count|ordinal|size|motion|texture|tuplet|lyric|pattern|word|aspect|dynamic|consecutive|repeated|voice_role|alone|fact"
 )
 _EACH = "article=each|article=every section|line|bar"
 
@@ -56,6 +57,11 @@ def _numbered(*tokens: Token) -> Pattern | None:
     if len(tokens) == 2 and tokens[1].value.most:
         return Ranked(PHRASE, numbers[0], many=tokens[1].value.most - numbers[0] + 1)
     return Either(tuple(Ranked(PHRASE, number) for number in numbers)) if numbers[1:] else None
+
+
+def _notes_by_number(word: Token, numbers: Token) -> Pattern | None:
+    least, most, _ = numbers.value
+    return Ranked(Note(), least, many=most - least + 1) if word.plural and most and most > least else None
 
 
 def _lag(amount: Token, unit: Token) -> Gap:
@@ -191,6 +197,10 @@ RELATIONS = RewritingPass(
     P("inversion", "inversion_word", lambda _: "some"),
     P("endpoint", "ending|from >edge", lambda word: -1 if word.kind == "ending" else 1),
     P("many", "count >extreme", lambda count: count.value.least),
+    P("many", "<extreme count >note", lambda count: count.value.least),
+    P("pattern", "note count !note|length|pitch|test", _notes_by_number),
+    P("pattern", "section=phrase count and|comma section|line count", _numbered),
+    P("rank", f"ordinal >and|or>ordinal|last>{_RANKED}", _rank),
     P(
         "size",
         "<quality|manner|direction|compound|motion ordinal",

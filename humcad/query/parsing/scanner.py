@@ -34,7 +34,24 @@ _GLUED = re.compile(r"([^\W\d]+)([0-9]+)|([0-9]+(?:st|nd|rd|th)?)([^\W\d]+)|(.+)
 _SHORT_VALUES = (32, 64, 128)
 # As in "the last word of each line".
 _AFTER_ANY_WORD = frozenset(
-    ("of", "in", "on", "at", "is", "are", "does", "has", "that", "which", "sung", "set", "with", "fall")
+    (
+        "of",
+        "in",
+        "on",
+        "at",
+        "is",
+        "are",
+        "does",
+        "has",
+        "that",
+        "which",
+        "sung",
+        "set",
+        "with",
+        "fall",
+        "before",
+        "after",
+    )
 )
 
 
@@ -53,9 +70,13 @@ class Token(NamedTuple):
         return QueryError(cause.replace("{}", f'"{self.text}"'), self.start, self.end)
 
 
+def read_words(query: str) -> list[Token]:
+    return _join_numbers(_words(query), query)
+
+
 def scan(query: str) -> list[Token]:
     """A word that nothing explains gets the kind `unknown`."""
-    words = _join_numbers(_words(query), query)
+    words = read_words(query)
     tokens = []
     at = 0
     while at < len(words):
@@ -177,7 +198,7 @@ def _terminal(words: list[Token], at: int, query: str) -> tuple[int, Token]:
     places = [
         n for n in range(at, min(at + 2 * LONGEST_PHRASE, len(words))) if n == at or words[n].kind != "dash"
     ]
-    size, entry = longest_phrase([_spelling(words[n]) for n in places], phrases())
+    size, entry = longest_phrase([spelling(words[n]) for n in places], phrases())
     symbol = read_symbol(first.value, first.text) if first.kind == "word" else None
     # "As" are notes, and "Vc" is a chord before it is a cello.
     notation = (
@@ -194,5 +215,5 @@ def _terminal(words: list[Token], at: int, query: str) -> tuple[int, Token]:
     return 1, first._replace(kind="unknown") if first.kind == "word" else first
 
 
-def _spelling(word: Token) -> str:
+def spelling(word: Token) -> str:
     return ordinal(word.value) if word.kind == "ordinal" else "" if word.kind == "quoted" else str(word.value)

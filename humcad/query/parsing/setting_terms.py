@@ -70,6 +70,13 @@ def _refuse_fraction(_: Token, length: Token) -> None:
         raise length.error("a {} of something cannot be searched for; name its beats or bars")
 
 
+def _in_units(number: Token, length: Token, _: Token | None) -> tuple[Beat] | None:
+    """ "On the second quaver of bar 1" is a place in the bar, whatever is written there."""
+    if length.text.lower() in ("half", "quarter") and not _:
+        return None
+    return (Beat("last" if number.kind == "last" else number.value, unit=length.value.crotchets),)
+
+
 def _at_an_end(side: Token, number: Token | None, bar: Token) -> Bars:
     size = number.value if number else _OPENING_BARS if bar.plural else 1
     return Bars(((-size, -1) if side.kind == "last" else (1, size),), counted=True)
@@ -165,6 +172,8 @@ PLAYERS = RewritingPass(
         "ordinal=2 length of beat number",
         lambda _, half, *rest: (Beat(rest[-1].value + 0.5),) if half.text.lower() == "half" else None,
     ),
+    P("beats", "<on|at<article ordinal|last=1 length beat? >of|in>bar|article", _in_units),
+    P("beats", "ordinal|last=1 length beat", _in_units),
     P("rank", "ordinal|last length >of", _refuse_fraction),
     P("beats", "last=1 beat", lambda *_: (Beat("last"),)),
     P(
@@ -175,9 +184,14 @@ PLAYERS = RewritingPass(
     P("beats", "beats of|in article bar !number", first),
     P("beats", "end of >bar", lambda end, _: (Beat(1 if end.value > 0 else "last"),)),
     P("edge_of", "end of >article|section|ordinal|last|line", lambda end, _: end.value),
-    P("edge_of", "end >article", first),
+    P("edge_of", "end >article|section|line", first),
     P("endpoint", "<section|line|number|player end !of|article", first),
-    P("bars", "end !of", lambda end: Bars(((end.value, end.value),), counted=True)),
+    P(
+        "bars",
+        "<article|at|frame|link|edge end !of|section",
+        lambda end: Bars(((end.value, end.value),), counted=True),
+    ),
+    P("endpoint", "<test|device|shape|cadence|imitation|texture|dynamic end >edge", first),
     P("when", "fraction time?", lambda fraction, _: InMeter(fraction.value)),
     P(
         "when",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from humcad.query.parsing.lexicon import fold, phrases
 from humcad.query.parsing.rewriting import fits, matches
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
@@ -22,11 +23,13 @@ from humcad.query.tree import (
 )
 
 _A = Pitch(5)
+_NAMED = ("device", "special", "cadence", "cadence_name", "role", "texture")
 _LEADS_TO_A_NOUN = (
     "in|on|of|with|then|after|against|or|and|to|comma|edge|close|from|ending|during|at|above|filler|together"
 )
 # Whether "a" is the note in a context; None where it is if it is a capital.
 _CONTEXTS_OF_A = (
+    ("<article=this article", None),
     ("<article article", True),
     ("article >accidental>ordinal", False),
     (f"article >accidental|{_LEADS_TO_A_NOUN}", True),
@@ -76,7 +79,7 @@ _TYPED |= {
 
 def settle(tokens: list[Token], query: str) -> list[Token]:
     """The terminals with typed values, without dashes, and with each "a" an article or a pitch."""
-    tokens = _without_dashes([_typed(token) for token in tokens], query)
+    tokens = _without_dashes([_typed(token) for token in _without_scare_quotes(tokens)], query)
     for at, token in enumerate(tokens):
         if token.kind == "article" and token.value == "a" and _is_pitch(tokens, at, query):
             tokens[at] = token._replace(kind="pitch", value=_A)
@@ -88,6 +91,18 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
         token for token, following in pairs if token.kind != "comma" or not fits(following, "comma|edge")
     ]
     return _in_a_progression(_with_case(_without_asides(tokens)))
+
+
+def _without_scare_quotes(tokens: list[Token]) -> list[Token]:
+    """The "Amen" cadence and a "Scotch snap" are terms, where the word "Amen" is sung."""
+    read = []
+    for at, token in enumerate(tokens):
+        words = fold(token.value).split() if token.kind == "quoted" else []
+        entry = phrases().get(tuple(words), ("", ""))
+        is_a_term = words[1:] or any(fits(each, "cadence|chord") for each in tokens[at + 1 :])
+        is_named = entry[0] in _NAMED and is_a_term and not any(each.kind == "word" for each in tokens[:at])
+        read.append(token._replace(kind=entry[0], value=entry[1]) if is_named else token)
+    return read
 
 
 def _without_asides(tokens: list[Token]) -> list[Token]:

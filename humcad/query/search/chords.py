@@ -194,6 +194,8 @@ def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None")
         return bool(numeral.named) and numeral.named == AUGMENTED_SIXTH_NAMES.get(
             wanted.special, numeral.named
         )
+    if numeral.named and wanted == tree.Harmony(special="chromatic"):
+        return True
     has_seventh = numeral.seventh is not None
     if (
         numeral.named
@@ -214,6 +216,8 @@ def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None")
         qualified = wanted.quality in (None, numeral.quality)
     if wanted.special == "cadential":
         qualified = qualified and bool(following and following.numeral and following.numeral.root == DOMINANT)
+    if wanted.special == "chromatic":
+        return qualified and not {tone - chord.key.tonic for tone in chord.tones} <= _own_tones(chord.key)
     if wanted.special == "borrowed":
         return qualified and _is_borrowed(chord)
     if wanted.special == "Neapolitan":
@@ -224,11 +228,15 @@ def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None")
     return qualified and applied and (not wanted.root or is_root(wanted.root, chord.tones[0], chord.key))
 
 
+def _own_tones(key: Key) -> set[int]:
+    return set(SCALES["minor" if key.is_minor else "major"])
+
+
 def _is_borrowed(chord: "Chord") -> bool:
     """It belongs to the parallel key, and not to its own."""
-    own, parallel = ("minor", "major") if chord.key.is_minor else ("major", "minor")
+    parallel = "major" if chord.key.is_minor else "minor"
     tones = {tone - chord.key.tonic for tone in chord.tones}
-    return not tones.issubset(SCALES[own]) and tones.issubset(SCALES[parallel])
+    return not tones <= _own_tones(chord.key) and tones.issubset(SCALES[parallel])
 
 
 def _is_on_degree(wanted: tree.Harmony, degree: tree.Degree, chord: "Chord") -> bool:

@@ -9,9 +9,9 @@ from operator import eq
 from humcad.query import tree
 from humcad.query.search.landmarks import LANDMARKS
 from humcad.query.search.motifs import opening_motif
-from humcad.query.search.naming import note_name
+from humcad.query.search.naming import amount_name, note_name
 from humcad.query.search.notes import select
-from humcad.query.search.passages import Passage, events_of, joined, outermost, sounding
+from humcad.query.search.passages import Passage, complement, events_of, joined, merged, outermost, sounding
 from humcad.query.search.scope import Scope
 from humcad.query.search.sections import scales_of
 from humcad.score.signs import slurs, written_value
@@ -19,6 +19,7 @@ from humcad.theory.intervals import CONSONANCES
 from humcad.theory.keys import SCALES
 
 _SUSPENSIONS = {3: "4-3", 6: "7-6", 1: "9-8", 5: "6-5"}
+_TUPLETS = {3: "triplet", 5: "quintuplet", 7: "septuplet"}
 _SEQUENCE_UNITS = range(3, 17)
 _RISING, _FALLING = range(1, 5), range(-4, 0)
 _OSTINATO_BARS = range(1, 9)
@@ -171,7 +172,9 @@ def _tuplets(scope: Scope) -> Iterator[Passage]:
                 group.clear()
             group.append(n)
             if (sheet.ends[n] - events.onset[group[0]]) * 256 % sheet.score.resolution == 0:
-                yield scope.melody(group)
+                yield scope.melody(group)._replace(
+                    name=_TUPLETS.get(written_value(sheet.score, n).tuplet, "")
+                )
                 if n + 1 == len(events.line) or (events.line[n + 1], sheet.voices[n + 1]) != (
                     events.line[n],
                     sheet.voices[n],
@@ -218,6 +221,17 @@ def _entries(scope: Scope) -> Iterator[Passage]:
         if part not in silent_from or onset - silent_from[part] >= sheet.ticks(1, "bar", onset):
             yield sheet.tone(n)._replace(name=f"entry on {note_name(sheet, n)}")
         silent_from[part] = max(silent_from.get(part, 0), sheet.ends[n])
+
+
+def _exits(scope: Scope) -> Iterator[Passage]:
+    """Each silence of a part that has been playing."""
+    sheet = scope.sheet
+    for part in sheet.parts_of(scope.pool):
+        own = scope.of_part(part)
+        for start, end in complement(merged(each[:2] for each in own.slices), sheet.score.end):
+            if start:
+                name = f"silent for {amount_name(sheet, start, end, 'bar')}"
+                yield own.with_rests(start, end)._replace(name=name)
 
 
 def _in_a_scale(scope: Scope, name: str) -> Iterator[Passage]:
@@ -348,7 +362,8 @@ _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "opening motif": opening_motif,
     "open fifth": _open_fifths,
     "entry": _entries,
-    **{name: partial(_in_a_scale, name=name) for name in (*SCALES, "diatonic")},
+    "exit": _exits,
+    **{name: partial(_in_a_scale, name=name) for name in (*SCALES, "diatonic", "hexatonic", "heptatonic")},
     "word": lambda scope: _sung(scope, syllables=False),
     "syllable": lambda scope: _sung(scope, syllables=True),
     "ostinato": _ostinatos,

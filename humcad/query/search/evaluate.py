@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from operator import itemgetter
 
 from humcad.query import tree
+from humcad.query.search.counting import count_of
 from humcad.query.search.notes import find_notes, select, with_kinds
 from humcad.query.search.passages import Passage, clipped, events_of, one_for_each_span
 from humcad.query.search.scope import Scope
@@ -43,7 +45,16 @@ _FINDERS: dict[type, tuple[str, str]] = {
     tree.Having: ("selecting", "find_having"),
     tree.Ranked: ("ranking", "find_ranked"),
     tree.Each: ("ranking", "find_in_each"),
-    tree.Measured: ("ranking", "find_measured"),
+    tree.Tally: ("ranking", "find_tally"),
+    tree.Exceeding: ("ranking", "find_exceeding"),
+    tree.Measured: ("aspects", "find_measured"),
+    tree.Alike: ("aspects", "find_alike"),
+    tree.Spanning: ("aspects", "find_spanning"),
+    tree.Nearest: ("relating", "find_nearest"),
+    tree.Distance: ("relating", "find_distances"),
+    tree.Always: ("relating", "find_always"),
+    tree.Whichever: ("relating", "find_whichever"),
+    tree.Activity: ("activity", "find_activity"),
     tree.Resolving: ("progressions", "find_resolving"),
     tree.Restatement: ("motifs", "find_restatements"),
     tree.Change: ("landmarks", "find_changes"),
@@ -67,16 +78,21 @@ class Search:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.everything = Scope(sheet, sheet.visible)
-        self._scopes: dict[tuple[Scope, str], Scope] = {}
-        self._found: dict[tuple[Scope, str, bool], list[Passage]] = {}
+        self._scopes: dict[tuple[Scope, tree.Conditions], Scope] = {}
+        self._found: dict[tuple[Scope, tree.Pattern, bool], list[Passage]] = {}
 
     def answer(self, pattern: tree.Pattern, part: int | None = None) -> list[Passage]:
         scope = self.everything if part is None else self.everything.of_part(part)
-        return one_for_each_span(self.find(pattern, scope))
+        found = self.find(pattern, scope)
+        return sorted(found, key=itemgetter(0)) if tree.parts_apart(pattern) else one_for_each_span(found)
+
+    def count(self, pattern: tree.Pattern, part: int | None = None) -> int:
+        """The answer to "how many"."""
+        scope = self.everything if part is None else self.everything.of_part(part)
+        return count_of(self.sheet, pattern, self.find(pattern, scope))
 
     def find(self, pattern: tree.Pattern, scope: Scope, composed: bool = False) -> list[Passage]:
-        # Nodes of different kinds can be equal as tuples, but not as text.
-        key = (scope, repr(pattern), composed)
+        key = (scope, pattern, composed)
         if key not in self._found:
             if isinstance(pattern, tree.Leaf):
                 self._found[key] = scope.keep(self.leaf(pattern, scope, composed))
@@ -94,7 +110,7 @@ class Search:
 
     def narrowed(self, scope: Scope, conditions: tree.Conditions) -> Scope:
         """Another pattern comes last, since it may be sought in the parts and bars that the rest name."""
-        key = (scope, repr(conditions))
+        key = (scope, conditions)
         if key not in self._scopes:
             for condition in sorted(conditions, key=lambda each: isinstance(tree.core(each), tree.Inside)):
                 if isinstance(tree.core(condition), tree.Time):

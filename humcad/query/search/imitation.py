@@ -6,17 +6,19 @@ from itertools import groupby, pairwise
 
 from humcad.analysis.counterpoint.imitation import ImitativeEntry, find_entries
 from humcad.query import tree
+from humcad.query.search.devices import find_devices
 from humcad.query.search.intervals import width_test
 from humcad.query.search.naming import crotchets_name
 from humcad.query.search.notes import select
 from humcad.query.search.parts import labels_of
-from humcad.query.search.passages import Passage
+from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
 from humcad.theory.intervals import number_name
 
 # A canon goes on well after the follower has come in.
 _FEWEST_NOTES_IN_A_CANON = 8
+_MOST_LEADERS = 5
 # To have the tune, a part has to move so many times as often as any other.
 _LEAD = 2
 
@@ -26,9 +28,11 @@ def find_imitations(scope: Scope, wanted: tree.Imitation) -> list[Passage]:
     sheet = scope.sheet
     event = sheet.score.note_table.event
     leaders, followers = (set(select(sheet, side, scope.notes)) for side in (wanted.leader, wanted.follower))
-    found = []
-    for entry in find_entries(sheet.score):
+    found, answered = [], set()
+    for entry in _with_earlier_leaders(find_entries(sheet.score)):
         model, answer = (scope.melody([event[row] for row in rows]) for rows in entry[5:7])
+        if answer.first in answered:
+            continue
         if not (
             model.first[0] in leaders
             and answer.first[0] in followers
@@ -36,6 +40,7 @@ def find_imitations(scope: Scope, wanted: tree.Imitation) -> list[Passage]:
         ):
             continue
         if _is_kind(wanted.name, entry, model, answer) and _is_at(sheet, wanted, entry, model.start):
+            answered.add(answer.first)
             both = answer._replace(start=model.start, first=model.first, notes=(model.notes, answer.notes))
             found.append(
                 (answer if wanted.name == "entry" else both)._replace(
@@ -43,6 +48,27 @@ def find_imitations(scope: Scope, wanted: tree.Imitation) -> list[Passage]:
                 )
             )
     return found
+
+
+def _with_earlier_leaders(entries: list[ImitativeEntry]) -> Iterator[ImitativeEntry]:
+    """Each entry, and then the same as an answer to what its leader answered, and so on back."""
+    by_follower = {entry.follower_notes[0]: entry for entry in entries}
+    for entry in entries:
+        yield entry
+        for _ in range(_MOST_LEADERS):
+            if not (earlier := by_follower.get(entry.leader_notes[0])):
+                break
+            size = min(len(entry.leader_notes), len(earlier.leader_notes))
+            entry = entry._replace(
+                leader=earlier.leader,
+                steps=earlier.steps + entry.steps,
+                semitones=earlier.semitones + entry.semitones,
+                lag=earlier.lag + entry.lag,
+                leader_notes=earlier.leader_notes[:size],
+                follower_notes=entry.follower_notes[:size],
+            )
+            if entry.leader != entry.follower:
+                yield entry
 
 
 def _is_kind(name: str, entry: ImitativeEntry, model: Passage, answer: Passage) -> bool:
@@ -93,18 +119,32 @@ def find_handovers(scope: Scope, wanted: tree.Handover) -> list[Passage]:
             moment = sheet.events.onset[taken[0]]
             name = f"from {labels[giver]} to {labels[taker]}"
             found.append(scope.melody(given + taken)._replace(opens=moment, closes=moment, name=name))
-    return found
+    # Where the giver goes on playing, a tune is handed over by being imitated.
+    return found or find_imitations(scope, tree.Imitation("imitation", None, None, *wanted))
 
 
-def _turns(sheet: Sheet) -> Iterator[tuple[int, list[int]]]:
-    """Each part that has the tune for some bars, with its notes in them."""
+def find_tunes(scope: Scope) -> list[Passage]:
+    """The stretches in which one part has the tune. Where none stands out, the highest that moves has it."""
+    own, labels = set(scope.timed.notes), labels_of(scope.sheet.staves)
+    turns = ((part, [n for n in notes if n in own]) for part, notes in _turns(scope.sheet, or_highest=True))
+    return [
+        scope.melody(notes)._replace(name=labels[part] or f"spine {part + 1}")
+        for part, notes in turns
+        if notes
+    ]
+
+
+def _turns(sheet: Sheet, or_highest: bool = False) -> Iterator[tuple[int, list[int]]]:
+    """Each part that has the tune for some bars, with its notes in them. An Alberti bass is no tune."""
     events = sheet.events
     moves: dict[int, Counter[int]] = {}
-    for line in Scope(sheet, sheet.visible).lines():
+    everything = Scope(sheet, sheet.visible)
+    figures = events_of(find_devices(everything, tree.Device("Alberti bass")))
+    for line in everything.lines():
         for before, note in zip([None, *line], line, strict=False):
-            if before is None or events.midi[before] != events.midi[note]:
+            if note not in figures and (before is None or events.midi[before] != events.midi[note]):
                 moves.setdefault(sheet.bar_index(events.onset[note]), Counter())[events.part[note]] += 1
-    holders = {bar: _holder(counts) for bar, counts in moves.items()}
+    holders = {bar: _holder(counts, or_highest) for bar, counts in moves.items()}
     tune = (
         n
         for n in sheet.score.note_table.event
@@ -113,6 +153,8 @@ def _turns(sheet: Sheet) -> Iterator[tuple[int, list[int]]]:
     return ((part, list(notes)) for part, notes in groupby(tune, events.part.__getitem__))
 
 
-def _holder(moves: Counter[int]) -> int | None:
+def _holder(moves: Counter[int], or_highest: bool) -> int | None:
     (part, most), (_, next_most) = [*moves.most_common(2), (0, 0)][:2]
-    return part if most > 1 and most >= _LEAD * next_most else None
+    if most > 1 and most >= _LEAD * next_most:
+        return part
+    return max(each for each in moves if _LEAD * moves[each] > most) if or_highest else None

@@ -12,6 +12,8 @@ from humcad.query.search.sections import CHANGES
 from humcad.query.search.textures import labelled, stretches
 from humcad.query.search.times import spans_of
 
+_CHANGING: dict[type, str] = {tree.InMeter: "meter", tree.InSignature: "key signature"}
+
 
 def _at(scope: Scope, times: Iterable[int]) -> Iterator[Passage]:
     """A change is shown on the first notes or rests that come with it."""
@@ -46,7 +48,7 @@ def _named_changes(scope: Scope, fact: str) -> Iterator[Passage]:
 def find_changes(search: Searcher, scope: Scope, change: tree.Change, composed: bool) -> list[Passage]:
     sheet = scope.sheet
     state = change.goal or change.origin
-    fact = {tree.InMeter: "meter", tree.InSignature: "key signature"}.get(type(state), "keys")
+    fact = _CHANGING.get(type(state), "keys")
     origins, goals = (
         spans_of(sheet, each, lambda _: []) if each else [(0, sheet.score.end)] for each in change
     )
@@ -62,6 +64,14 @@ def _clef_changes(scope: Scope) -> Iterator[Passage]:
     for part, staff in enumerate(sheet.staves):
         times = (sheet.score.times[line] for line in _changes(staff.clefs))
         yield from _at(scope.of_part(part), filter(None, times))
+
+
+def _dynamic_changes(scope: Scope) -> Iterator[Passage]:
+    for part in scope.sheet.parts_of(scope.pool):
+        levels = [each for each in scope.sheet.dynamics(part) if not each.name.strip("mpf")]
+        for before, after in pairwise(levels):
+            for passage in _at(scope.of_part(part), [after.start] * (before.name != after.name)):
+                yield passage._replace(name=f"from {before.name} to {after.name}")
 
 
 def _barlines(scope: Scope, signs: tuple[str, ...]) -> Iterator[Passage]:
@@ -113,6 +123,7 @@ LANDMARKS: dict[str, Callable[[Scope], Iterator[Passage]]] = {
         scope, _changes((each.start, each.tones) for each in scope.sheet.chords)
     ),
     "change of texture": lambda scope: _at(scope, [start for start, _ in labelled(scope, None)[1:]]),
+    "change of dynamic": _dynamic_changes,
     "change of clef": _clef_changes,
     "repeat sign": lambda scope: _barlines(scope, (":|", ":!")),
     "double bar": lambda scope: _barlines(scope, ("||", "==", "|!")),

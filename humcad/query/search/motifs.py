@@ -1,10 +1,11 @@
 """A motif, and where it comes again: as it was, transposed, inverted, backwards, or in other note values."""
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from humcad.query import tree
-from humcad.query.search.passages import Passage, events_of
+from humcad.query.search.aspects import line_of, tune_of
+from humcad.query.search.passages import Passage
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet
 
@@ -30,12 +31,13 @@ def find_restatements(
 ) -> list[Passage]:
     """Intervals count in staff steps, and the rhythm is the model's but for the length of the last note."""
     sheet = scope.sheet
-    if tree.subject(wanted.model) == tree.Section("phrase") and wanted.name in ("return", "repetition"):
+    is_a_return = wanted.name in ("return", "repetition") and not (scope.is_placed or wanted.interval)
+    if is_a_return and tree.subject(wanted.model) == tree.Section("phrase"):
         return _same_phrases(search, scope, wanted.model)
     models = {
         _shape(sheet, notes): notes
         for each in search.find(wanted.model, search.everything, True)[::-1]
-        if (notes := _line_of(sheet, each))[1:]
+        if (notes := line_of(sheet, each))[1:]
     }
     found = []
     for (steps, gaps), model in models.items():
@@ -47,6 +49,7 @@ def find_restatements(
                 if (
                     (notes != model or wanted.name == "statement")
                     and _SHIFTED.get(wanted.name) in (None, bool(shift))
+                    and _is_shifted(wanted.interval, shift)
                     and _has_shape(sheet, notes, shapes)
                     and (wanted.name != "rhythm" or _is_placed_alike(sheet, notes, model))
                 ):
@@ -58,27 +61,25 @@ def _same_phrases(search: Searcher, scope: Scope, model: tree.Pattern) -> list[P
     """Those with the pitches of another, whatever notes are repeated to fit the words."""
     sheet = scope.sheet
 
-    def tune(phrase: Passage) -> tuple[int, ...]:
-        return tuple(midi for midi, _ in groupby(sheet.events.midi[n] for n in _line_of(sheet, phrase)))
-
     starts: dict[tuple[int, ...], set[int]] = {}
     for phrase in search.find(model, scope):
-        starts.setdefault(tune(phrase), set()).add(phrase.start)
+        starts.setdefault(tune_of(sheet, phrase), set()).add(phrase.start)
     return [
         each
         for each in search.find(tree.Section("phrase"), scope)
-        if starts.get(tune(each), set()) - {each.start}
+        if starts.get(tune_of(sheet, each), set()) - {each.start}
     ]
 
 
 Shape = tuple[tuple[int, ...], tuple[float, ...]]
 
 
-def _line_of(sheet: Sheet, passage: Passage) -> list[int]:
-    """Its highest note at each onset, in the part that has the highest."""
-    events = sheet.events
-    notes = sorted(events_of([passage]) & sheet.pitched - sheet.heads.keys(), key=events.midi.__getitem__)
-    return sorted({events.onset[n]: n for n in notes if events.part[n] == events.part[notes[-1]]}.values())
+def _is_shifted(interval: tree.IntervalPattern | None, steps: int) -> bool:
+    """In staff steps and in any octave, as an imitation is."""
+    if not interval:
+        return True
+    size = interval.sizes[0] - 1 if interval.sizes else ((interval.semitones or 0) + 1) // 2
+    return abs(steps) >= size and (abs(steps) - size) % 7 == 0 and (interval.direction or 0) * steps >= 0
 
 
 def _shape(sheet: Sheet, notes: list[int]) -> Shape:

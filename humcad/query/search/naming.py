@@ -85,6 +85,10 @@ def interval_between(sheet: Sheet, one: int, other: int) -> str:
     return interval_name(*width(sheet, one, other))
 
 
+def range_name(sheet: Sheet, low: int, high: int) -> str:
+    return f"{note_name(sheet, low)} to {note_name(sheet, high)}, {interval_between(sheet, low, high)}"
+
+
 def move_name(sheet: Sheet, one: int, other: int) -> str:
     rise = sheet.events.midi[other] - sheet.events.midi[one]
     return ("rising " if rise > 0 else "falling " if rise else "") + interval_between(sheet, one, other)
@@ -104,6 +108,15 @@ def bars_name(sheet: Sheet, passage: Passage) -> str:
 def crotchets_name(sheet: Sheet, ticks: int) -> str:
     crotchets = ticks / sheet.score.resolution
     return f"{crotchets:g} crotchet{'s' * (crotchets != 1)}"
+
+
+def amount_name(sheet: Sheet, start: int, end: int, unit: str) -> str:
+    """In `beat`s, or in `bar`s: to the nearest, with the beats, where they are not whole."""
+    amount = (end - start) / (sheet.ticks(1, unit, start) or 1)
+    if unit == "bar" and amount % 1:
+        beats = amount_name(sheet, start, end, "beat")
+        return f"{int(amount + 0.5)} bar{'s' * (amount >= 1.5)} ({beats})" if amount > 1 else beats
+    return f"{amount:.4g} {unit}{'s' * (amount != 1)}"
 
 
 def length_name(sheet: Sheet, passage: Passage) -> str:

@@ -27,6 +27,13 @@ _LEVELS = {
     "soft": {"mp", "p", "pp", "ppp", "pppp"},
     "hairpin": {"crescendo", "diminuendo"},
 }
+_BLACK_KEYS = (1, 3, 6, 8, 10)
+_BOTTOM_LINES = {"treble": 30, "soprano": 28, "mezzo-soprano": 26, "alto": 24, "tenor": 22, "bass": 18}
+_STAFF_PLACES: dict[str, Callable[[int], bool]] = {
+    "above the staff": lambda steps: steps > 8,
+    "below the staff": lambda steps: steps < 0,
+    "with ledger lines": lambda steps: not -2 < steps < 10,
+}
 _C_CLEFS = ("soprano", "mezzo-soprano", "alto", "tenor")
 Predicate = Callable[[int], object]
 
@@ -199,6 +206,10 @@ def _marked(sheet: Sheet, name: str) -> Predicate:
             <= events.fifths[n] - in_force(sheet.staves[events.part[n]].signatures, events.line[n], 0)
             <= 5
         )
+    if name in ("black key", "white key"):
+        return lambda n: events.midi[n] and (events.midi[n] % 12 in _BLACK_KEYS) == (name == "black key")
+    if name in _STAFF_PLACES:
+        return lambda n: events.midi[n] and _STAFF_PLACES[name](_steps_up_the_staff(sheet, n))
     if name == "whole bar":
         return lambda n: score.bar_at(events.onset[n])[:2] == (events.onset[n], sheet.ends[n])
     if name == "slurred":
@@ -224,6 +235,13 @@ def _marked(sheet: Sheet, name: str) -> Predicate:
             if each.name == name
         }
     return lambda n: not names.isdisjoint(signs_of(score, n)) or (events.part[n], events.onset[n]) in accents
+
+
+def _steps_up_the_staff(sheet: Sheet, note: int) -> int:
+    """From its bottom line. A note without a clef is taken to be in the middle."""
+    events = sheet.events
+    clef = in_force(sheet.staves[events.part[note]].clefs, events.line[note], "")
+    return events.step[note] - _BOTTOM_LINES[clef] if clef in _BOTTOM_LINES else 4
 
 
 def _plucking(sheet: Sheet, part: int) -> list[tuple[int, bool]]:

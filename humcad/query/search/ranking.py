@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from humcad.query import tree
-from humcad.query.search.naming import degree_name, length_name, name_of
+from humcad.query.search.counting import count_of
+from humcad.query.search.naming import length_name, name_of
 from humcad.query.search.passages import Passage, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.selecting import held_by, keeps_to_the_tune
@@ -41,6 +42,7 @@ def _measure(sheet: Sheet, by: str, found: list[Passage]) -> Callable[[Passage],
 
     measures: dict[str, Callable[[Passage], int]] = {
         "order": lambda passage: passage.opens,
+        "latest": lambda passage: -passage.opens,
         "highest": lambda passage: -max(_pitches(sheet, passage)),
         "lowest": lambda passage: min(_pitches(sheet, passage)),
         "longest": lambda passage: passage.start - passage.end,
@@ -77,22 +79,26 @@ def _with_length(sheet: Sheet, passage: Passage) -> Passage:
     return passage._replace(name=name if length in name else f"{name}, {length}", pieces=())
 
 
-def find_measured(search: Searcher, scope: Scope, measured: tree.Measured, composed: bool) -> list[Passage]:
-    name = {"length": length_name, "degree": degree_name, "size": _size_name}[measured.aspect]
-    return [
-        each._replace(name=name(scope.sheet, each), pieces=())
-        for each in search.find(measured.item, scope, True)
-    ]
+def find_exceeding(search: Searcher, scope: Scope, wanted: tree.Exceeding, composed: bool) -> list[Passage]:
+    found, others = (search.find(each, scope, True) for each in (wanted.item, wanted.other))
+    if wanted.by in ("highest", "lowest"):
+        found, others = ([each for each in side if _pitches(scope.sheet, each)] for side in (found, others))
+    measure = _measure(scope.sheet, wanted.by, found)
+    best = min(map(measure, others), default=None)
+    return [each for each in found if best is not None and measure(each) < best]
 
 
-def _size_name(sheet: Sheet, passage: Passage) -> str:
-    return str(len(events_of([passage])))
+def find_tally(search: Searcher, scope: Scope, tally: tree.Tally, composed: bool) -> list[Passage]:
+    found = search.find(tally.item, scope, True)
+    names = dict.fromkeys(name_of(scope.sheet, each) for each in found if tally.different)
+    name = f"{len(names)}: {', '.join(names)}" if names else str(count_of(scope.sheet, tally.item, found))
+    return [Passage(0, scope.sheet.score.end, (), (), tuple(events_of(found)), 0, 0, name=name)]
 
 
 def find_in_each(search: Searcher, scope: Scope, each: tree.Each, composed: bool) -> list[Passage]:
     groups = list((_by_part if each.unit == "part" else _by_section)(search, scope, each))
     if each.counted:
-        return [unit._replace(name=str(len({one[:2] for one in found}))) for unit, found in groups]
+        return [unit._replace(name=str(count_of(scope.sheet, each.item, found))) for unit, found in groups]
     return [passage for _, found in groups for passage in found]
 
 

@@ -76,6 +76,13 @@ class Scope:
         """The passage of all that sounds in a span."""
         return Passage(start, end, (), (), tuple(self.heard(start, end)), start, start)
 
+    def with_rests(self, start: int, end: int) -> Passage:
+        """The same with the rests that start in it."""
+        first, stop = (
+            bisect_left(self.pool, time, key=self.sheet.events.onset.__getitem__) for time in (start, end)
+        )
+        return Passage(start, end, (), (), (*self.heard(start, end), *self.pool[first:stop]), start, start)
+
     def keep(self, passages: list[Passage]) -> list[Passage]:
         """Those that lie in its times."""
         spans = self.spans

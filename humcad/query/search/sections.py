@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 
 from humcad.query import tree
-from humcad.query.search.naming import interval_between, key_name, note_name
+from humcad.query.search.naming import key_name, note_name, range_name
+from humcad.query.search.parts import labels_of
 from humcad.query.search.passages import Passage, distinct, events_of
 from humcad.query.search.scope import Scope
 from humcad.query.search.times import signatures
@@ -21,6 +22,8 @@ def find_sections(scope: Scope, section: tree.Section) -> list[Passage]:
         return [
             _section(scope, onset[first], sheet.score.end, onset[struck[-1]], "piece") for first in struck[:1]
         ]
+    if section.name == "part":
+        return list(_each_part(scope))
     if section.name != "phrase":
         has_upbeat = section.name == "full bar" and bool(sheet.bars[0].offset)
         bars = [bar for bar in sheet.bars[has_upbeat:] if bar.end > bar.start]
@@ -33,6 +36,15 @@ def find_sections(scope: Scope, section: tree.Section) -> list[Passage]:
         )
         for number, (before, last) in enumerate(pairwise([-1, *ends]), 1)
     ]
+
+
+def _each_part(scope: Scope) -> Iterator[Passage]:
+    sheet = scope.sheet
+    labels = labels_of(sheet.staves)
+    spans = scope.clip(0, sheet.score.end)
+    for part in sorted(sheet.parts_of(scope.pool) if spans else (), reverse=True):
+        start, end, name = spans[0][0], spans[-1][1], labels[part] or f"spine {part + 1}"
+        yield Passage(start, end, (), (), tuple(scope.of_part(part).pool[:1]), start, start, name=name)
 
 
 def _section(scope: Scope, start: int, end: int, closes: int | None, name: str) -> Passage:
@@ -57,7 +69,7 @@ def _key(scope: Scope) -> list[Passage]:
 
 def _mode(scope: Scope) -> list[Passage]:
     scales = ", ".join(
-        name for name in scales_of(scope) if name not in ("diatonic", "minor", "melodic minor")
+        name for name in scales_of(scope) if name not in ("diatonic", "heptatonic", "minor", "melodic minor")
     )
     return [
         each._replace(name=f"{each.name}; its notes fit {scales or 'no one mode'}") for each in _key(scope)
@@ -77,6 +89,29 @@ def _pitches(scope: Scope) -> list[Passage]:
     return [scope.melody(notes)._replace(name=f"{len(names)}: {' '.join(names)}")] if notes else []
 
 
+def _degrees(scope: Scope) -> list[Passage]:
+    """Those of the home key that are used, and those that are not."""
+    key, fifths = scope.sheet.score.home_key, scope.sheet.events.fifths
+    used = sorted({fifths[n] for n in scope.timed.notes}, key=key.degree)
+    missing = sorted({*range(1, 8)} - {key.degree(each)[0] for each in used})
+    name = f"{' '.join(map(key.degree_name, used))}; missing: {' '.join(map(str, missing)) or 'none'}"
+    return [scope.melody(scope.timed.notes)._replace(name=name)] if used else []
+
+
+def _tune(scope: Scope) -> list[Passage]:
+    from humcad.query.search.imitation import find_tunes
+
+    return find_tunes(scope)
+
+
+def _form(scope: Scope) -> list[Passage]:
+    from humcad.analysis.catalogue.form import find_form
+
+    return [
+        scope.stretch(0, scope.sheet.score.end)._replace(name=" ".join(find_form(scope.sheet.verse_lines)))
+    ]
+
+
 def _clef(scope: Scope) -> list[Passage]:
     parts = sorted(scope.sheet.parts_of(scope.pool), reverse=True)
     return [each for part in parts for each in _stretches(scope.of_part(part), _clefs(scope, part))]
@@ -94,9 +129,8 @@ def scales_of(scope: Scope) -> list[str]:
     if not used:
         return []
     modes = [name for name, tones in SCALES.items() if name != "pentatonic" and used <= set(tones)]
-    return modes + [
-        name for name, size in (("pentatonic", 5), ("diatonic", 7)) if max(used) - min(used) < size
-    ]
+    within = [name for name, size in (("pentatonic", 5), ("diatonic", 7)) if max(used) - min(used) < size]
+    return modes + within + {6: ["hexatonic"], 7: ["heptatonic"]}.get(len(used), [])
 
 
 def _dynamics(scope: Scope) -> list[Passage]:
@@ -126,8 +160,7 @@ def _range(scope: Scope) -> list[Passage]:
         return []
     low, high = (pick(notes, key=sheet.events.midi.__getitem__) for pick in (min, max))
     start, end = sheet.events.onset[notes[0]], max(sheet.ends[n] for n in notes)
-    name = f"{note_name(sheet, low)} to {note_name(sheet, high)}, {interval_between(sheet, low, high)}"
-    return [Passage(start, end, (), (), (low, high), start, start, name=name)]
+    return [Passage(start, end, (), (), (low, high), start, start, name=range_name(sheet, low, high))]
 
 
 def _clefs(scope: Scope, part: int) -> Changes:
@@ -158,6 +191,9 @@ _FACTS: dict[str, Callable[[Scope], list[Passage]]] = {
     "parts": _parts,
     "pitches": _pitches,
     "range": _range,
+    "degrees": _degrees,
+    "form": _form,
+    "tune": _tune,
     "clef": _clef,
     "dynamic": _dynamics,
     "rhyme scheme": _rhyme_scheme,

@@ -2,16 +2,19 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from itertools import compress
 from operator import itemgetter
 
 from humcad.query import tree
+from humcad.query.search.counting import count_of
 from humcad.query.search.passages import Passage, Span, clipped, covers, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet
 from humcad.query.search.times import is_on_beat, spans_of
 
 # These are in every bar or phrase that they reach, and anything else only where it opens.
-_SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | tree.AllMusic
+_SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | tree.AllMusic | tree.Activity
+_SUNG = (tree.Section("phrase"), tree.Device("word"), tree.Device("syllable"))
 
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
@@ -86,7 +89,8 @@ def find_lasting(search: Searcher, scope: Scope, lasting: tree.Lasting, composed
 def _lasts(sheet: Sheet, lasting: tree.Lasting, passage: Passage) -> bool:
     amount, unit, _ = lasting.span
     if unit in ("note", "syllable"):
-        excess = (note_count if unit == "note" else _syllable_count)(sheet, passage) - (amount or 0)
+        size = note_count(sheet, passage) if unit == "note" else sheet.syllable_count(events_of([passage]))
+        excess = size - (amount or 0)
     else:
         excess = passage.end - passage.start - sheet.ticks(amount or 0, unit, passage.start)
     if lasting.side:
@@ -105,23 +109,28 @@ def note_count(sheet: Sheet, passage: Passage) -> int:
     return max(map(len, struck.values()), default=0)
 
 
-def _syllable_count(sheet: Sheet, passage: Passage) -> int:
-    events = sheet.events
-    return len({(events.part[n], events.line[n]) for n in events_of([passage])} & sheet.syllables)
-
-
 def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: bool) -> list[Passage]:
     holders = search.find(having.item, scope, True)
-    of_the_tune = tree.subject(having.item) == tree.Section("phrase") and (
+    if tree.subject(having.item) == tree.Section("part"):
+        parts = [scope.of_part(min(scope.sheet.parts_of(events_of([each])))) for each in holders]
+        has = [bool(search.find(having.content, part)) != having.lacking for part in parts]
+        return list(compress(holders, has))
+    of_the_tune = tree.subject(having.item) in _SUNG and (
         having.fit in ("start", "end", "only") or keeps_to_the_tune(scope, having.content)
     )
     source = scope.of_the_tune() if of_the_tune and is_melodic(having.content) else scope
     contents = sorted(search.find(having.content, source, having.fit != "any"), key=lambda each: each.opens)
     if having.fit in ("most", "fewest"):
-        counts = [len({each[:2] + each.first for each in held_by(holder, contents)}) for holder in holders]
+        counts = [count_of(scope.sheet, having.content, held_by(holder, contents)) for holder in holders]
         best = (max if having.fit == "most" else min)(counts, default=0)
         wanted = best or having.fit == "fewest"
         return [holder for holder, count in zip(holders, counts, strict=True) if wanted and count == best]
+    if having.times:
+        counts = [count_of(scope.sheet, having.content, held_by(holder, contents)) for holder in holders]
+        least, most, _ = having.times
+        return [
+            each for each, count in zip(holders, counts, strict=True) if least <= count <= (most or count)
+        ]
     if having.fit == "only" and isinstance(having.content, tree.Within):
         source = search.narrowed(source, having.content.conditions)
     holds = _holding_test(source, having, contents)

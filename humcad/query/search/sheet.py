@@ -146,6 +146,9 @@ class Sheet:
             for line in word.lines
         }
 
+    def syllable_count(self, notes: Iterable[int]) -> int:
+        return len({(self.events.part[n], self.events.line[n]) for n in notes} & self.syllables)
+
     @cached_property
     def final(self) -> int | None:
         """The tune's last note as it is performed."""

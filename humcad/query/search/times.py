@@ -80,7 +80,7 @@ def is_on_beat(sheet: Sheet, beat: tree.Beat, passage: Passage) -> bool:
         start, end = (sheet.tone(passage.first[0]) if is_one_note else passage)[:2]
         return sheet.bar_index(start) != sheet.bar_index(end - 1)
     bar = sheet.score.bar_at(passage.opens)
-    unit = bar.meter.beat if bar.meter else sheet.score.resolution
+    unit = sheet.ticks(beat.unit or 1, "crotchet" if beat.unit else "beat", passage.opens) or 1
     beats = (bar.meter.length if bar.meter else bar.end - bar.start) // unit
     whole, rest = divmod(passage.opens - bar.start + bar.offset, unit)
     if not isinstance(number := beats if beat.which == "last" else beat.which, str):

@@ -50,6 +50,10 @@ def chord_of_notes(
 ) -> Pattern | None:
     if not (pitches or size) and word in ("triad", "harmony"):
         return None
+    if roots := [
+        each.condition for each in tests if isinstance(each, tree.Not) and isinstance(each.condition, Degree)
+    ]:
+        return None if tests[1:] else tree.Having(Harmony(), Harmony(roots[0]), lacking=True)
     notes = int(word) if word.isdigit() else size.least if size else None
     return ChordPattern(
         tuple(pitches or ()), notes, note_tests(*tests), isinstance(pitches, Members), word.isdigit()

@@ -193,7 +193,7 @@ def steps_between(
 @LINES
 def music_in_a_mode(mode: Mode, _noun: MelodyWord | PassageWord | None) -> Pattern | None:
     """As in "is the tune Dorian"."""
-    return Device(mode) if mode in SCALES or mode == "diatonic" else None
+    return Device(mode) if mode in SCALES or mode.endswith("atonic") else None
 
 
 @LINES

@@ -85,11 +85,8 @@ def texture(
 @RELATIONS
 def solo(word: Alone | Only, parts: list[Where], _nouns: list[PassageWord | AtOnce]) -> Pattern | None:
     if not parts:
-        return (
-            TexturePattern(None, Count(2, 2) if word == "duet" else Count(1, 1))
-            if isinstance(word, Alone)
-            else None
-        )
+        voices = {"duet": 2, "trio": 3}.get(word, 1)
+        return TexturePattern(None, Count(voices, voices)) if isinstance(word, Alone) else None
     return tree.Solo(tuple(each for part in parts for each in listed_parts(part)))
 
 
@@ -170,17 +167,27 @@ def handover(
 
 @RELATIONS
 def restatement(
-    how: Transformation | Repeated,
+    how: Transformation | Repeated | None,
     model: Model | Ready | MelodyWord,
+    shift: AtInterval | None,
     melodic: Manner | None,
     _noun: tree.Section | None,
 ) -> Pattern | None:
-    if isinstance(model, MelodyWord) and isinstance(how, Repeated):
+    if not (how or shift):
+        return None
+    if isinstance(model, MelodyWord) and isinstance(how, Repeated) and not shift:
         return tree.Device("repeated figure")
     pattern = OPENING_MOTIF if isinstance(model, MelodyWord) else model.pattern
     if melodic:
         return tree.Restatement("pitches", pattern) if (melodic, how) == ("melodic", "repetition") else None
-    return tree.Restatement("return" if isinstance(how, Repeated) else how, pattern)
+    return restatement_of(pattern, how if isinstance(how, Transformation) else "return", shift)
+
+
+def restatement_of(model: Pattern, name: str, shift: AtInterval | None) -> Pattern:
+    """What is repeated "a fifth higher" is transposed."""
+    if not shift:
+        return tree.Restatement(name, model)
+    return tree.Restatement("return" if name == "repetition" else name, model, sized(shift))
 
 
 @RELATIONS

@@ -1,0 +1,65 @@
+"""One thing as seen from another: the next, how far away it is, and whether it is always there."""
+
+from bisect import bisect_left, bisect_right
+from operator import itemgetter
+
+from humcad.query import tree
+from humcad.query.search.aspects import line_of
+from humcad.query.search.intervals import is_single_line
+from humcad.query.search.naming import amount_name, move_name
+from humcad.query.search.passages import Passage, clipped, distinct, events_of, merged
+from humcad.query.search.scope import Scope, Searcher
+
+
+def find_nearest(search: Searcher, scope: Scope, wanted: tree.Nearest, composed: bool) -> list[Passage]:
+    """Beside a note, the nearest note or word is in the same part, unless it names its own."""
+    sheet = scope.sheet
+    edge = itemgetter(0 if wanted.side > 0 else 1)
+    by_part: dict[frozenset[int], list[Passage]] = {}
+    for each in sorted(search.find(wanted.item, Scope(sheet, scope.pool), True), key=edge):
+        by_part.setdefault(sheet.parts_of(each.first), []).append(each)
+    found: list[Passage] = []
+    for anchor in search.find(wanted.anchor, scope, True):
+        own = sheet.parts_of(anchor.first)
+        for items in [by_part[own]] if own and own in by_part else by_part.values():
+            if wanted.side > 0:
+                at = bisect_left(items, anchor.end, key=edge)
+            else:
+                at = bisect_right(items, anchor.start, key=edge) - 1
+            found += items[at : at + 1] if at >= 0 else []
+    return distinct(found)
+
+
+def find_distances(search: Searcher, scope: Scope, wanted: tree.Distance, composed: bool) -> list[Passage]:
+    """To the first that does not start before it, or else back to the last."""
+    sheet = scope.sheet
+    goals = sorted(search.find(wanted.goal, scope, True), key=itemgetter(0))
+    found = []
+    for origin in search.find(wanted.origin, scope, True) if goals else ():
+        goal = goals[min(bisect_left(goals, origin.start, key=itemgetter(0)), len(goals) - 1)]
+        notes = (*line_of(sheet, origin)[-1:], *line_of(sheet, goal)[:1])
+        if wanted.unit == "interval" and notes[1:]:
+            passage = scope.melody(sorted(notes))._replace(name=move_name(sheet, *notes))
+        elif wanted.unit != "interval":
+            start, end = sorted((origin.start, goal.start))
+            name = amount_name(sheet, start, end, wanted.unit[:-1])
+            passage = Passage(start, max(end, goal.end), (), (), notes, start, end, name=name)
+        else:
+            continue
+        found.append(passage)
+    return found
+
+
+def find_always(search: Searcher, scope: Scope, wanted: tree.Always, composed: bool) -> list[Passage]:
+    found = search.find(wanted.item, scope, True)
+    notes, spans = events_of(found), merged(each[:2] for each in found)
+
+    def is_among_them(each: Passage) -> bool:
+        return not notes.isdisjoint(each.first) if each.first else bool(clipped(each.start, each.end, spans))
+
+    return found if all(map(is_among_them, search.find(wanted.subject, scope, True))) else []
+
+
+def find_whichever(search: Searcher, scope: Scope, wanted: tree.Whichever, composed: bool) -> list[Passage]:
+    is_a_line = scope.is_placed or is_single_line(scope)
+    return search.find(wanted.in_a_line if is_a_line else wanted.in_parts, scope, composed)
