@@ -1,29 +1,31 @@
 """How every command starts and ends: threads, signals, messages and the exit status."""
 
+import gc
 import io
 import os
-import signal
 import sys
-from contextlib import suppress
-from importlib import import_module
-from typing import NoReturn
 
-from humcad.filters.allocation import rare_collections
-from humcad.filters.errors import UsageError, describe
+# All other imports wait until the garbage collector has been told that they leave nothing to find.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 FAILURE = 1
 USAGE = 2
 _LARGE_OUTPUT, _PIPE_BYTES = 1 << 14, 1 << 20
 
 
-def main(command: str) -> NoReturn:
+def main(command: str) -> "NoReturn":
     """Call `run(argv) -> status` in the command's module."""
+    gc.disable()
+    from humcad.filters.allocation import rare_collections
+
     # Processes that run side by side must not fight over numpy's threads.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     sys.stderr = sys.stderr or io.StringIO()  # if it is closed, print would write to standard output
     with rare_collections():
+        gc.enable()
         status = _run(command)
         # The next command in a pipe need not wait while the system takes back this one's memory.
         os.closerange(1, 2)
@@ -32,6 +34,12 @@ def main(command: str) -> NoReturn:
 
 
 def _run(command: str) -> int:
+    import signal
+    from importlib import import_module
+
+    from humcad.filters.errors import UsageError, describe
+
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     status = FAILURE
     try:
         status = import_module(f"humcad.cli.{command}").run(sys.argv[1:])
@@ -49,6 +57,8 @@ def _run(command: str) -> int:
 
 def say(command: str, message: str) -> None:
     """A message that cannot be shown must not cost the output."""
+    from contextlib import suppress
+
     with suppress(OSError):
         print(f"{command}: {message}", file=sys.stderr)
 
@@ -58,6 +68,7 @@ def output(text: str) -> None:
     data = memoryview(text.encode("utf-8", "surrogateescape"))
     if len(data) > _LARGE_OUTPUT:
         import fcntl
+        from contextlib import suppress
 
         # A wider pipe lets the next command take a large batch while this one goes on. Only Linux has it.
         with suppress(AttributeError, OSError):

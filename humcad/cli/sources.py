@@ -10,7 +10,6 @@ from humcad.cli.main import FAILURE, say
 from humcad.filters.errors import describe
 from humcad.filters.sources import STANDARD_INPUT, Entry, SourceReader
 from humcad.humdrum.errors import InputError
-from humcad.progress import progress
 from humcad.score.score import Score
 
 _OWN_OUTPUT = "the input file is the output file"
@@ -47,8 +46,11 @@ class Sources(SourceReader):
 
     def files(self, writes_at_end: bool = False) -> Iterable[str]:
         """The paths, with a progress bar unless it would run through output on the terminal."""
-        several = len(self.paths) > 1 and (writes_at_end or not os.isatty(1))
-        return progress(self.paths, "file") if several else self.paths
+        if len(self.paths) == 1 or (os.isatty(1) and not writes_at_end):
+            return self.paths
+        from humcad.progress import progress
+
+        return progress(self.paths, "file")
 
     def batches(self, writes_at_end: bool = False) -> Iterator[list[Entry]]:
         return self.read(self.files(writes_at_end))

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Protocol, TypeAlias, TypeVar, c
 
 from humcad.filters.base import Analyser, Result
 from humcad.filters.errors import UsageError
-from humcad.formats.suffixes import FOREIGN_SUFFIXES
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.lines import BYTE_ORDER_MARK
@@ -49,7 +48,11 @@ def is_foreign(source: Source) -> bool:
     """Whether it needs converting: a file by its suffix, and content by its first character."""
     if isinstance(source, bytes):
         return source.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] not in b"!*"
-    return not isinstance(source, str) or source.lower().endswith(FOREIGN_SUFFIXES)
+    if not isinstance(source, str) or source == STANDARD_INPUT:
+        return not isinstance(source, str)
+    from humcad.formats.suffixes import FOREIGN_SUFFIXES  # which the later commands of a pipe do without
+
+    return source.lower().endswith(FOREIGN_SUFFIXES)
 
 
 class Entry:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import gcd
 from typing import NamedTuple
 
-from humcad.lookups import new_tuple
+from humcad.lookups import Memo, new_tuple
 from humcad.theory.pitch import LETTERS, midi_number, to_fifths
 
 # Flags of a note or rest. Other signs (articulation, ornaments) stay in its text.
@@ -40,6 +40,8 @@ _SIGNS = {
 }
 _VALUE = re.compile("[0-9]+(?:%[0-9]+)?")
 _LETTERS = re.compile("[a-gA-G]+")
+# Beams, slurs and the like make most of the distinct tokens, and change neither value nor pitch.
+_AROUND_THE_CORE = "LJKk/\\()[]{}_;'`~^<>&nXyqQtT"
 _NO_PITCH = (0, 0, 0, 0)
 _MOST_DIGITS = 9
 _MOST_DOTS = 8
@@ -71,32 +73,41 @@ def read_token(token: str) -> list[Symbol]:
         return [Symbol((0, 1), 0, 0, 0, 0, REST | INVISIBLE | BAD_VALUE, token)]
     symbols: list[Symbol] = []
     for text in token.split():
-        value = read_value(text)
+        value, has_number, pitch, has_letters = _CORES[text.strip(_AROUND_THE_CORE)]
         flags = INVISIBLE if "yy" in text else 0
         for sign in text:
             if sign in _SIGNS:
                 flags |= _SIGNS[sign]
-        letters = _LETTERS.findall(text)
-        if not (letters or value or flags & (REST | UNPITCHED)):
-            continue
-        if not letters and not flags & REST:
-            flags |= UNPITCHED if flags & UNPITCHED else REST | INVISIBLE
-        if value is None and _VALUE.search(text):
+        if flags & (REST | UNPITCHED):
+            pitch = None
+        elif has_letters and not pitch:
+            flags |= UNPITCHED | BAD_PITCH
+        elif not has_letters:
+            if not value:
+                continue
+            flags |= REST | INVISIBLE
+        if value is None and has_number:
             value = (1, 1)
             flags |= BAD_VALUE
         elif value is None:
             value = symbols[0].value if symbols else (1, 1)
             flags |= symbols[0].flags & (GRACE | UNMEASURED | BAD_VALUE) if symbols else UNMEASURED
-        pitch = None
-        if letters and not flags & (REST | UNPITCHED):
-            pitch = None if letters[1:] else _pitch(letters[0], text.count("#") - text.count("-"))
-            flags |= 0 if pitch else UNPITCHED | BAD_PITCH
         symbols.append(new_tuple(Symbol, (value, *(pitch or _NO_PITCH), flags, text)))
     return symbols
 
 
+def _read_core(text: str) -> tuple[Ratio | None, bool, tuple[int, ...] | None, bool]:
+    """The value and the pitch, each with whether one is written at all."""
+    value, letters = read_value(text), _LETTERS.findall(text)
+    pitch = _pitch(letters[0], text.count("#") - text.count("-")) if len(letters) == 1 else None
+    return value, bool(value or _VALUE.search(text)), pitch, bool(letters)
+
+
+_CORES = Memo(_read_core, 1 << 14)
+
+
 @lru_cache(maxsize=1024)
-def _pitch(letters: str, alter: int) -> tuple[int, int, int, int] | None:
+def _pitch(letters: str, alter: int) -> tuple[int, ...] | None:
     """Its `midi`, `step`, `alter` and `fifths`; None if it is no pitch."""
     if letters.strip(letters[0]) or len(letters) > _MOST_OCTAVES or abs(alter) > _MOST_ACCIDENTALS:
         return None

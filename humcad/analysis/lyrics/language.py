@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
-from humcad.analysis.lyrics.lexicon import Lexicon
 from humcad.analysis.lyrics.sounds import STRESS, is_vowel, phonemes, rhyme_part, unstressed, with_one_stress
 from humcad.lookups import Memo
 
 if TYPE_CHECKING:
     from humcad.analysis.lyrics.letters import LetterTrees
+    from humcad.analysis.lyrics.lexicon import Lexicon
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
 RULES = "rules.txt"
@@ -116,7 +116,9 @@ class Language:
         return text
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
+    def _lexicon(self) -> "Lexicon":
+        from humcad.analysis.lyrics.lexicon import Lexicon
+
         return Lexicon(self.path(LEXICON))
 
     @cached_property

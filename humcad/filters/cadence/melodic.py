@@ -4,14 +4,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from humcad.analysis.confidence import with_confidence
 from humcad.analysis.phrases.detect import Phrases, model_of, shipped_model
 from humcad.analysis.phrases.line_ends import find_line_ends
 from humcad.filters.base import Filter, Notation, chosen_melody
 from humcad.filters.cadence.options import CadenceOptions
-from humcad.humdrum.edit import Edit
+from humcad.humdrum.edit import Edit, Spine
 from humcad.models.storage import Stored
-from humcad.score.marking import Tokens, colour, colour_again, mark_phrases
 from humcad.score.melody import Melody, has_phrase_marks, note_at, parts_of
 from humcad.score.score import Score
 from humcad.theory.pitch import pitch_class_name
@@ -42,6 +40,21 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
 
     def edit(self, score: Score, result: PhrasedMelody) -> Edit:
         melody, (ends, probabilities, _) = result
+        degrees = {melody.line[note]: melody.key[note].degree_name(melody.fifths[note]) for note in ends}
+        if self.options.confidence:
+            from humcad.analysis.confidence import with_confidence
+
+            degrees = dict(zip(degrees, map(with_confidence, degrees.values(), probabilities), strict=True))
+        spines = [self.spine(score, "cadence", degrees, melody.part)]
+        return (
+            self._with_marks(spines, melody, ends)
+            if self.options.phrases or self.options.mark
+            else Edit(spines)
+        )
+
+    def _with_marks(self, spines: list[Spine], melody: Melody, ends: list[int]) -> Edit:
+        from humcad.score.marking import Tokens, colour, colour_again, mark_phrases
+
         tokens: Tokens = {}
         references = []
         if self.options.phrases and (self.options.replace or not has_phrase_marks(melody)):
@@ -49,13 +62,10 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
         if self.options.mark:
             struck = [melody.event[note] for note in ends]
             if self.options.replace:
-                references = colour_again(score, parts_of(melody), struck, "cadence", tokens)
+                references = colour_again(melody.score, parts_of(melody), struck, "cadence", tokens)
             else:
-                references = colour(score, struck, "cadence", tokens)
-        degrees = {melody.line[note]: melody.key[note].degree_name(melody.fifths[note]) for note in ends}
-        if self.options.confidence:
-            degrees = dict(zip(degrees, map(with_confidence, degrees.values(), probabilities), strict=True))
-        return Edit([self.spine(score, "cadence", degrees, melody.part)], tokens, references)
+                references = colour(melody.score, struck, "cadence", tokens)
+        return Edit(spines, tokens, references)
 
     def rows(self, score: Score, result: PhrasedMelody) -> Iterator[Sequence[object]]:
         melody, (ends, probabilities, verses) = result
