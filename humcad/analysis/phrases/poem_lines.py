@@ -7,6 +7,7 @@ model's odds, by its capitals, and so that each line tends to be as long as one 
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import pairwise
 from math import inf, log
 from operator import itemgetter
 from typing import NamedTuple
@@ -23,6 +24,7 @@ class LineWeights(NamedTuple):
 
     odds       the weight of the model's own, which count up to _SUREST
     capital    if the next word has one; `no_capital` if it has none in a text whose lines start with one
+    no_stop    if its last word has no punctuation, in a text whose lines end with some
     same       for the length of one of the two lines before; `near` for one syllable more or less
     short      for each syllable under _SHORTEST; `long` for each over _LONGEST
     """
@@ -30,6 +32,7 @@ class LineWeights(NamedTuple):
     odds: float
     capital: float
     no_capital: float
+    no_stop: float
     line: float
     same: float
     near: float
@@ -38,8 +41,12 @@ class LineWeights(NamedTuple):
 
 
 # man/accuracy-lines.md says on which hymns and chansons these were chosen.
-HYMN = LineWeights(odds=1, capital=1.5, no_capital=-3, line=0, same=1.5, near=1, short=-0.3, long=-1)
-PART_SONG = LineWeights(odds=0.6, capital=2.5, no_capital=-1, line=-3, same=3, near=3, short=-1, long=-1)
+HYMN = LineWeights(
+    odds=1, capital=1.5, no_capital=-3, no_stop=0, line=0, same=1.5, near=1, short=-0.3, long=-1
+)
+PART_SONG = LineWeights(
+    odds=0.6, capital=2.5, no_capital=-1, no_stop=-1, line=-2.5, same=3, near=3, short=-1, long=-1
+)
 _SUREST = 6.0
 _SHORTEST, _LONGEST = 6, 11
 _PLAIN_END = 1.0  # log odds of the ends that show whether lines start with capitals
@@ -90,7 +97,10 @@ def _is_sung_throughout(order: SungOrder, stanza: Stanza) -> bool:
 
 
 def divide_poem(phrases: Phrases, poem: Poem) -> Phrases:
-    """`phrases` has every note. A line ends wherever the last word of one of the poem's lines is sung."""
+    """`phrases` has every note. A line ends wherever the last word of one of the poem's lines is sung.
+
+    A repetition of that word ends none in the middle of a new line.
+    """
     order, stanza, origins, capitals, weights = poem
     chance = dict(zip(*phrases[:2], strict=True))
     stops = [sung.places[0] for sung in stanza[1:]] + [len(order.notes)]
@@ -104,24 +114,40 @@ def divide_poem(phrases: Phrases, poem: Poem) -> Phrases:
     firsts = [number for number, origin in enumerate(origins) if origin == number]
     words = [stanza[word] for word in firsts]
     chances = [[chance.get(note, 0.0) for note in closing[word]] for word in firsts]
-    merits = _merits(chances, [capitals[word] for word in firsts[1:]], weights)
+    merits = _merits(words, chances, [capitals[word] for word in firsts[1:]], weights)
     lasts = _last_words(merits, _syllables_before(words), weights)
-    ends = sorted({note for last in lasts for note in closing[firsts[last]]} | {order.notes[-1]})
+    inside = {
+        note
+        for before, last in pairwise([-1, *lasts])
+        for note in order.notes[words[before + 1].places[0] : words[last].places[-1]]
+    }
+    closes = [closing[firsts[last]] for last in lasts]
+    again = {note for own in closes for note in own[1:]} - inside
+    ends = sorted({*(note for own in closes for note in own[:1]), *again, order.notes[-1]})
     return Phrases(ends, [chance.get(note, 0.0) for note in ends], phrases.verses)
 
 
-def _merits(chances: list[list[float]], capitals: list[float], weights: LineWeights) -> list[float]:
+def _merits(
+    words: Stanza, chances: list[list[float]], capitals: list[float], weights: LineWeights
+) -> list[float]:
     """What speaks for a line's end after each word. One that shares a note with the next ends none."""
-    odds = [sum(map(_log_odds, own)) / len(own) if own else -inf for own in chances]
-    # German nouns have capitals too, and some hymnals give them only to sentences.
-    gain = weights.capital * min(1.0, len(chances) / (4 * sum(capitals) or 1)) ** 4
-    plain = [share for share, own in zip(capitals, odds, strict=False) if own > _PLAIN_END]
-    loss = weights.no_capital * (sum(plain) / max(len(plain), 1)) ** 4
+    odds = [sum(map(_log_odds, own)) / len(own) if own else -inf for own in chances[:-1]]
+    stops = [float(not sung.word.written.rstrip("'’")[-1:].isalpha()) for sung in words[:-1]]
+    # German nouns have capitals too, and some editions give lines neither a capital nor a stop.
+    by_capitals, by_stops = (_at_plain_ends(signs, odds) for signs in (capitals, stops))
+    gain = weights.capital * min(1.0, len(words) / (4 * sum(capitals) or 1)) ** 4 * by_capitals
+    loss, unstopped = weights.no_capital * by_capitals**4, weights.no_stop * by_stops**2
     merits = [
-        weights.odds * own + share * gain + (1 - share) * loss
-        for own, share in zip(odds, capitals, strict=False)
+        weights.odds * own + capital * gain + (1 - capital) * loss + (1 - stop) * unstopped
+        for own, capital, stop in zip(odds, capitals, stops, strict=True)
     ]
     return [*merits, 0.0]
+
+
+def _at_plain_ends(signs: list[float], odds: list[float]) -> float:
+    """How often the ends of which the model is sure have this sign."""
+    plain = [sign for sign, own in zip(signs, odds, strict=True) if own > _PLAIN_END]
+    return sum(plain) / max(len(plain), 1)
 
 
 def _log_odds(chance: float) -> float:

@@ -100,7 +100,7 @@ class VerseLines:
         ends = self._ends_of(stanza)
         is_new = [origin == number for number, origin in enumerate(first_statements(stanza))]
         in_line = [bisect_left(ends, sung.places[0]) for sung in stanza]
-        worded = {bisect_left(ends, place) for sung in stanza for place in sung.places} | {len(ends)}
+        worded = {*in_line, len(ends)}
         held = {n + 1 for n in worded if n + 1 not in worded and n + 2 in worded}
         repeated = (set(in_line) - set(compress(in_line, is_new))) | held
         return self._lines(
