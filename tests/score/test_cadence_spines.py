@@ -1,6 +1,7 @@
 import pytest
 from support import humdrum
 
+from humcad.analysis.cadences.cadences import written_cadences
 from humcad.analysis.phrases.verse_lines import spine_ends
 from humcad.formats.edition.labels import cadence_spines
 from humcad.rendering.annotations import read_annotations
@@ -27,5 +28,6 @@ def test_lines_exports_and_pictures_agree_on_what_a_spine_holds(labels, in_a_mel
     for voices, has_degrees in ([TUNE], in_a_melody), ([BASS, TUNE], in_two_voices):
         score = Score.from_text(humdrum(*voices, f"**cadence * {labels}"))
         assert bool(spine_ends(main_melody(score))) == has_degrees
+        assert not (has_degrees and written_cadences(score))
         assert (None not in cadence_spines(score)) == has_degrees
         assert (score.analysis("cadence") in read_annotations(score).melodies) == has_degrees

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from humcad.analysis.cadences.rules import approach, own_key
 from humcad.analysis.confidence import split_confidence
 from humcad.analysis.harmony.chords import Chord
+from humcad.score.cadence_spines import cadence_tracks, cadence_type, holds_degrees
 from humcad.score.score import Score
-from humcad.theory.cadences import AUTHENTIC, CADENCE_NAMES, TYPES
+from humcad.theory.cadences import AUTHENTIC, TYPES
 from humcad.theory.chords import TONIC
 from humcad.theory.keys import Key
 
@@ -54,12 +55,11 @@ def written_cadences(score: Score, chords: Sequence[Chord] = ()) -> list[Cadence
     A subtype, as in `HC.SIM`, is passed over, and so is a spine of scale degrees.
     """
     starts = [chord.start for chord in chords]
-    for track in reversed(score.piece.tracks("cadence", "cdata-cadence")):
+    for track in reversed(cadence_tracks(score)):
         cadences = {}
-        for line, token in score.piece.tokens(track):
-            label, probability = split_confidence(token)
-            if (kind := label.partition(".")[0].strip(";()[]?").upper()) in CADENCE_NAMES:
-                cadence = Cadence(score.times[line], line, kind, probability)
+        for line, token in [] if holds_degrees(score, track) else score.piece.tokens(track):
+            if kind := cadence_type(token):
+                cadence = Cadence(score.times[line], line, kind, split_confidence(token)[1])
                 final = bisect_right(starts, cadence.tick) - 1
                 cadences[cadence.tick] = (
                     cadence.on_chords(chords, final) if final >= 0 and kind in TYPES else cadence
