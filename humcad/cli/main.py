@@ -18,6 +18,7 @@ _LARGE_OUTPUT, _PIPE_BYTES = 1 << 14, 1 << 20
 def main(command: str) -> "NoReturn":
     """Call `run(argv) -> status` in the command's module."""
     gc.disable()
+    del sys.path[0]  # where the script found this package; every other import would look there in vain
     from humcad.filters.allocation import rare_collections
 
     # Processes that run side by side must not fight over numpy's threads.
