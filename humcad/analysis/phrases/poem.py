@@ -79,6 +79,25 @@ def first_statements(stanza: Stanza) -> list[int | None]:
             length = len(stanza[word_of[at]].word.syllables)
             poem += range(at, at + length)
             at += length
+    return _at_first_hearing(origins, [spelling_key(sung.word.text) for sung in stanza])
+
+
+def _at_first_hearing(origins: list[int | None], words: list[str]) -> list[int | None]:
+    """New words that go on from a repetition, just as its first statement went on, were new there already.
+
+    They were mistaken for a repetition of their rhyme, or of a word further back.
+
+    >>> _at_first_hearing([0, 1, 2, 0, 1, 2, 6], "riant dit en criant dit en criant".split())
+    [0, 1, 2, 3, 1, 2, 3]
+    """
+    for at in range(1, len(origins)):
+        before = origins[at - 1]
+        if origins[at] is not None and before is not None and before < at - 1:
+            first = before + 1
+            if origins[at] == at and origins[first] != first and words[first] == words[at]:
+                origins[first] = origins[at] = first
+            elif (origin := origins[at]) is not None:
+                origins[at] = origins[origin]
     return origins
 
 
