@@ -96,7 +96,7 @@ def _times(signs: RepeatSigns, order: list[Span]) -> dict[int, int]:
 
 
 def _with_signs(score: Score, signs: RepeatSigns) -> Score:
-    ticks = {*signs.starts, *signs.ends, *(sign[0] for sign in (*signs.endings, *signs.directions))}
+    ticks = {*signs.starts, *signs.ends, *dict(signs.endings), *(sign.time for sign in signs.directions)}
     signed = copy(score)
     signed.repeat_signs = signs
     signed.bars = list(_divided(score.bars, sorted(ticks)))
