@@ -87,7 +87,7 @@ _BRANCHES: dict[type, Callable[[Any], Body]] = {
     tree.Alike: lambda node: [
         "only some",
         node.item,
-        f"(alike in {node.aspect} to)",
+        _join("(alike in", node.aspect, node.notes > 1 and f"of {node.notes} notes", "to)"),
         node.model or "each other",
     ],
     tree.Exceeding: lambda node: ["only some", node.item, f"({_COMPARATIVES[node.by]} than)", node.other],
@@ -99,7 +99,7 @@ _BRANCHES: dict[type, Callable[[Any], Body]] = {
         node.anchor,
     ],
     tree.Always: lambda node: ["if always so", node.item, "(of every)", node.subject],
-    tree.Tally: lambda node: ["the different ones of" if node.different else "the number of", node.item],
+    tree.Counted: lambda node: ["the different ones of" if node.different else "the number of", node.item],
     tree.Distance: lambda node: [f"the {node.unit} from one to the other", node.origin, node.goal],
     tree.Whichever: lambda node: ["in a single line", node.in_a_line, "(and otherwise)", node.in_parts],
     tree.Tutti: lambda node: ["in all parts at once", node.item],

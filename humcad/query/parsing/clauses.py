@@ -301,7 +301,10 @@ def _check_events(items: list[Description], word: Token) -> None:
 
 
 def _can_lead_to(one: Description, other: Description) -> bool:
-    """As in "C to D", "V to I" and "forte to piano"."""
+    """As in "C to D", "V to I" and "forte to piano", but not "rises to an octave"."""
+    first = tree.subject(one.pattern)
+    if isinstance(first, tree.IntervalPattern) and not (first.sizes or first.semitones or first.quality):
+        return False
     return _are_listable(one, other) or all(
         tree.subject(each.pattern) == tree.AllMusic() for each in (one, other)
     )

@@ -1,5 +1,7 @@
 """Readings that can match nothing in any score. They come from a misreading, so they are no answer."""
 
+from itertools import combinations
+
 from humcad.query import tree
 
 # These names take in other parts, or say which staff is meant.
@@ -11,13 +13,22 @@ _PLACINGS = ("top", "bottom", "inner", "outer", "treble", "bass")
 
 def incoherence(pattern: tree.Pattern) -> str | None:
     """Why a pattern makes no sense, if it makes none."""
-    parts = {
-        (each.instrument, each.number): each.text
-        for each in tree.conditions_of(pattern)
-        if isinstance(each, tree.Part) and each.instrument and each.instrument not in _GROUPS
-        if not each.instrument.startswith(_PLACINGS)
-    }
-    if len(parts) > 1:
-        one, other, *_ = parts.values()
-        return f'nothing is in both "{one}" and "{other}"; say how the two belong together'
+    named = filter(None, map(_instruments, tree.conditions_of(pattern)))
+    for ones, others in combinations(named, 2):
+        if not any(_may_be_one(one, other) for one in ones for other in others):
+            return f'nothing is in both "{ones[0].text}" and "{others[0].text}"; say how they belong together'
     return None
+
+
+def _instruments(condition: tree.Condition) -> list[tree.Part]:
+    """The single instruments of which it offers a choice, if it is about nothing else."""
+    options = condition.options if isinstance(condition, tree.AnyOf) else (condition,)
+    parts = [each for each in options if isinstance(each, tree.Part) and each.instrument not in _GROUPS]
+    parts = [each for each in parts if each.instrument and not each.instrument.startswith(_PLACINGS)]
+    return parts if len(parts) == len(options) else []
+
+
+def _may_be_one(one: tree.Part, other: tree.Part) -> bool:
+    return one.instrument == other.instrument and (
+        one.number == other.number or None in (one.number, other.number)
+    )

@@ -115,6 +115,12 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
         return [_heeding(lead, term.Position(tree.Touching(whole(inner), 0)))]
     if between and not (inner and tree.holds(inner.pattern, tree.Repeat)):
         return []
+    if (
+        inner
+        and whole(inner) == STATEMENTS
+        and any(isinstance(each, term.NoteWord | term.IntervalWord) for each in host)
+    ):
+        return [_heeding(lead, term.When(tree.Inside(OPENING_MOTIF, owns=True)))]
     qualifier = inner and _around(whole(inner), lead.preposition or "on" * (not between))
     return [_heeding(lead, qualifier)] if qualifier else []
 

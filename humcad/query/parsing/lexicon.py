@@ -23,6 +23,7 @@ ORDINALS = {
 Entry = tuple[str, str]
 Phrases = dict[tuple[str, ...], Entry]
 LONGEST_PHRASE = 5
+_VERBS = ("link", "direction", "leap", "step", "change", "dynamic")
 
 
 def ordinal(number: int) -> str:
@@ -94,6 +95,15 @@ def singular(word: str) -> str:
             if len(stem) > 1 and stem in known:
                 return stem
     return word
+
+
+def verb_of(word: str) -> str:
+    """The known verb of which an unknown word is a participle, else the word itself."""
+    stem = word.removesuffix("ing") if word.endswith("ing") else word.removesuffix("ed")
+    if stem == word or word in known_words():
+        return word
+    verbs = (each for each in (stem, stem + "e", stem[:-1]) if len(each) > 2 and each in known_words())
+    return next((each for each in verbs if phrases().get((each,), ("",))[0] in _VERBS), word)
 
 
 def longest_phrase(words: Sequence[str], table: Phrases) -> tuple[int, Entry | None]:

@@ -69,7 +69,7 @@ _Repeatable = (
     | tree.WordsPattern
 )
 # "For two bars" is then a least length.
-_Passage = tree.TexturePattern | tree.Doubling | tree.Solo | Motion
+_Passage = tree.TexturePattern | tree.Doubling | tree.Solo | tree.Activity | Motion
 _Stretch = Section | Ranked | Run | Either | tree.Having | Device | Repeat | tree.CadencePattern
 
 
@@ -160,13 +160,18 @@ def throughout(item: Note | IntervalPattern | Either, _word: Wholly) -> Pattern:
 
 
 @MODIFIERS
+def all_falling_silent(item: Device, _word: AllParts) -> Pattern | None:
+    return tree.Activity((tree.State("silent"),)) if item.name == "exit" else None
+
+
+@MODIFIERS
 def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
     """Intervals and the moves of two voices last by following each other."""
     if isinstance(item, AllMusic):
         return None
     if isinstance(item, Motion):
         item = item._replace(whole=True)
-    if isinstance(item, _Passage) and isinstance(length, Extent):
+    if (isinstance(item, _Passage) or item == Device("exit")) and isinstance(length, Extent):
         length = length._replace(side=length.side or 1)
     if isinstance(item, tree.Doubling):
         item = item._replace(fewest_notes=2)
@@ -181,7 +186,9 @@ def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
                 Repeat(item, Count(1, None, True)), length.gap, length.side or 1, length.strict
             )
         joins = isinstance(item, Note) and not is_one_note
-        return tree.Lasting(Repeat(item, Count(1, None, True)) if joins else item, *length)
+        found = tree.Lasting(Repeat(item, Count(1, None, True)) if joins else item, *length)
+        is_a_rest = isinstance(item, Note) and item.rest and not length.side
+        return Either((found, tree.Lasting(item, *length))) if is_a_rest else found
     if isinstance(item, IntervalPattern) and item.melodic and length.least > 1:
         return Repeat(item, Count(length.least - 1, length.most and length.most - 1, length.whole))
     side = 1 if length.most is None else -1 if length.least < length.most else 0

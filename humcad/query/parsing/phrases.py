@@ -22,6 +22,7 @@ from humcad.query.parsing.rules import Mismatch
 from humcad.query.parsing.scanner import Token
 
 _MOST_ALTERNATIVES = 64
+_MADE_OF_NOTES = ("device", "shape", "direction", "alone")
 # A note has one of each.
 _SINGLE = (tree.Pitch, tree.Length, tree.Lyric)
 
@@ -76,7 +77,9 @@ class PhraseReader:
         """The next token as a term of this phrase, and as the start of an inner one, the likelier first."""
         lead = self.cursor.lead(inner_joint(self.cursor, terms), "not|to|most" if terms else "not")
         plain = following_term(lead, terms[-1]) if terms else opening_term(lead)
-        is_late = bool(terms) and self._starts_an_inner_phrase(terms, lead)
+        is_late = _starts_or_ends_the_piece(terms, lead) or (
+            bool(terms) and self._starts_an_inner_phrase(terms, lead)
+        )
         yield [plain] if plain and not is_late else []
         yield self._inner_terms(terms, lead)
         yield [plain] if plain and is_late else []
@@ -87,7 +90,14 @@ class PhraseReader:
         if kind == "extreme":
             after = self.cursor.lead(lead.end - self.cursor.at)
             return not after.words and can_start(after)
-        needs_one = any(_needs_an_object(each.value) for each in terms)
+        is_picked = any(isinstance(each.value, term.Rank | term.Superlative) for each in terms)
+        is_one_of = (
+            is_picked
+            and isinstance(terms[-1].value, term.NoteWord)
+            and lead.has("article")
+            and kind in _MADE_OF_NOTES
+        )
+        needs_one = bool(is_one_of) or any(_needs_an_object(each.value) for each in terms)
         is_during = lead.preposition == "during" and kind != "dynamic"
         return (
             kind in ("rank", "section", "pattern", "wholly")
@@ -116,6 +126,12 @@ class PhraseReader:
             self._inner[at, bare] = found, cursor.at
             cursor.at = resume
         return self._inner[at, bare]
+
+
+def _starts_or_ends_the_piece(terms: list[Term], lead: Lead) -> bool:
+    """In "the piece opens with staccato thirds", all that follows the verb is what it opens with."""
+    is_a_verb = lead.preposition in ("from", "ending") and not lead.has("from=from")
+    return is_a_verb and all(isinstance(each.value, term.Setting) for each in terms)
 
 
 def _needs_an_object(value: object) -> bool:

@@ -35,7 +35,7 @@ def asked(pattern: Pattern, frames: set[str]) -> Query:
 def _is_measure(pattern: Pattern) -> bool:
     return (
         isinstance(tree.subject(pattern), tree.Fact | tree.Distance)
-        or tree.holds(pattern, tree.Tally)
+        or tree.holds(pattern, tree.Counted)
         or (isinstance(pattern, tree.Measured) and not pattern.wanted)
         or (isinstance(pattern, tree.Selection) and _is_measure(pattern.item))
     )

@@ -14,6 +14,7 @@ from humcad.query.parsing.lexicon import (
     ordinal,
     phrases,
     singular,
+    verb_of,
 )
 from humcad.query.parsing.symbols import read_symbol
 
@@ -98,7 +99,9 @@ def _unquoted_lyric(words: list[Token], cue: Token) -> int:
     """How many words after "the word" or "the lyrics" are sung: one, or all until the query goes on."""
     if not words or words[0].kind == "quoted" or not words[0].text[0].isalpha():
         return 0
-    if words[0].value in _AFTER_ANY_WORD and words[1:]:
+    if words[1:] and (
+        words[0].value in _AFTER_ANY_WORD or (_is_known(words[0]) and words[1].value in ("the", "a"))
+    ):
         return 0
     if not cue.plural and cue.text.lower() in ("word", "syllable"):
         return 1
@@ -140,7 +143,7 @@ def _spelt(typed: str, start: int, may_split: bool = True) -> list[Token]:
     """A word in the vocabulary's spelling, or the words that were typed without a space."""
     folded = fold(typed.translate(_SPELLINGS).replace("º", "°"))
     word = singular(folded)
-    token = Token("word", word, start, start + len(typed), typed, word != folded)
+    token = Token("word", verb_of(word), start, start + len(typed), typed, word != folded)
     if word in CARDINALS:
         return [token._replace(kind="number", value=CARDINALS[word])]
     if word in ORDINALS:

@@ -188,10 +188,10 @@ PLAYERS = RewritingPass(
     P("endpoint", "<section|line|number|player end !of|article", first),
     P(
         "bars",
-        "<article|at|frame|link|edge end !of|section",
+        "<article|at|frame|link=it|link=does|edge end !of|section",
         lambda end: Bars(((end.value, end.value),), counted=True),
     ),
-    P("endpoint", "<test|device|shape|cadence|imitation|texture|dynamic end >edge", first),
+    P("endpoint", "<test|device|tuplet|shape|cadence|imitation|texture|dynamic end >edge", first),
     P("when", "fraction time?", lambda fraction, _: InMeter(fraction.value)),
     P(
         "when",
@@ -244,6 +244,7 @@ PLAYERS = RewritingPass(
     P("span", "bound|compare number|decimal length beat", _span),
     P("span", f"{_AMOUNT} bar|beat or_more", lambda amount, unit, side: _span(side, amount, unit)),
     P("span", f"<of|on=for {_AMOUNT} bar|beat !number", lambda *tokens: _span(None, *tokens)),
+    P("span", f"{_AMOUNT} bar|beat of? >rest=()", lambda amount, unit, _: _span(None, amount, unit)),
     P(
         "span",
         f"lasting {_AMOUNT} {_UNIT} beat? or_more",

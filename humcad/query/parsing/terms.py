@@ -361,7 +361,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("when tonality named", "from", lambda value: FromState(_state(value))),
     ("when tonality named", "to", lambda value: ToState(_state(value))),
     ("dynamic", "- in on at with during within", Loudness),
-    ("beats", "- in on of at", _beats),
+    ("beats", "- in on of at from", _beats),
 )
 _MAKERS = {
     (kind, preposition.strip("-")): make

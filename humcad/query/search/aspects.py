@@ -30,7 +30,7 @@ def find_measured(search: Searcher, scope: Scope, measured: tree.Measured, compo
 def find_alike(search: Searcher, scope: Scope, alike: tree.Alike, composed: bool) -> list[Passage]:
     """A model may lie outside the bars asked for."""
     sheet = scope.sheet
-    aspect = _LIKENESSES.get(alike.aspect) or _ASPECTS[alike.aspect]
+    aspect = _LIKENESSES.get(alike.aspect) or _ASPECTS.get(alike.aspect) or _end(alike.aspect, alike.notes)
     found = search.find(alike.item, scope, True)
     models = search.find(alike.model, Scope(sheet, scope.pool), True) if alike.model else found
     groups: dict[object, list[Passage]] = {}
@@ -106,8 +106,9 @@ def _overall(sheet: Sheet, passage: Passage) -> str:
     )
 
 
-def _end(at: int) -> Callable[[Sheet, Passage], object]:
-    return lambda sheet, passage: (tune_of(sheet, passage) or [None])[at]
+def _end(side: str, notes: int) -> Callable[[Sheet, Passage], object]:
+    wanted = slice(notes) if side == "start" else slice(-notes, None)
+    return lambda sheet, passage: tuple(sheet.events.midi[n] for n in line_of(sheet, passage)[wanted])
 
 
 def _of_the_chord(name: Callable[["Chord"], str]) -> Callable[[Sheet, Passage], str]:
@@ -182,8 +183,6 @@ _LIKENESSES: dict[str, Callable[[Sheet, Passage], object]] = {
     "shape": _shape,
     "rhythm": _timing,
     "rhyme": _rhyme,
-    "first note": _end(0),
-    "last note": _end(-1),
     "length": lambda sheet, passage: naming.amount_name(sheet, passage.start, passage.end, "bar").split(" (")[
         0
     ],

@@ -85,9 +85,12 @@ def _struck_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
                 tuple(n for n in together if events.part[n] == part) for part in sheet.parts_of(together)
             ]
             spread = [together] if not chord.on_one_staff and len(together) >= (chord.size or 3) else []
-            for group in spread + staves:
-                if group[1:] and chord.size in (None, len(group)) and passes(group, end - start):
-                    found.append(sounding(start, end, group))
+            groups = [
+                each
+                for each in spread + staves
+                if each[1:] and chord.size in (None, len(each)) and passes(each, end - start)
+            ]
+            found += [sounding(start, end, each) for each in ([together] if together in groups else groups)]
     return found
 
 

@@ -1,29 +1,25 @@
 """Figures and devices that have a name: each function finds one in a scope."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby, pairwise
-from operator import eq
 
 from humcad.query import tree
+from humcad.query.search.figures import alberti_bass, hemiolas, ostinatos, sequences
 from humcad.query.search.landmarks import LANDMARKS
 from humcad.query.search.motifs import opening_motif
 from humcad.query.search.naming import amount_name, note_name
 from humcad.query.search.notes import select
-from humcad.query.search.passages import Passage, complement, events_of, joined, merged, outermost, sounding
+from humcad.query.search.passages import Passage, complement, events_of, joined, merged, sounding
+from humcad.query.search.runs import scales_of
 from humcad.query.search.scope import Scope
-from humcad.query.search.sections import scales_of
 from humcad.score.signs import slurs, written_value
 from humcad.theory.intervals import CONSONANCES
 from humcad.theory.keys import SCALES
 
 _SUSPENSIONS = {3: "4-3", 6: "7-6", 1: "9-8", 5: "6-5"}
 _TUPLETS = {3: "triplet", 5: "quintuplet", 7: "septuplet"}
-_SEQUENCE_UNITS = range(3, 17)
 _RISING, _FALLING = range(1, 5), range(-4, 0)
-_OSTINATO_BARS = range(1, 9)
-_MOST_NOTES_IN_A_HEMIOLA = 4
 
 
 def find_devices(scope: Scope, device: tree.Device) -> list[Passage]:
@@ -53,31 +49,6 @@ def _passing(scope: Scope, passages: Iterator[Passage], test: tree.Condition) ->
     if isinstance(tree.core(test), tree.Pitch | tree.Degree):
         return (each for each in passages if not having.isdisjoint(each.first or events_of([each])))
     return (each for each in passages if not having.isdisjoint(events_of([each])))
-
-
-def _alberti_bass(scope: Scope) -> Iterator[Passage]:
-    """Groups of low, high, middle, high in equal notes, below the tune."""
-    sheet = scope.sheet
-    events = sheet.events
-    top = len(sheet.score.parts) - 1
-    for line in scope.timed.lines():
-        groups: list[list[int]] = []
-        for at in range(len(line) - 3 if events.part[line[0]] != top or not top or scope.is_placed else 0):
-            notes = line[at : at + 4]
-            low, high, middle, again = (events.step[n] for n in notes)
-            bar, value = sheet.score.bar_at(events.onset[notes[0]]), events.duration[notes[0]]
-            placed = (events.onset[notes[0]] - bar.start + bar.offset) % (2 * value) == 0
-            if (
-                low < middle < high == again
-                and 2 < high - low < 10
-                and placed
-                and all(events.duration[n] == value for n in notes)
-            ):
-                if groups and groups[-1][-1] == line[at - 1]:
-                    groups[-1] += notes
-                elif not groups or groups[-1][-1] < notes[0]:
-                    groups.append(notes)
-        yield from map(scope.melody, groups)
 
 
 def _pedals(scope: Scope, named: bool) -> Iterator[Passage]:
@@ -212,13 +183,13 @@ def _sung(scope: Scope, syllables: bool) -> Iterator[Passage]:
     return sung_units(scope, syllables)
 
 
-def _entries(scope: Scope) -> Iterator[Passage]:
+def _entries(scope: Scope, again: bool = False) -> Iterator[Passage]:
     """A part's first note, and each after a rest of a bar or more."""
     sheet = scope.sheet
     silent_from: dict[int, int] = {}
     for n in scope.notes:
         part, onset = sheet.events.part[n], sheet.events.onset[n]
-        if part not in silent_from or onset - silent_from[part] >= sheet.ticks(1, "bar", onset):
+        if onset - silent_from[part] >= sheet.ticks(1, "bar", onset) if part in silent_from else not again:
             yield sheet.tone(n)._replace(name=f"entry on {note_name(sheet, n)}")
         silent_from[part] = max(silent_from.get(part, 0), sheet.ends[n])
 
@@ -275,78 +246,8 @@ def _false_relations(scope: Scope) -> Iterator[Passage]:
                     yield joined(sheet.tone(other), sheet.tone(note))
 
 
-def _sequences(scope: Scope, shifts: Container[int]) -> Iterator[Passage]:
-    """A figure repeated at once, in the same rhythm, up to a fifth away. A plain scale is none."""
-    step, duration = scope.sheet.events.step, scope.sheet.events.duration
-    for line in scope.timed.lines():
-        found = []
-        for unit in _SEQUENCE_UNITS:
-            pairs = zip(line, line[unit:], strict=False)
-            at = 0
-            for shift, run in groupby(
-                step[b] - step[a] if duration[a] == duration[b] else None for a, b in pairs
-            ):
-                size = len(list(run))
-                if size >= unit and shift in shifts:
-                    notes = line[at : at + size + unit]
-                    moves = {step[b] - step[a] for a, b in pairwise(notes)}
-                    found += [scope.melody(notes)] * (len(moves - {0}) > 1)
-                at += size
-        yield from outermost(found)
-
-
-def _ostinatos(scope: Scope) -> Iterator[Passage]:
-    """A staff's bar, or group of bars, that has more than one pitch and is played three times running."""
-    sheet = scope.sheet
-    events = sheet.events
-    staves: dict[int, list[list[int]]] = {
-        part: [[] for _ in sheet.bars] for part in sheet.parts_of(scope.notes)
-    }
-    for n in scope.timed.notes:
-        staves[events.part[n]][sheet.bar_index(events.onset[n])].append(n)
-    for bars in staves.values():
-        shapes = [
-            [(events.onset[n] - bar.start, events.duration[n], events.midi[n]) for n in notes]
-            for bar, notes in zip(sheet.bars, bars, strict=True)
-        ]
-        found = []
-        for unit in _OSTINATO_BARS:
-            at = 0
-            for alike, run in groupby(map(eq, shapes, shapes[unit:])):
-                size = len(list(run))
-                if alike and size >= 2 * unit and bars[at]:
-                    notes = [n for bar in bars[at : at + unit + size - size % unit] for n in bar]
-                    chords = groupby(notes, events.onset.__getitem__)
-                    if len({frozenset(events.midi[n] for n in chord) for _, chord in chords}) > 1:
-                        found.append(scope.melody(notes))
-                at += size
-        yield from outermost(found)
-
-
-def _hemiolas(scope: Scope) -> Iterator[Passage]:
-    """Two groups of three that a voice divides into three of two, by holding a note over the middle."""
-    sheet = scope.sheet
-    onset = sheet.events.onset
-    for line in scope.lines():
-        places = {onset[note]: at for at, note in enumerate(line)}
-        free = 0
-        for start, at in places.items():
-            bar = sheet.score.bar_at(start)
-            if start < free or not bar.meter or bar.meter.numerator not in (3, 6, 12):
-                continue
-            unit = bar.meter.length // bar.meter.numerator
-            held = places.get(start + 2 * unit)
-            on_the_beat = (start - bar.start + bar.offset) % (6 * unit) == 0
-            if on_the_beat and held is not None and places.get(start + 4 * unit) == held + 1:
-                last = bisect_left(line, start + 6 * unit, key=onset.__getitem__)
-                passage = scope.melody(line[at:last])
-                if passage.end == start + 6 * unit and last - at <= _MOST_NOTES_IN_A_HEMIOLA:
-                    free = passage.end
-                    yield passage
-
-
 _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
-    "Alberti bass": _alberti_bass,
+    "Alberti bass": alberti_bass,
     "dotted rhythm": lambda scope: _dotted(scope, snap=False),
     "Scotch snap": lambda scope: _dotted(scope, snap=True),
     "tuplet": _tuplets,
@@ -355,17 +256,18 @@ _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "melisma": _melismas,
     "voice crossing": _crossings,
     "false relation": _false_relations,
-    "melodic sequence": lambda scope: _sequences(scope, {*_RISING, *_FALLING}),
-    "rising sequence": lambda scope: _sequences(scope, _RISING),
-    "falling sequence": lambda scope: _sequences(scope, _FALLING),
-    "repeated figure": lambda scope: _sequences(scope, {0}),
+    "melodic sequence": lambda scope: sequences(scope, {*_RISING, *_FALLING}),
+    "rising sequence": lambda scope: sequences(scope, _RISING),
+    "falling sequence": lambda scope: sequences(scope, _FALLING),
+    "repeated figure": lambda scope: sequences(scope, {0}),
     "opening motif": opening_motif,
     "open fifth": _open_fifths,
     "entry": _entries,
     "exit": _exits,
+    "re-entry": partial(_entries, again=True),
     **{name: partial(_in_a_scale, name=name) for name in (*SCALES, "diatonic", "hexatonic", "heptatonic")},
     "word": lambda scope: _sung(scope, syllables=False),
     "syllable": lambda scope: _sung(scope, syllables=True),
-    "ostinato": _ostinatos,
-    "hemiola": _hemiolas,
+    "ostinato": ostinatos,
+    "hemiola": hemiolas,
 }

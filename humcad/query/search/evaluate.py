@@ -31,7 +31,7 @@ _FINDERS: dict[type, tuple[str, str]] = {
     tree.Solo: ("textures", "find_solos"),
     tree.AllMusic: ("textures", "find_music"),
     tree.Imitation: ("imitation", "find_imitations"),
-    tree.Handover: ("imitation", "find_handovers"),
+    tree.Handover: ("tunes", "find_handovers"),
     tree.Section: ("sections", "find_sections"),
     tree.Fact: ("sections", "find_facts"),
     tree.Either: ("composing", "find_either"),
@@ -45,7 +45,7 @@ _FINDERS: dict[type, tuple[str, str]] = {
     tree.Having: ("selecting", "find_having"),
     tree.Ranked: ("ranking", "find_ranked"),
     tree.Each: ("ranking", "find_in_each"),
-    tree.Tally: ("ranking", "find_tally"),
+    tree.Counted: ("ranking", "find_counted"),
     tree.Exceeding: ("ranking", "find_exceeding"),
     tree.Measured: ("aspects", "find_measured"),
     tree.Alike: ("aspects", "find_alike"),
@@ -115,7 +115,7 @@ class Search:
             for condition in sorted(conditions, key=lambda each: isinstance(tree.core(each), tree.Inside)):
                 if isinstance(tree.core(condition), tree.Time):
                     scope = self._timed(scope, condition)
-                elif isinstance(tree.core(condition), tree.Place):
+                elif isinstance(tree.core(condition), tree.Location):
                     scope = _placed(scope, condition)
             self._scopes[key] = scope
         return self._scopes[key]

@@ -1,12 +1,11 @@
 """The notes and rests that pass a query's tests and lie in its places."""
 
-import re
 from collections.abc import Callable, Iterable
 
 from humcad.query import tree
 from humcad.query.search.passages import Passage, covers, events_of, merged
 from humcad.query.search.scope import Scope
-from humcad.query.search.sheet import Sheet, in_force
+from humcad.query.search.sheet import Sheet, hands_named, in_force
 from humcad.score.signs import ORNAMENTS, signs_of, slurs, written_value
 from humcad.score.tokens import GRACE, REST, TIED_FROM, TIED_TO, UNPITCHED
 from humcad.theory.keys import Key
@@ -251,12 +250,6 @@ def _plucking(sheet: Sheet, part: int) -> list[tuple[int, bool]]:
     return sorted((time, "pizz" in text) for time, text in words if "pizz" in text or "arco" in text)
 
 
-def _hand_named(name: str) -> list[str]:
-    return [
-        side for side in ("right", "left") if re.search(rf"\b({side}.hand|{side[0]}\.?h)\b", name.lower())
-    ]
-
-
 def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
     events, staves = sheet.events, sheet.staves
     match place:
@@ -269,7 +262,7 @@ def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
                 parts := {
                     n
                     for n, staff in enumerate(staves)
-                    if place.side in (staff.hand, *_hand_named(staff.name))
+                    if place.side in (staff.hand, *hands_named(staff.name))
                 }
             ):
                 raise MissingPart(f"{place.side} hand", staves)

@@ -88,7 +88,7 @@ def find_exceeding(search: Searcher, scope: Scope, wanted: tree.Exceeding, compo
     return [each for each in found if best is not None and measure(each) < best]
 
 
-def find_tally(search: Searcher, scope: Scope, tally: tree.Tally, composed: bool) -> list[Passage]:
+def find_counted(search: Searcher, scope: Scope, tally: tree.Counted, composed: bool) -> list[Passage]:
     found = search.find(tally.item, scope, True)
     names = dict.fromkeys(name_of(scope.sheet, each) for each in found if tally.different)
     name = f"{len(names)}: {', '.join(names)}" if names else str(count_of(scope.sheet, tally.item, found))

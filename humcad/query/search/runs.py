@@ -144,3 +144,13 @@ def _arpeggios(scope: Scope, run: tree.Run, line: list[int]) -> Shaped:
                 for chord in chords:
                     tones = {root + tone for tone in chord}
                     yield from ((piece, tones) for piece in _on_tones(scope, stretch, tones))
+
+
+def scales_of(scope: Scope) -> list[str]:
+    """The scales on the home tonic that have all the notes. Pentatonic and diatonic may be on any tonic."""
+    used = {scope.sheet.events.fifths[n] - scope.sheet.score.home_key.tonic for n in scope.timed.notes}
+    if not used:
+        return []
+    modes = [name for name, tones in SCALES.items() if name != "pentatonic" and used <= set(tones)]
+    within = [name for name, size in (("pentatonic", 5), ("diatonic", 7)) if max(used) - min(used) < size]
+    return modes + within + {6: ["hexatonic"], 7: ["heptatonic"]}.get(len(used), [])

@@ -7,9 +7,9 @@ from humcad.query import tree
 from humcad.query.search.naming import key_name, note_name, range_name
 from humcad.query.search.parts import labels_of
 from humcad.query.search.passages import Passage, distinct, events_of
+from humcad.query.search.runs import scales_of
 from humcad.query.search.scope import Scope
 from humcad.query.search.times import signatures
-from humcad.theory.keys import SCALES
 
 Changes = Iterable[tuple[int, str]]
 
@@ -99,7 +99,7 @@ def _degrees(scope: Scope) -> list[Passage]:
 
 
 def _tune(scope: Scope) -> list[Passage]:
-    from humcad.query.search.imitation import find_tunes
+    from humcad.query.search.tunes import find_tunes
 
     return find_tunes(scope)
 
@@ -123,24 +123,15 @@ def _rhyme_scheme(scope: Scope) -> list[Passage]:
     return rhyme_schemes(scope)
 
 
-def scales_of(scope: Scope) -> list[str]:
-    """The scales on the home tonic that have all the notes. Pentatonic and diatonic may be on any tonic."""
-    used = {scope.sheet.events.fifths[n] - scope.sheet.score.home_key.tonic for n in scope.timed.notes}
-    if not used:
-        return []
-    modes = [name for name, tones in SCALES.items() if name != "pentatonic" and used <= set(tones)]
-    within = [name for name, size in (("pentatonic", 5), ("diatonic", 7)) if max(used) - min(used) < size]
-    return modes + within + {6: ["hexatonic"], 7: ["heptatonic"]}.get(len(used), [])
-
-
 def _dynamics(scope: Scope) -> list[Passage]:
     parts = {part: scope.of_part(part) for part in scope.sheet.parts_of(scope.pool)}
     levels = [(part, each) for part in parts for each in scope.sheet.dynamics(part)]
     return distinct(
-        parts[part].stretch(*span)._replace(name=each.name)
+        passage._replace(name=each.name)
         for part, each in levels
         if not each.name.strip("mpf")
         for span in scope.clip(each.start, each.end)
+        if (passage := parts[part].with_rests(*span)).notes
     )
 
 

@@ -23,7 +23,7 @@ def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: b
         narrowed = narrowed.of_the_tune()
     found = search.find(within.item, narrowed, composed or tree.Beat("across") in within.conditions)
     for condition in within.conditions:
-        if isinstance(tree.core(condition), tree.Position):
+        if isinstance(tree.core(condition), tree.Timing):
             found = list(filter(_position_test(search, narrowed, condition), found))
     return found
 
@@ -66,7 +66,14 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
             is_of_all |= isinstance(pattern, tree.Within) and not is_melodic(pattern)
             others = search.find(pattern, search.everything if is_of_all else scope, True)
             moments = merged(_edge(each, side) for each in others)
-            return lambda passage: bool(clipped(*_reach(passage, side), moments))
+            ends = {each.end for each in others if side < 0}
+
+            def is_the_rest_after(passage: Passage) -> bool:
+                return passage.start in ends and bool(passage.first) and passage.first[0] not in sheet.pitched
+
+            return lambda passage: (
+                bool(clipped(*_reach(passage, side), moments)) or is_the_rest_after(passage)
+            )
         case tree.Beat():
             return lambda passage: is_on_beat(sheet, condition, passage)
     raise TypeError(condition)
@@ -184,5 +191,6 @@ def is_melodic(pattern: tree.Pattern) -> bool:
         or (isinstance(subject, tree.IntervalPattern) and subject.melodic)
     )
     return bool(in_turn) and not (
-        isinstance(pattern, tree.Within) and any(isinstance(each, tree.Place) for each in pattern.conditions)
+        isinstance(pattern, tree.Within)
+        and any(isinstance(each, tree.Location) for each in pattern.conditions)
     )

@@ -1,5 +1,6 @@
 """A score with the indexes that searches need. Each is built, and each analysis run, on first use."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -42,6 +43,12 @@ def in_force(changes: Sequence[tuple[int, T]], position: int, default: T) -> T:
     return changes[at - 1][1] if at else default
 
 
+def hands_named(name: str) -> list[str]:
+    return [
+        side for side in ("right", "left") if re.search(rf"\b({side}.hand|{side[0]}\.?h)\b", name.lower())
+    ]
+
+
 class Sheet:
     def __init__(self, score: Score) -> None:
         self.score = score
@@ -74,7 +81,10 @@ class Sheet:
 
     @cached_property
     def staves(self) -> list[Staff]:
-        return read_staves(self.score)
+        """Two that are only called right hand and left hand are one player's."""
+        staves = read_staves(self.score)
+        hands = [staff for staff in staves if not staff.hand and hands_named(staff.name)]
+        return [staff._replace(player=hands[0].player) if staff in hands else staff for staff in staves]
 
     def parts_of(self, events: Iterable[int]) -> frozenset[int]:
         return frozenset(map(self.events.part.__getitem__, events))

@@ -140,10 +140,14 @@ class Measured(Selection):
 
 
 class Alike(Selection):
-    """The matches that share an aspect with the model, or without one, with another match."""
+    """The matches that share an aspect with the model, or without one, with another match.
+
+    The aspects `start` and `end` are the pitches of so many `notes`.
+    """
 
     aspect: str
     model: Pattern | None = None
+    notes: int = 1
 
 
 class Exceeding(Selection):
@@ -172,7 +176,7 @@ class Always(Selection):
     subject: Pattern
 
 
-class Tally(Selection):
+class Counted(Selection):
     """One passage, named by the number of matches, or with `different`, by their different names."""
 
     different: bool = False

@@ -10,7 +10,7 @@ class Test(Condition):
     """It holds of single notes."""
 
 
-class Place(Condition):
+class Location(Condition):
     """It picks the notes that are looked at."""
 
 
@@ -18,7 +18,7 @@ class Time(Condition):
     """It picks stretches of the piece."""
 
 
-class Position(Condition):
+class Timing(Condition):
     """It says where a passage starts or ends."""
 
 
@@ -79,19 +79,19 @@ class Beyond(Test):
     inclusive: bool = False
 
 
-class Dynamic(Place):
+class Dynamic(Location):
     """A level such as `mf`, or `loud`, `soft`, `crescendo` or `diminuendo`."""
 
     name: str
 
 
-class Direction(Place):
+class Direction(Location):
     """A word printed over the music, such as dolce."""
 
     text: str
 
 
-class Part(Place):
+class Part(Location):
     """`instrument` is the vocabulary's name for it. `guessed` marks an unknown word taken for a name."""
 
     text: str
@@ -100,15 +100,15 @@ class Part(Place):
     guessed: bool = False
 
 
-class Hand(Place):
+class Hand(Location):
     side: str
 
 
-class Clef(Place):
+class Clef(Location):
     name: str
 
 
-class Between(Place):
+class Between(Location):
     one: Condition
     other: Condition
 
@@ -152,7 +152,7 @@ class Inside(Time):
     side: int = 0
 
 
-class Beat(Position):
+class Beat(Timing):
     """A beat's number, or `last`, `on`, `off`, `strong`, `weak` or `across` a barline.
 
     With `held`, what began earlier counts. `unit` is in crotchets, if it is not the meter's beat.
@@ -163,14 +163,14 @@ class Beat(Position):
     unit: float | None = None
 
 
-class Touching(Position):
+class Touching(Timing):
     """Starting with another pattern (`side` 1), ending with it (-1), or sounding as it starts (0)."""
 
     pattern: Pattern
     side: int
 
 
-class Edge(Position):
+class Edge(Timing):
     """The bars in which a passage starts, or with `is_end`, ends."""
 
     bars: Bars

@@ -114,6 +114,9 @@ def melodic_interval(
     if manner == "harmonic" or not (moves or ((manner or width in (1, 2)) and (width or word))):
         return None
     first, last = _ends(notes)
+    if goal:  # in "a leap to E on the word 'far'", the word is the E's
+        last += tuple(each for each in tests if isinstance(each, tree.Lyric))
+        tests = [each for each in tests if not isinstance(each, tree.Lyric)]
     return sized(width or step, quality or _named_quality(word))._replace(
         melodic=True,
         direction=heading,

@@ -25,6 +25,7 @@ _BAR, _PART = Section("bar"), Section("part")
 _FIRST_ENTRY, _MOTIF = Ranked(Device("entry")), Device("opening motif")
 _PLAYING, _SILENCE = (Activity((State(name),)) for name in ("playing", "silent"))
 _ALL = Parts(())
+_NOTES_OF_A_MOTIF = 4
 _OF_CHORDS = ("quality", "inversion", "root")
 _ITEMS = {"note": Note(), "chord": tree.Harmony(), "rest": Note(rest=True), "cadence": tree.CadencePattern()}
 _ITEMS |= {name: Device(name) for name in ("word", "syllable")}
@@ -47,7 +48,7 @@ def _unplaced(pattern: Pattern) -> tuple[Pattern, tree.Conditions]:
     """A pattern without the parts that it names, and those."""
     if not isinstance(pattern, Within):
         return pattern, ()
-    places = tuple(each for each in pattern.conditions if isinstance(tree.core(each), tree.Place))
+    places = tuple(each for each in pattern.conditions if isinstance(tree.core(each), tree.Location))
     return _within(pattern.item, tuple(each for each in pattern.conditions if each not in places)), places
 
 
@@ -202,7 +203,7 @@ def different(thing: Pattern) -> Pattern | None:
     return (
         None
         if tree.subject(item) == Note() and not isinstance(item, Measured)
-        else _within(tree.Tally(item, True), places)
+        else _within(tree.Counted(item, True), places)
     )
 
 
@@ -233,15 +234,17 @@ def chord_with_a_voice(chord: Pattern, note: Pattern) -> Pattern | None:
 
 
 @rule
-def alike(section: Pattern, likeness: str = "music", section2: Pattern | None = None) -> Pattern | None:
+def alike(
+    section: Pattern, likeness: str = "music", section2: Pattern | None = None, notes: int = 1
+) -> Pattern | None:
     """Phrases are the same even where a note is divided for a syllable."""
     (item, places), (model, others) = _unplaced(section), _unplaced(section2 or section)
     if places and others and places != others:
         return None
     aspect = "tune" if likeness == "music" and tree.subject(item) == Section("phrase") else likeness
     if section2 or not tree.holds(item, Ranked) and not tree.conditions_of(item) or _is_several(item):
-        return _within(tree.Alike(item, aspect, section2 and model), places or others)
-    return _within(tree.Alike(tree.subject(item), aspect, item), places)
+        return _within(tree.Alike(item, aspect, section2 and model, notes), places or others)
+    return _within(tree.Alike(tree.subject(item), aspect, item, notes), places)
 
 
 def _is_several(item: Pattern) -> bool:
@@ -254,8 +257,15 @@ def _is_several(item: Pattern) -> bool:
 
 
 @rule
-def alike_at_an_edge(section: Pattern, edge: str, section2: Pattern | None = None) -> Pattern | None:
-    return alike(section, edge, section2)
+def alike_at_an_edge(
+    section: Pattern, edge: str, section2: Pattern | None = None, count: tree.Count | None = None
+) -> Pattern | None:
+    return alike(section, edge, section2, count.least if count else 1)
+
+
+@rule
+def alike_in_a_motif(section: Pattern, edge: str, section2: Pattern | None = None) -> Pattern | None:
+    return alike(section, edge, section2, _NOTES_OF_A_MOTIF)
 
 
 @rule
@@ -300,13 +310,13 @@ def entering_sooner(part: Parts, part2: Parts, side: str) -> Pattern:
 
 @rule
 def more_in_one_part(part: Parts, most: str, thing: Pattern, part2: Parts) -> Pattern:
-    return tree.Exceeding(part.having(tree.Tally(thing)), part2.having(tree.Tally(thing)), most)
+    return tree.Exceeding(part.having(tree.Counted(thing)), part2.having(tree.Counted(thing)), most)
 
 
 @rule
 def more_of_one_thing(most: str, thing: Pattern, thing2: Pattern) -> Pattern:
     other, places = _unplaced(thing2) if not _unplaced(thing)[1] else (thing2, ())
-    return _within(tree.Exceeding(tree.Tally(thing), tree.Tally(other), most), places)
+    return _within(tree.Exceeding(tree.Counted(thing), tree.Counted(other), most), places)
 
 
 @rule
@@ -329,6 +339,21 @@ def nearest(side: str, any: Pattern, item: str = "") -> Pattern | None:
         type(subject), "note"
     )
     return tree.Nearest(_ITEMS[item or like], anchor, 1 if side == "after" else -1)
+
+
+@rule
+def nearest_by_rank(side: str, any: Pattern, item: str, nearest: str) -> Pattern | None:
+    """As in "the first note after the rest"."""
+    return _RULES["nearest"](side, any, item) if nearest == side else None
+
+
+@rule
+def set_in_time(
+    when: str, thing: Pattern, any: Pattern | None = None, claim: Pattern | None = None
+) -> Pattern | None:
+    """As in "after the pause, the cello plays alone"."""
+    event = any or claim
+    return event and Within(event, (tree.Inside(thing, side=int(when)),))
 
 
 @rule

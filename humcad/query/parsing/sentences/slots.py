@@ -17,7 +17,7 @@ _PLAYERS = "player|place|all_parts|others"
 _NOUNS = "plural|section|chord|cadence|note|harmony|numeral|degree|test|device|leap|rest|length"
 
 
-class Reader(Protocol):
+class SlotReader(Protocol):
     terms: Callable[[str], list[Token]]
 
     def attempt(self, text: str, names: bool = False) -> tree.Query | None: ...
@@ -37,13 +37,13 @@ class Parts(NamedTuple):
         return tree.Within(pattern, self.places) if self.each else pattern
 
 
-def _terms(reader: Reader, text: str) -> list[Token]:
+def _terms(reader: SlotReader, text: str) -> list[Token]:
     with suppress(QueryError):
         return reader.terms(text)
     return []
 
 
-def _parts(reader: Reader, text: str) -> Parts | None:
+def _parts(reader: SlotReader, text: str) -> Parts | None:
     terms = _terms(reader, text if text.lower().startswith(("the ", "both ")) else "the " + text) or _terms(
         reader, text
     )
@@ -63,22 +63,25 @@ def _parts(reader: Reader, text: str) -> Parts | None:
     return Parts(tuple(options), players[0].kind == "others")
 
 
-def _anything(reader: Reader, text: str) -> Pattern | None:
+def _anything(reader: SlotReader, text: str) -> Pattern | None:
     """A thing, a part, some bars or the piece."""
     with suppress(QueryError):
-        if all(fits(each, "article|piece|link=it") for each in reader.terms(text)):
+        terms = reader.terms(text)
+        if all(fits(each, "article|piece|link=it") for each in terms):
             return PIECE
+        if fits(terms[0], "in|on|at|of|from|to|and|or|comma"):
+            return None
     query = reader.attempt(text, names=True)
     return query.pattern if query and not query.counts else None
 
 
-def _thing(reader: Reader, text: str) -> Pattern | None:
+def _thing(reader: SlotReader, text: str) -> Pattern | None:
     found = _anything(reader, text)
     is_a_thing = found and found != PIECE and not isinstance(tree.subject(found), tree.AllMusic)
     return found if is_a_thing else None
 
 
-def _one(reader: Reader, text: str) -> Pattern | None:
+def _one(reader: SlotReader, text: str) -> Pattern | None:
     """A thing that is picked out, as "the last note" is."""
     found = _section(reader, text) or _thing(reader, text)
     is_picked = found and (
@@ -90,17 +93,17 @@ def _one(reader: Reader, text: str) -> Pattern | None:
     return found if is_picked else None
 
 
-def _event(reader: Reader, text: str) -> Pattern | None:
+def _event(reader: SlotReader, text: str) -> Pattern | None:
     """One note, interval or chord."""
     found = _one(reader, text)
     return found if found and isinstance(tree.subject(found), _EVENTS) else None
 
 
-def _noun(reader: Reader, text: str) -> Pattern | None:
+def _noun(reader: SlotReader, text: str) -> Pattern | None:
     return _thing(reader, text) if any(fits(each, _NOUNS) for each in _terms(reader, text)[-1:]) else None
 
 
-def _section(reader: Reader, text: str) -> Pattern | None:
+def _section(reader: SlotReader, text: str) -> Pattern | None:
     """Phrases or bars."""
     found = _anything(reader, text)
     if isinstance(found, tree.Within) and found.item == tree.AllMusic():
@@ -110,25 +113,25 @@ def _section(reader: Reader, text: str) -> Pattern | None:
     return found if is_section and not fits(next(iter(_terms(reader, text)[-1:]), None), "link") else None
 
 
-def _of_a_kind(*kinds: type) -> Callable[[Reader, str], Pattern | None]:
-    def read(reader: Reader, text: str) -> Pattern | None:
+def _of_a_kind(*kinds: type) -> Callable[[SlotReader, str], Pattern | None]:
+    def read(reader: SlotReader, text: str) -> Pattern | None:
         found = _thing(reader, text)
         return found if found and isinstance(tree.subject(found), kinds) else None
 
     return read
 
 
-def _interval(reader: Reader, text: str) -> tree.IntervalPattern | None:
+def _interval(reader: SlotReader, text: str) -> tree.IntervalPattern | None:
     found = _thing(reader, text)
     return found if isinstance(found, tree.IntervalPattern) and (found.sizes or found.semitones) else None
 
 
-def _count(reader: Reader, text: str) -> tree.Count | None:
+def _count(reader: SlotReader, text: str) -> tree.Count | None:
     terms = _terms(reader, text)
     return terms[0].value if len(terms) == 1 and terms[0].kind == "count" else None
 
 
-def _rank(reader: Reader, text: str) -> int | None:
+def _rank(reader: SlotReader, text: str) -> int | None:
     found = _thing(reader, text.removeprefix("the ") + " note")
     return (
         found.number
@@ -137,7 +140,7 @@ def _rank(reader: Reader, text: str) -> int | None:
     )
 
 
-def setting(reader: Reader, text: str) -> Callable[[Pattern], Pattern] | None:
+def setting(reader: SlotReader, text: str) -> Callable[[Pattern], Pattern] | None:
     """What words such as "in the alto in bar 3" do to a pattern."""
 
     def around(frame: Pattern | None, pattern: Pattern) -> Pattern | None:
@@ -149,7 +152,7 @@ def setting(reader: Reader, text: str) -> Callable[[Pattern], Pattern] | None:
     return (lambda pattern: around(frame, pattern) or pattern) if around(frame, PIECE) else None
 
 
-SLOTS: dict[str, Callable[[Reader, str], object]] = {
+SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "words": lambda _, text: text,
     "part": _parts,
     "any": _anything,

@@ -38,8 +38,9 @@ def unsaid_noun(terminals: list[Token]) -> tuple[int, int, str] | None:
         ):
             continue
         nouns = [each for each in terminals[:at] if fits(each, _COUNTABLE)]
-        ranked = [each for one, each in pairwise(terminals[:at]) if one.kind == "ordinal" and each in nouns]
-        nouns = ranked if ranked and word.kind == "ordinal" else nouns
+        nouns = [
+            each for one, each in pairwise(terminals[:at]) if one.kind == word.kind and each in nouns
+        ] or nouns
         if nouns and (is_one or _is_a_rank(word, nouns[-1], terminals[:at])):
             noun = singular(nouns[-1].text.lower().removesuffix("'s"))
             return word.end, following.end if following and is_one else word.end, f" {noun}"
