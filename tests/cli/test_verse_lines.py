@@ -199,3 +199,12 @@ def test_an_acute_at_a_words_end(ending):
     assert (
         tokens(pipe(song, "rhyme"), "rhyme") == tokens(pipe(song, "rhyme --scheme"), "scheme") == ["a", "a"]
     )
+
+
+def test_braces_at_a_lower_voices_cadences_leave_it_the_poems_scheme():
+    words = "The sum-mer sun is sink-ing low, The even-ing birds are fly-ing home, "
+    words += "A-cross the fields the sha-dows grow, And through the dusk the cat-tle roam."
+    song = part_song(words, words)
+    marked = song.replace("2C\thome,", "2C}\thome,")
+    assert marked != song
+    assert scheme(marked) == scheme(song) == "a b a b a b a b"

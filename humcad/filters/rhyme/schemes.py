@@ -10,7 +10,7 @@ from humcad.analysis.lyrics.sung_text import SungWord, read_stanzas
 from humcad.analysis.lyrics.words import last_note_lines
 from humcad.analysis.phrases.line_rhymes import letter_line, lines_without_notes, stanza_language, texts_of
 from humcad.analysis.phrases.poem import spelling_key
-from humcad.analysis.phrases.verse_lines import VerseLine, VerseLines, given_lines, verse_lines
+from humcad.analysis.phrases.verse_lines import VerseLine, VerseLines, spine_ends, verse_lines
 from humcad.filters.base import chosen_melody
 from humcad.filters.rhyme.options import RhymeOptions
 from humcad.filters.values import path_text
@@ -48,7 +48,7 @@ class SchemeFinder:
             found[score] += [end for stanza in own for end in stanza]
             for part in sorted(score.parts_with_lyrics - parts_of(song.melody)) if not self.options.k else ():
                 voice = read_melody(score, part)
-                shared = None if given_lines(voice) else _in_another_voice(song, own, voice)
+                shared = None if spine_ends(voice) else _in_another_voice(song, own, voice)
                 if shared:
                     found[score] += shared
                 else:
