@@ -1,3 +1,4 @@
+import random
 from fractions import Fraction
 
 import pytest
@@ -154,6 +155,17 @@ def test_a_piece_that_is_handed_on_is_the_one_that_its_text_holds(seed):
     for fact in "text", "lines", "ends", "kinds", "names", "order", "blocks", "rows":
         assert getattr(handed, fact) == getattr(fresh, fact)
     assert all(handed.tables(kind) == fresh.tables(kind) for kind in "d*=!")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_tune_is_read_by_its_column_as_it_is_beside_an_empty_staff(seed):
+    chance = random.Random(seed)
+    choices = "4c 8.dd#L [2e 2e] 12G 8qa 4r 3%2B- g = =2:|! ! *M3/4".split()
+    tokens = ["**kern", *chance.choices(choices, k=chance.randint(1, 30)), "4c", "*-"]
+    alone = Score.from_text("".join(f"{token}\n" for token in tokens))
+    beside = Score.from_text("".join(f"{token}\t{token if token[0] in '*=!' else '.'}\n" for token in tokens))
+    assert list(map(list, alone.events)) == list(map(list, beside.events))
+    assert (alone.times, alone.end, alone.is_single_line) == (beside.times, beside.end, beside.is_single_line)
 
 
 def test_a_piece_without_kern_has_no_tracks_of_a_part():
