@@ -213,9 +213,10 @@ class Score:
 
     @cached_property
     def home_key(self) -> Key:
-        """The first key record of `**kern`, else that of the rightmost `**harm`, else the estimate.
+        """The first key record of `**kern`, else the estimate.
 
-        An analysis that opens or closes in the estimated key bears it out, and so leaves it as it is.
+        The rightmost `**harm` gives its own first key if it is never in the estimated one. It knows no church
+        modes, and so overrules none.
         """
         if written := self.written_keys():
             return written[0][1]
@@ -223,8 +224,8 @@ class Score:
         records = [] if track is None else self.piece.tokens(track, "*")
         analysed = [key for _, token in records if (key := read_key(token))]
         estimate = self.estimated_key
-        outer = [(key.tonic, key.is_minor) for key in analysed[:1] + analysed[-1:]]
-        return analysed[0] if outer and (estimate.tonic, estimate.is_minor) not in outer else estimate
+        stands = not analysed or estimate in analysed or estimate.mode not in ("major", "minor")
+        return estimate if stands else analysed[0]
 
     @cached_property
     def estimated_key(self) -> Key:
@@ -232,7 +233,8 @@ class Score:
         if not self.noteheads:
             return Key(self.first_signature or 0, "major")
         # It loads numpy, which a piece with a key record does without.
-        from humcad.score.tonic import estimate_home_key, read_tonic_cues
+        from humcad.score.tonic import estimate_home_key
+        from humcad.score.tonic_cues import read_tonic_cues
 
         cues = read_tonic_cues(self.note_table, self.bars, self.resolution, self.performance_end)
         return estimate_home_key(self.note_table, cues, self.first_signature)

@@ -1,135 +1,82 @@
 """The home key of a piece that does not name it.
 
-Each cue is a profile over the twelve pitch classes, such as the time spent on each, or which one ends the
-piece. One small network sees all the profiles from each possible tonic in turn, so it has no favourite key.
-It says how likely that tonic is, and in which mode.
+One small network sees the cues from each possible tonic in turn, so it has no favourite key. It says how
+likely that tonic is, and in which mode. Where it is in doubt about a melody with a signature, boosted trees
+judge its likeliest tonics too. They add nothing without a signature, or in several voices.
 """
 
 import os
-from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
-from math import log2
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from humcad.models.storage import Arrays, load
-from humcad.score.bars import Bar
+from humcad.models.shipped import shipped_arrays
+from humcad.models.storage import Arrays
+from humcad.models.trees import sum_of_leaves
 from humcad.score.notes import NoteTable
+from humcad.score.tonic_cues import MAIN_PROFILES, Floats, TonicCues
 from humcad.theory.keys import Key, best_fitting_key
 
 MODEL = os.path.join(os.path.dirname(__file__), "models", "tonic.npz")
+NETWORK, TREES = ("profiles", "manner", "gate", "bias", "output"), ("feature", "threshold", "leaves")
 MODE_CLASSES = ("major", "minor", "dor", "mix", "phr", "lyd")
 # Row t lists the pitch classes upward from tonic t.
 FROM_EACH_TONIC = (np.arange(12)[:, None] + np.arange(12)) % 12
-_ONE_HOT = np.eye(12)
-
-# The semitones by which a note may be reached: a leading note, a dominant and a triad show in them.
-_APPROACHES = np.array([-7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5])
-# Shares of the piece: its first notes, its opening, its middle, its close and its last notes.
-_STRETCHES = np.array([(0, 0.04), (0, 0.15), (0.4, 0.55), (0.85, 1), (0.95, 1)])
-
-Floats = NDArray[np.float32]
-
-
-class TonicCues(NamedTuple):
-    """`profiles` has a row of twelve for each cue. `manner` is the same from every tonic."""
-
-    profiles: Floats
-    manner: Floats
-
-
-def read_tonic_cues(notes: NoteTable, bars: Sequence[Bar], resolution: int, close: int) -> TonicCues:
-    """`close` is the tick at which a performance ends."""
-    onset, end, midi = np.array([notes.onset, notes.end, notes.midi], dtype=np.int64)
-    count, length = len(onset), max(notes.end)
-    duration = (end - onset) / resolution
-    position, beat = _places_in_the_bar(onset, bars)
-    downbeat, on_beat = position == 0, position % beat == 0
-    step = midi - np.concatenate([[-100], midi[:-1]])
-    next_step, by_step = _rotated(step, 1), abs(step) <= 2
-    ordinary = np.sort(duration)[count // 2]
-    time_to_next = (np.concatenate([onset[1:], [length]]) - onset) / resolution
-    resting = time_to_next * (time_to_next >= 2 * ordinary)
-    share = onset / length
-    ranked = sorted(notes.midi)
-    last = max(bisect_left(notes.onset, close) - 1, 0)
-    closing = midi[(end > onset[last]) & (onset <= onset[last])].tolist()
-    opening = notes.midi[: bisect_right(notes.onset, notes.onset[0])]
-    downbeats = downbeat[: last + 1].nonzero()[0].tolist() or [0]
-    # The pitches that follow the first and lead to the last, with repeated notes counted once.
-    moves = midi[: last + 1][step[: last + 1] != 0].tolist()
-    ends_of_the_tune = [moves[place % len(moves)] for place in (-4, -3, -2, 1, 2)]
-
-    weights = {
-        "count": np.ones(count),
-        "time": duration,
-        "long notes": duration**2,
-        "points of rest": resting,
-        "downbeats": duration * downbeat,
-        "beats": on_beat,
-        "offbeats": ~on_beat,
-        "before rests": time_to_next > duration,
-        "turning points": (step < 0) & (next_step > 0),
-        "peaks": (step > 0) & (next_step < 0),
-        "left by leap": abs(next_step) > 2,
-        "long after short": duration > 1.9 * _rotated(duration, -1),
-        "closed by step": resting * by_step,
-        "low register": duration * (midi < ranked[count // 4]),
-        "high register": duration * (midi > ranked[count * 3 // 4]),
-    }
-    stretches = duration * ((_STRETCHES[:, :1] <= share) & (share < _STRETCHES[:, 1:]))
-    landmarks = {
-        "last bass": min(closing),
-        "last top": max(closing),
-        "first bass": min(opening),
-        "first top": max(opening),
-        "lowest": ranked[0],
-        "highest": ranked[-1],
-        "first downbeat": notes.midi[downbeats[0]],
-        "last downbeat": notes.midi[downbeats[-1]],
-    }
-    rows = np.concatenate([list(weights.values()), stretches, step == _APPROACHES[:, None]])
-    sums = rows @ _ONE_HOT.take(midi, axis=0, mode="wrap")
-    shares = np.sqrt(sums / np.maximum(sums.sum(axis=1, keepdims=True), 1e-9))
-    manner = {
-        "several voices": duration.sum() > 1.3 * length / resolution,
-        "free meter": not bars[0].meter,
-        "note values": min(max(log2(ordinary), -2), 2) / 2,
-        "length of the last note": min(max(log2(duration[last] / ordinary), -1), 3) / 2,
-        "ends on a downbeat": downbeat[last],
-        "stepwise": np.count_nonzero(by_step) / count,
-        "length": min(log2(count), 8) / 4 - 1,
-    }
-    marked = _ONE_HOT.take([*landmarks.values(), *ends_of_the_tune], axis=0, mode="wrap")
-    profiles = np.concatenate([shares, marked], dtype=np.float32)
-    return TonicCues(profiles, np.array(list(manner.values()), dtype=np.float32))
-
-
-def _rotated(values: NDArray[Any], places: int) -> NDArray[Any]:
-    """To the left. `np.roll` takes ten times as long on a song."""
-    return np.concatenate([values[places:], values[:places]])
-
-
-def signature_profile(sharps: int | None) -> Floats:
-    """It points to the major key of the signature."""
-    profile = np.zeros((1, 12), dtype=np.float32)
-    if sharps is not None:
-        profile[0, sharps * 7 % 12] = 1
-    return profile
+RIVALS = 3  # tonics that the trees judge
+SIGNATURE_WEIGHT = 2
+_SURE = 5.0  # a lead in log odds that the trees would not overturn
+_FEWEST_NOTES = 16  # the trees have learned from whole tunes, and know nothing of scraps
+_ONE_HOT = np.eye(12, dtype=np.float32)
+_DEGREES, _TONIC_AND_FIFTH = [0, 2, 3, 4, 5, 7, 9, 10, 11], [0, 7]
+_FIFTHS = (np.arange(12) * 7 + 5) % 12 - 5  # of each interval in semitones
 
 
 def estimate_home_key(notes: NoteTable, cues: TonicCues, sharps: int | None) -> Key:
-    weights = _shipped()
-    profiles = np.concatenate([cues.profiles, signature_profile(sharps)])
-    seen = profiles.take(FROM_EACH_TONIC, axis=1).transpose(1, 0, 2).reshape(12, -1)
-    hidden = np.maximum(seen @ weights["profiles"] + cues.manner @ weights["manner"] + weights["bias"], 0)
-    logits = hidden @ weights["output"]
-    tonic = int(logits[:, 0].argmax())
+    logits = network_logits(_shipped(NETWORK), cues, sharps)
+    tonics = likeliest_tonics(logits)
+    odds = logits[tonics, 0]
+    is_a_tune = cues.is_one_voice and len(notes.midi) >= _FEWEST_NOTES
+    if sharps is not None and is_a_tune and odds[0] - odds[1] < _SURE:
+        feature, threshold, leaves = _shipped(TREES).values()
+        odds = odds + sum_of_leaves(feature, threshold, leaves, tree_rows(cues, sharps, tonics))
+    tonic = int(tonics[odds.argmax()])
     return Key(_spelt(tonic, notes.fifths), MODE_CLASSES[logits[tonic, 1:].argmax()])
+
+
+def network_rows(cues: TonicCues, sharps: int | None) -> Floats:
+    """Twelve pitch classes each. The last points to the major key of the signature."""
+    signature = _ONE_HOT[(sharps or 0) * 7 % 12] * (SIGNATURE_WEIGHT * (sharps is not None))
+    return np.concatenate([cues.profiles, _ONE_HOT[cues.landmarks], signature[None]])
+
+
+def network_logits(weights: Arrays, cues: TonicCues, sharps: int | None) -> Floats:
+    """For each tonic, its own logit and then one for each mode."""
+    seen = network_rows(cues, sharps).take(FROM_EACH_TONIC, axis=1).transpose(1, 0, 2).reshape(12, -1)
+    hidden = np.maximum(seen @ weights["profiles"] + (cues.manner @ weights["manner"] + weights["bias"]), 0)
+    logits: Floats = hidden * (1 + np.tanh(cues.manner @ weights["gate"])) @ weights["output"]
+    return logits
+
+
+def likeliest_tonics(logits: Floats) -> NDArray[np.intp]:
+    return (-logits[:, 0]).argsort()[:RIVALS]
+
+
+def tree_rows(cues: TonicCues, sharps: int, tonics: NDArray[Any]) -> Floats:
+    """For each tonic. Landmarks and the signature are places on the circle of fifths, counted from it."""
+    seen = cues.profiles.take(FROM_EACH_TONIC[tonics], axis=1).transpose(1, 0, 2)
+    # The tonic and the final, each within the signature's scale.
+    in_scale = _FIFTHS[(np.array([(tonic, cues.landmarks[0]) for tonic in tonics]) - 7 * sharps) % 12]
+    columns = (
+        seen[:, :MAIN_PROFILES, _DEGREES].reshape(len(tonics), -1),
+        seen[:, MAIN_PROFILES:, _TONIC_AND_FIFTH].reshape(len(tonics), -1),
+        _FIFTHS[(cues.landmarks - tonics[:, None]) % 12],
+        in_scale,
+        cues.manner[None].repeat(len(tonics), 0),
+    )
+    return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
 def _spelt(tonic: int, fifths: list[int]) -> int:
@@ -152,13 +99,6 @@ def profile_key(notes: NoteTable) -> Key:
     return best_fitting_key(weights)
 
 
-def _places_in_the_bar(onset: NDArray[np.int64], bars: Sequence[Bar]) -> tuple[NDArray[np.int64], ...]:
-    """Each onset's ticks after the downbeat, and those of its beat."""
-    table = np.array([(bar.start, bar.offset, bar.meter.beat if bar.meter else 1) for bar in bars])
-    start, offset, beat = table.take(table[:, 0].searchsorted(onset, side="right") - 1, axis=0).T
-    return onset - start + offset, beat
-
-
 @cache
-def _shipped() -> Arrays:
-    return load(MODEL, "tonic").arrays
+def _shipped(names: tuple[str, ...]) -> Arrays:
+    return shipped_arrays(MODEL, names)

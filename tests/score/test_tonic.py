@@ -36,7 +36,29 @@ def test_a_key_record_overrules_the_notes():
 
 
 @pytest.mark.parametrize("first, last, home", [("F:", "C:", "C:"), ("C:", "F:", "C:"), ("F:", "a:", "F:")])
-def test_an_analysis_overrules_the_notes_unless_it_opens_or_closes_in_their_key(first, last, home):
+def test_an_analysis_overrules_the_notes_unless_it_has_their_key(first, last, home):
     notes = "".join(f"{note}\t.\n" for note in "4c 4e 4g 4cc 4b 4g 4f 4d".split())
     text = f"**kern\t**harm\n*M4/4\t*{first}\n{notes}*\t*{last}\n1c\tI\n*-\t*-\n"
     assert Score.from_text(text).home_key.name == home
+
+
+def test_an_analysis_that_passes_through_the_key_of_the_notes_leaves_it():
+    notes = "*M4/4 4c 4e * 4g 4cc * 4b 4g 4f 4d 1c"
+    assert (
+        Score.from_text(humdrum(f"**kern {notes}", "**harm *F: . . *C: . . *F: . . . . V")).home_key.name
+        == "C:"
+    )
+
+
+def test_an_analysis_overrules_no_church_mode():
+    spine = " ".join(token if token[0] == "=" else "." for token in DORIAN.split())
+    score = Score.from_text(humdrum(f"**kern *k[] *M4/4 {DORIAN}", f"**harm * *a: {spine}"))
+    assert score.home_key.name == "d:dor"
+
+
+@pytest.mark.parametrize("fifths", [-3, 2])
+def test_a_tune_has_its_tonic_at_any_pitch(fifths):
+    scale = {-3: "e- f g a- b- cc dd ee-", 2: "d e f# g a b cc# dd"}[fifths].split()
+    for degrees, final in ("1 3 5 8 7 5 4 2 1", 0), ("6 8 7 6 3 6 7 8 7 6", 3):
+        notes = " ".join(f"4{scale[int(degree) - 1]}" for degree in degrees.split())
+        assert Score.from_text(humdrum(f"**kern *M4/4 {notes}")).home_key.tonic == fifths + final

@@ -1,16 +1,27 @@
-"""The home key that cadindex gives to pieces without their key records."""
+"""The home key that cadindex gives to pieces without their key records.
+
+Each fold of the labelled pieces is read by a copy of humcad whose model learned from the other folds.
+"""
 
 import re
+import shutil
+import subprocess
+import sys
+from collections import defaultdict
+from statistics import fmean
 
-from commands import command, rows
+from commands import command
+from support import ROOT, table
 from topics.phrases import german_songs
 
 from humcad.humdrum.stream import cut
 from humcad.score.score import Score
 from humcad.theory.keys import read_key
-from humcad.training.tonic.recipe import editors_key, labelled_files
+from humcad.training.corpora import read_score
+from humcad.training.tonic.recipe import FOLDS, editors_key, example, fit, labelled_files, save_model
 
 PAGE = "accuracy-key.md"
+TOLERANCE = 0.01
 FOLDERS = {
     "dutch-sung": "Dutch songs",
     "dutch-played": "Dutch played",
@@ -21,34 +32,57 @@ KEY_RECORD = r"(?<![^\t\n])\*[A-Ga-g][#-]*:[a-z]*(?=[\t\r\n])"
 SIGNATURE = r"\*k\[[^\]]*\]"
 
 
-def found_keys(texts, hidden):
+def found_keys(root, texts, hidden):
     stream = "".join(
         f"!!!!SEGMENT: {number}\n" + re.sub(hidden, "*", re.sub("!!!!SEGMENT.*\n", "", text))
         for number, text in enumerate(texts)
     )
-    keys = {int(row["piece"]): row["key"] for row in rows("cadindex", stdin=stream)}
+    done = subprocess.run(
+        [sys.executable, root / "bin/cadindex"],
+        input=stream.encode("utf-8", "surrogateescape"),
+        capture_output=True,
+        check=True,
+    )
+    keys = {int(row["piece"]): row["key"] for row in table(done.stdout.decode(errors="replace"))}
     return [read_key("*" + key + ":" * (":" not in key)) for _, key in sorted(keys.items())]
 
 
-def figures(texts):
+def outcomes(root, texts):
+    """For each piece, the editor's key, and those found with the signature and without."""
     editors = [editors_key(Score.from_text(text)) for text in texts]
-    signed, unsigned = (found_keys(texts, hidden) for hidden in (KEY_RECORD, f"{KEY_RECORD}|{SIGNATURE}"))
+    found = (found_keys(root, texts, hidden) for hidden in (KEY_RECORD, f"{KEY_RECORD}|{SIGNATURE}"))
+    return list(zip(editors, *found, strict=True))
 
-    def share(keys, part):
-        return sum(key[part] == editor[part] for key, editor in zip(keys, editors, strict=True)) / len(texts)
 
+def figures(keys):
     return {
-        "count": len(texts),
-        "with the signature": share(signed, 0),
-        "without": share(unsigned, 0),
-        "tonic and mode, with the signature": share(signed, slice(2)),
+        "count": len(keys),
+        "with the signature": fmean(signed.tonic == editor.tonic for editor, signed, _ in keys),
+        "without": fmean(unsigned.tonic == editor.tonic for editor, _, unsigned in keys),
+        "tonic and mode, with the signature": fmean(signed == editor for editor, signed, _ in keys),
     }
 
 
+def fold_models(files, work):
+    """Trained, unless they are there from an earlier run."""
+    models = [work / f"tonic-{fold}.npz" for fold in range(FOLDS)]
+    if not all(model.exists() for model in models):
+        examples = {path: example(read_score(path)) for path in files}
+        for fold, model in enumerate(models):
+            save_model(model, fit([examples[path] for path in files if files[path] != fold]))
+    return models
+
+
 def measure(corpora, work):
-    held_out = labelled_files(corpora, held_out=True)
-    for folder, row in FOLDERS.items():
-        paths = [path for path in held_out if path.parent.name == folder]
-        yield row, figures([path.read_text("utf-8", "surrogateescape") for path in paths])
+    files, copy = labelled_files(corpora), work / "tonic"
+    for folder in ("bin", "humcad"):
+        shutil.copytree(ROOT / folder, copy / folder, dirs_exist_ok=True)
+    keys = defaultdict(list)
+    for fold, model in enumerate(fold_models(files, work)):
+        shutil.copy(model, copy / "humcad/score/models/tonic.npz")
+        for folder, row in FOLDERS.items():
+            paths = [path for path in files if files[path] == fold and path.parent.name == folder]
+            keys[row] += outcomes(copy, [path.read_text("utf-8", "surrogateescape") for path in paths])
+    yield from zip(keys, map(figures, keys.values()), strict=True)
     essen = cut(command("tokern", stdin="".join(german_songs()), check=False).encode())
-    yield "German", figures([chunk.text for chunk in essen if re.search(KEY_RECORD, chunk.text)])
+    yield "German", figures(outcomes(ROOT, [one.text for one in essen if re.search(KEY_RECORD, one.text)]))
