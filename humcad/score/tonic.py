@@ -28,6 +28,7 @@ FROM_EACH_TONIC = (np.arange(12)[:, None] + np.arange(12)) % 12
 RIVALS = 3  # tonics that the trees judge
 SIGNATURE_WEIGHT = 2
 _SURE = 5.0  # a lead in log odds that the trees would not overturn
+_MOTIF = 5  # so few notes imply no tonic that they do not sound
 _FEWEST_NOTES = 16  # the trees have learned from whole tunes, and know nothing of scraps
 _ONE_HOT = np.eye(12, dtype=np.float32)
 _DEGREES, _TONIC_AND_FIFTH = [0, 2, 3, 4, 5, 7, 9, 10, 11], [0, 7]
@@ -36,6 +37,8 @@ _FIFTHS = (np.arange(12) * 7 + 5) % 12 - 5  # of each interval in semitones
 
 def estimate_home_key(notes: NoteTable, cues: TonicCues, sharps: int | None) -> Key:
     logits = network_logits(_shipped(NETWORK), cues, sharps)
+    if len(notes.midi) <= _MOTIF:
+        logits[cues.profiles[0] == 0, 0] = -np.inf
     tonics = likeliest_tonics(logits)
     odds = logits[tonics, 0]
     is_a_tune = cues.is_one_voice and len(notes.midi) >= _FEWEST_NOTES

@@ -24,6 +24,7 @@ SHARP_SIDE = "4c# =1 4f# 4a# 4cc# 4a# =2 4b 4g# 2e# =3 4f# 4d# 4c# 4e# =4 2.f#"
         ("*k[f#]", WITHOUT_ITS_TONIC, "G:"),
         ("*k[b-]", "1r", "F:"),
         ("*", "1e-", "E-:"),
+        ("*", "4c", "C:"),
     ],
     ids=lambda value: value[:8],
 )
