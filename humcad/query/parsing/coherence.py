@@ -13,11 +13,25 @@ _PLACINGS = ("top", "bottom", "inner", "outer", "treble", "bass")
 
 def incoherence(pattern: tree.Pattern) -> str | None:
     """Why a pattern makes no sense, if it makes none."""
+    steps = [item for each in _selected(pattern) if isinstance(each, tree.Succession) for item in each.items]
+    if any(map(_is_only_a_setting, steps)) and not all(
+        tree.subject(each) == tree.AllMusic() for each in steps
+    ):
+        return "a part or some bars are no event, so nothing comes straight before or after them"
     named = filter(None, map(_instruments, tree.conditions_of(pattern)))
     for ones, others in combinations(named, 2):
         if not any(_may_be_one(one, other) for one in ones for other in others):
             return f'nothing is in both "{ones[0].text}" and "{others[0].text}"; say how they belong together'
     return None
+
+
+def _selected(pattern: tree.Pattern) -> list[tree.Pattern]:
+    return [pattern, *(_selected(pattern.item) if isinstance(pattern, tree.Selection) else ())]
+
+
+def _is_only_a_setting(pattern: tree.Pattern) -> bool:
+    is_marked = any(isinstance(each, tree.Dynamic | tree.Direction) for each in tree.conditions_of(pattern))
+    return tree.subject(pattern) == tree.AllMusic() and not is_marked
 
 
 def _instruments(condition: tree.Condition) -> list[tree.Part]:

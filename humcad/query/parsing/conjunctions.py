@@ -51,7 +51,9 @@ def with_option(cursor: Cursor, terms: list[Term]) -> list[Term] | None:
     if last.lead.has("not") and isinstance(other.value, NEGATABLE):
         return [*terms, other.meaning(negated(other.value))._replace(lead=last.lead)]
     offers = cursor.sees("or", joint - 1) or _or_follows(cursor, other)
-    if not _are_options(last, other, offers) or _starts_another(cursor, terms, other, offers):
+    if not _are_options(last, other, offers, cursor.sees("comma", joint - 1)) or _starts_another(
+        cursor, terms, other, offers
+    ):
         return None
     merged = (
         _either_setting(last, other, offers)
@@ -73,13 +75,19 @@ def _either_setting(one: Term, other: Term, offers: bool) -> Term:
     )
 
 
-def _are_options(one: Term, other: Term, offers: bool) -> bool:
+def _are_options(one: Term, other: Term, offers: bool, after_a_comma: bool) -> bool:
     kinds = {type(one.value), type(other.value)}
     if len(kinds) > 1:
         return offers and kinds in _ALIKE
     if isinstance(one.value, term.Setting):
         named = {type(tree.core(each.value.condition)) for each in (one, other)}
-        return offers or len(named) == 1 or named == {tree.Part, tree.Hand}
+        # In "at the end, in bar 7", the one only says the other again.
+        is_restated = len({getattr(each.value.condition, "counted", False) for each in (one, other)}) > 1
+        return (
+            offers
+            or (len(named) == 1 and not (is_restated and after_a_comma))
+            or named == {tree.Part, tree.Hand}
+        )
     return (
         offers
         or isinstance(one.value, _LISTED)

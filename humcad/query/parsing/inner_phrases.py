@@ -98,7 +98,10 @@ def _during(host: Host, lead: Lead, read: Read) -> list[object] | None:
 def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     """As in "a G in the second phrase", "the chord at the fermata" and "between the first two notes"."""
     between = bool(lead.token and lead.token.kind == "between")
-    if not host or not (between or lead.preposition in ("in", "on", "of", "at") or lead.has("link=does")):
+    is_asked_of = lead.has("link=does") or (
+        lead.has("link=is") and _is_any_note(host) and lead.has("article=the")
+    )
+    if not host or not (between or lead.preposition in ("in", "on", "of", "at") or is_asked_of):
         return None
     # "In first inversion" is said of a chord and names none, nor does "of G minor".
     inner = (
@@ -113,6 +116,12 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
         and isinstance(tree.subject(inner.pattern), tree.CadencePattern)
     ):
         return [_heeding(lead, term.Position(tree.Touching(whole(inner), 0)))]
+    if (
+        inner
+        and not (between or lead.preposition or lead.has("link=does"))
+        and tree.subject(inner.pattern) not in _SUNG
+    ):
+        return []
     if between and not (inner and tree.holds(inner.pattern, tree.Repeat)):
         return []
     if (
@@ -120,7 +129,7 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
         and whole(inner) == STATEMENTS
         and any(isinstance(each, term.NoteWord | term.IntervalWord) for each in host)
     ):
-        return [_heeding(lead, term.When(tree.Inside(OPENING_MOTIF, owns=True)))]
+        return [_heeding(lead, term.When(tree.Inside(tree.Ranked(STATEMENTS), owns=True)))]
     qualifier = inner and _around(whole(inner), lead.preposition or "on" * (not between))
     return [_heeding(lead, qualifier)] if qualifier else []
 
@@ -133,7 +142,10 @@ def _is_any_note(host: Host) -> bool:
 
 
 def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
-    subject, is_picked = tree.subject(pattern), isinstance(pattern, tree.Ranked | tree.Each)
+    subject, is_picked = (
+        tree.subject(pattern),
+        tree.holds(pattern, tree.Ranked) or isinstance(pattern, tree.Each),
+    )
     is_one_note = isinstance(subject, tree.Note) and not tree.holds(pattern, tree.Repeat)
     if is_one_note and (preposition == "at" or (preposition == "on" and is_picked)):
         return term.Position(tree.Touching(pattern, 0))
@@ -141,6 +153,7 @@ def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
         return None
     is_of_all = isinstance(subject, tree.OfAllParts)
     owns = preposition == "of" and isinstance(subject, tree.Run | tree.Restatement | tree.Note | tree.Device)
+    owns |= isinstance(subject, tree.Imitation) and subject.name == "entry"
     return term.When(tree.Inside(pattern, not isinstance(subject, tree.Section), not is_of_all, owns))
 
 

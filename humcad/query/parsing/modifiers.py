@@ -123,6 +123,8 @@ def in_a_row(
         and not (count or again)
         and not isinstance(item, ChordPattern | Succession | Either)
     ):
+        if isinstance(item, Harmony) and not (item.root or item.special):
+            return None
         is_sung = item in (Device("word"), Device("syllable"))
         return (
             tree.Alike(item, "words") if is_sung else _repeated(item, [], Link()) if word != "same" else None
@@ -143,13 +145,21 @@ def _repeated(item: Pattern, counts: list[Count | None], link: Link) -> Pattern:
 
 
 @MODIFIERS
+def going_one_way(item: Device, heading: Heading) -> Pattern | None:
+    is_a_figure = item.name in ("tuplet", "melisma", "slur", "dotted rhythm", "Scotch snap", "word")
+    return tree.Measured(item, "direction", "rising" if heading > 0 else "falling") if is_a_figure else None
+
+
+@MODIFIERS
 def doubled(item: Note | Run | Repeat | Succession | Device, interval: InIntervals) -> Pattern:
     doubling = tree.Doubling(sized(interval)._replace(melodic=False))
     return Within(item, (tree.Inside(doubling, shares_places=True),))
 
 
 @MODIFIERS
-def unaccompanied(item: Note | Run | Repeat | Succession | Device, _word: Alone) -> Pattern:
+def unaccompanied(
+    item: Note | Run | Repeat | Succession | Device | tree.Restatement, _word: Alone
+) -> Pattern:
     return Within(item, (tree.Inside(tree.TexturePattern(None, Count(1, 1))),))
 
 
@@ -171,7 +181,9 @@ def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
         return None
     if isinstance(item, Motion):
         item = item._replace(whole=True)
-    if (isinstance(item, _Passage) or item == Device("exit")) and isinstance(length, Extent):
+    if (
+        isinstance(item, _Passage) or item == Device("exit") or getattr(item, "times", None) == SEVERAL
+    ) and isinstance(length, Extent):
         length = length._replace(side=length.side or 1)
     if isinstance(item, tree.Doubling):
         item = item._replace(fewest_notes=2)
@@ -258,7 +270,11 @@ def at_an_end(item: Pattern, end: Endpoint) -> Pattern:
 
 
 def _to_rank(item: Pattern, superlative: Superlative | None) -> Pattern:
-    """ "The widest range" by itself is that of a part."""
+    """ "The widest range" by itself is that of a part, and "the longest descent" is of many notes."""
+    if isinstance(item, IntervalPattern) and item.direction and not item.leap and superlative == "longest":
+        if item.sizes == (2, 2):
+            return Run("stepwise line", direction=item.direction)
+        return item if item.sizes else Repeat(Note(), SEVERAL, Link(direction=item.direction))
     if isinstance(item, AllMusic) and superlative in ("widest", "narrowest"):
         return tree.Each(tree.Fact("range"), "part")
     return item

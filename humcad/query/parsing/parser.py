@@ -17,9 +17,13 @@ A term that no rule takes is refused, with its place.
 import re
 from collections.abc import Collection
 
-from humcad.query.parsing import idioms, list_terms, music_terms, relation_terms, setting_terms
+from humcad.query.parsing import list_terms, music_terms, relation_terms, setting_terms
 from humcad.query.parsing.errors import LONGEST_QUERY, QueryError
+from humcad.query.parsing.idioms.harmony import HARMONY
+from humcad.query.parsing.idioms.melody import MELODY
+from humcad.query.parsing.idioms.wording import WORDING
 from humcad.query.parsing.lexicon import fold, is_evident, known_words, nearest, singular
+from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.sentences.reader import SentenceReader
 from humcad.query.parsing.sentences.tidying import unsaid_noun, without_epithets
@@ -27,7 +31,7 @@ from humcad.query.parsing.terminals import settle
 from humcad.query.tree import Note, Query, Within
 
 _STAGES = (
-    idioms.IDIOMS,
+    RewritingPass(*WORDING, *HARMONY, *MELODY),
     music_terms.ATOMS,
     music_terms.NOTES,
     music_terms.CHORDS,

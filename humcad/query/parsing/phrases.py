@@ -22,7 +22,7 @@ from humcad.query.parsing.rules import Mismatch
 from humcad.query.parsing.scanner import Token
 
 _MOST_ALTERNATIVES = 64
-_MADE_OF_NOTES = ("device", "shape", "direction", "alone")
+_MADE_OF_NOTES = ("device", "shape", "direction", "alone", "mode", "harmony", "numeral")
 # A note has one of each.
 _SINGLE = (tree.Pitch, tree.Length, tree.Lyric)
 
@@ -90,14 +90,9 @@ class PhraseReader:
         if kind == "extreme":
             after = self.cursor.lead(lead.end - self.cursor.at)
             return not after.words and can_start(after)
-        is_picked = any(isinstance(each.value, term.Rank | term.Superlative) for each in terms)
-        is_one_of = (
-            is_picked
-            and isinstance(terms[-1].value, term.NoteWord)
-            and lead.has("article")
-            and kind in _MADE_OF_NOTES
-        )
-        needs_one = bool(is_one_of) or any(_needs_an_object(each.value) for each in terms)
+        if isinstance(terms[-1].value, term.NoteWord) and kind in _MADE_OF_NOTES and lead.has("article=the"):
+            return lead.preposition in ("of", "in")
+        needs_one = any(_needs_an_object(each.value) for each in terms)
         is_during = lead.preposition == "during" and kind != "dynamic"
         return (
             kind in ("rank", "section", "pattern", "wholly")

@@ -1,6 +1,7 @@
 """Productions for sections, ranks and relations: "phrase 2", "in thirds", "at the fifth"."""
 
-from humcad.query.parsing.idioms import FIRST_ENTRIES, PHRASE, UNISON, chord_member
+from humcad.query.parsing.idioms.harmony import chord_member
+from humcad.query.parsing.idioms.melody import FIRST_ENTRIES, PHRASE, UNISON
 from humcad.query.parsing.music_terms import beyond, first
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
@@ -112,7 +113,7 @@ RELATIONS = RewritingPass(
     P("per", "article=each >of>article>voices|player|part", lambda _: "part"),
     P("per", "article=each of article count? section|line", lambda *_: "phrase"),
     *(
-        P(kind, f"{before}<player|place<link article repeated=same note !again|count", action)
+        P(kind, f"{before}<player|place<link on|to|at? article repeated=same note !again|count", action)
         for before in ("<and", "<and<article")
         for kind, action in (("doubling", _if_plural), ("short_interval", lambda *_: UNISON))
     ),

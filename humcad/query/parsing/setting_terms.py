@@ -182,15 +182,16 @@ PLAYERS = RewritingPass(
         lambda beats, *rest: (*beats.value, Beat(rest[-1].value)),
     ),
     P("beats", "beats of|in article bar !number", first),
-    P("beats", "end of >bar", lambda end, _: (Beat(1 if end.value > 0 else "last"),)),
+    P("beats", "end of? >bar", lambda end, _: (Beat(1 if end.value > 0 else "last"),)),
     P("edge_of", "end of >article|section|ordinal|last|line", lambda end, _: end.value),
     P("edge_of", "end >article|section|line", first),
     P("endpoint", "<section|line|number|player end !of|article", first),
     P(
         "bars",
         "<article|at|frame|link=it|link=does|edge end !of|section",
-        lambda end: Bars(((end.value, end.value),), counted=True),
+        lambda end: Bars(((end.value, end.value),), counted=True, reached=True),
     ),
+    P("endpoint", "<link=that|link=which end >edge", first),
     P("endpoint", "<test|device|tuplet|shape|cadence|imitation|texture|dynamic end >edge", first),
     P("when", "fraction time?", lambda fraction, _: InMeter(fraction.value)),
     P(
@@ -325,6 +326,7 @@ SETTINGS = RewritingPass(
     P("bars", "between bars", _between),
     P("bars", "from=from bars", lambda _, bars: _onwards(bars)),
     P("beats", "from|ending bars", lambda edge, bars: (Edge(bars.value, edge.kind == "ending"),)),
+    P("beats", "in=into article? bars", lambda _, __, bars: (Edge(bars.value, is_end=True),)),
     P("bars", "after=after article? bars", lambda _, __, bars: _onwards(bars, 1)),
     P(
         "when",

@@ -197,7 +197,7 @@ def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None")
         return bool(numeral.named) and numeral.named == AUGMENTED_SIXTH_NAMES.get(
             wanted.special, numeral.named
         )
-    if numeral.named and wanted == tree.Harmony(special="chromatic"):
+    if numeral.named and wanted._replace(tests=()) in (tree.Harmony(), tree.Harmony(special="chromatic")):
         return True
     has_seventh = numeral.seventh is not None
     if (

@@ -53,7 +53,7 @@ _FINDERS: dict[type, tuple[str, str]] = {
     tree.Nearest: ("relating", "find_nearest"),
     tree.Distance: ("relating", "find_distances"),
     tree.Always: ("relating", "find_always"),
-    tree.Whichever: ("relating", "find_whichever"),
+    tree.Whichever: ("selecting", "find_whichever"),
     tree.Activity: ("activity", "find_activity"),
     tree.Resolving: ("progressions", "find_resolving"),
     tree.Restatement: ("motifs", "find_restatements"),

@@ -54,6 +54,12 @@ def ends_test(scope: Scope, interval: tree.IntervalPattern) -> PairTest:
 def find_intervals(scope: Scope, interval: tree.IntervalPattern) -> list[Passage]:
     if interval.melodic:
         return melodic_intervals(scope, interval)
+    if (
+        interval.quality in ("augmented", "diminished")
+        and len(scope.sheet.parts_of(scope.pool)) == 2
+        and scope.is_placed
+    ):
+        interval = interval._replace(octaves=True)  # nobody asks for an augmented twentieth
     in_turn = interval.melodic is None and not scope.sides and is_single_line(scope)
     return harmonic_intervals(scope, interval) + (melodic_intervals(scope, interval) if in_turn else [])
 

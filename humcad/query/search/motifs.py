@@ -11,6 +11,7 @@ from humcad.query.search.sheet import Sheet
 
 _FEWEST_NOTES = 4
 _MOST_NOTES = 8
+_MOST_NOTES_IN_A_THEME = 32
 _SHIFTED = {"transposition": True, "repetition": False, "pitches": False}
 _STRETCHES = {"augmentation": (2, 3, 4), "diminution": (0.5, 0.25)}
 
@@ -53,8 +54,23 @@ def find_restatements(
                     and _has_shape(sheet, notes, shapes)
                     and (wanted.name != "rhythm" or _is_placed_alike(sheet, notes, model))
                 ):
-                    found.append(scope.melody(notes))
-    return scope.keep(found)
+                    found.append(notes)
+    if wanted.model == tree.Device("opening motif") and wanted.name in ("statement", "return"):
+        found = _as_far_as_shared(sheet, [*models.values(), *found])[len(models) :]
+    return scope.keep(list(map(scope.melody, found)))
+
+
+def _as_far_as_shared(sheet: Sheet, heads: list[list[int]]) -> list[list[int]]:
+    """A theme goes on for as long as all its statements agree."""
+    following = {one: other for line in Scope(sheet, sheet.visible).lines() for one, other in pairwise(line)}
+    firsts = {head[0] for head in heads}
+    themes = [head.copy() for head in heads]
+    while len(firsts) > 1 and len(themes[0]) < _MOST_NOTES_IN_A_THEME:
+        pairs = [[theme[-1], following.get(theme[-1], theme[0])] for theme in themes]
+        if any(pair[1] in firsts for pair in pairs) or len({_shape(sheet, pair) for pair in pairs}) > 1:
+            break
+        themes = [[*theme, pair[1]] for theme, pair in zip(themes, pairs, strict=True)]
+    return themes
 
 
 def _same_phrases(search: Searcher, scope: Scope, model: tree.Pattern) -> list[Passage]:

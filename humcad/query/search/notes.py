@@ -20,7 +20,7 @@ _SIGN_FAMILIES = {
 }
 _KINDS = {name: _SIGN_FAMILIES[name] for name in ("ornament", "articulation")}
 _KINDS["non-chord note"] = {"passing note", "neighbour note", "anticipation", "appoggiatura", "escape note"}
-_ALTERS = {"sharp": 1, "flat": -1, "natural": 0, "double sharp": 2, "double flat": -2}
+_ALTERS = {"sharp": 1, "flat": -1, "double sharp": 2, "double flat": -2}
 _LEVELS = {
     "loud": {"mf", "f", "ff", "fff", "ffff"},
     "soft": {"mp", "p", "pp", "ppp", "pppp"},
@@ -49,7 +49,9 @@ def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
         pool = [n for n in scope.timed.pool if flags[n] & (REST | GRACE) == wanted]
     chosen = select(sheet, note.tests, pool)
     # A syncopation is one thing, however many noteheads it takes.
-    as_heard = composed or any(isinstance(test, tree.NoteRole) for test in note.tests)
+    as_heard = composed or any(
+        isinstance(test, tree.NoteRole) or _is_about_holding(test) for test in note.tests
+    )
     whole_ties = as_heard and sheet.notation.joins_ties and not any(map(_concerns_the_notehead, note.tests))
     found: dict[tuple[object, ...], Passage] = {}
     for n in chosen:
@@ -79,6 +81,10 @@ def with_kinds(sheet: Sheet, note: tree.Note, found: list[Passage]) -> list[Pass
                 for each in found
             ]
     return found
+
+
+def _is_about_holding(test: tree.Condition) -> bool:
+    return isinstance(test, tree.Beyond) and isinstance(test.limit, tree.Length)
 
 
 def _concerns_the_notehead(test: tree.Condition) -> bool:
@@ -166,7 +172,9 @@ def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
             tonic = _tonic_step(sheet)
             return lambda n: events.midi[n] and (events.step[n] - tonic) * side > 0
         case tree.Beyond(tree.Length() as length, side, inclusive):
-            return lambda n: (events.duration[n] - length.crotchets * score.resolution) * side + inclusive > 0
+            return lambda n: (
+                (_ticks_held(sheet, n) - length.crotchets * score.resolution) * side + inclusive > 0
+            )
         case tree.Mark(name):
             return _marked(sheet, name)
         case tree.Lyric():
@@ -178,6 +186,13 @@ def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
 
             return notes_in_role(sheet, name).__contains__
     return _placed(sheet, condition)
+
+
+def _ticks_held(sheet: Sheet, note: int) -> int:
+    if not (sheet.notation.joins_ties and sheet.events.flags[note] & (TIED_TO | TIED_FROM)):
+        return sheet.events.duration[note]
+    start, end = sheet.tone(sheet.heads.get(note, note))[:2]
+    return end - start
 
 
 def _tonic_step(sheet: Sheet) -> int:
@@ -196,6 +211,9 @@ def _marked(sheet: Sheet, name: str) -> Predicate:
     if name in ("tied", "grace"):
         flag = GRACE if name == "grace" else TIED_TO | TIED_FROM
         return lambda n: events.flags[n] & flag
+    if name == "natural":  # of all naturals, only those that need the sign
+        foreign = _marked(sheet, "outside the key signature")
+        return lambda n: events.midi[n] and not events.alter[n] and (foreign(n) or "n" in events.text[n])
     if name in _ALTERS:
         return lambda n: events.midi[n] and events.alter[n] == _ALTERS[name]
     if name == "outside the key signature":

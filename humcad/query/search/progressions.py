@@ -26,15 +26,22 @@ def find_root_motion(scope: Scope, motion: tree.RootMotion) -> list[Passage]:
         for tones, run in groupby(scope.sheet.chords, lambda chord: chord.tones[:1])
         if tones
     ]
-    chords = [(root, chord_passage(scope, run[0], run[0].start, run[-1].end)) for root, run in groups]
+    chords = [
+        (root, chord_passage(scope, run[0], run[0].start, run[-1].end)._replace(closes=run[-1].start))
+        for root, run in groups
+    ]
     fits = _root_test(motion.interval)
     found = []
     for passes, run in groupby(pairwise(chords), lambda pair: fits(pair[1][0] - pair[0][0])):
         moves = [(one, other) for (_, one), (_, other) in run if passes]
         if not motion.least:
-            found += [joined(*move) for move in moves]
+            found += [
+                joined(one._replace(opens=one.closes), other._replace(closes=other.opens))
+                for one, other in moves
+            ]
         elif len(moves) >= motion.least:
-            found.append(reduce(joined, (other for _, other in moves), moves[0][0]))
+            whole = reduce(joined, (other for _, other in moves), moves[0][0])
+            found.append(whole._replace(opens=moves[0][0].closes, closes=moves[-1][1].opens))
     return found
 
 

@@ -8,7 +8,7 @@ from humcad.query.search.counting import count_of
 from humcad.query.search.naming import length_name, name_of
 from humcad.query.search.passages import Passage, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
-from humcad.query.search.selecting import held_by, keeps_to_the_tune
+from humcad.query.search.selecting import held_by, keeps_to_the_tune, note_count
 from humcad.query.search.sheet import Sheet
 
 
@@ -20,7 +20,9 @@ def _chosen(sheet: Sheet, ranked: tree.Ranked, found: list[Passage]) -> list[Pas
     """Matches that are equal by the measure share a rank."""
     if ranked.by in ("highest", "lowest"):
         found = [_outer_note(sheet, each, ranked.by) for each in found if _pitches(sheet, each)]
-    values = list(map(_measure(sheet, ranked.by, found), found))
+    is_by_notes = ranked.by in ("longest", "shortest") and isinstance(ranked.item, tree.Run | tree.Repeat)
+    is_by_notes &= not getattr(tree.subject(ranked.item), "rest", False)
+    values = list(map(_measure(sheet, ranked.by + " run" * is_by_notes, found), found))
     order = sorted(set(values), reverse=ranked.number < 0)
     first = abs(ranked.number) - 1
     wanted = set(order[first : first + ranked.many])
@@ -47,6 +49,8 @@ def _measure(sheet: Sheet, by: str, found: list[Passage]) -> Callable[[Passage],
         "lowest": lambda passage: min(_pitches(sheet, passage)),
         "longest": lambda passage: passage.start - passage.end,
         "shortest": lambda passage: passage.end - passage.start,
+        "longest run": lambda passage: -note_count(sheet, passage),
+        "shortest run": lambda passage: note_count(sheet, passage),
         "widest": lambda passage: -width(passage),
         "narrowest": width,
         "most": lambda tally: -int(tally.name),
@@ -92,7 +96,9 @@ def find_counted(search: Searcher, scope: Scope, tally: tree.Counted, composed: 
     found = search.find(tally.item, scope, True)
     names = dict.fromkeys(name_of(scope.sheet, each) for each in found if tally.different)
     name = f"{len(names)}: {', '.join(names)}" if names else str(count_of(scope.sheet, tally.item, found))
-    return [Passage(0, scope.sheet.score.end, (), (), tuple(events_of(found)), 0, 0, name=name)]
+    spans = scope.clip(0, scope.sheet.score.end)
+    start, end = (spans[0][0], spans[-1][1]) if spans else (0, 0)
+    return [Passage(start, end, (), (), tuple(events_of(found)), start, start, name=name)]
 
 
 def find_in_each(search: Searcher, scope: Scope, each: tree.Each, composed: bool) -> list[Passage]:

@@ -5,7 +5,6 @@ from operator import itemgetter
 
 from humcad.query import tree
 from humcad.query.search.aspects import line_of
-from humcad.query.search.intervals import is_single_line
 from humcad.query.search.naming import amount_name, move_name
 from humcad.query.search.passages import Passage, clipped, distinct, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
@@ -58,8 +57,3 @@ def find_always(search: Searcher, scope: Scope, wanted: tree.Always, composed: b
         return not notes.isdisjoint(each.first) if each.first else bool(clipped(each.start, each.end, spans))
 
     return found if all(map(is_among_them, search.find(wanted.subject, scope, True))) else []
-
-
-def find_whichever(search: Searcher, scope: Scope, wanted: tree.Whichever, composed: bool) -> list[Passage]:
-    is_a_line = scope.is_placed or is_single_line(scope)
-    return search.find(wanted.in_a_line if is_a_line else wanted.in_parts, scope, composed)

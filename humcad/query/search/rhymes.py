@@ -9,7 +9,7 @@ from humcad.analysis.lyrics.schemes import find_scheme
 from humcad.analysis.phrases.line_rhymes import stanza_language, texts_of
 from humcad.analysis.phrases.verse_lines import VerseLine
 from humcad.query.search.lyrics import letters_of, notes_between, tokens_beside, units_of
-from humcad.query.search.passages import Passage
+from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.scope import Scope
 from humcad.query.search.sheet import Sheet
 from humcad.query.tree import Lyric
@@ -51,10 +51,21 @@ def rhyming_words(scope: Scope, lyrics: list[Lyric]) -> Iterator[Passage]:
             for text, _, _, name in words
             if different[name] > 1 and (not given or letters_of(text) in given)
         }
-        for text, first, last, name in words:
-            notes = notes_between(sheet, verse, first, last)
-            if name in wanted and letters_of(text) not in given and notes and allowed.issuperset(notes):
-                yield scope.melody(notes)._replace(name=f"{text} ({name})")
+        found = [
+            (letters_of(text) in given, scope.melody(notes)._replace(name=f"{text} ({name})"))
+            for text, first, last, name in words
+            if name in wanted and (notes := notes_between(sheet, verse, first, last))
+        ]
+        for is_given, word in _at_line_ends(sheet, found) if given else found:
+            if not is_given and allowed >= events_of([word]):
+                yield word
+
+
+def _at_line_ends(sheet: Sheet, words: list[tuple[bool, Passage]]) -> list[tuple[bool, Passage]]:
+    """Where a word that is asked about ends a line, and so do others, those are its rhymes."""
+    ends = {sheet.verse_lines.melody.end[last] for last in sheet.verse_lines.ends}
+    last_words = [each for each in words if each[1].end in ends]
+    return last_words if len({is_given for is_given, _ in last_words}) > 1 else words
 
 
 def rhyme_schemes(scope: Scope) -> list[Passage]:

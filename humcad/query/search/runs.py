@@ -13,7 +13,7 @@ from humcad.theory.keys import SCALES
 from humcad.theory.pitch import to_fifths
 
 # The fewest notes that are called a scale or an arpeggio where the query gives no size.
-_SHORTEST = {"scale": 5, "stepwise line": 3, "arpeggio": 3, "broken chord": 3, "melody": 2}
+_SHORTEST = {"scale": 5, "stepwise line": 3, "line": 3, "arpeggio": 3, "broken chord": 3, "melody": 2}
 _WIDEST_LEAP_IN_A_CHORD = 5
 
 
@@ -31,7 +31,7 @@ def find_runs(scope: Scope, run: tree.Run) -> list[Passage]:
             found += [line] * (tested.issuperset(line) and _goes(scope, line, run.direction))
             continue
         for passes, notes in groupby(line, tested.__contains__):
-            shaped = _scales if run.shape in ("scale", "stepwise line") else _arpeggios
+            shaped = _scales if run.shape.endswith(("scale", "line")) else _arpeggios
             for stretch, needed in shaped(scope, run, list(notes)) if passes else ():
                 pieces = _pieces(scope, run, stretch, origins, goals)
                 found += [piece for piece in pieces if needed <= {sheet.events.fifths[n] for n in piece}]
@@ -100,7 +100,8 @@ def _scales(scope: Scope, run: tree.Run, line: list[int]) -> Shaped:
 
         def steps(one: int, other: int, direction: int = direction) -> bool:
             distance = midi[other] - midi[one] if widths else step[other] - step[one]
-            return (distance * direction if direction else abs(distance)) in (widths or (1,))
+            distance = distance * direction if direction else abs(distance)
+            return distance > 0 if run.shape == "line" else distance in (widths or (1,))
 
         for stretch in _stretches(line, steps):
             for root in _roots(scope, run, stretch) if modes or run.root else ():

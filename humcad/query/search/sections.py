@@ -27,6 +27,7 @@ def find_sections(scope: Scope, section: tree.Section) -> list[Passage]:
     if section.name != "phrase":
         has_upbeat = section.name == "full bar" and bool(sheet.bars[0].offset)
         bars = [bar for bar in sheet.bars[has_upbeat:] if bar.end > bar.start]
+        bars = [bar for bar in bars if not scope.is_placed or scope.with_rests(bar.start, bar.end).notes]
         return [_section(scope, bar.start, bar.end, None, f"bar {bar.number}") for bar in bars]
     scope = scope.of_the_tune() if len(sheet.score.sung_parts) == 1 else scope
     melody, ends = sheet.verse_lines.melody, sheet.verse_lines.ends

@@ -18,14 +18,25 @@ _SUNG = (tree.Section("phrase"), tree.Device("word"), tree.Device("syllable"))
 
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
+    within = within._replace(conditions=tuple(_as_reached(each, within.item) for each in within.conditions))
     narrowed = search.narrowed(scope, within.conditions)
     if any(_is_about_the_tune(narrowed, within.item, each) for each in within.conditions):
         narrowed = narrowed.of_the_tune()
     found = search.find(within.item, narrowed, composed or tree.Beat("across") in within.conditions)
     for condition in within.conditions:
-        if isinstance(tree.core(condition), tree.Timing):
+        if isinstance(tree.core(condition), tree.Alignment):
             found = list(filter(_position_test(search, narrowed, condition), found))
     return found
+
+
+def _as_reached(condition: tree.Condition, item: tree.Pattern) -> tree.Condition:
+    is_in_turn = isinstance(
+        item, tree.Succession | tree.Repeat | tree.Run | tree.Motion | tree.Device | tree.RootMotion
+    )
+    is_in_turn |= isinstance(item, tree.IntervalPattern) and item.melodic is not False
+    if isinstance(condition, tree.Bars) and condition.reached and is_in_turn:
+        return tree.Edge(condition, is_end=condition.ranges[0][0] < 0)
+    return condition
 
 
 def _is_about_the_tune(scope: Scope, item: tree.Pattern, condition: tree.Condition) -> bool:
@@ -118,6 +129,7 @@ def note_count(sheet: Sheet, passage: Passage) -> int:
 
 def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: bool) -> list[Passage]:
     holders = search.find(having.item, scope, True)
+    having = having._replace(content=reading_in(scope, having.content))
     if tree.subject(having.item) == tree.Section("part"):
         parts = [scope.of_part(min(scope.sheet.parts_of(events_of([each])))) for each in holders]
         has = [bool(search.find(having.content, part)) != having.lacking for part in parts]
@@ -180,6 +192,20 @@ def held_by(holder: Passage, passages: list[Passage]) -> list[Passage]:
     return passages[
         bisect_left(passages, holder.start, key=opens) : bisect_right(passages, holder.end - 1, key=opens)
     ]
+
+
+def reading_in(scope: Scope, pattern: tree.Pattern) -> tree.Pattern:
+    """A song with a keyboard counts as a line."""
+    if not isinstance(pattern, tree.Whichever):
+        return pattern
+    sheet = scope.sheet
+    is_a_song = len(sheet.score.sung_parts) == 1 and any(staff.hand for staff in sheet.staves)
+    is_a_line = scope.is_placed or sheet.is_melody or (is_a_song and isinstance(pattern.in_a_line, tree.Note))
+    return pattern.in_a_line if is_a_line else pattern.in_parts
+
+
+def find_whichever(search: Searcher, scope: Scope, wanted: tree.Whichever, composed: bool) -> list[Passage]:
+    return search.find(reading_in(scope, wanted), scope, composed)
 
 
 def is_melodic(pattern: tree.Pattern) -> bool:

@@ -119,12 +119,14 @@ class Sheet:
         return round(amount * (bar.meter.beat if bar.meter and unit == "beat" else self.score.resolution))
 
     def dynamics(self, part: int) -> list["Marking"]:
+        """Where only one player has any, they hold for all."""
         from humcad.score.dynamics import read_dynamics
 
-        player = self.staves[part].player
-        if player not in self._dynamics:
-            self._dynamics[player] = read_dynamics(self.score, self.staves, player)
-        return self._dynamics[player]
+        if not self._dynamics:
+            players = {staff.player for staff in self.staves}
+            self._dynamics = {each: read_dynamics(self.score, self.staves, each) for each in players}
+        marked = list(filter(None, self._dynamics.values()))
+        return marked[0] if len(marked) == 1 else self._dynamics[self.staves[part].player]
 
     @cached_property
     def has_harm(self) -> bool:

@@ -29,9 +29,13 @@ def find_textures(scope: Scope, texture: tree.TexturePattern) -> list[Passage]:
 
 def find_music(scope: Scope, _: tree.AllMusic) -> list[Passage]:
     sheet = scope.sheet
-    sounds = scope.notes if scope.is_placed and scope.spans is None else scope.pool
+    parts = sheet.parts_of(scope.pool)
+    is_whole_parts = scope.is_placed and len(scope.pool) == sum(
+        sheet.events.part[n] in parts for n in sheet.visible
+    )
+    sounds = scope.notes if is_whole_parts and scope.spans is None else scope.pool
     found = stretches(scope, merged((sheet.events.onset[n], sheet.ends[n]) for n in sounds))
-    is_one_part = len(sheet.parts_of(scope.pool)) == 1 and scope.spans is not None
+    is_one_part = len(parts) == 1 and scope.spans is not None
     return [each._replace(name=notes_name(sheet, each)) for each in found] if is_one_part else found
 
 

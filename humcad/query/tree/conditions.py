@@ -18,7 +18,7 @@ class Time(Condition):
     """It picks stretches of the piece."""
 
 
-class Timing(Condition):
+class Alignment(Condition):
     """It says where a passage starts or ends."""
 
 
@@ -114,10 +114,14 @@ class Between(Location):
 
 
 class Bars(Time):
-    """Inclusive ranges of written numbers, or with `counted`, of full bars from 1 or back from -1."""
+    """Inclusive ranges of written numbers, or with `counted`, of full bars from 1 or back from -1.
+
+    With `reached`, as in "at the end", notes in turn need only reach into them.
+    """
 
     ranges: tuple[tuple[int, int], ...]
     counted: bool = False
+    reached: bool = False
 
 
 class Half(Time):
@@ -152,7 +156,7 @@ class Inside(Time):
     side: int = 0
 
 
-class Beat(Timing):
+class Beat(Alignment):
     """A beat's number, or `last`, `on`, `off`, `strong`, `weak` or `across` a barline.
 
     With `held`, what began earlier counts. `unit` is in crotchets, if it is not the meter's beat.
@@ -163,14 +167,14 @@ class Beat(Timing):
     unit: float | None = None
 
 
-class Touching(Timing):
+class Touching(Alignment):
     """Starting with another pattern (`side` 1), ending with it (-1), or sounding as it starts (0)."""
 
     pattern: Pattern
     side: int
 
 
-class Edge(Timing):
+class Edge(Alignment):
     """The bars in which a passage starts, or with `is_end`, ends."""
 
     bars: Bars

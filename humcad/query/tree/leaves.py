@@ -187,7 +187,7 @@ class TexturePattern(Leaf):
 
 
 class Run(Leaf):
-    """Notes in turn that make a `scale`, an `arpeggio`, a `broken chord` or a `melody`."""
+    """Notes in turn that make a `scale`, an `arpeggio`, a `broken chord`, a `line` one way, or a `melody`."""
 
     shape: str
     root: Pitch | Degree | None = None

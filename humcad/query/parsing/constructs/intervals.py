@@ -117,7 +117,7 @@ def melodic_interval(
     if goal:  # in "a leap to E on the word 'far'", the word is the E's
         last += tuple(each for each in tests if isinstance(each, tree.Lyric))
         tests = [each for each in tests if not isinstance(each, tree.Lyric)]
-    return sized(width or step, quality or _named_quality(word))._replace(
+    found = sized(width or step, quality or _named_quality(word))._replace(
         melodic=True,
         direction=heading,
         leap=bool(leap),
@@ -126,6 +126,21 @@ def melodic_interval(
         origin=first + conditions(origin),
         goal=last + conditions(goal),
     )
+    if heading and origin and goal and not (width or step or leap or word or quality):
+        # "It falls from G to C" by a leap, or through the notes between.
+        line = tree.Run(
+            "line",
+            None,
+            None,
+            heading,
+            tree.Count(3, None, True),
+            None,
+            found.tests,
+            found.origin,
+            found.goal,
+        )
+        return Either((found, line))
+    return found
 
 
 def _ends(notes: Root | tree.NoteRole | Pitches | None) -> tuple[tree.Conditions, tree.Conditions]:

@@ -73,6 +73,12 @@ def whole_pattern(ready: Ready, _name: Progression | MelodyWord | None) -> Patte
 
 
 @LINES
+def motif_on_a_note(ready: Ready, first: Root | Origin) -> Pattern | None:
+    note = Note((first.condition if isinstance(first, Origin) else first,))
+    return tree.Within(STATEMENTS, (tree.Touching(note, 1),)) if ready.pattern == OPENING_MOTIF else None
+
+
+@LINES
 def section(section: tree.Section | tree.Fact, _melodic: Manner | None) -> Pattern:
     return section
 
@@ -120,7 +126,10 @@ def listed_notes(
     heading: Heading | None,
     size: NoteCount | None,
     _nouns: list[NoteWord | MelodyWord | Shape],
-) -> Pattern:
+    step: Stepwise | None,
+) -> Pattern | None:
+    if step and not pitches[2:]:
+        return None
     if size and size.least != len(pitches):
         raise Mismatch(size, f"{{}} does not go with a list of {len(pitches)}")
     notes = tuple(Note(note_tests(pitch, *tests)) for pitch in pitches)

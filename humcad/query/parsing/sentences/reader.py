@@ -23,6 +23,9 @@ _OPENERS += "|link=does|link=there_is|link=there_are|link=can|link=that"
 _MOST_WORDS = 32
 _LAST_RESORTS = ("set_in_time", "apposition", "rewording")
 _MOST_READINGS = 300
+_REWORDINGS = ("paraphrase", "rewording")
+# Fillers that start so can fill a slot or end a form: "the piece", "each other".
+_NOT_IDLE = ("the", "this", "of", "each", "with", "throughout")
 
 
 class SentenceReader:
@@ -104,31 +107,29 @@ class _Sentence:
         if tail and not self.wording.has(stop, "@preposition"):
             return None
         place = self._slot("setting", tail) if tail else None
-        values = {
-            kind_of(name) + name.removesuffix("'s")[len(kind_of(name)) :]: (
-                self._slot(kind_of(name), self._slot_text(name, fillings))
-                if f"{{{name}}}" in form.elements
-                else filling.value
-            )
-            for name, filling in reversed(fillings.items())
-        }
-        reworded = " ".join(
-            self._slot_text(each.strip("{}@"), fillings) if each[0] in "{@" else each
-            for each in form.paraphrase.split()
-        )
-        if form.rule in ("paraphrase", "rewording"):
+        values = {name.removesuffix("'s"): self._value(form, name, fillings) for name in reversed(fillings)}
+        reworded = " ".join(self._reworded(each, fillings) for each in form.paraphrase.split())
+        if form.rule in _REWORDINGS:
             opener = "" if reworded.startswith("is ") else self.text[: self.words[first].start]
             return self.reader.attempt(f"{opener} {reworded} {tail}")
         from humcad.query.parsing.sentences.rules import meaning_of
 
         pattern = meaning_of(form.rule, values | ({"claim": self._slot("any", reworded)} if reworded else {}))
-        if not pattern:
-            return None
-        opening = {each.value for each in scan(self._text(first, stop))[:2] if each.kind == "frame"}
-        return asked(
-            place(pattern) if place else pattern,
-            frames | opening | ({"what"} if self.wording.has(first, "which") else set()),
+        return pattern and asked(place(pattern) if place else pattern, frames | self._frames(first, stop))
+
+    def _frames(self, first: int, stop: int) -> set[str]:
+        """Those with which a form itself starts, as "in how many bars" does."""
+        frames = {each.value for each in scan(self._text(first, stop))[:2] if each.kind == "frame"}
+        return frames | {"what"} if self.wording.has(first, "@which") else frames
+
+    def _value(self, form: Form, name: str, fillings: Fillings) -> Any:
+        is_a_slot = f"{{{name}}}" in form.elements
+        return (
+            self._slot(kind_of(name), self._slot_text(name, fillings)) if is_a_slot else fillings[name].value
         )
+
+    def _reworded(self, element: str, fillings: Fillings) -> str:
+        return self._slot_text(element.strip("{}@"), fillings) if element[0] in "{@" else element
 
     def _slot(self, kind: str, text: str) -> Any:
         from humcad.query.parsing.sentences.slots import SLOTS
@@ -151,12 +152,9 @@ class _Unfit(Exception):
 
 
 def _said(words: list[Token], terminals: list[Token]) -> list[Token]:
-    """Without hyphens, and without words such as "please" and "ever". "The piece" can fill a slot."""
+    """Without hyphens, and without words such as "please" and "ever"."""
     idle = [
-        each
-        for each in terminals
-        if each.kind == "filler"
-        and not {"the", "this", "of", "each", "with"} & {each.text.lower().split()[0]}
+        each for each in terminals if each.kind == "filler" and each.text.lower().split()[0] not in _NOT_IDLE
     ]
     said = [
         word

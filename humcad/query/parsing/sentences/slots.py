@@ -99,6 +99,12 @@ def _event(reader: SlotReader, text: str) -> Pattern | None:
     return found if found and isinstance(tree.subject(found), _EVENTS) else None
 
 
+def _owner(reader: SlotReader, text: str) -> Pattern | None:
+    """A thing that is only named, as before "'s". What a part owns is said in a phrase."""
+    is_a_clause = any(fits(each, _PLAYERS + "|link|in|on|at") for each in _terms(reader, text))
+    return None if is_a_clause else _section(reader, text) or _thing(reader, text)
+
+
 def _noun(reader: SlotReader, text: str) -> Pattern | None:
     return _thing(reader, text) if any(fits(each, _NOUNS) for each in _terms(reader, text)[-1:]) else None
 
@@ -159,6 +165,7 @@ SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "thing": _thing,
     "one": _one,
     "noun": _noun,
+    "owner": _owner,
     "event": _event,
     "section": _section,
     "chord": _of_a_kind(tree.Harmony, tree.ChordPattern),
@@ -172,3 +179,20 @@ SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "rank": _rank,
     "setting": setting,
 }
+
+
+def unplaced(pattern: Pattern) -> tuple[Pattern, tree.Conditions]:
+    """A pattern without the parts that it names, and those."""
+    if not isinstance(pattern, tree.Within):
+        return pattern, ()
+    places = tuple(each for each in pattern.conditions if isinstance(tree.core(each), tree.Location))
+    return within(pattern.item, tuple(each for each in pattern.conditions if each not in places)), places
+
+
+def within(pattern: Pattern, conditions: tree.Conditions) -> Pattern:
+    return tree.Within(pattern, conditions) if conditions else pattern
+
+
+def inside(pattern: Pattern, make: Callable[[Pattern], Pattern]) -> Pattern:
+    """Its parts and times hold for what is made of it."""
+    return pattern._replace(item=make(pattern.item)) if isinstance(pattern, tree.Within) else make(pattern)

@@ -14,7 +14,12 @@ _AFTER_AN_ELLIPSIS = "edge|comma|in|on|at|number=1|link=is|link=does|article=a|a
 
 def without_epithets(text: str, terminals: list[Token]) -> tuple[str, tuple[str, ...]]:
     """The query with spaces for such words as "dramatic", and those words."""
-    epithets = [each for each in terminals if each.kind == "epithet"]
+    epithets = [
+        each
+        for each, following in pairwise([*terminals, None])
+        if each
+        and (each.kind == "epithet" or each.kind == "short" and not fits(following, "note|rest|dash|long"))
+    ]
     for each in epithets:
         end = each.end + text[each.end :].startswith(",")
         text = text[: each.start] + " " * (end - each.start) + text[end:]
@@ -32,7 +37,7 @@ def unsaid_noun(terminals: list[Token]) -> tuple[int, int, str] | None:
         is_one = following is not None and following.text.lower() == "one"
         if not (
             is_one
-            or fits(before, _BEFORE_AN_ELLIPSIS + "|unknown=than")
+            or fits(before, _BEFORE_AN_ELLIPSIS + "|unknown=than|unknown=like")
             or word.kind == "extreme"
             and not fits(terminals[at - 1], "article")
         ):

@@ -1,0 +1,131 @@
+"""Idioms of harmony: chords and their members, resolutions, cadences and changes of key."""
+
+from humcad.query.parsing.music_terms import first, last
+from humcad.query.parsing.rewriting import Production as P
+from humcad.query.parsing.scanner import Token
+from humcad.query.tree import (
+    Degree,
+    Either,
+    Harmony,
+    IntervalPattern,
+    Link,
+    Motion,
+    Note,
+    NoteRole,
+    Pattern,
+    RootMotion,
+    Succession,
+    Whichever,
+)
+
+_PARALLELS = Either(
+    tuple(Motion("parallel", IntervalPattern((n, n), "perfect", octaves=True)) for n in (5, 8))
+)
+_MEMBERS = "ordinal=3|ordinal=5|ordinal=7"
+MEMBER_NAMES = {3: "third", 5: "fifth", 7: "seventh"}
+_ROOT = "test=root_of_the_chord"
+_FEWEST_FIFTHS_IN_A_CIRCLE = 3
+
+
+def chord_member(number: Token, *_: Token | None) -> NoteRole:
+    return NoteRole(f"{MEMBER_NAMES[number.value]} of the chord")
+
+
+def _lacking(*tokens: Token | None) -> int:
+    member = next(each for each in tokens if each and each.kind in ("ordinal", "test"))
+    return 1 if member.kind == "test" else int(member.value)
+
+
+def _degree_chord(_: Token | None, quality: Token, degree: Token) -> Harmony:
+    return Harmony(degree.value, quality.value)
+
+
+def _progression(name: Token, _: Token) -> Pattern | None:
+    """The chords of a cadence, wherever they come."""
+    degrees = {"deceptive": (5, 6), "plagal": (4, 1), "perfect": (5, 1)}.get(name.value)
+    return degrees and Succession(tuple(Harmony(Degree(each)) for each in degrees), (Link(),))
+
+
+def _dominant(degree: Token) -> Pattern | None:
+    return Whichever(Note((Degree(5),)), Harmony(Degree(5))) if degree.text.lower() == "dominant" else None
+
+
+HARMONY = (
+    P(
+        "harmony",
+        "quality=diminished ordinal=7 >resolution|to|then",
+        lambda *_: Harmony(None, "diminished", True),
+    ),
+    P(
+        "harmony",
+        "quality=augmented ordinal=6 >resolution|to|then",
+        lambda *_: Harmony(special="augmented sixth"),
+    ),
+    P("pattern", "<section|line<ending<article degree >edge|comma|in", _dominant),
+    P("pattern", "<section|line<link<ending<article degree >edge|comma|in", _dominant),
+    P(
+        "test",
+        f"<frame|instrument<link=has|link=have|link=sing|link=play<article=the {_MEMBERS} >in|at|on|edge",
+        chord_member,
+    ),
+    P("pattern", "forbidden", lambda _: _PARALLELS),
+    P("test", f"doubling article {_ROOT}", lambda *_: NoteRole("doubled root of the chord")),
+    P("change", "transformation=return >from", first),
+    P("pattern", "cadence_name progression|change|link=move|movement", _progression),
+    P("filler", "<article|edge link=move|movement from=from >numeral|harmony", first),
+    P("filler", "<edge|frame|link|progression from=from >numeral|harmony>to", first),
+    P("cadence", "cadence=any link? link? cadence_name|quality=perfect >edge|in", last),
+    P(
+        "cadence_name",
+        "cadence_name cadence_name",
+        lambda one, other: one.value if one.value == other.value else None,
+    ),
+    P("resolution", "link? link? not link? link? resolution=1 !to", lambda *_: "0"),
+    P("resolution", "link link? resolution !to", last),
+    P("chord", "chord=harmony on|of article chord=chord", first),
+    P("cadence", "<not quality=perfect >edge|in", first),
+    P("change", "test=turn >to", first),
+    P(
+        "harmony",
+        "<ending article? quality=major|quality=minor key? >edge",
+        lambda _, mode, __: Harmony(None, mode.value),
+    ),
+    P("member", f"<with<article {_MEMBERS} >in", chord_member),
+    P("member", f"<with<article {_ROOT} >in", first),
+    P("harmony", "borrowed chord? !numeral|quality|article", lambda *_: Harmony(special="borrowed")),
+    P(
+        "harmony",
+        "<article|edge|frame|of|then|to borrowed? quality=major|quality=minor degree"
+        " !ordinal|number|shape|key|note|device",
+        _degree_chord,
+    ),
+    P("filler", "borrowed >numeral|quality", first),
+    P("filler", "borrowed >article>numeral|quality", first),
+    P("harmony", "borrowed article chord", lambda *_: Harmony(special="borrowed")),
+    P("inversion", "link? link? not in inversion=0", lambda *_: "some"),
+    P("change", "transformation=return >to", first),
+    P("resolution", "resolution=1 to >edge", first),
+    P("test", f"<article=the {_MEMBERS} >of>numeral|harmony", chord_member),
+    P("cadence", "<cadence quality=perfect >edge", lambda *_: "perfect"),
+    P("filler", "<article=the inversion_word of >article>chord|harmony|numeral|degree", lambda *_: ""),
+    P("inversion", "inversion_word >of>article>chord|harmony|numeral|degree", lambda _: "some"),
+    P("link", "resolution=1 >direction>to", first),
+    P("test", f"<article=the {_MEMBERS} >of>article>degree|numeral|harmony|last|pitch", chord_member),
+    P("test", "<resolution ordinal=7 !chord", chord_member),
+    P("test", "<resolution<of<article ordinal=7 !chord", chord_member),
+    P("link", "resolution=1 >to !to>edge", first),
+    P(
+        "lacking",
+        f"not|missing article? {_MEMBERS}|{_ROOT} !chord|inversion_word|note|section|beat|bar",
+        _lacking,
+    ),
+    P("lacking", f"{_MEMBERS}|{_ROOT} link? missing from?", _lacking),
+    P(
+        "pattern",
+        "circle",
+        lambda _: RootMotion(IntervalPattern((5, 5), melodic=True, direction=-1), _FEWEST_FIFTHS_IN_A_CIRCLE),
+    ),
+    P("root_motion", f"{_ROOT} movement|progression", lambda *_: "root"),
+    P("root_motion", f"{_ROOT} link? >direction", lambda *_: "root"),
+    P("root_motion", f"{_ROOT} link=move|link=moving", lambda *_: "root"),
+)

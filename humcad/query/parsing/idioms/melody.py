@@ -1,0 +1,219 @@
+"""Idioms of melody, rhythm and voices."""
+
+from humcad.query.parsing.music_terms import first, last
+from humcad.query.parsing.part_terms import PHRASE_END
+from humcad.query.parsing.rewriting import Production as P
+from humcad.query.parsing.scanner import Token
+from humcad.query.tree import (
+    WIDEST,
+    Beyond,
+    Degree,
+    Device,
+    Dynamic,
+    Each,
+    Fact,
+    IntervalPattern,
+    Length,
+    Mark,
+    Note,
+    NoteRole,
+    Pattern,
+    Pitch,
+    Ranked,
+    Section,
+    Touching,
+    Within,
+)
+from humcad.theory.pitch import from_fifths, to_fifths
+
+UNISON = IntervalPattern((1, 1), melodic=False)
+FIRST_ENTRIES = Each(Ranked(Device("entry")), "part")
+_LONG = Beyond(Length(2), 1, True)
+_SHORT = Beyond(Length(0.5), -1, True)
+_FOREIGN = Mark("outside the key signature")
+PHRASE = Section("phrase")
+MOTIF = "|".join("melody=" + each for each in "motif motive theme figure subject melody idea gesture".split())
+
+
+def _refuse_sameness(word: Token) -> None:
+    raise word.error("starts and ends cannot be compared, as {} asks; ask for the last note of each phrase")
+
+
+def _beyond_the_tonic(_: Token | None, side: Token, __: Token, limit: Token) -> Beyond | None:
+    return Beyond(Degree(1), side.value) if limit.kind == "last" or limit.value == Degree(1) else None
+
+
+def _degree_of_a_key(degree: Token, _: Token, tonic: Token, sign: Token | None, mode: Token) -> Pitch | None:
+    """The leading note of G minor is F sharp."""
+    if not isinstance(tonic.value, Pitch):
+        return None
+    number, alter, _solfa = degree.value
+    is_flat = alter == -1 or (alter is None and mode.value == "minor" and number in (3, 6, 7))
+    key = to_fifths(tonic.value.letter, sign.value if sign else tonic.value.alter or 0)
+    return Pitch(*from_fifths(key + to_fifths(number - 1, -is_flat)))
+
+
+def _ending_on(word: Token, _: Token) -> Pattern:
+    syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
+    return Within(Note((syllable,)), (Touching(PHRASE, -1),))
+
+
+MELODY = (
+    P("test", "short >note|rest", lambda _: _SHORT),
+    P("all_parts", "<article=the number=3|number=4|number=5 part >test|rest|device", first),
+    P(
+        "pattern",
+        "<article=the melody=theme|melody=motif|melody=motive !pitch|degree|length|dotted|of|number|comma",
+        lambda _: Device("opening motif"),
+    ),
+    P("repeated", "link=stay|link=remain on >pitch|article>pitch|degree|on|edge|in", lambda *_: "repeated"),
+    P("repeated", "link=stay|link=remain on >pitch", lambda *_: "repeated"),
+    P(
+        "degree",
+        "<link=use<article=the ordinal >edge|in",
+        lambda n: Degree(n.value) if 1 < n.value < 8 else None,
+    ),
+    P(
+        "pattern",
+        f"<ordinal|last example article=the opening|main? {MOTIF}",
+        lambda *_: Device("opening motif"),
+    ),
+    P("pattern", "opening note !of|in", lambda _, notes: Device("opening motif") if notes.plural else None),
+    P(
+        "imitation",
+        "<article=the imitation=imitates",
+        lambda word: "entry" if word.text.lower() == "answer" else None,
+    ),
+    P(
+        "device",
+        "<instrument|hand|part|all_parts transformation=return in? >edge|comma",
+        lambda *_: Device("re-entry"),
+    ),
+    P(
+        "device",
+        "<instrument|hand|part|all_parts transformation=return !to|from",
+        lambda *_: Device("re-entry"),
+    ),
+    P("all_parts", "either=both part", first),
+    P("all_parts", "passage=everything >device=exit|rest", first),
+    P("direction", "direction direction", lambda one, other: one.value if one.value == other.value else None),
+    P(
+        "extreme",
+        "<article=the position=top|position=bottom >of",
+        lambda word: {"top": "highest", "bottom": "lowest"}[word.value],
+    ),
+    P("doubling", "size doubling", lambda size, _: "doubling" if size.value == 8 else None),
+    P(
+        "alone",
+        "<instrument|hand instrument=solo >edge|in",
+        lambda word: word.value if word.text.islower() else None,
+    ),
+    P("imitation", "device=entry in|with imitation=imitation", lambda *_: "imitates"),
+    P("interval", "lag_word=gap >between|of", lambda _: "interval"),
+    P("mode", "mode key=mode", lambda mode, _: None if mode.value == "chromatic" else mode.value),
+    P("alone", "<opening|last|ordinal|article=a instrument=solo !instrument|part|line", first),
+    P("repeated", "article repeated=same melody !link=as", first),
+    P("repeated", "<ending|from<article repeated=same", _refuse_sameness),
+    P(
+        "short_interval",
+        "<part<link on|to|at? article repeated=same note !times|number",
+        lambda *_: UNISON,
+    ),
+    P(
+        "degree",
+        f"<ending|from<article=the ordinal >{PHRASE_END}",
+        lambda n: Degree(n.value) if 1 < n.value < 8 else None,
+    ),
+    P(
+        "test",
+        f"<note|link|melody|instrument|line|degree direction? above article degree|last=1 >{PHRASE_END}",
+        _beyond_the_tonic,
+    ),
+    P("above", "direction above >pitch", lambda way, side: side.value if way.value == side.value else None),
+    P(
+        "short_interval",
+        "mode=chromatic width=1",
+        lambda *_: IntervalPattern((1, 1), "augmented", melodic=True),
+    ),
+    P("short_interval", "mode=diatonic width=1", lambda *_: IntervalPattern((2, 2), "minor", melodic=True)),
+    P("test", "link? link? not link? belong article key !of", lambda *_: _FOREIGN),
+    P("test", "link? link? not link? belong >article>key>of", lambda *_: _FOREIGN),
+    P("doubling", "in size=1 or in? size=8", lambda *_: "doubling"),
+    P("doubling", "in size=8 or in? size=1", lambda *_: "doubling"),
+    P("transformation", "texture=homorhythmic >link=as", lambda _: "rhythm"),
+    P("transformation", "repeated=same melody|note|passage? >link=as", lambda *_: "repetition"),
+    P("transformation", "repeated=repeat >of", lambda _: "repetition"),
+    P("transformation", "repeated=identical >to", lambda _: "repetition"),
+    P("device", "word link? link? link? in|with? article? device=melisma", last),
+    P(
+        "test",
+        "test link? link? link? test",
+        lambda one, *rest: one.value if repr(one.value) == repr(rest[-1].value) and rest[0] else None,
+    ),
+    P(
+        "fact",
+        "<frame accidental or|and? accidental? link? in article key=signature",
+        lambda *tokens: Fact("key signature"),
+    ),
+    P("pitch", "degree of pitch accidental? quality=major|quality=minor", _degree_of_a_key),
+    P(
+        "fact",
+        "<frame=what<link<article degree >edge",
+        lambda word: Fact("home key") if word.value == Degree(1) else None,
+    ),
+    P("fact", "<frame=count part", lambda _: Fact("parts")),
+    P("aspect", "<article=the melody=rhythm >of|in", lambda _: "length"),
+    P("rest", "link not link=sing|link=play >edge|in|at|on", lambda *_: ()),
+    P(
+        "pattern",
+        "<frame=what<link article? most note",
+        lambda _, most, __: Ranked(Each(Note(), "part", True), by=most.value),
+    ),
+    P("pattern", "gender end=-1|cadence=any|device=rhyme", _ending_on),
+    P("degree", "ordinal of article shape=scale|key", lambda n, *_: Degree(n.value) if n.value < 8 else None),
+    P("pattern", f"device=entry of article opening|main? {MOTIF}", lambda *_: Device("opening motif")),
+    P("shape", "link=outline|link=outlining >article|degree|pitch|numeral|chord", lambda _: "arpeggio"),
+    P("test", "link=hold|link=holding article=a >note>edge|during|in|against", lambda *_: _LONG),
+    P("dynamic", "direction|change|transformation=return to instrument=piano", lambda *_: Dynamic("p")),
+    P("fact", "aspect link? link? in|per_word article=a|article=each? bar >edge", lambda *_: Fact("meter")),
+    P("motion", "<link turn", lambda way: "similar" if way.value > 0 else "contrary"),
+    P(
+        "aspect",
+        "<frame=count note link? link? in >article>ordinal|last|chord>chord|in|on|at",
+        lambda *_: "size",
+    ),
+    P("pattern", "device=entry", lambda word: FIRST_ENTRIES if word.text.lower() == "to enter" else None),
+    P("repeated", "on number=1 >note", lambda *_: "same"),
+    P("test", "link? link? not link? >belong>pitch", lambda *_: _FOREIGN),
+    P(
+        "shape",
+        "<direction to >article|pitch|degree !article>size",
+        lambda word: "arpeggio" if word.value == "through" else None,
+    ),
+    P("fact", "different note", lambda *_: Fact("pitches")),
+    P("above", "device=voice_crossing above", last),
+    P(
+        "pattern",
+        "<article=the|melody last=1 >edge|of|link|comma|approach",
+        lambda word: Device("final") if word.text.lower() == "final" else None,
+    ),
+    P(
+        "fact",
+        "<article|ordinal|last|opening|frame link=dynamic|link=dynamic_marking !dynamic|pitch",
+        lambda _: Fact("dynamic"),
+    ),
+    P("pattern", "loudest passage?", lambda word, _: Ranked(Fact("dynamic"), by=word.value)),
+    P(
+        "test",
+        "long|sustained >note|chord|pitch|degree|test|opening|last|register|sustained|instrument|hand",
+        lambda _: _LONG,
+    ),
+    P("size", "wide >leap|interval|direction|manner", lambda _: (5, WIDEST)),
+    P("pattern", f"opening|ordinal=1|main {MOTIF} !note", lambda *_: Device("opening motif")),
+    P("pattern", "melody=subject", lambda _: Device("opening motif")),
+    P("fact", "<edge|article|frame clef=clef", lambda _: Fact("clef")),
+    P("extreme", "extreme=widest|extreme=narrowest fact=range", first),
+    P("doubling", "test=doubled >at|link=by|instrument", first),
+    P("doubling", "test=doubled >in|article>size|ordinal|quality|motion", first),
+    P("link", "sustained", first),
+)

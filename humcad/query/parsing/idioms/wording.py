@@ -1,0 +1,217 @@
+"""Idioms of asking and of placing: words that add nothing, and words that only say when."""
+
+from humcad.query.parsing.idioms.melody import MOTIF, PHRASE
+from humcad.query.parsing.music_terms import first, last
+from humcad.query.parsing.part_terms import ONE_TO_A_SCORE
+from humcad.query.parsing.rewriting import Production as P
+from humcad.query.parsing.scanner import Token
+from humcad.query.parsing.setting_terms import count
+from humcad.query.tree import (
+    Bars,
+    Beat,
+    CadencePattern,
+    Count,
+    Gap,
+    Half,
+    Inside,
+    IntervalPattern,
+    Motion,
+    Touching,
+)
+
+_OUTER_BARS = 3
+_AFTER_SOLFA = (
+    "pitch|comma|then|after|to|edge|in|on|or|and|length|dotted|against|close|accidental|during|with"
+)
+_NO_NOTE_VALUES = "size|section|line|bar|beat|melody|passage|instrument|shape|chord=chord|article=a|fact"
+
+
+def _auxiliary(word: Token) -> str | None:
+    return "does" if word.text.lower() == "do" else None
+
+
+def _the_piece(*words: Token | None) -> str | None:
+    """ "In the whole song" narrows nothing, and "this minor-key piece" only describes it."""
+    size = words[2]
+    return "" if not size or size.kind == "whole" or size.text.lower() == "whole" else None
+
+
+def _refuse_two_things(_: Token, word: Token) -> None:
+    raise word.error("{} starts a second question; ask for one thing at a time")
+
+
+def _refuse_distance(word: Token) -> None:
+    raise word.error("{} cannot measure the time between two things; ask for each, or for imitation")
+
+
+def _if_all_parts(_: Token, __: Token | None, word: Token) -> str | None:
+    """ "The voices" are all of them, but "the voice's" is one."""
+    return "" if word.plural and word.text[-2] not in "'’" else None
+
+
+def _unsupported(*words: Token) -> None:
+    raise words[-1].error("{} is not something that can be searched for here")
+
+
+def _whole_of(length: Token) -> str | None:
+    """ "A whole octave" has no semibreve, and "half a bar" no minim."""
+    if length.text.lower() == "half":
+        raise length.error("a {} of something cannot be searched for; name its beats or bars")
+    return "" if length.text.lower() == "whole" else None
+
+
+def _falls_somewhere(word: Token) -> str | None:
+    """ "Where does the accent fall" asks for no descent."""
+    return "" if word.text.lower() in ("fall", "falls") else None
+
+
+def _near_an_end(words: Token) -> Bars:
+    return Bars(((1, _OUTER_BARS) if words.value == "1" else (-_OUTER_BARS, -1),), counted=True)
+
+
+def _half(number: Token, word: Token) -> Half | None:
+    return Half(number.value) if word.text.lower() == "half" else None
+
+
+WORDING = (
+    P("shift", "<ordinal|size|width position=bottom !part|staff|line", lambda _: "-1"),
+    P("filler", "number|article? different? example", lambda *_: ""),
+    P("filler", "<comma|article|player|instrument|plural during=where >edge", first),
+    P("filler", f"length >{_NO_NOTE_VALUES}", _whole_of),
+    P("filler", "manner=melodic >extreme|fact", first),
+    P("filler", "<extreme article? register >pitch", lambda *_: ""),
+    P("bars", "near_the_end", _near_an_end),
+    P("frame", "<frame during=in_which", lambda _: "where"),
+    P("count", "<ordinal|last|opening number >note", lambda n: count(n)),
+    P(
+        "filler",
+        "<article=the number >device=melisma|device=suspension|device=entry|cadence|cadence_name|test=fermata",
+        first,
+    ),
+    P("count", "several", lambda _: Count(2, None, True)),
+    P("when", "cadential", lambda _: Inside(CadencePattern())),
+    P("filler", "<of<article<instrument|hand melody=melody|melody=tune|melody=melodic_line", first),
+    P("pattern", "spreading", lambda way: Motion("contrary", IntervalPattern(direction=int(way.value)))),
+    P("filler", "<of<article<instrument|hand melody=melody|melody=tune|melody=melodic_line", first),
+    P("pattern", "spreading", lambda way: Motion("contrary", IntervalPattern(direction=int(way.value)))),
+    P("ending", "<melody|instrument|hand link=settle on >pitch|article=the", lambda *_: "ending on"),
+    P("filler", "<link|direction|leap|step|end particle", first),
+    P("filler", "accidental=1 >test=accent|interval=dissonant", first),
+    P(
+        "ending",
+        "<section|line link=settle|link=come_to_rest|test=fermata|rest on >article|pitch|degree",
+        lambda verb, _: "ending on" if verb.plural or " " in verb.text else None,
+    ),
+    P("last", "<article=the end=-1 >note|degree_word|chord|cadence|interval", lambda _: 1),
+    P(
+        "beats",
+        "between article? section|line !number",
+        lambda *words: (Touching(PHRASE, -1),) if words[-1].plural else None,
+    ),
+    P(
+        "filler",
+        "<instrument exactly >note|chord|test|device|rest|length|pitch|leap|dotted",
+        lambda word: "" if word.text.lower() == "only" else None,
+    ),
+    P("filler", "<test|cadence|device|extreme|chord|quoted|note direction=-1 >edge", _falls_somewhere),
+    P(
+        "filler",
+        "<article|instrument|hand direction >register|extreme=highest|extreme=lowest",
+        lambda word: "" if word.text.endswith("ing") else None,
+    ),
+    P("filler", "<edge|frame|link|pitch|during part >device=voice_crossing", first),
+    P("link", "approach >edge|in", first),
+    P("rank", f"<article=the ordinal >{ONE_TO_A_SCORE}>note|pitch|device=entry|leap", first),
+    P("link", "approach >link=by>article>instrument|hand|ordinal", first),
+    P("filler", "between article=any number=2 part", lambda *_: ""),
+    P("filler", "<motion to|in=into >article|size|ordinal", first),
+    P("compare", "<leap|of|link=by|direction above >article>size|ordinal", first),
+    P("during", "above=-1 >article>ordinal|last|extreme>test=slur", lambda _: "within"),
+    P("link", "<note|link|plural end >beat|beats", first),
+    P(
+        "filler",
+        "<edge|frame|article|link passage >during|with",
+        lambda word: None if word.value == "texture" else "",
+    ),
+    P("filler", "<filler during|with", lambda _: ""),
+    P("filler", "<edge|frame|article|link passage in link=which", lambda *_: ""),
+    P("during", "in link=which", lambda *_: "in which"),
+    P("frame", "<edge link=which", lambda _: "what"),
+    P(
+        "frame",
+        "<edge|comma|frame during",
+        lambda word: word.value if word.value in ("where", "when") else None,
+    ),
+    P("frame", "<edge|comma|in|on|at link=which", lambda _: "what"),
+    P(
+        "link",
+        f"pitch !{_AFTER_SOLFA}",
+        _auxiliary,
+    ),
+    P("filler", "<article=the exactly", lambda word: "" if word.text.lower() == "only" else None),
+    P("wholly", "exactly >length|dotted|step|leap|test|pitch|direction|width", first),
+    P("wholly", "exactly >link=by|link=move|link=has|link=have|link=use|in", first),
+    P("filler", "<device to >edge|in", first),
+    P("of", "<transformation link=as|to", first),
+    P("filler", "<interval between article number=2 >hand|note|instrument>note|edge|in", lambda *_: ""),
+    P(
+        "filler",
+        "<link|pitch|edge|frame article=the number=2? part",
+        _if_all_parts,
+    ),
+    P("filler", "<above|compare article degree >pitch", lambda *_: ""),
+    P("ending", "<section|line link? cadence=any on", last),
+    P("filler", "<frame<bar long >link|edge", first),
+    P("filler", "<handover handover", first),
+    P("beats", "<test=tied article bar|bar_line line?", lambda *_: (Beat("across"),)),
+    P("together", "<instrument|hand|part either=both", first),
+    P("filler", "between article=the number=2? part", lambda _, __, ___, word: "" if word.plural else None),
+    P("filler", "in|of|during? article length|whole? quality? key? piece", _the_piece),
+    P(
+        "filler",
+        "and article=its|article=their >note|word|aspect|degree_word|chord|cadence|key",
+        _refuse_two_things,
+    ),
+    P("filler", "comma >edge", first),
+    P("filler", "direction|change|transformation=return to >dynamic", lambda *_: ""),
+    P("filler", "section|line >device=rhyme", first),
+    P("filler", "aspect >after|then|later|apart", _refuse_distance),
+    P(
+        "filler",
+        "of|in article? all_parts",
+        lambda word, _, whole: "" if word.kind == "of" or "whole" in whole.text else None,
+    ),
+    P("endpoint", "ordinal|last time=time", lambda n, _: -n.value if n.kind == "last" else n.value),
+    P(
+        "span",
+        "<size|ordinal|alone|step|texture|motion article=a bar >edge|in",
+        lambda _, bar: (Gap(1, "bar"), 1, False) if bar.value.startswith("whole") else None,
+    ),
+    P("filler", "immediately >edge", first),
+    P("to", "<not link? direction to", last),
+    P(
+        "filler",
+        "<article=every ordinal >bar|beat|note|section|line",
+        lambda n: _unsupported(n) if n.value > 1 else None,
+    ),
+    P(
+        "filler",
+        "<frame<article instrument=continuo",
+        lambda word: _unsupported(word) if "figured" in word.text else None,
+    ),
+    P("end", "<at<article opening >edge|of", lambda _: 1),
+    P("in", "<test belong", first),
+    P(
+        "edge_of",
+        "cadence=any >article",
+        lambda word: -1 if word.text.lower() in ("close", "closes") else None,
+    ),
+    P("at", "above=-1 >test=fermata|word", first),
+    P("at", "above=-1 >article>test=fermata|word", first),
+    P("at", "above=-1 >article>ordinal|last>test=fermata|word", first),
+    P("when", "<in<article ordinal=1|ordinal=2 length !note|rest|of|pitch", _half),
+    P("when", "<article=the ordinal=1|ordinal=2 length >edge", _half),
+    P("when", "<article=the ordinal=1|ordinal=2 length >of>article>melody", _half),
+    P("last", "ordinal to|from? article? last=1", lambda number, *_: number.value),
+    P("filler", f"opening|main {MOTIF} comma? >pitch>pitch|comma", first),
+)

@@ -1,0 +1,100 @@
+"""Things that are alike, one that exceeds another, and what is always so."""
+
+from humcad.query import tree
+from humcad.query.parsing.sentences.slots import Parts, unplaced, within
+from humcad.query.tree import (
+    Having,
+    Pattern,
+    Ranked,
+    Section,
+)
+
+_NOTES_OF_A_MOTIF = 4
+
+
+def alike(
+    section: Pattern, likeness: str = "music", section2: Pattern | None = None, notes: int = 1
+) -> Pattern | None:
+    """Phrases are the same even where a note is divided for a syllable."""
+    (item, places), (model, others) = unplaced(section), unplaced(section2 or section)
+    if places and others and places != others:
+        return None
+    aspect = "tune" if likeness == "music" and tree.subject(item) == Section("phrase") else likeness
+    if section2 or not tree.holds(item, Ranked) and not tree.conditions_of(item) or _is_several(item):
+        return within(tree.Alike(item, aspect, section2 and model, notes), places or others)
+    return within(tree.Alike(tree.subject(item), aspect, item, notes), places)
+
+
+def _is_several(item: Pattern) -> bool:
+    ranges = [each.ranges for each in tree.conditions_of(item) if isinstance(each, tree.Bars)]
+    return (
+        isinstance(item, tree.Either)
+        or (isinstance(item, Ranked) and item.many > 1)
+        or any(each[1:] for each in ranges)
+    )
+
+
+def alike_at_an_edge(
+    section: Pattern, edge: str, section2: Pattern | None = None, count: tree.Count | None = None
+) -> Pattern | None:
+    return alike(section, edge, section2, count.least if count else 1)
+
+
+def alike_in_a_motif(section: Pattern, edge: str, section2: Pattern | None = None) -> Pattern | None:
+    return alike(section, edge, section2, _NOTES_OF_A_MOTIF)
+
+
+def rhyming(section: Pattern, section2: Pattern | None = None) -> Pattern | None:
+    return alike(section, "rhyme", section2)
+
+
+def transposed(section: Pattern, section2: Pattern) -> Pattern | None:
+    shaped, same = alike(section, "shape", section2), alike(section, "tune", section2)
+    return Having(shaped, same, lacking=True) if shaped and same else None
+
+
+def all_alike(section: Pattern, likeness: str) -> Pattern:
+    first = Ranked(section)
+    return tree.Always(tree.Either((first, tree.Alike(section, likeness, first))), section)
+
+
+def exceeding(thing: Pattern, comparative: str, one: Pattern) -> Pattern | None:
+    is_alike = type(tree.subject(thing)) is type(tree.subject(one))
+    if not is_alike:
+        return None
+    item, places = unplaced(thing)
+    if unplaced(one)[1]:
+        return tree.Exceeding(thing, one, comparative)
+    return within(tree.Exceeding(item, one, comparative), places)
+
+
+def more_in_one_part(part: Parts, most: str, thing: Pattern, part2: Parts) -> Pattern:
+    return tree.Exceeding(part.having(tree.Counted(thing)), part2.having(tree.Counted(thing)), most)
+
+
+def more_of_one_thing(most: str, thing: Pattern, thing2: Pattern) -> Pattern:
+    other, places = unplaced(thing2) if not unplaced(thing)[1] else (thing2, ())
+    return within(tree.Exceeding(tree.Counted(thing), tree.Counted(other), most), places)
+
+
+def always(claim: Pattern, noun: Pattern) -> Pattern | None:
+    if isinstance(tree.subject(noun), tree.TexturePattern):
+        return None
+    item, places = unplaced(claim)
+    return within(tree.Always(item, noun), places)
+
+
+def said_of_a_part(part: Parts, claim: Pattern) -> Pattern | None:
+    return part.having(claim) if tree.holds(claim, Having) else None
+
+
+def apposition(thing: Pattern, thing2: Pattern) -> Pattern | None:
+    """As in "the climax, a high G": the second says what the first is."""
+    if len({isinstance(tree.subject(each), tree.OfAllParts) for each in (thing, thing2)}) > 1:
+        return None
+    item, places = unplaced(thing2)
+    return within(Having(item, thing), places)
+
+
+def itself(claim: Pattern | None = None, imitation: Pattern | None = None) -> Pattern | None:
+    return claim or imitation

@@ -1,0 +1,110 @@
+"""How long, how wide, how many and of what kind something is."""
+
+from humcad.query import tree
+from humcad.query.parsing.errors import QueryError
+from humcad.query.parsing.sentences.slots import PIECE, inside, unplaced, within
+from humcad.query.tree import (
+    Device,
+    Having,
+    Measured,
+    Note,
+    Pattern,
+    Ranked,
+    Section,
+    Within,
+)
+
+_BAR = Section("bar")
+_OF_CHORDS = ("quality", "inversion", "root")
+
+
+def length_in(any: Pattern, unit: str) -> Pattern | None:
+    subject = tree.subject(any)
+    if isinstance(subject, tree.Fact) or any == _BAR or (any == PIECE and unit == "bars"):
+        return None
+    return Measured(any, unit)
+
+
+def length_of_one(one: Pattern, unit: str) -> Pattern | None:
+    return None if tree.subject(one) == _BAR else length_in(one, unit)
+
+
+def length(any: Pattern) -> Pattern | None:
+    return length_in(any, "length")
+
+
+def semitones(thing: Pattern) -> Pattern | None:
+    is_wide = isinstance(tree.subject(thing), tree.IntervalPattern) or tree.subject(thing) == tree.Fact(
+        "range"
+    )
+    return Measured(thing, "semitones") if is_wide or isinstance(thing, tree.Distance) else None
+
+
+def aspect_of(any: Pattern, aspect: str) -> Pattern | None:
+    subject = tree.subject(any)
+    if aspect in _OF_CHORDS and not isinstance(subject, tree.Harmony | tree.ChordPattern):
+        return None
+    if aspect == "key" and not isinstance(subject, tree.CadencePattern | tree.Harmony):
+        return None
+    if aspect == "pitches" and not isinstance(subject, Note):
+        return None
+    return None if isinstance(subject, tree.Fact) else Measured(any, aspect)
+
+
+def form_of_a_degree(note: Pattern) -> Pattern | None:
+    """As in "is the seventh degree flat or natural"."""
+    item, places = unplaced(note)
+    if not (isinstance(item, Note) and len(item.tests) == 1 and isinstance(item.tests[0], tree.Degree)):
+        return Measured(note, "pitches")
+    forms = tree.AnyOf(tuple(item.tests[0]._replace(alter=alter) for alter in (-1, 0, 1)))
+    return within(Measured(Note((forms,)), "degree"), places)
+
+
+def degrees() -> Pattern:
+    return tree.Fact("degrees")
+
+
+def with_an_extreme_end(section: Pattern, edge: str, extreme: str) -> Pattern:
+    ends = Within(Note(), (tree.Touching(section, 1 if edge == "start" else -1),))
+    return Having(section, Ranked(ends, by=extreme), edge)
+
+
+def with_a_contour(section: Pattern, contour: str) -> Pattern:
+    return Measured(section, "contour", contour)
+
+
+def ending_beside_its_start(height: str = "level", section: Pattern = PIECE) -> Pattern:
+    return Measured(section, "direction", height)
+
+
+def different(thing: Pattern) -> Pattern | None:
+    item, places = unplaced(thing)
+    return (
+        None
+        if tree.subject(item) == Note() and not isinstance(item, Measured)
+        else within(tree.Counted(item, True), places)
+    )
+
+
+def spanning(interval: tree.IntervalPattern, any: Pattern = PIECE) -> Pattern | None:
+    def whole(item: Pattern) -> Pattern:
+        return tree.Spanning(tree.Fact("range") if item in (PIECE, tree.AllMusic()) else item, interval)
+
+    is_a_stretch = isinstance(tree.subject(any), Section | tree.AllMusic | tree.Run | tree.Fact | Device)
+    return inside(any, whole) if is_a_stretch else None
+
+
+def holding_so_many(section: Pattern, count: tree.Count, thing: Pattern) -> Pattern | None:
+    content, places = unplaced(thing)
+    if isinstance(content, tree.Repeat | tree.Succession | tree.Together) or tree.holds(content, tree.Repeat):
+        return None
+    return within(Having(section, content, times=count), places)
+
+
+def chord_with_a_voice(chord: Pattern, note: Pattern) -> Pattern | None:
+    is_plain = chord in (tree.Harmony(), tree.ChordPattern())
+    return Having(tree.Harmony(), note, "start") if is_plain and unplaced(note)[1] else None
+
+
+def unanswerable() -> None:
+    raise QueryError("that is a matter of judgement; ask for the range, the texture or a figure by name")

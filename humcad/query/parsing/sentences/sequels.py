@@ -1,0 +1,81 @@
+"""One thing as seen from another: the next, the way to it, and the time before or after it."""
+
+from humcad.query import tree
+from humcad.query.parsing.sentences.slots import PIECE, inside, unplaced, within
+from humcad.query.tree import (
+    Device,
+    Note,
+    Pattern,
+    Section,
+    Within,
+)
+
+_ITEMS = {"note": Note(), "chord": tree.Harmony(), "rest": Note(rest=True), "cadence": tree.CadencePattern()}
+_ITEMS |= {name: Device(name) for name in ("word", "syllable")}
+_ITEMS |= {name: Section(name) for name in ("bar", "phrase")}
+
+
+def nearest(side: str, any: Pattern, item: str = "") -> Pattern | None:
+    anchor, subject = any, tree.subject(any)
+    if isinstance(subject, tree.AllMusic | tree.Fact) or any == PIECE:
+        return None
+    like = {tree.Harmony: "chord", tree.WordsPattern: "word", tree.CadencePattern: "chord"}.get(
+        type(subject), "note"
+    )
+    return tree.Nearest(_ITEMS[item or like], anchor, 1 if side == "after" else -1)
+
+
+def nearest_by_rank(side: str, any: Pattern, item: str, next: str) -> Pattern | None:
+    """As in "the first note after the rest"."""
+    return nearest(side, any, item) if next == side else None
+
+
+def all_on_one_side(items: str, side: str, claim: Pattern) -> Pattern:
+    return Within(_ITEMS[items], (tree.Inside(claim, side=1 if side == "after" else -1),))
+
+
+def set_in_time(
+    when: str, thing: Pattern, any: Pattern | None = None, claim: Pattern | None = None
+) -> Pattern | None:
+    """As in "after the pause, the cello plays alone"."""
+    event = any or claim
+    return event and Within(event, (tree.Inside(thing, side=int(when)),))
+
+
+def interval_between(one: Pattern, one2: Pattern) -> Pattern:
+    goal, places = unplaced(one2) if not unplaced(one)[1] else (one2, ())
+    return within(tree.Distance(one, goal, "interval"), places)
+
+
+def interval_between_sections(section: Pattern) -> Pattern | None:
+    is_a_pair = isinstance(section, tree.Either) and len(section.items) == 2
+    return (
+        tree.Distance(section.items[0], section.items[1], "interval")
+        if is_a_pair and isinstance(section, tree.Either)
+        else None
+    )
+
+
+def time_between(one: Pattern, one2: Pattern, unit: str) -> Pattern:
+    return tree.Distance(one, one2, unit)
+
+
+def move_with_an_end(move: Pattern, way: str, one: Pattern) -> Pattern | None:
+    """As in "the leap to the highest note"."""
+    subject, end = tree.subject(move), one
+    if isinstance(tree.subject(one), tree.WordsPattern):
+        end = Within(Note(), (tree.Touching(one, 1 if way == "to" else -1),))
+    elif not (isinstance(tree.subject(one), Note) or one == Device("final")):
+        return None
+    if isinstance(subject, tree.IntervalPattern) and not subject.melodic:
+        return None
+    end, places = unplaced(end)
+    touching = tree.Touching(end, -1 if way == "to" else 1)
+    return within(inside(move, lambda item: Within(item, (touching,))), places)
+
+
+def degrees_or_chords(function: str, function2: str) -> Pattern:
+    """ "Tonic to dominant" names chords, unless it is said of one line."""
+    degrees = [tree.Degree(int(each)) for each in (function, function2)]
+    notes, chords = tuple(Note((each,)) for each in degrees), tuple(map(tree.Harmony, degrees))
+    return tree.Whichever(*(tree.Succession(items, (tree.Link(),)) for items in (notes, chords)))
