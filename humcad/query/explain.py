@@ -115,6 +115,11 @@ def _motion(motion: tree.Motion) -> str:
     return f"{name}, {_interval(interval._replace(melodic=False))}" if named else name
 
 
+def _doubling(doubling: tree.Doubling) -> str:
+    interval = _interval(doubling.interval) if doubling.interval else "in unison or octaves"
+    return f"a passage of two voices, {interval}{_ORDERS[doubling.side]}"
+
+
 def _chord(chord: tree.ChordPattern) -> str:
     notes = " ".join(map(describe, chord.pitches))
     size, joint = chord.size and f"of {chord.size} notes", notes and ("with" if chord.among else "of")
@@ -201,9 +206,7 @@ _LEAVES: dict[type, Callable[[Any], str]] = {
     tree.Note: lambda node: _with("rest" if node.rest else "note", node.tests),
     tree.IntervalPattern: _interval,
     tree.Motion: _motion,
-    tree.Doubling: lambda node: (
-        "a passage of two voices, " + (_interval(node.interval) if node.interval else "in unison or octaves")
-    ),
+    tree.Doubling: _doubling,
     tree.Solo: lambda node: f"alone, {_list(node.parts)}",
     tree.Activity: lambda node: " and ".join(_join(each.name, _list(each.parts)) for each in node.states),
     tree.Imitation: _imitation,

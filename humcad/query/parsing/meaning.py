@@ -14,13 +14,19 @@ from humcad.query.parsing.rules import Rule
 from humcad.query.parsing.terms import AllParts, AtOnce, NoteCount, NoteWord, When, Where, conditions
 from humcad.query.tree import (
     AllMusic,
+    Bars,
     CadencePattern,
+    Condition,
     Conditions,
     Count,
     Device,
+    Either,
     InKey,
+    Inside,
     Pattern,
+    Ranked,
     Run,
+    Within,
     subject,
 )
 
@@ -70,6 +76,8 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
     ):
         return None
     together = any(isinstance(term, AtOnce) for term in left)
+    if isinstance(pattern, Ranked) and len(times) == 1 and (each := _listed(times[0].condition)):
+        pattern, times = Either(tuple(Within(pattern, (one,)) for one in each)), []
     placed, shared = in_parts(pattern, places, together)
     return Description(
         placed,
@@ -78,6 +86,13 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
         together=together
         and not (names_several(places) or any(isinstance(term, AllParts) for term in terms)),
     )
+
+
+def _listed(time: Condition) -> Conditions:
+    """ "The last note of lines 1 and 3" is that of each, and so it is "of bars 2 and 4"."""
+    if isinstance(time, Inside) and isinstance(time.pattern, Either):
+        return tuple(time._replace(pattern=each) for each in time.pattern.items)
+    return tuple(Bars((each,)) for each in time.ranges) if isinstance(time, Bars) and time.ranges[1:] else ()
 
 
 def _with_own_key(pattern: Pattern, terms: list[object]) -> tuple[Pattern, list[object]]:

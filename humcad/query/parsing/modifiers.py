@@ -21,6 +21,7 @@ from humcad.query.parsing.terms import (
     Loudness,
     Many,
     NoteCount,
+    Occasion,
     PassageWord,
     Per,
     Position,
@@ -68,6 +69,7 @@ _Repeatable = (
     | Section
     | tree.WordsPattern
 )
+_SUNG = (Device("word"), Device("syllable"))
 # "For two bars" is then a least length.
 _Passage = tree.TexturePattern | tree.Doubling | tree.Solo | tree.Activity | Motion
 _Stretch = Section | Ranked | Run | Either | tree.Having | Device | Repeat | tree.CadencePattern
@@ -125,7 +127,7 @@ def in_a_row(
     ):
         if isinstance(item, Harmony) and not (item.root or item.special):
             return None
-        is_sung = item in (Device("word"), Device("syllable"))
+        is_sung = item in _SUNG
         return (
             tree.Alike(item, "words") if is_sung else _repeated(item, [], Link()) if word != "same" else None
         )
@@ -262,10 +264,15 @@ def ranked(
 
 
 @MODIFIERS
-def at_an_end(item: Pattern, end: Endpoint) -> Pattern:
+def at_an_end(item: Pattern, end: Endpoint | Occasion) -> Pattern:
     """As in "what note does it end on", "where does phrase 2 end" and "the second time"."""
     if isinstance(tree.subject(item), Section) and abs(end) == 1:
         return Within(Note(), (tree.Touching(item, end),))
+    is_a_stretch = isinstance(
+        tree.subject(item), Run | tree.WordsPattern | tree.Restatement | tree.Imitation | Device
+    )
+    if isinstance(end, Endpoint) and (is_a_stretch and item not in _SUNG or getattr(item, "tests", ())):
+        return item  # "where does the scale begin" asks for no first scale
     return Ranked(_notes(item), end)
 
 

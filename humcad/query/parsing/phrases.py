@@ -161,7 +161,7 @@ def _stays_inside(values: list[object]) -> bool:
             tree.subject(value.condition.pattern), tree.AllMusic
         )
     return not isinstance(
-        value, term.Setting | term.Endpoint | term.Extent | term.InIntervals | term.AllParts
+        value, term.Setting | term.Endpoint | term.Occasion | term.Extent | term.InIntervals | term.AllParts
     )
 
 

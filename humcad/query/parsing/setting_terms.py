@@ -70,6 +70,10 @@ def _refuse_fraction(_: Token, length: Token) -> None:
         raise length.error("a {} of something cannot be searched for; name its beats or bars")
 
 
+def _at_the_end(end: Token) -> Bars:
+    return Bars(((end.value, end.value),), counted=True, reached=True)
+
+
 def _in_units(number: Token, length: Token, _: Token | None) -> tuple[Beat] | None:
     """ "On the second quaver of bar 1" is a place in the bar, whatever is written there."""
     if length.text.lower() in ("half", "quarter") and not _:
@@ -189,10 +193,12 @@ PLAYERS = RewritingPass(
     P(
         "bars",
         "<article|at|frame|link=it|link=does|edge end !of|section",
-        lambda end: Bars(((end.value, end.value),), counted=True, reached=True),
+        _at_the_end,
     ),
     P("endpoint", "<link=that|link=which end >edge", first),
-    P("endpoint", "<test|device|tuplet|shape|cadence|imitation|texture|dynamic end >edge", first),
+    P("endpoint", "<test|device|tuplet|shape|cadence|imitation|texture|lyric|pattern end >edge", first),
+    P("bars", "<dynamic end >edge", lambda end: _at_the_end(end) if end.text.endswith("ing") else None),
+    P("filler", "<dynamic end >edge", first),
     P("when", "fraction time?", lambda fraction, _: InMeter(fraction.value)),
     P(
         "when",

@@ -20,9 +20,11 @@ from humcad.query.tree import (
     NoteRole,
     Pitch,
     Section,
+    Touching,
 )
 
 _A = Pitch(5)
+_EDGE_VERBS = ("open", "begin", "start", "end", "close", "finish", "conclude")
 _NAMED = ("device", "special", "cadence", "cadence_name", "role", "texture")
 _LEADS_TO_A_NOUN = (
     "in|on|of|with|then|after|against|or|and|to|comma|edge|close|from|ending|during|at|above|filler|together"
@@ -85,6 +87,9 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
             tokens[at] = token._replace(kind="pitch", value=_A)
         elif token.text == "f" and _is_forte(tokens, at):
             tokens[at] = token._replace(kind="dynamic", value=Dynamic("f"))
+        elif _opens_or_ends_the_piece(tokens, at):
+            side = token.value if token.kind == "end" else -1
+            tokens[at] = token._replace(kind="beats", value=(Touching(Section("piece"), side),))
     tokens = [token for token in tokens if token.kind != "filler"]
     pairs = zip(tokens, [*tokens[1:], None], strict=False)
     tokens = [
@@ -146,6 +151,14 @@ def _without_dashes(tokens: list[Token], query: str) -> list[Token]:
         ):
             kept.append(token._replace(kind="accidental", value=-1))
     return kept
+
+
+def _opens_or_ends_the_piece(tokens: list[Token], at: int) -> bool:
+    """As in "which cadence ends the piece", whose last words are otherwise idle."""
+    is_a_verb = matches("end|cadence=any filler", tokens, at) and tokens[at].text.lower().startswith(
+        _EDGE_VERBS
+    )
+    return is_a_verb and tokens[at + 1].text.lower().startswith(("the ", "this "))
 
 
 def _is_forte(tokens: list[Token], at: int) -> bool:

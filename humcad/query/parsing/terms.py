@@ -137,6 +137,10 @@ class Rank(int): ...
 class Endpoint(int): ...
 
 
+class Occasion(int):
+    """As in "the second time"."""
+
+
 class Many(int): ...
 
 
@@ -338,6 +342,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("octaves", "- of above lasting", Octaves),
     ("rank", "- on", Rank),
     ("endpoint", "- on", Endpoint),
+    ("occasion", "- on", Occasion),
     ("many", "-", Many),
     ("lacking", "- with", Lacking),
     ("resolution", "-", lambda value: Resolves(int(value))),

@@ -23,7 +23,7 @@ _RISING, _FALLING = range(1, 5), range(-4, 0)
 
 
 def find_devices(scope: Scope, device: tree.Device) -> list[Passage]:
-    """A pitch is asked of the device's first note, and a length of all its notes."""
+    """A pitch is asked of a device's first note and a length of all, but either of any note of a word."""
     name, tests = device
     if name.endswith("suspension"):
         found = _suspensions(scope, name.removesuffix("suspension").strip())
@@ -38,15 +38,17 @@ def find_devices(scope: Scope, device: tree.Device) -> list[Passage]:
     else:
         found = (_DEVICES | LANDMARKS)[name](scope)
     for test in tests:
-        found = _passing(scope, found, test)
+        found = _passing(scope, found, test, name in ("word", "syllable"))
     return [each if each.name else each._replace(name=name) for each in found]
 
 
-def _passing(scope: Scope, passages: Iterator[Passage], test: tree.Condition) -> Iterator[Passage]:
+def _passing(
+    scope: Scope, passages: Iterator[Passage], test: tree.Condition, is_sung: bool
+) -> Iterator[Passage]:
     having = set(select(scope.sheet, [test], scope.pool))
-    if isinstance(tree.core(test), tree.Length):
+    if isinstance(tree.core(test), tree.Length) and not is_sung:
         return (each for each in passages if having >= events_of([each]))
-    if isinstance(tree.core(test), tree.Pitch | tree.Degree):
+    if isinstance(tree.core(test), tree.Pitch | tree.Degree) and not is_sung:
         return (each for each in passages if not having.isdisjoint(each.first or events_of([each])))
     return (each for each in passages if not having.isdisjoint(events_of([each])))
 

@@ -22,10 +22,11 @@ def find_imitations(scope: Scope, wanted: tree.Imitation) -> list[Passage]:
     sheet = scope.sheet
     event = sheet.score.note_table.event
     leaders, followers = (set(select(sheet, side, scope.notes)) for side in (wanted.leader, wanted.follower))
-    found, answered = [], set()
-    for entry in _with_earlier_leaders(find_entries(sheet.score)):
+    entries = list(_with_earlier_leaders(find_entries(sheet.score)))
+    found, answered = [], _back_at_the_octave(entries, wanted)
+    for entry in entries:
         model, answer = (scope.melody([event[row] for row in rows]) for rows in entry[5:7])
-        if answer.first in answered:
+        if entry.follower_notes[0] in answered:
             continue
         if not (
             model.first[0] in leaders
@@ -34,7 +35,7 @@ def find_imitations(scope: Scope, wanted: tree.Imitation) -> list[Passage]:
         ):
             continue
         if _is_kind(wanted.name, entry, model, answer) and _is_at(sheet, wanted, entry, model.start):
-            answered.add(answer.first)
+            answered.add(entry.follower_notes[0])
             both = answer._replace(start=model.start, first=model.first, notes=(model.notes, answer.notes))
             found.append(
                 (answer if wanted.name == "entry" else both)._replace(
@@ -63,6 +64,15 @@ def _with_earlier_leaders(entries: list[ImitativeEntry]) -> Iterator[ImitativeEn
             )
             if entry.leader != entry.follower:
                 yield entry
+
+
+def _back_at_the_octave(entries: list[ImitativeEntry], wanted: tree.Imitation) -> set[int]:
+    """A voice that has the first one's notes again is not "at the fifth", unless its leader is named."""
+    interval = wanted.interval
+    if not (interval and interval.sizes) or interval.direction or wanted.leader or interval.sizes[0] % 7 == 1:
+        return set()
+    earliest = {entry.follower_notes[0]: entry.steps for entry in entries}
+    return {note for note, steps in earliest.items() if not steps % 7}
 
 
 def _is_kind(name: str, entry: ImitativeEntry, model: Passage, answer: Passage) -> bool:

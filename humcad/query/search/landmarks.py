@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 
 from humcad.query import tree
@@ -86,6 +87,20 @@ def _anacrusis(scope: Scope) -> Iterator[Passage]:
     return iter(stretches(scope, [first[:2]] if first.offset else []))
 
 
+def _without_the_singer(scope: Scope, name: str) -> Iterator[Passage]:
+    """The `introduction`, the `postlude`, or each `interlude` of a bar or more."""
+    sheet = scope.sheet
+    sung = merged(
+        (sheet.events.onset[n], sheet.ends[n])
+        for n in sheet.pitched
+        if sheet.staves[sheet.events.part[n]].sung
+    )
+    for start, end in complement(sung, sheet.score.end) if sung else ():
+        kind = "introduction" if not start else "postlude" if end == sheet.score.end else "interlude"
+        if kind == name and end - start >= sheet.ticks(1, "bar", start):
+            yield from stretches(scope, [(start, end)])
+
+
 def _final(scope: Scope) -> Iterator[Passage]:
     sheet = scope.sheet
     if sheet.final is not None:
@@ -114,6 +129,7 @@ def _picardy_third(scope: Scope) -> Iterator[Passage]:
 LANDMARKS: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "anacrusis": _anacrusis,
     "final": _final,
+    **{name: partial(_without_the_singer, name=name) for name in ("introduction", "interlude", "postlude")},
     "Picardy third": _picardy_third,
     "general pause": _general_pauses,
     "modulation": lambda scope: _named_changes(scope, "keys"),

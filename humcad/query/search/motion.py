@@ -130,6 +130,8 @@ def find_doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
     pairs = harmonic_intervals(scope.timed, (interval or tree.IntervalPattern())._replace(direction=None))
     if not interval:
         pairs = [each for each in pairs if len({sheet.events.fifths[n] for n in each.first}) == 1]
+    if doubling.side and scope.sides:
+        pairs = [each for each in pairs if each.first[doubling.side > 0] in scope.sides[0]]
     runs = _chained(sheet, pairs)
     direction = interval and interval.direction
     # Two parts that meet on one note are in unison there.

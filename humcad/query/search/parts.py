@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from humcad.humdrum.errors import InputError
 from humcad.query.parsing.lexicon import CARDINALS, ORDINALS, fold, instruments, longest_phrase, singular
 from humcad.query.parsing.symbols import ROMAN
+from humcad.query.search.sheet import hands_named
 from humcad.query.tree import Part
 from humcad.score.staves import Staff
 
@@ -64,7 +65,7 @@ def _label(staff: Staff) -> str:
         if any(map(str.isalpha, staff.name))
         else next(iter(_instruments_in([staff.code])), staff.code)
     )
-    return f"{name} {staff.hand} hand".strip() if staff.hand else name
+    return f"{name} {staff.hand} hand".strip() if staff.hand and not hands_named(name) else name
 
 
 def words_of(name: str) -> list[str]:

@@ -34,9 +34,14 @@ def _as_reached(condition: tree.Condition, item: tree.Pattern) -> tree.Condition
         item, tree.Succession | tree.Repeat | tree.Run | tree.Motion | tree.Device | tree.RootMotion
     )
     is_in_turn |= isinstance(item, tree.IntervalPattern) and item.melodic is not False
-    if isinstance(condition, tree.Bars) and condition.reached and is_in_turn:
-        return tree.Edge(condition, is_end=condition.ranges[0][0] < 0)
-    return condition
+    if not (isinstance(condition, tree.Bars) and condition.reached):
+        return condition
+    is_end = condition.ranges[0][0] < 0
+    if is_end and (
+        isinstance(item, tree.Device) or (isinstance(item, tree.Note) and tree.Mark("trill") in item.tests)
+    ):
+        condition = condition._replace(ranges=((-2, -1),))  # what leads to the last chord
+    return tree.Edge(condition, is_end) if is_in_turn else condition
 
 
 def _is_about_the_tune(scope: Scope, item: tree.Pattern, condition: tree.Condition) -> bool:

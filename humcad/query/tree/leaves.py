@@ -72,11 +72,13 @@ class Doubling(Leaf):
     """Two voices for as long as they move together at an interval; without one, in unison or octaves.
 
     With `by_any`, a part that is named alone is doubled by any other, and not within itself.
+    `side` is 1 where the part that is named first has to be the upper, and -1 the lower.
     """
 
     interval: IntervalPattern | None = None
     by_any: bool = False
     fewest_notes: int = 3
+    side: int = 0
 
 
 class Solo(Leaf):

@@ -69,7 +69,14 @@ def doubling(
         return None
     if any(isinstance(each, MotionKind) and each != "parallel" for each in _nouns):
         return None
-    return Doubling(interval and sized(interval)._replace(direction=heading, melodic=False), bool(word))
+    side = (
+        (interval.direction or 0) * (-1 if word == "doubled" else 1)
+        if isinstance(interval, AtInterval)
+        else 0
+    )
+    return Doubling(
+        interval and sized(interval)._replace(direction=heading, melodic=False), bool(word), side=side
+    )
 
 
 @RELATIONS
@@ -79,11 +86,16 @@ def texture(
     noun: PassageWord | None,
     _words: list[MelodyWord | Only | AtOnce | Alone],
 ) -> Pattern | None:
-    return TexturePattern(kind, voices and Count(*voices)) if kind or voices or noun == "texture" else None
+    found = TexturePattern(kind, voices and Count(*voices))
+    if voices and noun in ("texture", "writing"):  # a passing rest makes no new texture
+        return tree.Lasting(found, tree.Gap(1, "bar"), 1)
+    return found if kind or voices or noun == "texture" else None
 
 
 @RELATIONS
-def solo(word: Alone | Only, parts: list[Where], _nouns: list[PassageWord | AtOnce]) -> Pattern | None:
+def solo(
+    word: Alone | Only, parts: list[Where], _nouns: list[PassageWord | AtOnce | Alone | MelodyWord]
+) -> Pattern | None:
     if not parts:
         voices = {"duet": 2, "trio": 3}.get(word, 1)
         return TexturePattern(None, Count(voices, voices)) if isinstance(word, Alone) else None

@@ -213,7 +213,18 @@ MELODY = (
     P("pattern", "melody=subject", lambda _: Device("opening motif")),
     P("fact", "<edge|article|frame clef=clef", lambda _: Fact("clef")),
     P("extreme", "extreme=widest|extreme=narrowest fact=range", first),
-    P("doubling", "test=doubled >at|link=by|instrument", first),
-    P("doubling", "test=doubled >in|article>size|ordinal|quality|motion", first),
+    P("doubling", "test=doubled >at|link=by|instrument", lambda _: "doubled"),
+    P("doubling", "test=doubled >in|article>size|ordinal|quality|motion", lambda _: "doubled"),
     P("link", "sustained", first),
+    P("shape", "broken >pitch|degree|quality|numeral", lambda _: "broken chord"),
+    P(
+        "pitch",
+        "pitch|degree link? altered >edge|in|at|on",
+        lambda pitch, _, sign: pitch.value._replace(alter=sign.value),
+    ),
+    P(
+        "pitch",
+        "ordinal degree_word link? altered >edge|in|at|on",
+        lambda n, *rest: Degree(n.value, rest[-1].value) if n.value < 8 else None,
+    ),
 )

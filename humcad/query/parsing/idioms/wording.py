@@ -85,7 +85,7 @@ WORDING = (
     P("count", "<ordinal|last|opening number >note", lambda n: count(n)),
     P(
         "filler",
-        "<article=the number >device=melisma|device=suspension|device=entry|cadence|cadence_name|test=fermata",
+        "<article=the number >device=melisma|device=suspension|device=entry|cadence|test=fermata",
         first,
     ),
     P("count", "several", lambda _: Count(2, None, True)),
@@ -110,7 +110,7 @@ WORDING = (
     ),
     P(
         "filler",
-        "<instrument exactly >note|chord|test|device|rest|length|pitch|leap|dotted",
+        "<instrument|hand exactly >note|chord|test|device|rest|length|pitch|leap|dotted|example",
         lambda word: "" if word.text.lower() == "only" else None,
     ),
     P("filler", "<test|cadence|device|extreme|chord|quoted|note direction=-1 >edge", _falls_somewhere),
@@ -181,7 +181,7 @@ WORDING = (
         "of|in article? all_parts",
         lambda word, _, whole: "" if word.kind == "of" or "whole" in whole.text else None,
     ),
-    P("endpoint", "ordinal|last time=time", lambda n, _: -n.value if n.kind == "last" else n.value),
+    P("occasion", "ordinal|last time=time", lambda n, _: -n.value if n.kind == "last" else n.value),
     P(
         "span",
         "<size|ordinal|alone|step|texture|motion article=a bar >edge|in",

@@ -1,7 +1,7 @@
 """One thing as seen from another: the next, the way to it, and the time before or after it."""
 
 from humcad.query import tree
-from humcad.query.parsing.sentences.slots import PIECE, inside, unplaced, within
+from humcad.query.parsing.sentences.slots import PIECE, Parts, inside, unplaced, within
 from humcad.query.tree import (
     Device,
     Note,
@@ -79,3 +79,10 @@ def degrees_or_chords(function: str, function2: str) -> Pattern:
     degrees = [tree.Degree(int(each)) for each in (function, function2)]
     notes, chords = tuple(Note((each,)) for each in degrees), tuple(map(tree.Harmony, degrees))
     return tree.Whichever(*(tree.Succession(items, (tree.Link(),)) for items in (notes, chords)))
+
+
+def adorned(any: Pattern, thing: Pattern, part: Parts | None = None) -> Pattern:
+    """As in "the flute decorates the cadence with a trill"."""
+    is_a_setting = isinstance(any, Within) and any.item == tree.AllMusic()
+    found = Within(thing, tree.conditions_of(any) if is_a_setting else (tree.Inside(any),))
+    return part.having(found) if part else found
