@@ -78,7 +78,10 @@ _BRANCHES: dict[type, Callable[[Any], Body]] = {
     tree.Within: lambda node: [_list(node.conditions), node.item],
     tree.Lasting: _lasting,
     tree.Ranked: _ranked,
-    tree.Each: lambda node: [f"{'counted ' * node.counted}in each {node.unit}", node.item],
+    tree.Each: lambda node: [
+        f"{'counted ' * node.counted}in each {in_brackets(node.holder) if node.holder else node.unit}",
+        node.item,
+    ],
     tree.Having: _having,
     tree.Measured: lambda node: [
         _join(f"the {node.aspect}", node.wanted and f"({node.wanted} only)", "of"),

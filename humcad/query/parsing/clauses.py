@@ -84,7 +84,7 @@ class ClauseReader:
                 items = [earlier]
                 continue
             backwards = word.kind == "after"
-            if word.text.lower() == "to" and not _can_lead_to(items[-1], item):
+            if word.text.lower() in ("to", "through", "until", "till") and not _can_lead_to(items[-1], item):
                 raise word.error("{} cannot lead to this; say 'followed by' for one thing after another")
             if not links and (nearest := _nearest(items[0], word)):
                 items, link = [nearest], link._replace(gap=link.gap or Gap(None) if backwards else link.gap)

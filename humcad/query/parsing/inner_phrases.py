@@ -24,7 +24,7 @@ _STRETCHES = (
     | tree.Restatement
     | tree.Solo
 )
-_SUNG = (tree.Device("word"), tree.Device("syllable"))
+
 _FITS = {"from": "start", "ending": "end"}
 _OFF_THE_DOWNBEAT = tree.Within(tree.Note(), (tree.Not(tree.Beat(1)),))
 
@@ -49,7 +49,9 @@ def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
     only = bool(lead.token and lead.token.kind == "wholly")
     is_piece = lead.preposition in _FITS and all(isinstance(each, term.Setting) for each in host)
     is_piece &= not lead.has("from=from")
-    is_sung = any(each in _SUNG for each in host) and lead.has("with|link=has|link=have|link=get|most")
+    is_sung = any(each in tree.SUNG for each in host) and (
+        lead.has("with|link=has|link=have|link=get|most") or lead.has("link") and fits(lead.token, "count")
+    )
     holds = holds_things(host) and (only or lead.has("with|link|not|from|ending|during|most"))
     if not (is_piece or is_sung or holds):
         return None
@@ -119,9 +121,17 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     if (
         inner
         and not (between or lead.preposition or lead.has("link=does"))
-        and tree.subject(inner.pattern) not in _SUNG
+        and tree.subject(inner.pattern) not in tree.SUNG
     ):
         return []
+    is_ranked = any(isinstance(each, term.Rank | term.Superlative) for each in host)
+    if (
+        inner
+        and is_ranked
+        and lead.has("article=each|article=every")
+        and isinstance(tree.subject(inner.pattern), _STRETCHES)
+    ):
+        return [term.Holder(whole(inner))]
     if between and not (inner and tree.holds(inner.pattern, tree.Repeat)):
         return []
     if (

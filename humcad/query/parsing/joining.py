@@ -69,7 +69,7 @@ def chain(items: list[Description], links: list[Link], named_last: int = -1) -> 
     if not items[1:]:
         return items[0]
     if any(isinstance(item.pattern, Harmony) for item in items):
-        items = [item._replace(pattern=_as_chords(item.pattern)) for item in items]
+        items = [item._replace(pattern=as_chords(item.pattern)) for item in items]
     named = [repr(item.places) for item in items]
     links = [
         link._replace(
@@ -117,10 +117,10 @@ def _has_length(item: Description) -> bool:
     )
 
 
-def _as_chords(pattern: Pattern) -> Pattern:
+def as_chords(pattern: Pattern) -> Pattern:
     """Beside a chord, "tonic" is a chord too, and so is the G7 of "Dm G7"."""
     if isinstance(pattern, Succession):
-        return pattern._replace(items=tuple(map(_as_chords, pattern.items)))
+        return pattern._replace(items=tuple(map(as_chords, pattern.items)))
     if isinstance(pattern, Note) and len(pattern.tests) == 1:
         root = pattern.tests[0]
         if isinstance(root, Degree) and not root.solfa:

@@ -17,6 +17,7 @@ from humcad.query.parsing.terms import (
     Endpoint,
     Extent,
     Heading,
+    Holder,
     InIntervals,
     Loudness,
     Many,
@@ -32,6 +33,7 @@ from humcad.query.parsing.terms import (
     Root,
     Superlative,
     Transformation,
+    Turn,
     Wholly,
     conditions,
 )
@@ -69,7 +71,7 @@ _Repeatable = (
     | Section
     | tree.WordsPattern
 )
-_SUNG = (Device("word"), Device("syllable"))
+
 # "For two bars" is then a least length.
 _Passage = tree.TexturePattern | tree.Doubling | tree.Solo | tree.Activity | Motion
 _Stretch = Section | Ranked | Run | Either | tree.Having | Device | Repeat | tree.CadencePattern
@@ -78,6 +80,10 @@ _Stretch = Section | Ranked | Run | Either | tree.Having | Device | Repeat | tre
 def _notes(item: Pattern) -> Pattern:
     """Music that is asked for by beat or by height is its notes."""
     return Note() if isinstance(item, AllMusic) else item
+
+
+def _is_a_height(test: tree.Condition) -> bool:
+    return isinstance(test, tree.Mark) and test.name.endswith("the staff")
 
 
 @MODIFIERS
@@ -109,6 +115,8 @@ def notes_in_a_row(
     is_one_pitch = any(isinstance(each, Root | tree.NoteRole) for each in item.tests) and not (count or word)
     if heading and (item.rest or is_one_pitch):
         return None
+    if heading and not (count or word or repeated or again) and any(map(_is_a_height, item.tests)):
+        return item  # "it rises above the staff"
     link = link_of(item.tests, heading)
     link = link._replace(same_pitch=True, restruck=True) if repeated and not item.rest else link
     return _repeated(item, [count, again], link)
@@ -116,8 +124,18 @@ def notes_in_a_row(
 
 @MODIFIERS
 def in_a_row(
-    item: _Repeatable, count: Count | None, word: Consecutive | Repeated | None, again: Again | None
+    item: _Repeatable,
+    count: Count | None,
+    word: Consecutive | Repeated | None,
+    again: Again | None,
+    turn: Turn | None,
 ) -> Pattern | None:
+    if turn:
+        return (
+            _repeated(item, [count, again], Link(turn=turn))
+            if isinstance(item, IntervalPattern) and item.melodic
+            else None
+        )
     if isinstance(item, Section) and not isinstance(word, Consecutive):
         return None
     if (
@@ -127,7 +145,7 @@ def in_a_row(
     ):
         if isinstance(item, Harmony) and not (item.root or item.special):
             return None
-        is_sung = item in _SUNG
+        is_sung = item in tree.SUNG
         return (
             tree.Alike(item, "words") if is_sung else _repeated(item, [], Link()) if word != "same" else None
         )
@@ -218,7 +236,7 @@ def positioned(item: Pattern, positions: list[Position]) -> Pattern:
     ]
     if numbered[1:]:
         raise Mismatch(numbered[1], "{} is a second beat; a range is in whole bars")
-    return Within(_notes(item), conditions(positions))
+    return Within(tree.Fact("keys") if item == tree.Fact("key") else _notes(item), conditions(positions))
 
 
 @MODIFIERS
@@ -256,6 +274,10 @@ def ranked(
         return None
     item = _having(_to_rank(item, superlative), [each for each in contents if each.restrictive])
     number = many.least if isinstance(many, Count) else many or 1
+    if superlative and isinstance(item, tree.Measured) and item.aspect == "length":
+        superlative = Superlative(
+            {"widest": "longest", "narrowest": "shortest"}.get(superlative, superlative)
+        )
     if superlative:
         item = Ranked(_notes(item), rank if rank and rank > 0 else 1, superlative, number)
     if rank and not (superlative and rank > 0):
@@ -271,7 +293,7 @@ def at_an_end(item: Pattern, end: Endpoint | Occasion) -> Pattern:
     is_a_stretch = isinstance(
         tree.subject(item), Run | tree.WordsPattern | tree.Restatement | tree.Imitation | Device
     )
-    if isinstance(end, Endpoint) and (is_a_stretch and item not in _SUNG or getattr(item, "tests", ())):
+    if isinstance(end, Endpoint) and (is_a_stretch and item not in tree.SUNG or getattr(item, "tests", ())):
         return item  # "where does the scale begin" asks for no first scale
     return Ranked(_notes(item), end)
 
@@ -299,6 +321,11 @@ def in_each(item: Pattern, unit: Per) -> Pattern:
 
 
 @MODIFIERS
+def in_each_match(item: Pattern, holder: Holder) -> Pattern:
+    return tree.Each(item, "match", holder=holder.pattern)
+
+
+@MODIFIERS
 def in_all_parts(item: Pattern, _word: AllParts) -> Pattern:
     return tree.Each(item, "part") if isinstance(item, Ranked | tree.Fact) else tree.Tutti(item)
 
@@ -308,7 +335,9 @@ def restated(
     item: Succession | Ranked | Run | Repeat | Section | Either,
     how: Transformation | Repeated,
     shift: AtInterval | None,
-) -> Pattern:
+) -> Pattern | None:
+    if how == "same":
+        return None
     return restatement_of(item, "repetition" if isinstance(how, Repeated) else how, shift)
 
 

@@ -51,6 +51,19 @@ def _degree(number: Token, sign: Token | None = None) -> Degree | None:
     return Degree(number.value, alter) if 0 < number.value < 8 and alter in (None, -1, 0, 1) else None
 
 
+def _altered_degree(sign: Token, number: Token) -> Degree | None:
+    if (sign.value, number.value) == (0, 7):
+        raise sign.error(
+            '{} can mean the seventh of the major scale or of the minor; say "leading note" or "subtonic"'
+        )
+    return _degree(number, sign)
+
+
+def _suspension(held: Token, _: Token, resolution: Token) -> Device | None:
+    figure = f"{held.value}-{resolution.value}"
+    return Device(f"{figure} suspension") if figure in ("4-3", "7-6", "9-8") else None
+
+
 def _degrees(*numbers: Token) -> tuple[Degree, ...] | None:
     """The eighth degree is the tonic."""
     fit = all(0 < each.value <= 8 for each in numbers)
@@ -188,7 +201,8 @@ ATOMS = RewritingPass(
     ),
     P("pitches", "number to number to number", lambda *tokens: _degrees(*tokens[::2])),
     P("pitch", "accidental|altered? ordinal degree_word", lambda sign, n, _: _degree(n, sign)),
-    P("pitch", "accidental|altered ordinal|number", lambda sign, n: _degree(n, sign)),
+    P("pitch", "accidental|altered ordinal|number", _altered_degree),
+    P("device", "<article|edge number to number >in|edge", _suspension),
     P("degree", "accidental|altered degree", lambda sign, degree: degree.value._replace(alter=sign.value)),
     P("length", f"{_SHORT} >note|rest|tuplet", lambda n: Length(4 / n.value)),
     P("size", "<quality|manner|direction|compound ordinal=8|ordinal=16 !note|rest|tuplet", first),

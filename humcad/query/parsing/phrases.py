@@ -22,6 +22,7 @@ from humcad.query.parsing.rules import Mismatch
 from humcad.query.parsing.scanner import Token
 
 _MOST_ALTERNATIVES = 64
+_DEFINITE = "article=the|article=each|article=every"
 _MADE_OF_NOTES = ("device", "shape", "direction", "alone", "mode", "harmony", "numeral")
 # A note has one of each.
 _SINGLE = (tree.Pitch, tree.Length, tree.Lyric)
@@ -90,8 +91,10 @@ class PhraseReader:
         if kind == "extreme":
             after = self.cursor.lead(lead.end - self.cursor.at)
             return not after.words and can_start(after)
-        if isinstance(terms[-1].value, term.NoteWord) and kind in _MADE_OF_NOTES and lead.has("article=the"):
+        if isinstance(terms[-1].value, term.NoteWord) and kind in _MADE_OF_NOTES and lead.has(_DEFINITE):
             return lead.preposition in ("of", "in")
+        if kind == "count" and any(each.value in tree.SUNG for each in terms):  # "words set to two quavers"
+            return not self.cursor.sees("note", lead.end - self.cursor.at)
         needs_one = any(_needs_an_object(each.value) for each in terms)
         is_during = lead.preposition == "during" and kind != "dynamic"
         return (

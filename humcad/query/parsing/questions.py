@@ -16,6 +16,8 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
     names |= "what" in frames or tokens[0].text.lower().startswith(("how long", "how many beat"))
     is_sized = any(fits(token, "aspect=size") for token in tokens)
     tokens = [_as_asked(token) for token in tokens] if names or is_sized else tokens
+    if names and all(fits(each, GLUE + "|frame|tonality") for each in tokens):
+        tokens = [_as_a_fact(token) for token in tokens]
     if names and any(fits(each, "interval|chord|note") for each in tokens):
         tokens = [_at_one_moment(token) for token in tokens]
     if (
@@ -91,9 +93,14 @@ def _as_asked(token: Token) -> Token:
                 each._replace(held=True) if isinstance(each, tree.Beat) else each for each in token.value
             )
         )
-    if token.kind == "tonality" and token.text.lower().endswith(("home key", "main key", "tonic key")):
-        return token._replace(kind="fact", value=tree.Fact("home key"))
     return token._replace(value="harmony") if (token.kind, token.value) == ("chord", "chord") else token
+
+
+def _as_a_fact(token: Token) -> Token:
+    is_asked_for = token.kind == "tonality" and token.text.lower().endswith(
+        ("home key", "main key", "tonic key")
+    )
+    return token._replace(kind="fact", value=tree.Fact("home key")) if is_asked_for else token
 
 
 def _at_one_moment(token: Token) -> Token:

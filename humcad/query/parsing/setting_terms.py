@@ -8,6 +8,7 @@ from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
     LAST_BAR,
+    AllMusic,
     Bars,
     Beat,
     Between,
@@ -21,6 +22,8 @@ from humcad.query.tree import (
     InSignature,
     Not,
     Pitch,
+    Touching,
+    Within,
 )
 from humcad.theory.pitch import to_fifths
 
@@ -198,6 +201,7 @@ PLAYERS = RewritingPass(
     P("endpoint", "<link=that|link=which end >edge", first),
     P("endpoint", "<test|device|tuplet|shape|cadence|imitation|texture|lyric|pattern end >edge", first),
     P("bars", "<dynamic end >edge", lambda end: _at_the_end(end) if end.text.endswith("ing") else None),
+    P("beats", "dynamic end=1 >edge", lambda level, _: (Touching(Within(AllMusic(), (level.value,)), 1),)),
     P("filler", "<dynamic end >edge", first),
     P("when", "fraction time?", lambda fraction, _: InMeter(fraction.value)),
     P(

@@ -141,6 +141,9 @@ class Occasion(int):
     """As in "the second time"."""
 
 
+class Turn(int): ...
+
+
 class Many(int): ...
 
 
@@ -256,6 +259,12 @@ class Model(NamedTuple):
     pattern: tree.Pattern
 
 
+class Holder(NamedTuple):
+    """As in "the first note of each triplet"."""
+
+    pattern: tree.Pattern
+
+
 class Content(NamedTuple):
     """As in "bars with a trill". It is restrictive in "the first phrase that ends on G"."""
 
@@ -344,6 +353,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("endpoint", "- on", Endpoint),
     ("occasion", "- on", Occasion),
     ("many", "-", Many),
+    ("turn", "-", Turn),
     ("lacking", "- with", Lacking),
     ("resolution", "-", lambda value: Resolves(int(value))),
     ("count", "- of", _itself),

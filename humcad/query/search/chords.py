@@ -30,6 +30,7 @@ def find_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
     pinned = chord.among or all(
         isinstance(each, tree.Pitch) and each.octave is not None for each in chord.pitches
     )
+    is_all_of_it = chord.among and len(wanted) == 1  # "the chord with F#" is more than the F#
     found = []
     for each in scope.slices:
         if any(notes.isdisjoint(each.notes) for notes in wanted):
@@ -53,7 +54,7 @@ def find_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
             ):
                 found.append(
                     sounding(each.start, end, tuple(chosen))._replace(
-                        notes=tuple(n for n in group if n in every)
+                        notes=group if is_all_of_it else tuple(n for n in group if n in every)
                     )
                 )
     return outermost(found)

@@ -27,8 +27,5 @@ def _owner(sheet: Sheet, pattern: tree.Pattern, passage: Passage) -> object:
     """Words that all the voices sing together are sung once."""
     if tree.parts_apart(pattern):
         return sheet.parts_of(events_of([passage]))
-    is_sung = isinstance(pattern, tree.WordsPattern) or pattern in (
-        tree.Device("word"),
-        tree.Device("syllable"),
-    )
+    is_sung = isinstance(pattern, tree.WordsPattern) or pattern in tree.SUNG
     return None if is_sung or len(passage.first) != 1 else sheet.events.part[passage.first[0]]

@@ -102,7 +102,7 @@ def find_counted(search: Searcher, scope: Scope, tally: tree.Counted, composed: 
 
 
 def find_in_each(search: Searcher, scope: Scope, each: tree.Each, composed: bool) -> list[Passage]:
-    groups = list((_by_part if each.unit == "part" else _by_section)(search, scope, each))
+    groups = list({"part": _by_part, "match": _by_match}.get(each.unit, _by_section)(search, scope, each))
     if each.counted:
         return [unit._replace(name=str(count_of(scope.sheet, each.item, found))) for unit, found in groups]
     return [passage for _, found in groups for passage in found]
@@ -114,6 +114,18 @@ def _by_part(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tuple[
         spans = own.clip(0, scope.sheet.score.end)
         if spans:
             yield own.stretch(spans[0][0], spans[-1][1]), search.find(each.item, own, True)
+
+
+def _by_match(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tuple[Passage, list[Passage]]]:
+    """What lies in one voice holds only its own notes."""
+    assert each.holder
+    for holder in search.find(
+        each.holder,
+        scope if not isinstance(tree.subject(each.holder), tree.OfAllParts) else search.everything,
+        True,
+    ):
+        pool = sorted(events_of([holder])) if holder.first else scope.heard(holder.start, holder.end)
+        yield holder, search.find(each.item, Scope(scope.sheet, pool, merged([holder[:2]])), True)
 
 
 def _by_section(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tuple[Passage, list[Passage]]]:

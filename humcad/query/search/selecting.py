@@ -14,7 +14,7 @@ from humcad.query.search.times import is_on_beat, spans_of
 
 # These are in every bar or phrase that they reach, and anything else only where it opens.
 _SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | tree.AllMusic | tree.Activity
-_SUNG = (tree.Section("phrase"), tree.Device("word"), tree.Device("syllable"))
+_OF_THE_TUNE = (tree.Section("phrase"), *tree.SUNG)
 
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
@@ -50,7 +50,7 @@ def _is_about_the_tune(scope: Scope, item: tree.Pattern, condition: tree.Conditi
         return False
     section = tree.subject(condition.pattern)
     if isinstance(condition, tree.Touching):
-        is_sung = tree.subject(item) in (tree.Device("word"), tree.Device("syllable"))
+        is_sung = tree.subject(item) in tree.SUNG
         return is_sung or (is_melodic(item) and section in (tree.Section("phrase"), tree.Section("piece")))
     return section == tree.Section("phrase") and keeps_to_the_tune(scope, item)
 
@@ -139,7 +139,7 @@ def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: b
         parts = [scope.of_part(min(scope.sheet.parts_of(events_of([each])))) for each in holders]
         has = [bool(search.find(having.content, part)) != having.lacking for part in parts]
         return list(compress(holders, has))
-    of_the_tune = tree.subject(having.item) in _SUNG and (
+    of_the_tune = tree.subject(having.item) in _OF_THE_TUNE and (
         having.fit in ("start", "end", "only") or keeps_to_the_tune(scope, having.content)
     )
     source = scope.of_the_tune() if of_the_tune and is_melodic(having.content) else scope
@@ -165,6 +165,8 @@ def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) ->
     if having.fit == "any" and isinstance(tree.subject(having.content), _SPREAD_OUT):
         lasting = merged(each[:2] for each in contents)
         return lambda holder: bool(clipped(holder.start, holder.end, lasting))
+    if having.fit == "any" and tree.subject(having.item) in tree.SUNG:
+        return lambda holder: any(each.closes < holder.end for each in held_by(holder, contents))
     if having.fit == "any":
         return lambda holder: bool(held_by(holder, contents))
     if having.fit == "only":

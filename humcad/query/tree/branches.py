@@ -114,10 +114,14 @@ class Ranked(Selection):
 
 
 class Each(Selection):
-    """The item in each `bar`, `phrase` or `part` by itself. With `counted`, those with its number in them."""
+    """The item in each `bar`, `phrase` or `part` by itself. With `counted`, those with its number in them.
+
+    The unit `match` stands for each match of `holder`.
+    """
 
     unit: str
     counted: bool = False
+    holder: Pattern | None = None
 
 
 class Having(Selection):

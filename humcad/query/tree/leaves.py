@@ -217,3 +217,6 @@ class AllMusic(Leaf):
     """All the music that the conditions around it pick: "bars 3 to 5", "a forte passage"."""
 
     name: str = "passage"
+
+
+SUNG = (Device("word"), Device("syllable"))

@@ -190,6 +190,8 @@ def change(
     if isinstance(word, tree.Device) and not (modulates or word.name.startswith("change")):
         return None
     ends = [each and each.condition for each in (origin, goal)]
+    if word == "return" and isinstance(ends[1], Root) and not origin:
+        return tree.Whichever(tree.Note((ends[1],)), tree.Change(None, InKey(ends[1], None)))
     states = [InKey(each, None) if modulates and isinstance(each, Root) else each for each in ends]
     if not any(states):
         return word if isinstance(word, tree.Device) else _CHANGES.get(fact.name) if word and fact else None

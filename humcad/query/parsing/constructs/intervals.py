@@ -204,6 +204,8 @@ def interval(
     if not (width or word) or manner == "melodic" or (voices and voices.least != 2):
         return None
     found = sized(width, quality or _named_quality(word))
+    if any(isinstance(each, tree.Lyric) for each in tests) and not (manner or anchor or voices):
+        found = found._replace(melodic=True)
     first, last = _ends(Pitches(notes) if isinstance(notes, Members) else notes)
     below, above = ((anchor.pitch,), ())[:: anchor.side] if anchor else ((), ())
     return found._replace(

@@ -95,8 +95,11 @@ def words(lyric: tree.Lyric) -> Pattern:
 
 @LINES
 def figure(
-    device: Device, pitch: Root | None, tests: list[Test], _noun: NoteWord | MelodyWord | None
-) -> Pattern:
+    device: Device, first: Root | Origin | None, tests: list[Test], _noun: NoteWord | MelodyWord | None
+) -> Pattern | None:
+    pitch = first.condition if isinstance(first, Origin) else first
+    if device.name.startswith(("modulation", "change")) and (pitch or tests or _noun):
+        return None
     return device._replace(tests=device.tests + note_tests(pitch, *tests))
 
 

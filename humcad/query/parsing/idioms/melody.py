@@ -7,6 +7,7 @@ from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
     WIDEST,
     Beyond,
+    Count,
     Degree,
     Device,
     Dynamic,
@@ -59,6 +60,13 @@ def _ending_on(word: Token, _: Token) -> Pattern:
 
 
 MELODY = (
+    P(
+        "degree",
+        "<ending|from<article=the last=1 >edge|comma|in",
+        lambda word: Degree(1) if word.text.lower() == "final" else None,
+    ),
+    P("instrument", "<article|rank|last|extreme link=sung >note|pitch", lambda _: "voice"),
+    P("rest", "<instrument|hand|part|all_parts test=fermata >on=for", lambda _: ()),
     P("test", "short >note|rest", lambda _: _SHORT),
     P("all_parts", "<article=the number=3|number=4|number=5 part >test|rest|device", first),
     P(
@@ -216,6 +224,7 @@ MELODY = (
     P("doubling", "test=doubled >at|link=by|instrument", lambda _: "doubled"),
     P("doubling", "test=doubled >in|article>size|ordinal|quality|motion", lambda _: "doubled"),
     P("link", "sustained", first),
+    P("notes", "<link|of|with|to several note", lambda *_: Count(2, None, True)),
     P("shape", "broken >pitch|degree|quality|numeral", lambda _: "broken chord"),
     P(
         "pitch",

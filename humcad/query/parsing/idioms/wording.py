@@ -66,7 +66,7 @@ def _falls_somewhere(word: Token) -> str | None:
 
 
 def _near_an_end(words: Token) -> Bars:
-    return Bars(((1, _OUTER_BARS) if words.value == "1" else (-_OUTER_BARS, -1),), counted=True)
+    return Bars(((1, _OUTER_BARS) if words.value == "1" else (-_OUTER_BARS, -1),), counted=True, reached=True)
 
 
 def _half(number: Token, word: Token) -> Half | None:
@@ -74,6 +74,21 @@ def _half(number: Token, word: Token) -> Half | None:
 
 
 WORDING = (
+    P("wholly", "<link=are|link=is article=all >length|dotted|test|step|leap", first),
+    P("filler", "<edge melody=figure >article", _unsupported),
+    P("filler", "<article=the section >quoted", first),
+    P(
+        "link",
+        "<instrument|hand|part shape=scale >in|direction",
+        lambda word: "run" if word.text.lower().startswith("run") else None,
+    ),
+    P(
+        "with",
+        "<chord link=contain|link=include|link=has|link=have >article>pitch|degree",
+        lambda _: "containing",
+    ),
+    P("with", "<chord link=contain|link=include|link=has|link=have >pitch|degree", lambda _: "containing"),
+    P("ending", "end=-1 particle from", lambda *words: _unsupported(*words)),
     P("shift", "<ordinal|size|width position=bottom !part|staff|line", lambda _: "-1"),
     P("filler", "number|article? different? example", lambda *_: ""),
     P("filler", "<comma|article|player|instrument|plural during=where >edge", first),
@@ -121,7 +136,11 @@ WORDING = (
     ),
     P("filler", "<edge|frame|link|pitch|during part >device=voice_crossing", first),
     P("link", "approach >edge|in", first),
-    P("rank", f"<article=the ordinal >{ONE_TO_A_SCORE}>note|pitch|device=entry|leap", first),
+    P(
+        "rank",
+        f"<article=the ordinal >{ONE_TO_A_SCORE}|link=sung|instrument=voice>note|pitch|device=entry|leap",
+        first,
+    ),
     P("link", "approach >link=by>article>instrument|hand|ordinal", first),
     P("filler", "between article=any number=2 part", lambda *_: ""),
     P("filler", "<motion to|in=into >article|size|ordinal", first),
@@ -211,7 +230,7 @@ WORDING = (
     P("at", "above=-1 >article>ordinal|last>test=fermata|word", first),
     P("when", "<in<article ordinal=1|ordinal=2 length !note|rest|of|pitch", _half),
     P("when", "<article=the ordinal=1|ordinal=2 length >edge", _half),
-    P("when", "<article=the ordinal=1|ordinal=2 length >of>article>melody", _half),
+    P("when", "<article=the ordinal=1|ordinal=2 length >of>article>melody=melody|melody=tune", _half),
     P("last", "ordinal to|from? article? last=1", lambda number, *_: number.value),
     P("filler", f"opening|main {MOTIF} comma? >pitch>pitch|comma", first),
 )

@@ -98,3 +98,14 @@ def apposition(thing: Pattern, thing2: Pattern) -> Pattern | None:
 
 def itself(claim: Pattern | None = None, imitation: Pattern | None = None) -> Pattern | None:
     return claim or imitation
+
+
+def occurrences(section: Pattern, likeness: str = "music") -> Pattern | None:
+    """Some bars or a phrase, and those that are like them."""
+    others = alike(section, likeness)
+    item = unplaced(section)[0]
+    return (
+        tree.Either((section, others))
+        if others and (tree.holds(item, Ranked) or tree.conditions_of(item))
+        else None
+    )

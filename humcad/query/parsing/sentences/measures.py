@@ -2,7 +2,7 @@
 
 from humcad.query import tree
 from humcad.query.parsing.errors import QueryError
-from humcad.query.parsing.sentences.slots import PIECE, inside, unplaced, within
+from humcad.query.parsing.sentences.slots import PIECE, Parts, inside, unplaced, within
 from humcad.query.tree import (
     Device,
     Having,
@@ -20,7 +20,11 @@ _OF_CHORDS = ("quality", "inversion", "root")
 
 def length_in(any: Pattern, unit: str) -> Pattern | None:
     subject = tree.subject(any)
-    if isinstance(subject, tree.Fact) or any == _BAR or (any == PIECE and unit == "bars"):
+    if (
+        (isinstance(subject, tree.Fact) and subject.name != "keys")
+        or any == _BAR
+        or (any == PIECE and unit == "bars")
+    ):
         return None
     return Measured(any, unit)
 
@@ -44,6 +48,8 @@ def aspect_of(any: Pattern, aspect: str) -> Pattern | None:
     subject = tree.subject(any)
     if aspect in _OF_CHORDS and not isinstance(subject, tree.Harmony | tree.ChordPattern):
         return None
+    if aspect == "key" and isinstance(subject, Section) and any != PIECE:
+        return Within(tree.Fact("keys"), (tree.Inside(any),))
     if aspect == "key" and not isinstance(subject, tree.CadencePattern | tree.Harmony):
         return None
     if aspect == "pitches" and not isinstance(subject, Note):
@@ -108,3 +114,13 @@ def chord_with_a_voice(chord: Pattern, note: Pattern) -> Pattern | None:
 
 def unanswerable() -> None:
     raise QueryError("that is a matter of judgement; ask for the range, the texture or a figure by name")
+
+
+def length_of_a_passage(thing: Pattern, unit: str = "length") -> Pattern | None:
+    subject = tree.subject(thing)
+    is_a_passage = isinstance(subject, tree.Solo | tree.Doubling | tree.TexturePattern | tree.Activity)
+    return Measured(thing, unit) if is_a_passage or subject == tree.Fact("keys") else None
+
+
+def scale_used(part: Parts | None = None) -> Pattern:
+    return part.having(tree.Fact("mode")) if part else tree.Fact("mode")

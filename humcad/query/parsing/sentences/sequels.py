@@ -1,6 +1,7 @@
 """One thing as seen from another: the next, the way to it, and the time before or after it."""
 
 from humcad.query import tree
+from humcad.query.parsing.joining import as_chords
 from humcad.query.parsing.sentences.slots import PIECE, Parts, inside, unplaced, within
 from humcad.query.tree import (
     Device,
@@ -22,6 +23,7 @@ def nearest(side: str, any: Pattern, item: str = "") -> Pattern | None:
     like = {tree.Harmony: "chord", tree.WordsPattern: "word", tree.CadencePattern: "chord"}.get(
         type(subject), "note"
     )
+    anchor = as_chords(anchor) if item == "chord" else anchor
     return tree.Nearest(_ITEMS[item or like], anchor, 1 if side == "after" else -1)
 
 
@@ -86,3 +88,12 @@ def adorned(any: Pattern, thing: Pattern, part: Parts | None = None) -> Pattern:
     is_a_setting = isinstance(any, Within) and any.item == tree.AllMusic()
     found = Within(thing, tree.conditions_of(any) if is_a_setting else (tree.Inside(any),))
     return part.having(found) if part else found
+
+
+def cadence_after_a_chord(cadence: Pattern, chord: Pattern) -> Pattern:
+    """The chord may be part of the cadence."""
+    return tree.Either((tree.Having(cadence, chord), tree.Succession((chord, cadence), (tree.Link(),))))
+
+
+def cadence_with_a_voice(cadence: Pattern, note: Pattern) -> Pattern | None:
+    return tree.Having(cadence, note, "end") if unplaced(note)[1] else None

@@ -170,6 +170,7 @@ SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "section": _section,
     "chord": _of_a_kind(tree.Harmony, tree.ChordPattern),
     "note": _of_a_kind(tree.Note),
+    "cadence": _of_a_kind(tree.CadencePattern),
     "move": _of_a_kind(tree.IntervalPattern, tree.Run),
     "imitation": _of_a_kind(tree.Imitation),
     "fact": _of_a_kind(tree.Fact),

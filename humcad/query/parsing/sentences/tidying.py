@@ -8,7 +8,7 @@ from humcad.query.parsing.scanner import Token
 
 _COUNTABLE = "section|line|bar|note|chord|cadence|instrument=violin|instrument=oboe|instrument=flute|leap"
 # After these, "the second" is no interval.
-_BEFORE_AN_ELLIPSIS = "link=as|link=by|of|compare|above|then|after|with|imitation|repeated|doubling|and|or"
+_BEFORE_AN_ELLIPSIS = "link=as|link=by|of|compare|above|then|after|with|imitation|repeated|doubling|and|or|to"
 _AFTER_AN_ELLIPSIS = "edge|comma|in|on|at|number=1|link=is|link=does|article=a|article=an|filler|during"
 
 
