@@ -3,7 +3,6 @@
 Many of them lose true matches.
 """
 
-from collections.abc import Callable
 from itertools import combinations, groupby
 from typing import Any
 
@@ -47,15 +46,7 @@ def _in_the_signature(sheet: Sheet, pattern: tree.Pattern) -> tree.Pattern:
         is_bare = isinstance(node, tree.Pitch) and node.alter is None
         return node._replace(alter=alter_in_signature(node.letter, sharps)) if is_bare else node
 
-    rewritten: tree.Pattern = _rewritten(pattern, respelt)
-    return rewritten
-
-
-def _rewritten(node: Any, rewrite: Callable[[Any], Any]) -> Any:
-    if not isinstance(node, tuple) or isinstance(node, tree.Beyond | tree.WordsPattern):
-        return node
-    children = [_rewritten(child, rewrite) for child in node]
-    return rewrite(type(node)(*children)) if hasattr(node, "_fields") else tuple(children)
+    return tree.rewritten(pattern, respelt)
 
 
 def _pitch_name(pattern: tree.Pattern) -> tree.Pitch | None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -76,6 +77,8 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         except InputError as error:
             self._guessed_part |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
+        if not (passages or self._searched):
+            self._advise(search, part)
         self._searched = True
         if "chords" in vars(sheet) and sheet.has_harm:
             from humcad.analysis.harmony.chords import unread_notice
@@ -83,6 +86,15 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
             if message := unread_notice(score):
                 self.notice(message, score)
         return QueryAnswer(sheet, passages, total)
+
+    def _advise(self, search: Search, part: int | None) -> None:
+        """Where the first piece has no match, but another reading of the query has."""
+        from humcad.query.near_misses import second_readings
+
+        with suppress(InputError):
+            for other, advice in second_readings(self.query.pattern):
+                if search.answer(other, part):
+                    self.notice(f"no match: {advice}")
 
     def edit(self, score: Score, result: QueryAnswer) -> Edit:
         lines = [line for line, kind in enumerate(score.piece.kinds) if kind == DATA]

@@ -14,6 +14,8 @@ _PLACINGS = ("top", "bottom", "inner", "outer", "treble", "bass")
 def incoherence(pattern: tree.Pattern) -> str | None:
     """Why a pattern makes no sense, if it makes none."""
     steps = [item for each in _selected(pattern) if isinstance(each, tree.Succession) for item in each.items]
+    if tree.Section("bar") in steps and len(set(steps)) > 1:
+        return 'a bar is no event; say "the bar before" or "the bar after" something'
     if any(map(_is_only_a_setting, steps)) and not all(
         tree.subject(each) == tree.AllMusic() for each in steps
     ):

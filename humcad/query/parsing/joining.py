@@ -1,8 +1,10 @@
 """Joining phrases into lists, and sharing out the parts and bars that a list names once."""
 
 from humcad.query.parsing.meaning import Description
+from humcad.query.parsing.modifiers import at_positions
 from humcad.query.tree import (
     AllMusic,
+    Beat,
     Conditions,
     Degree,
     Either,
@@ -13,11 +15,15 @@ from humcad.query.tree import (
     Part,
     Pattern,
     Pitch,
+    Ranked,
     Repeat,
     Succession,
     Together,
+    Touching,
     Within,
     Without,
+    conditions_of,
+    holds,
 )
 
 
@@ -30,10 +36,19 @@ def whole(item: Description) -> Pattern:
 def either(items: list[Description]) -> Description:
     if not items[1:]:
         return items[0]
-    items, places, times = _share(items, -1)
+    items, places, times = _share(_at_one_position(items), -1)
     return Description(
         Either(tuple(map(whole, items))), places, times, plural=any(item.plural for item in items)
     )
+
+
+def _at_one_position(items: list[Description]) -> list[Description]:
+    """ "The key and the cadence at the second pause" are both there."""
+    *others, last = items
+    positions = [each for each in conditions_of(last.pattern) if isinstance(each, Touching | Beat)]
+    if not positions or any(conditions_of(each.pattern) or holds(each.pattern, Ranked) for each in others):
+        return items
+    return [*(each._replace(pattern=at_positions(each.pattern, tuple(positions))) for each in others), last]
 
 
 def simultaneous(items: list[Description], order: int = 0) -> Description:

@@ -11,7 +11,16 @@ from humcad.query.parsing.constructs.relations import RELATIONS
 from humcad.query.parsing.ensembles import in_parts, names_several
 from humcad.query.parsing.modifiers import MODIFIERS
 from humcad.query.parsing.rules import Rule
-from humcad.query.parsing.terms import AllParts, AtOnce, NoteCount, NoteWord, When, Where, conditions
+from humcad.query.parsing.terms import (
+    AllParts,
+    AtOnce,
+    InIntervals,
+    NoteCount,
+    NoteWord,
+    When,
+    Where,
+    conditions,
+)
 from humcad.query.tree import (
     AllMusic,
     Bars,
@@ -78,6 +87,8 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
     together = any(isinstance(term, AtOnce) for term in left)
     if isinstance(pattern, Ranked) and len(times) == 1 and (each := _listed(times[0].condition)):
         pattern, times = Either(tuple(Within(pattern, (one,)) for one in each)), []
+    if any(isinstance(term, InIntervals) for term in terms):  # "in octaves" says how both parts play
+        places = [each._replace(joint="and") if each.joint == "both" else each for each in places]
     placed, shared = in_parts(pattern, places, together)
     return Description(
         placed,

@@ -12,6 +12,7 @@ from humcad.query.parsing.terms import (
     Aside,
     Aspect,
     AtInterval,
+    AtOnce,
     Consecutive,
     Content,
     Endpoint,
@@ -72,6 +73,7 @@ _Repeatable = (
     | tree.WordsPattern
 )
 
+_IN_TURN = ("tuplet", "word", "syllable", "dotted rhythm", "Scotch snap", "slur", "tie")
 # "For two bars" is then a least length.
 _Passage = tree.TexturePattern | tree.Doubling | tree.Solo | tree.Activity | Motion
 _Stretch = Section | Ranked | Run | Either | tree.Having | Device | Repeat | tree.CadencePattern
@@ -136,6 +138,14 @@ def in_a_row(
             if isinstance(item, IntervalPattern) and item.melodic
             else None
         )
+    if (
+        isinstance(item, Device)
+        and item.name not in _IN_TURN
+        and count
+        and count.most
+        and not (word or again)
+    ):
+        return item  # "find two suspensions"
     if isinstance(item, Section) and not isinstance(word, Consecutive):
         return None
     if (
@@ -165,13 +175,21 @@ def _repeated(item: Pattern, counts: list[Count | None], link: Link) -> Pattern:
 
 
 @MODIFIERS
+def so_many_examples(item: tree.CadencePattern | tree.Imitation, _count: Count) -> Pattern:
+    return item
+
+
+@MODIFIERS
 def going_one_way(item: Device, heading: Heading) -> Pattern | None:
     is_a_figure = item.name in ("tuplet", "melisma", "slur", "dotted rhythm", "Scotch snap", "word")
     return tree.Measured(item, "direction", "rising" if heading > 0 else "falling") if is_a_figure else None
 
 
 @MODIFIERS
-def doubled(item: Note | Run | Repeat | Succession | Device, interval: InIntervals) -> Pattern:
+def doubled(
+    item: Note | Run | Repeat | Succession | Device | IntervalPattern | tree.Restatement,
+    interval: InIntervals,
+) -> Pattern:
     doubling = tree.Doubling(sized(interval)._replace(melodic=False))
     return Within(item, (tree.Inside(doubling, shares_places=True),))
 
@@ -236,7 +254,12 @@ def positioned(item: Pattern, positions: list[Position]) -> Pattern:
     ]
     if numbered[1:]:
         raise Mismatch(numbered[1], "{} is a second beat; a range is in whole bars")
-    return Within(tree.Fact("keys") if item == tree.Fact("key") else _notes(item), conditions(positions))
+    return at_positions(item, conditions(positions))
+
+
+def at_positions(item: Pattern, positions: tree.Conditions) -> Pattern:
+    """At one place, "the key" is not the home key."""
+    return Within(tree.Fact("keys") if item == tree.Fact("key") else _notes(item), positions)
 
 
 @MODIFIERS
@@ -326,7 +349,9 @@ def in_each_match(item: Pattern, holder: Holder) -> Pattern:
 
 
 @MODIFIERS
-def in_all_parts(item: Pattern, _word: AllParts) -> Pattern:
+def in_all_parts(item: Pattern, word: AllParts, together: AtOnce | None) -> Pattern:
+    if word == "both" and isinstance(item, IntervalPattern) and item.sizes and item.melodic and not together:
+        return item
     return tree.Each(item, "part") if isinstance(item, Ranked | tree.Fact) else tree.Tutti(item)
 
 

@@ -26,7 +26,7 @@ from humcad.query.parsing.lexicon import fold, is_evident, known_words, nearest,
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.sentences.reader import SentenceReader
-from humcad.query.parsing.sentences.tidying import unsaid_noun, without_epithets
+from humcad.query.parsing.sentences.tidying import unsaid_noun, without_afterthought, without_epithets
 from humcad.query.parsing.terminals import settle
 from humcad.query.tree import Note, Query, Within
 
@@ -120,7 +120,7 @@ def _mended(text: str, error: UnknownWord, names: Collection[str], typos: int) -
 
 
 def _parse(text: str, names: Collection[str]) -> Query:
-    text, epithets = without_epithets(text, scan(text))
+    text, epithets = without_epithets(without_afterthought(text, scan(text)), scan(text))
     reader = SentenceReader(lambda words: _terms(words, names))
     if unsaid := unsaid_noun(scan(text)):
         start, end, noun = unsaid
@@ -130,7 +130,7 @@ def _parse(text: str, names: Collection[str]) -> Query:
 
 
 def _terms(text: str, names: Collection[str]) -> list[Token]:
-    tokens = scan(text)
+    tokens = list(scan(text))
     for token in tokens:
         if token.kind == "unsupported":
             raise token.error("{} is not something that can be searched for")

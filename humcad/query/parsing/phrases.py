@@ -15,13 +15,14 @@ from humcad.query.parsing import terms as term
 from humcad.query.parsing.conjunctions import inner_joint, with_option
 from humcad.query.parsing.cursor import Cursor, Lead
 from humcad.query.parsing.errors import DEEPEST_NESTING, QueryError
-from humcad.query.parsing.inner_phrases import inner_terms
+from humcad.query.parsing.inner_phrases import holds_things, inner_terms
 from humcad.query.parsing.leads import Term, can_start, following_term, opening_term
 from humcad.query.parsing.meaning import Description, could_be_taken, meaning
 from humcad.query.parsing.rules import Mismatch
 from humcad.query.parsing.scanner import Token
 
 _MOST_ALTERNATIVES = 64
+_DESCRIBING = ("direction", "manner", "melody", "resolution", "repeated", "consecutive")
 _DEFINITE = "article=the|article=each|article=every"
 _MADE_OF_NOTES = ("device", "shape", "direction", "alone", "mode", "harmony", "numeral")
 # A note has one of each.
@@ -95,6 +96,8 @@ class PhraseReader:
             return lead.preposition in ("of", "in")
         if kind == "count" and any(each.value in tree.SUNG for each in terms):  # "words set to two quavers"
             return not self.cursor.sees("note", lead.end - self.cursor.at)
+        if kind in _DESCRIBING and lead.has("with|link") and holds_things([each.value for each in terms]):
+            return True  # "the bar with a rising third" does not rise
         needs_one = any(_needs_an_object(each.value) for each in terms)
         is_during = lead.preposition == "during" and kind != "dynamic"
         return (

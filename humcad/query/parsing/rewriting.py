@@ -11,7 +11,7 @@ The action gets one argument for each element that can take a token, and gives t
 None to decline. The longest match wins, then the one written first.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from humcad.query.parsing.scanner import Token
@@ -69,7 +69,7 @@ def fits(token: Token | None, element: str) -> bool:
     return False
 
 
-def matches(pattern: str, tokens: list[Token], at: int) -> bool:
+def matches(pattern: str, tokens: Sequence[Token], at: int) -> bool:
     return bool(_match(pattern, tokens, at)[0])
 
 
@@ -85,7 +85,7 @@ def _first_kinds(pattern: str) -> Iterable[str]:
                 return
 
 
-def _match(pattern: str, tokens: list[Token], at: int) -> tuple[int, list[Token | None]]:
+def _match(pattern: str, tokens: Sequence[Token], at: int) -> tuple[int, list[Token | None]]:
     """Where the match ends, or 0, and the token of each element."""
     taken: list[Token | None] = []
     for element in pattern.split():

@@ -1,6 +1,7 @@
 """From the text of a query to terminals: words in one spelling, then the longest phrases that they make."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from humcad.query.parsing.errors import QueryError
@@ -32,6 +33,7 @@ _UNSPOKEN = frozenset((".", "?", "!", ":", "'", "’", "..."))
 _SPELLINGS = str.maketrans({"♯": "#", "𝄪": "##", "𝄫": "♭♭", "'": "", "’": ""})
 _NUMBER = re.compile(r"#?([0-9]{1,9})(st|nd|rd|th)?(s)?")
 _GLUED = re.compile(r"([^\W\d]+)([0-9]+)|([0-9]+(?:st|nd|rd|th)?)([^\W\d]+)|(.+)(/)(.+)")
+_CONTRACTED = ("isnt", "arent")
 _SHORT_VALUES = (32, 64, 128)
 # As in "the last word of each line".
 _AFTER_ANY_WORD = frozenset(
@@ -75,7 +77,8 @@ def read_words(query: str) -> list[Token]:
     return _join_numbers(_words(query), query)
 
 
-def scan(query: str) -> list[Token]:
+@lru_cache(maxsize=256)
+def scan(query: str) -> tuple[Token, ...]:
     """A word that nothing explains gets the kind `unknown`."""
     words = read_words(query)
     tokens = []
@@ -92,7 +95,7 @@ def scan(query: str) -> list[Token]:
             start, end = words[at].start, words[at + size - 1].end
             tokens.append(Token("quoted", query[start:end], start, end, query[start:end]))
             at += size
-    return tokens
+    return tuple(tokens)
 
 
 def _unquoted_lyric(words: list[Token], cue: Token) -> int:
@@ -142,6 +145,8 @@ def _words(query: str) -> list[Token]:
 def _spelt(typed: str, start: int, may_split: bool = True) -> list[Token]:
     """A word in the vocabulary's spelling, or the words that were typed without a space."""
     folded = fold(typed.translate(_SPELLINGS).replace("º", "°"))
+    if folded in _CONTRACTED:
+        return [Token("word", each, start, start + len(typed), typed) for each in (folded[:-2], "not")]
     word = singular(folded)
     token = Token("word", verb_of(word), start, start + len(typed), typed, word != folded)
     if word in CARDINALS:

@@ -87,6 +87,8 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
             tokens[at] = token._replace(kind="pitch", value=_A)
         elif token.text == "f" and _is_forte(tokens, at):
             tokens[at] = token._replace(kind="dynamic", value=Dynamic("f"))
+        elif not at and token.text.lower() == "do" and _asks_whether(tokens, query):
+            tokens[at] = token._replace(kind="link", value="does")
         elif _opens_or_ends_the_piece(tokens, at):
             side = token.value if token.kind == "end" else -1
             tokens[at] = token._replace(kind="beats", value=(Touching(Section("piece"), side),))
@@ -159,6 +161,13 @@ def _opens_or_ends_the_piece(tokens: list[Token], at: int) -> bool:
         _EDGE_VERBS
     )
     return is_a_verb and tokens[at + 1].text.lower().startswith(("the ", "this "))
+
+
+def _asks_whether(tokens: list[Token], query: str) -> bool:
+    """ "Do triplets occur?" has no sol-fa."""
+    return query.rstrip().endswith("?") and not any(
+        isinstance(each.value, Degree) and each.value.solfa for each in tokens[1:]
+    )
 
 
 def _is_forte(tokens: list[Token], at: int) -> bool:

@@ -26,6 +26,7 @@ _LEVELS = {
     "soft": {"mp", "p", "pp", "ppp", "pppp"},
     "hairpin": {"crescendo", "diminuendo"},
 }
+_BEYOND_THE_SIGNATURE = {"outside the key signature": (1, -1), "raised": (1,), "lowered": (-1,)}
 _BLACK_KEYS = (1, 3, 6, 8, 10)
 _BOTTOM_LINES = {"treble": 30, "soprano": 28, "mezzo-soprano": 26, "alto": 24, "tenor": 22, "bass": 18}
 _STAFF_PLACES: dict[str, Callable[[int], bool]] = {
@@ -216,13 +217,8 @@ def _marked(sheet: Sheet, name: str) -> Predicate:
         return lambda n: events.midi[n] and not events.alter[n] and (foreign(n) or "n" in events.text[n])
     if name in _ALTERS:
         return lambda n: events.midi[n] and events.alter[n] == _ALTERS[name]
-    if name == "outside the key signature":
-        return lambda n: (
-            events.midi[n]
-            and not -1
-            <= events.fifths[n] - in_force(sheet.staves[events.part[n]].signatures, events.line[n], 0)
-            <= 5
-        )
+    if name in _BEYOND_THE_SIGNATURE:
+        return lambda n: events.midi[n] and _side_of_the_signature(sheet, n) in _BEYOND_THE_SIGNATURE[name]
     if name in ("black key", "white key"):
         return lambda n: events.midi[n] and (events.midi[n] % 12 in _BLACK_KEYS) == (name == "black key")
     if name in _STAFF_PLACES:
@@ -252,6 +248,13 @@ def _marked(sheet: Sheet, name: str) -> Predicate:
             if each.name == name
         }
     return lambda n: not names.isdisjoint(signs_of(score, n)) or (events.part[n], events.onset[n]) in accents
+
+
+def _side_of_the_signature(sheet: Sheet, note: int) -> int:
+    """1 for a note that is sharper than the key signature has it, and -1 for one that is flatter."""
+    events = sheet.events
+    fifths = events.fifths[note] - in_force(sheet.staves[events.part[note]].signatures, events.line[note], 0)
+    return (fifths > 5) - (fifths < -1)
 
 
 def _steps_up_the_staff(sheet: Sheet, note: int) -> int:

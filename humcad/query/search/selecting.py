@@ -164,6 +164,8 @@ def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: b
 def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) -> Callable[[Passage], bool]:
     if having.fit == "any" and isinstance(tree.subject(having.content), _SPREAD_OUT):
         lasting = merged(each[:2] for each in contents)
+        if tree.holds(having.content, tree.Lasting) and tree.subject(having.item) == tree.Section("bar"):
+            return lambda holder: covers(lasting, holder.start, holder.end - 1)
         return lambda holder: bool(clipped(holder.start, holder.end, lasting))
     if having.fit == "any" and tree.subject(having.item) in tree.SUNG:
         return lambda holder: any(each.closes < holder.end for each in held_by(holder, contents))

@@ -1,5 +1,9 @@
 """The patterns that are made of others: they join their passages, or select among them."""
 
+from collections.abc import Callable
+from typing import Any
+
+from humcad.query.tree.conditions import Beyond
 from humcad.query.tree.leaves import (
     CadencePattern,
     ChordPattern,
@@ -244,3 +248,15 @@ def conditions_of(pattern: Pattern) -> Conditions:
     """Those of a pattern and of all that it selects from."""
     own = pattern.conditions if isinstance(pattern, Within) else ()
     return own + (conditions_of(pattern.item) if isinstance(pattern, Selection) else ())
+
+
+def rewritten(pattern: Pattern, rewrite: Callable[[Record], Record]) -> Pattern:
+    """With each node rewritten, from the leaves up. The limit of a height or a length stays as it is."""
+
+    def walk(node: Any) -> Any:
+        if not isinstance(node, tuple) or isinstance(node, Beyond):
+            return node
+        children = map(walk, node)
+        return rewrite(type(node)(*children)) if isinstance(node, Record) else tuple(children)
+
+    return walk(pattern)

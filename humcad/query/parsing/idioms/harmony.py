@@ -52,7 +52,8 @@ def _dominant(degree: Token) -> Pattern | None:
 
 HARMONY = (
     P("test", f"<link<article=the {_MEMBERS} >edge", chord_member),
-    P("test", f"<edge|during<article=the {_MEMBERS} >direction|link", chord_member),
+    P("test", f"<edge|during<article=the {_MEMBERS} >link", chord_member),
+    P("test", f"<edge|during<article=the {_MEMBERS} >direction>link|in|to|edge", chord_member),
     P("change", "transformation=return >of>article>home", first),
     P("to", "<change=return of >article>home", first),
     P("change", "turn=-1 >in|to", lambda word: "return" if word.text.lower() == "back" else None),

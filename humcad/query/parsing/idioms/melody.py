@@ -224,6 +224,8 @@ MELODY = (
     P("doubling", "test=doubled >at|link=by|instrument", lambda _: "doubled"),
     P("doubling", "test=doubled >in|article>size|ordinal|quality|motion", lambda _: "doubled"),
     P("link", "sustained", first),
+    P("filler", "long|short long|short long|short? melody? comma? >length|dotted", first),
+    P("shape", "<degree|quality|pitch chord=triad|chord=chord link? link=outlined", lambda *_: "arpeggio"),
     P("notes", "<link|of|with|to several note", lambda *_: Count(2, None, True)),
     P("shape", "broken >pitch|degree|quality|numeral", lambda _: "broken chord"),
     P(

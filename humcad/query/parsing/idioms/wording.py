@@ -74,6 +74,13 @@ def _half(number: Token, word: Token) -> Half | None:
 
 
 WORDING = (
+    P("filler", "<frame and >frame", first),
+    P("filler", "<frame number=1 !bar|beat|word|part|times|to|or|or_more|length|size|width|particle", first),
+    P(
+        "span",
+        "<on=for article=the bar",
+        lambda _, bar: (Gap(1, "bar"), 1, False) if bar.value.startswith("whole") else None,
+    ),
     P("wholly", "<link=are|link=is article=all >length|dotted|test|step|leap", first),
     P("filler", "<edge melody=figure >article", _unsupported),
     P("filler", "<article=the section >quoted", first),

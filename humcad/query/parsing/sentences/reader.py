@@ -5,7 +5,7 @@
 The first form whose slots all hold what they should, and whose rule does not decline, is the meaning.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -75,7 +75,7 @@ class SentenceReader:
                     return query
         return self._after_a_setting(text, terminals) if possible else None
 
-    def _after_a_setting(self, text: str, terminals: list[Token]) -> Query | None:
+    def _after_a_setting(self, text: str, terminals: Sequence[Token]) -> Query | None:
         """As in "in bar 3, which part has the most notes"."""
         from humcad.query.parsing.sentences.slots import setting
 
@@ -151,7 +151,7 @@ class _Unfit(Exception):
     """The words in a slot are not of its kind."""
 
 
-def _said(words: list[Token], terminals: list[Token]) -> list[Token]:
+def _said(words: list[Token], terminals: Sequence[Token]) -> list[Token]:
     """Without hyphens, and without words such as "please" and "ever"."""
     idle = [
         each for each in terminals if each.kind == "filler" and each.text.lower().split()[0] not in _NOT_IDLE
@@ -164,7 +164,7 @@ def _said(words: list[Token], terminals: list[Token]) -> list[Token]:
     return said[:-1] if said and said[-1].kind == "comma" else said
 
 
-def _openings(terminals: list[Token]) -> Iterator[tuple[int, set[str]]]:
+def _openings(terminals: Sequence[Token]) -> Iterator[tuple[int, set[str]]]:
     """Each place after words such as "tell me" and "where is", with the frames among those words."""
     frames: set[str] = set()
     for terminal in terminals:

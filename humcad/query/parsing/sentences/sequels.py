@@ -97,3 +97,8 @@ def cadence_after_a_chord(cadence: Pattern, chord: Pattern) -> Pattern:
 
 def cadence_with_a_voice(cadence: Pattern, note: Pattern) -> Pattern | None:
     return tree.Having(cadence, note, "end") if unplaced(note)[1] else None
+
+
+def set_as_a_whole(thing: Pattern) -> Pattern | None:
+    """After a comma, a setting holds for a whole succession, and not for its last item."""
+    return thing if isinstance(thing, tree.Succession) else None

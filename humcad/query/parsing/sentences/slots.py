@@ -127,6 +127,17 @@ def _of_a_kind(*kinds: type) -> Callable[[SlotReader, str], Pattern | None]:
     return read
 
 
+def _note(reader: SlotReader, text: str) -> Pattern | None:
+    """Single notes of some kind."""
+    found = _thing(reader, text)
+    item = found.item if isinstance(found, tree.Within) else found
+    return (
+        found
+        if isinstance(item, tree.Note | tree.Either) and isinstance(tree.subject(item), tree.Note)
+        else None
+    )
+
+
 def _interval(reader: SlotReader, text: str) -> tree.IntervalPattern | None:
     found = _thing(reader, text)
     return found if isinstance(found, tree.IntervalPattern) and (found.sizes or found.semitones) else None
@@ -169,7 +180,7 @@ SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "event": _event,
     "section": _section,
     "chord": _of_a_kind(tree.Harmony, tree.ChordPattern),
-    "note": _of_a_kind(tree.Note),
+    "note": _note,
     "cadence": _of_a_kind(tree.CadencePattern),
     "move": _of_a_kind(tree.IntervalPattern, tree.Run),
     "imitation": _of_a_kind(tree.Imitation),

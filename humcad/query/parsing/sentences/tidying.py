@@ -1,9 +1,10 @@
 """Before a query is read: words of character are set aside, and a noun that is left unsaid is supplied."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from humcad.query.parsing.lexicon import singular
-from humcad.query.parsing.rewriting import fits
+from humcad.query.parsing.rewriting import fits, matches
 from humcad.query.parsing.scanner import Token
 
 _COUNTABLE = "section|line|bar|note|chord|cadence|instrument=violin|instrument=oboe|instrument=flute|leap"
@@ -12,13 +13,10 @@ _BEFORE_AN_ELLIPSIS = "link=as|link=by|of|compare|above|then|after|with|imitatio
 _AFTER_AN_ELLIPSIS = "edge|comma|in|on|at|number=1|link=is|link=does|article=a|article=an|filler|during"
 
 
-def without_epithets(text: str, terminals: list[Token]) -> tuple[str, tuple[str, ...]]:
+def without_epithets(text: str, terminals: Sequence[Token]) -> tuple[str, tuple[str, ...]]:
     """The query with spaces for such words as "dramatic", and those words."""
     epithets = [
-        each
-        for each, following in pairwise([*terminals, None])
-        if each
-        and (each.kind == "epithet" or each.kind == "short" and not fits(following, "note|rest|dash|long"))
+        each for at, each in enumerate(terminals) if each.kind == "epithet" or _is_idly_short(terminals, at)
     ]
     for each in epithets:
         end = each.end + text[each.end :].startswith(",")
@@ -26,7 +24,24 @@ def without_epithets(text: str, terminals: list[Token]) -> tuple[str, tuple[str,
     return text, tuple(each.text for each in epithets)
 
 
-def unsaid_noun(terminals: list[Token]) -> tuple[int, int, str] | None:
+def without_afterthought(text: str, terminals: Sequence[Token]) -> str:
+    """Without an instruction at the end, as in "find a trill and give its bar"."""
+    start = len(terminals)
+    while start and fits(terminals[start - 1], "frame|filler|and|comma|open|close"):
+        start -= 1
+    idle = next((at for at in range(start, len(terminals)) if terminals[at].kind != "close"), len(terminals))
+    is_one = start and any(each.kind == "frame" and each.value != "count" for each in terminals[idle:])
+    return text[: terminals[idle].start] if is_one else text
+
+
+def _is_idly_short(terminals: Sequence[Token], at: int) -> bool:
+    """A short note is one of a quaver or less, and "long-short" is a rhythm."""
+    return matches("short !note|rest|dash|long", terminals, at) and not matches(
+        "<dash|long short", terminals, at
+    )
+
+
+def unsaid_noun(terminals: Sequence[Token]) -> tuple[int, int, str] | None:
     """Where "the same tune as the first" leaves a noun out, as a stretch to replace, and the noun."""
     padded = [*terminals, None]
     for at in range(2, len(terminals)):
@@ -52,7 +67,7 @@ def unsaid_noun(terminals: list[Token]) -> tuple[int, int, str] | None:
     return None
 
 
-def _is_a_rank(word: Token, noun: Token, earlier: list[Token]) -> bool:
+def _is_a_rank(word: Token, noun: Token, earlier: Sequence[Token]) -> bool:
     """ "The final" is a note, and "the third" may be an interval or a member of a chord."""
     if word.kind != "ordinal" or word.value == 1:
         return word.text.lower() != "final" and " " not in word.text

@@ -1,0 +1,57 @@
+"""Why an answer may be empty: a second reading of the same words, which is likely to be the one meant."""
+
+from collections.abc import Callable, Iterator
+
+from humcad.query import tree
+from humcad.query.tree import Record
+
+
+def second_readings(pattern: tree.Pattern) -> Iterator[tuple[tree.Pattern, str]]:
+    """Each with what to tell the user if it finds something."""
+    for loosen, advice in _READINGS:
+        if (other := tree.rewritten(pattern, loosen)) != pattern:
+            yield other, advice
+
+
+def _in_any_position(node: Record) -> Record:
+    if isinstance(node, tree.Harmony) and node.inversion == 0 and node.seventh is not None and node.root:
+        return node._replace(inversion=None, seventh=node.seventh or None)
+    return node
+
+
+def _not_at_once(node: Record) -> Record:
+    if isinstance(node, tree.Together) and len(set(map(tree.subject, node.items))) == 1 and not node.order:
+        return tree.Either(node.items) if all(isinstance(each, tree.Within) for each in node.items) else node
+    if isinstance(node, tree.Tutti) and isinstance(tree.subject(node), tree.Note | tree.IntervalPattern):
+        return node.item
+    return node
+
+
+def _reaching_into_bars(node: Record) -> Record:
+    if not isinstance(node, tree.Within) or isinstance(node.item, tree.Note | tree.Harmony | tree.Section):
+        return node
+    return node._replace(
+        conditions=tuple(
+            tree.AnyOf((tree.Edge(each), tree.Edge(each, True))) if isinstance(each, tree.Bars) else each
+            for each in node.conditions
+        )
+    )
+
+
+def _with_compounds(node: Record) -> Record:
+    is_harmonic = isinstance(node, tree.IntervalPattern) and not node.melodic and node.sizes
+    return node._replace(octaves=True) if is_harmonic else node
+
+
+_READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
+    (
+        _in_any_position,
+        'a bare numeral is in root position; for others, say "dominant chord" or "V-I progression"',
+    ),
+    (_not_at_once, '"both" and "all" mean at once; without that word there are matches'),
+    (
+        _reaching_into_bars,
+        'a match lies wholly in its bars; for others, say "starting in" or "ending in" them',
+    ),
+    (_with_compounds, 'a tenth is no third; for those, say "compound"'),
+)
