@@ -56,7 +56,7 @@ def terminals():
     """Words by kind, so that a kind with few words is drawn as often as one with many."""
     kinds = {}
     for words, (kind, _) in phrases().items():
-        kinds.setdefault(kind, []).append(" ".join(words))
+        kinds.setdefault(kind, []).append(words)
     return [
         *kinds.values(),
         *[NOTATION.split()] * 25,
@@ -105,14 +105,14 @@ def test_random_queries_are_answered_or_refused():
 @pytest.mark.parametrize("name", PIECES)
 def test_every_term_on_an_edge_piece(name):
     sheet = Sheet(Score.from_text(PIECES[name]))
-    named = {entry: " ".join(words) for words, entry in phrases().items()}
+    named = {entry: words for words, entry in phrases().items()}
     for (kind, _), text in named.items():
         if kind in ("device", "role", "texture", "cadence", "extreme", "shape", "special", "mark", "motion"):
             check(sheet, text, parse(text).pattern)
 
 
 def test_a_negation_is_never_lost():
-    negations = {" ".join(words) for words, (kind, _) in phrases().items() if kind == "not"}
+    negations = {words for words, (kind, _) in phrases().items() if kind == "not"}
     chance = random.Random(2)
     for text, pattern in understood(seed=2, tries=1500):
         words = text.split()

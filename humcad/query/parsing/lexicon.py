@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from operator import itemgetter
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
@@ -21,8 +22,9 @@ ORDINALS = {
 }
 
 Entry = tuple[str, str]
-Phrases = dict[tuple[str, ...], Entry]
+Phrases = dict[str, Entry]
 LONGEST_PHRASE = 5
+_RIVALS = 3
 _VERBS = ("link", "direction", "leap", "step", "change", "dynamic")
 
 
@@ -50,8 +52,7 @@ def _read(name: str) -> Phrases:
     phrases: Phrases = {}
     for kind, line in entries(name):
         value, _, listed = line.rpartition(" = ")
-        for phrase in listed.split(", "):
-            phrases[tuple(phrase.split())] = (kind, value or phrase)
+        phrases |= {phrase: (kind, value or phrase) for phrase in listed.split(", ")}
     return phrases
 
 
@@ -62,13 +63,13 @@ def instruments() -> Phrases:
 
 @cache
 def phrases() -> Phrases:
-    """Each phrase, as its words, with the kind and value of its terminal."""
+    """Each phrase with the kind and value of its terminal."""
     return instruments() | _read("grammar.txt") | _read("music.txt") | _read("settings.txt")
 
 
 @cache
 def known_words() -> frozenset[str]:
-    return frozenset([*(word for phrase in phrases() for word in phrase), *CARDINALS, *ORDINALS])
+    return frozenset([*" ".join(phrases()).split(), *CARDINALS, *ORDINALS])
 
 
 def fold(text: str) -> str:
@@ -103,30 +104,43 @@ def verb_of(word: str) -> str:
     if stem == word or word in known_words():
         return word
     verbs = (each for each in (stem, stem + "e", stem[:-1]) if len(each) > 2 and each in known_words())
-    return next((each for each in verbs if phrases().get((each,), ("",))[0] in _VERBS), word)
+    return next((each for each in verbs if phrases().get(each, ("",))[0] in _VERBS), word)
 
 
 def longest_phrase(words: Sequence[str], table: Phrases) -> tuple[int, Entry | None]:
     """How many of the first words make a phrase, and its entry."""
     for size in range(min(len(words), LONGEST_PHRASE), 0, -1):
-        if entry := table.get(tuple(words[:size])):
+        if entry := table.get(" ".join(words[:size])):
             return size, entry
     return 0, None
 
 
-def nearest(word: str, among: Iterable[str]) -> list[tuple[int, str]]:
+@lru_cache(maxsize=256)
+def slips_for(word: str) -> tuple[str, ...]:
+    """What an unknown word may be a slip for: known words with its first letter, or two of them."""
+    known = known_words()
+    alike = [each for each in known if each[0] == word[0] and abs(len(each) - len(word)) < 4]
+    stems = _nearest(word[:-1], alike) if word.endswith("s") and len(word) > 4 else []
+    ranked = sorted(_nearest(word, alike) + [(slips, stem + "s") for slips, stem in stems], key=itemgetter(0))
+    halves = [(word[:n], word[n:]) for n in range(2, min(len(word), 30) - 1)]
+    split = [
+        " ".join(pair) for pair in halves if all(each.rstrip("s") in known or each in known for each in pair)
+    ]
+    return (*[each for slips, each in ranked if _is_evident(word, slips)][:_RIVALS], *split[:1])
+
+
+def _nearest(word: str, among: Iterable[str]) -> list[tuple[int, str]]:
     """The words most like this one, each with its distance in slips of the hand, the likeliest first."""
     word = word[:40]
     letters = set(word)
     plausible = [each for each in among if len(each) > 1 and len(letters.symmetric_difference(each)) < 7]
     ranked = sorted(
-        (_distance(word, each), each[0] != word[0], -len(each), sorted(each) != sorted(word), each)
-        for each in plausible
+        (_distance(word, each), -len(each), sorted(each) != sorted(word), each) for each in plausible
     )
     return [(rank[0], rank[-1]) for rank in ranked[:8]]
 
 
-def is_evident(word: str, distance: int) -> bool:
+def _is_evident(word: str, distance: int) -> bool:
     """Whether a word so near a known one can only be a slip."""
     return distance <= (0 if len(word) < 3 else 1 if len(word) < 9 else 2)
 

@@ -63,7 +63,9 @@ def could_be_taken(terms: Sequence[object]) -> bool:
 
 def meaning(terms: Sequence[object]) -> Description | None:
     """None where no construct and its modifiers take all the terms. Raises Mismatch."""
-    found = next(filter(None, (_built(construct, terms) for construct in CONSTRUCTS)), None)
+    own = _unmodifying(terms)
+    fitting = (each for each in CONSTRUCTS if each.has_all_it_needs(terms) and not each.leaves(own))
+    found = next(filter(None, (_built(construct, terms) for construct in fitting)), None)
     counts_notes = any(type(one) is Count and isinstance(other, NoteWord) for one, other in pairwise(terms))
     if found and counts_notes and isinstance(subject(found.pattern), Run | Device):
         # In "a run of four notes", the notes are counted and not the runs.

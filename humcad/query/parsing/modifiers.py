@@ -138,14 +138,8 @@ def in_a_row(
             if isinstance(item, IntervalPattern) and item.melodic
             else None
         )
-    if (
-        isinstance(item, Device)
-        and item.name not in _IN_TURN
-        and count
-        and count.most
-        and not (word or again)
-    ):
-        return item  # "find two suspensions"
+    if isinstance(item, Device) and item.name not in _IN_TURN and not (word or again):
+        return None
     if isinstance(item, Section) and not isinstance(word, Consecutive):
         return None
     if (
@@ -171,11 +165,6 @@ def in_a_row(
 def _repeated(item: Pattern, counts: list[Count | None], link: Link) -> Pattern:
     for times in [Count(*each) for each in counts if each] or [SEVERAL]:
         item = item if times == Count(1, 1) else Repeat(item, times, link)
-    return item
-
-
-@MODIFIERS
-def so_many_examples(item: tree.CadencePattern | tree.Imitation, _count: Count) -> Pattern:
     return item
 
 
@@ -306,6 +295,12 @@ def ranked(
     if rank and not (superlative and rank > 0):
         item = Ranked(Section("full bar") if item == Section("bar") else _notes(item), rank, many=number)
     return _having(item, [each for each in contents if not each.restrictive])
+
+
+@MODIFIERS
+def so_many_examples(item: Device | tree.CadencePattern | tree.Imitation, count: Count) -> Pattern | None:
+    """ "Find two suspensions" is answered with all that there are."""
+    return None if count.whole else item
 
 
 @MODIFIERS

@@ -15,14 +15,14 @@ A term that no rule takes is refused, with its place.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from humcad.query.parsing import list_terms, music_terms, relation_terms, setting_terms
 from humcad.query.parsing.errors import LONGEST_QUERY, QueryError
 from humcad.query.parsing.idioms.harmony import HARMONY
 from humcad.query.parsing.idioms.melody import MELODY
 from humcad.query.parsing.idioms.wording import WORDING
-from humcad.query.parsing.lexicon import fold, is_evident, known_words, nearest, singular
+from humcad.query.parsing.lexicon import fold, known_words, singular, slips_for
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.sentences.reader import SentenceReader
@@ -41,7 +41,7 @@ _STAGES = (
     list_terms.LISTS,
 )
 _MOST_TYPOS = 4
-_RIVALS = 3
+_MOST_MENDINGS = 8
 
 
 class UnknownWord(QueryError):
@@ -49,24 +49,11 @@ class UnknownWord(QueryError):
 
     def __init__(self, token: Token, suggestion: str | None = None) -> None:
         word = singular(fold(token.text))
+        is_known = word in known_words()
+        cause = f'"{token.text}" means nothing by itself' if is_known else f'unknown word "{token.text[:40]}"'
+        super().__init__(cause, token.start, token.end, suggestion)
         self.token = token
-        self.likely: list[str] = []
-        if word in known_words():
-            super().__init__(f'"{token.text}" means nothing by itself', token.start, token.end)
-            return
-        near = nearest(word, known_words())
-        halves = [(word[:n], word[n:]) for n in range(2, min(len(word), 30) - 1)]
-        split = [
-            " ".join(pair)
-            for pair in halves
-            if all(each.rstrip("s") in known_words() or each in known_words() for each in pair)
-        ]
-        stems = nearest(word[:-1], known_words()) if word.endswith("s") and len(word) > 4 else []
-        ranked = sorted(near + [(distance, stem + "s") for distance, stem in stems], key=lambda pair: pair[0])
-        self.likely = [
-            each for distance, each in ranked if is_evident(word, distance) and each[0] == word[0]
-        ][:_RIVALS] + split[:1]
-        super().__init__(f'unknown word "{token.text[:40]}"', token.start, token.end, suggestion)
+        self.likely = () if is_known else slips_for(word)
 
 
 def parse(text: str, mend: bool = False, names: Collection[str] = ()) -> Query:
@@ -81,7 +68,7 @@ def parse(text: str, mend: bool = False, names: Collection[str] = ()) -> Query:
     try:
         return _parse(text, names)
     except UnknownWord as error:
-        mended = _mended(text, error, names, _MOST_TYPOS)
+        mended = _mended(text, error, names, _MOST_TYPOS, iter(range(_MOST_MENDINGS)))
         if mended and mend:
             return mended
         raise UnknownWord(error.token, mended.corrections[0][1]) if mended else error from None
@@ -104,15 +91,17 @@ def _reads_as_a_part(name: str) -> bool:
     return repr(pattern).count("Part(") == 1 and isinstance(pattern, Within) and pattern.item == Note()
 
 
-def _mended(text: str, error: UnknownWord, names: Collection[str], typos: int) -> Query | None:
+def _mended(
+    text: str, error: UnknownWord, names: Collection[str], typos: int, tries: Iterator[int]
+) -> Query | None:
     """The query with the first likely word that makes sense of it, or that leaves only other typos."""
-    for word in error.likely if typos else ():
+    for word, _ in zip(error.likely if typos else (), tries, strict=False):
         attempt = text[: error.start] + word + text[error.end :]
         query: Query | None
         try:
             query = _parse(attempt, names)
         except UnknownWord as another:
-            query = _mended(attempt, another, names, typos - 1)
+            query = _mended(attempt, another, names, typos - 1, tries)
         except QueryError:
             continue
         return query and query._replace(corrections=((error.token.text, word), *query.corrections))

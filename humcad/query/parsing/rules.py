@@ -40,15 +40,20 @@ class Rule:
         declared = {name: hint for name, hint in function.__annotations__.items() if name != "return"}
         self._modifies = declared.pop("item", object)
         self._parameters = [_parameter(name, hint) for name, hint in declared.items()]
+        self._types = {each for parameter in self._parameters for each in parameter.types}
 
     def leaves(self, terms: Sequence[object]) -> list[object]:
-        return self._bind(terms)[1]
+        return list(terms) if self._types.isdisjoint(map(type, terms)) else self._bind(terms)[1]
+
+    def has_all_it_needs(self, terms: Sequence[object]) -> bool:
+        given = set(map(type, terms))
+        return not any(each.is_needed and given.isdisjoint(each.types) for each in self._parameters)
 
     def apply(self, terms: Sequence[object], *item: Pattern) -> tuple[Pattern, list[object]] | None:
         """The pattern and the terms that are left, or None where the rule does not apply."""
-        arguments, left = self._bind(terms)
-        if any(each.is_needed and arguments[each.name] is None for each in self._parameters):
+        if not self.has_all_it_needs(terms):
             return None
+        arguments, left = self._bind(terms)
         if item and not (isinstance(item[0], self._modifies) and len(left) < len(terms)):
             return None
         pattern = self._function(*item, **arguments)

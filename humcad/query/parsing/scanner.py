@@ -19,20 +19,22 @@ from humcad.query.parsing.lexicon import (
 )
 from humcad.query.parsing.symbols import read_symbol
 
+# Words are found in a copy with these in ASCII, since a pattern that names them takes long to compile.
+_PLAIN = str.maketrans("“”„«»‘’′♯𝄪♭♮𝄫°", '"""""\'\'\'##b__+') | dict.fromkeys(range(0x300, 0x370), ord("_"))
 _WORD = re.compile(
-    r"""["“„«”](?P<double>[^"“”»]*)["“”»]|(?<![\w#])['‘`](?P<single>.*?)['’](?!\w)"""
-    r"|(?P<helmholtz>(?P<letter>[a-g][#b♯♭]?)(?P<primes>['’′]{1,4})(?![\w'’′]))"
+    r""""(?P<double>[^"]*)"|(?<![\w#])['`](?P<single>.*?)'(?!\w)"""
+    r"|(?P<helmholtz>(?P<letter>[a-g][#b]?)(?P<primes>'{1,4})(?![\w']))"
     r"|(?P<bar>(?<!\S)bb?\. ?(?=[0-9]))"
-    r"|(?P<word>[0-9]+\.[0-9]+|[\w#♯♭♮𝄪𝄫^](?:[\w#♯♭♮𝄪𝄫°+\u0300-\u036f]|['’/](?=[\w#♭]))*)"
+    r"|(?P<word>[0-9]+\.[0-9]+|[\w#^](?:[\w#+]|['/](?=[\w#]))*)"
     r"|(?P<sign>-+>|=>|\.\.+|\S)"
 )
 _SIGNS = dict.fromkeys(("-", "–", "—", "‐", "‑", "−", ".."), "dash") | dict.fromkeys(",;", "comma")
 _SIGNS |= dict.fromkeys(("->", "-->", "=>", "→", ">"), "to") | {"(": "open", ")": "close", "/": "or"}
 _SIGNS |= {"&": "and", "+": "and"}
-_UNSPOKEN = frozenset((".", "?", "!", ":", "'", "’", "..."))
+_UNSPOKEN = frozenset((".", "?", "!", ":", "'", "..."))
 _SPELLINGS = str.maketrans({"♯": "#", "𝄪": "##", "𝄫": "♭♭", "'": "", "’": ""})
 _NUMBER = re.compile(r"#?([0-9]{1,9})(st|nd|rd|th)?(s)?")
-_GLUED = re.compile(r"([^\W\d]+)([0-9]+)|([0-9]+(?:st|nd|rd|th)?)([^\W\d]+)|(.+)(/)(.+)")
+_GLUED = r"([^\W\d]+)([0-9]+)|([0-9]+(?:st|nd|rd|th)?)([^\W\d]+)|(.+)(/)(.+)"
 _CONTRACTED = ("isnt", "arent")
 _SHORT_VALUES = (32, 64, 128)
 # As in "the last word of each line".
@@ -124,20 +126,19 @@ def _is_known(word: Token) -> bool:
 
 def _words(query: str) -> list[Token]:
     words = []
-    for match in _WORD.finditer(query):
+    for match in _WORD.finditer(query.translate(_PLAIN)):
+        typed = query[match.start() : match.end()]
         if match.lastgroup == "word":
-            words += _spelt(match[0], match.start())
+            words += _spelt(typed, match.start())
         elif match.lastgroup in ("helmholtz", "bar"):
             word = "bar" if match["bar"] else match["letter"] + str(3 + len(match["primes"]))
-            words.append(Token("word", word.translate(_SPELLINGS), *match.span(), match[0].strip()))
+            words.append(Token("word", word.translate(_SPELLINGS), *match.span(), typed.strip()))
         elif match.lastgroup != "sign":
-            words.append(Token("quoted", match["double"] or match["single"] or "", *match.span(), match[0]))
+            words.append(Token("quoted", typed[1:-1], *match.span(), typed))
         elif match[0] in _SIGNS:
             words.append(Token(_SIGNS[match[0]], match[0], *match.span(), match[0]))
         elif match[0] not in _UNSPOKEN:
-            cause = (
-                "this quotation is not closed" if match[0] in '"“”„«' else f"{match[0]!r} has no meaning here"
-            )
+            cause = "this quotation is not closed" if match[0] == '"' else f"{typed!r} has no meaning here"
             raise QueryError(cause, *match.span())
     return words
 
@@ -156,13 +157,13 @@ def _spelt(typed: str, start: int, may_split: bool = True) -> list[Token]:
     if number := _NUMBER.fullmatch(word):
         kind = "ordinal" if number[2] else "number"
         return [token._replace(kind=kind, value=int(number[1]), plural=token.plural or bool(number[3]))]
-    if re.fullmatch(r"[0-9]{1,6}\.[0-9]{1,6}", word):
+    if "." in word and re.fullmatch(r"[0-9]{1,6}\.[0-9]{1,6}", word):
         return [token._replace(kind="decimal", value=float(word))]
-    if re.fullmatch(r"[0-9]{1,3}/[0-9]{1,3}(th)?s?", word):
+    if "/" in word and re.fullmatch(r"[0-9]{1,3}/[0-9]{1,3}(th)?s?", word):
         return [token._replace(kind="fraction", value=word.rstrip("ths"))]
-    if re.fullmatch(r"\^[1-7]", word):
+    if "^" in word and re.fullmatch(r"\^[1-7]", word):
         return [token._replace(kind="degree", value=word[1])]
-    if may_split and not _is_known(token) and (glued := _GLUED.fullmatch(typed)):
+    if may_split and not _is_known(token) and (glued := re.fullmatch(_GLUED, typed)):
         pieces = [
             Token("or", "/", start + glued.start(n), start + glued.end(n), "/")
             if glued[n] == "/"

@@ -105,7 +105,7 @@ def _without_scare_quotes(tokens: list[Token]) -> list[Token]:
     read = []
     for at, token in enumerate(tokens):
         words = fold(token.value).split() if token.kind == "quoted" else []
-        entry = phrases().get(tuple(words), ("", ""))
+        entry = phrases().get(" ".join(words), ("", ""))
         is_a_term = words[1:] or any(fits(each, "cadence|chord") for each in tokens[at + 1 :])
         is_named = entry[0] in _NAMED and is_a_term and not any(each.kind == "word" for each in tokens[:at])
         read.append(token._replace(kind=entry[0], value=entry[1]) if is_named else token)

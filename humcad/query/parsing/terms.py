@@ -185,37 +185,37 @@ class Size(NamedTuple):
     most: int
 
 
-class Named(NamedTuple):
+class Named(tree.Record):
     """As in "C major"."""
 
     root: Root
     mode: str
 
 
-class Inversion(NamedTuple):
+class Inversion(tree.Record):
     number: int | None
 
 
-class Extent(NamedTuple):
+class Extent(tree.Record):
     gap: tree.Gap
     side: int
     strict: bool
 
 
-class PitchAnchor(NamedTuple):
+class PitchAnchor(tree.Record):
     """As in "a third above C"."""
 
     side: int
     pitch: Root
 
 
-class Ready(NamedTuple):
+class Ready(tree.Record):
     """Words that are a whole pattern, as "circle of fifths" is."""
 
     pattern: tree.Pattern
 
 
-class Qualifier(NamedTuple):
+class Qualifier(tree.Record):
     """`preposition` is the one that introduced it, and `joint` says how several parts were listed."""
 
     condition: tree.Condition
@@ -253,19 +253,19 @@ class Loudness(Qualifier): ...
 class Position(Qualifier): ...
 
 
-class Model(NamedTuple):
+class Model(tree.Record):
     """As in "an inversion of the opening motif"."""
 
     pattern: tree.Pattern
 
 
-class Holder(NamedTuple):
+class Holder(tree.Record):
     """As in "the first note of each triplet"."""
 
     pattern: tree.Pattern
 
 
-class Content(NamedTuple):
+class Content(tree.Record):
     """As in "bars with a trill". It is restrictive in "the first phrase that ends on G"."""
 
     pattern: tree.Pattern

@@ -88,7 +88,7 @@ def is_on_beat(sheet: Sheet, beat: tree.Beat, passage: Passage) -> bool:
         is_held = (
             beat.held
             and (ahead % max(beats, 1)) * unit < passage.end - passage.start
-            and not (passage.first and passage.opens != passage.closes)
+            and not (passage.last and passage.opens != passage.closes)
         )
         return abs(ahead) < 0.005 or is_held
     strong = not whole or (beats > 3 and beats % 2 == 0 and whole == beats // 2)

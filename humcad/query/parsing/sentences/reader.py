@@ -22,7 +22,7 @@ _OPENERS += "|link=does|link=there_is|link=there_are|link=can|link=that"
 # No question is longer, and the ways to fill a form grow with a power of the length.
 _MOST_WORDS = 32
 _LAST_RESORTS = ("set_in_time", "adorned", "apposition", "rewording")
-_MOST_READINGS = 300
+_MOST_READINGS = 150
 _REWORDINGS = ("paraphrase", "rewording")
 # Fillers that start so can fill a slot or end a form: "the piece", "each other".
 _NOT_IDLE = ("the", "this", "of", "each", "with", "throughout")
