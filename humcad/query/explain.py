@@ -125,7 +125,10 @@ def _doubling(doubling: tree.Doubling) -> str:
 
 def _chord(chord: tree.ChordPattern) -> str:
     notes = " ".join(map(describe, chord.pitches))
-    size, joint = chord.size and f"of {chord.size} notes", notes and ("with" if chord.among else "of")
+    size, joint = (
+        chord.size and f"of {chord.size}{f' to {chord.most}' * bool(chord.most)} notes",
+        notes and ("with" if chord.among else "of"),
+    )
     return _with(_join("chord", size, joint, notes), chord.tests)
 
 

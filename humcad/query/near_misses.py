@@ -43,6 +43,17 @@ def _with_compounds(node: Record) -> Record:
     return node._replace(octaves=True) if is_harmonic else node
 
 
+def _in_two_voices(node: Record) -> Record:
+    if (
+        isinstance(node, tree.IntervalPattern)
+        and node.direction
+        and node.sizes
+        and not (node.leap or node.origin)
+    ):
+        return tree.Doubling(node._replace(melodic=False))
+    return node
+
+
 _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (
         _in_any_position,
@@ -53,5 +64,6 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
         _reaching_into_bars,
         'a match lies wholly in its bars; for others, say "starting in" or "ending in" them',
     ),
+    (_in_two_voices, 'an interval that rises or falls is melodic; for two voices, say "falling in thirds"'),
     (_with_compounds, 'a tenth is no third; for those, say "compound"'),
 )

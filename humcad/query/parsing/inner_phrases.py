@@ -53,7 +53,8 @@ def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
         lead.has("with|link=has|link=have|link=get|most") or lead.has("link") and fits(lead.token, "count")
     )
     holds = holds_things(host) and (only or lead.has("with|link|not|from|ending|during|most"))
-    if not (is_piece or is_sung or holds):
+    is_a_verb = holds_things(host) and fits(lead.token, "device=modulation") and not lead.words
+    if not (is_piece or is_sung or holds or is_a_verb):
         return None
     if not (inner := read(0, False)):
         return []
@@ -61,6 +62,11 @@ def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
     fit = most.value if most else _FITS.get(lead.preposition, "any")
     if isinstance(inner.pattern, tree.Having) and inner.pattern.fit == "only":
         inner, fit = inner._replace(pattern=inner.pattern.content), "only"
+    if ends := [
+        each for each in inner.times if isinstance(each, tree.Bars) and each.reached and not is_piece
+    ]:
+        # In "lines with a rest at the end", the end is the line's.
+        inner, fit = inner._replace(times=()), "end" if ends[0].ranges[0][0] < 0 else "start"
     said = " ".join(word.text.lower() for word in lead.words)
     restrictive = any(cue in said for cue in ("that", "which", "with", "ing", "where", "whose"))
     times = () if inner.pattern == tree.AllMusic() else inner.times

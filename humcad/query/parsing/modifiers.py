@@ -115,6 +115,8 @@ def notes_in_a_row(
     again: Again | None,
 ) -> Pattern | None:
     is_one_pitch = any(isinstance(each, Root | tree.NoteRole) for each in item.tests) and not (count or word)
+    if "same" in repeated and any(isinstance(each, tree.Lyric) for each in item.tests):
+        return None
     if heading and (item.rest or is_one_pitch):
         return None
     if heading and not (count or word or repeated or again) and any(map(_is_a_height, item.tests)):
@@ -147,6 +149,8 @@ def in_a_row(
         and not (count or again)
         and not isinstance(item, ChordPattern | Succession | Either)
     ):
+        if isinstance(item, tree.WordsPattern):
+            return item
         if isinstance(item, Harmony) and not (item.root or item.special):
             return None
         is_sung = item in tree.SUNG
@@ -345,7 +349,7 @@ def in_each_match(item: Pattern, holder: Holder) -> Pattern:
 
 @MODIFIERS
 def in_all_parts(item: Pattern, word: AllParts, together: AtOnce | None) -> Pattern:
-    if word == "both" and isinstance(item, IntervalPattern) and item.sizes and item.melodic and not together:
+    if word == "in both" and isinstance(item, IntervalPattern | Run) and not together:
         return item
     return tree.Each(item, "part") if isinstance(item, Ranked | tree.Fact) else tree.Tutti(item)
 

@@ -51,6 +51,12 @@ def _degree(number: Token, sign: Token | None = None) -> Degree | None:
     return Degree(number.value, alter) if 0 < number.value < 8 and alter in (None, -1, 0, 1) else None
 
 
+def _altered_by_name(sign: Token, degree: Token) -> Degree:
+    """The leading note is raised already."""
+    is_said_twice = (sign.value, degree.value.alter) in ((1, 0), (-1, -1))
+    return degree.value if is_said_twice else degree.value._replace(alter=sign.value)
+
+
 def _altered_degree(sign: Token, number: Token) -> Degree | None:
     if (sign.value, number.value) == (0, 7):
         raise sign.error(
@@ -203,7 +209,7 @@ ATOMS = RewritingPass(
     P("pitch", "accidental|altered? ordinal degree_word", lambda sign, n, _: _degree(n, sign)),
     P("pitch", "accidental|altered ordinal|number", _altered_degree),
     P("device", "<article|edge number to number >in|edge", _suspension),
-    P("degree", "accidental|altered degree", lambda sign, degree: degree.value._replace(alter=sign.value)),
+    P("degree", "accidental|altered degree", _altered_by_name),
     P("length", f"{_SHORT} >note|rest|tuplet", lambda n: Length(4 / n.value)),
     P("size", "<quality|manner|direction|compound ordinal=8|ordinal=16 !note|rest|tuplet", first),
     P("size", "<interval|leap|direction<of<article ordinal=8|ordinal=16 !note|rest|tuplet", first),

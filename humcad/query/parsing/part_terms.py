@@ -45,7 +45,7 @@ def _both_desks(two: Token, word: Token) -> AnyOf | None:
 
 
 def _outer_two(side: Token, two: Token, noun: Token) -> Part:
-    return Part(_typed(side, two, noun), f"{side.value} two")
+    return Part(_typed(side, two, noun), f"{side.value} {two.value}")
 
 
 def _two_of(part: Token, _: Token, number: Token) -> AnyOf | None:
@@ -99,7 +99,9 @@ PARTS = (
     P(
         "player",
         f"{_SIZES} instrument",
-        lambda *words: None if words[1].value in (*_CLEFS, "voice") else Part(_typed(*words)),
+        lambda *words: (
+            None if words[1].value in (*_CLEFS, "voice", "solo") or words[0].plural else Part(_typed(*words))
+        ),
     ),
     P("player", "instrument pitch instrument", _shared),
     P("player", "ordinal instrument", lambda n, word: Part(_typed(n, word), word.value, n.value)),
@@ -174,10 +176,10 @@ PARTS = (
     P("player", "melody=melody|melody=tune >doubling", lambda word: Part(word.text, "top")),
     P("place", "<article=the number=2 instrument", _both_desks),
     P("player", "melody=melody >note", lambda word: Part(word.text, "top")),
-    P("player", "position=top|position=bottom number=2 part|staff", _outer_two),
+    P("player", "position=top|position=bottom number=2|number=3 part|staff", _outer_two),
     P(
         "player",
-        "number=2 position=top|position=bottom part|staff",
+        "number=2|number=3 position=top|position=bottom part|staff",
         lambda two, side, noun: _outer_two(side, two, noun),
     ),
     P("player", "any_part", lambda words: Part(words.text, words.value)),

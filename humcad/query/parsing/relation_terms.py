@@ -122,6 +122,11 @@ RELATIONS = RewritingPass(
     P("section", "bar", lambda _: Section("bar")),
     P("pattern", "section=phrase count", _numbered),
     P("pattern", "section=phrase count and|comma count", _numbered),
+    P(
+        "pattern",
+        "section=phrase count comma count comma? and|comma count",
+        lambda *tokens: _numbered(*filter(None, tokens)),
+    ),
     P("per", f"<in|of|on|at {_EACH}", _unit),
     P("per", f"<link {_EACH} !ending|from|link|with", _unit),
     P("per", f"<link {_EACH} >ending|from>edge", _unit),

@@ -165,6 +165,9 @@ _ASPECTS: dict[str, Callable[[Sheet, Passage], str]] = {
     "size": lambda sheet, passage: str(len(events_of([passage]) - sheet.heads.keys())),
     "syllables": lambda sheet, passage: str(sheet.syllable_count(events_of([passage]))),
     "pitches": naming.notes_name,
+    "pitch and length": lambda sheet, each: (
+        f"{naming.notes_name(sheet, each)}, {naming.length_name(sheet, each)}"
+    ),
     "range": _range,
     "semitones": _semitones,
     "rhythm": _rhythm,

@@ -36,11 +36,7 @@ def find_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
         if any(notes.isdisjoint(each.notes) for notes in wanted):
             continue
         for group in [each.notes] if pinned else _groups(scope, each):
-            if (
-                not (pinned or every.issuperset(group))
-                or len(group) < 2
-                or chord.size not in (None, len(group))
-            ):
+            if not (pinned or every.issuperset(group)) or len(group) < 2 or not chord.has_size(len(group)):
                 continue
             chosen: list[int] = []
             for notes in wanted:
@@ -89,7 +85,7 @@ def _struck_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
             groups = [
                 each
                 for each in spread + staves
-                if each[1:] and chord.size in (None, len(each)) and passes(each, end - start)
+                if each[1:] and chord.has_size(len(each)) and passes(each, end - start)
             ]
             found += [sounding(start, end, each) for each in ([together] if together in groups else groups)]
     return found

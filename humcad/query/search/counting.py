@@ -14,6 +14,8 @@ def count_of(sheet: Sheet, pattern: tree.Pattern, found: list[Passage]) -> int:
         pattern = pattern.item
     if not isinstance(pattern, tree.Note):
         return len({(each.start, each.end, _owner(sheet, pattern, each)) for each in found})
+    if tree.Mark("fermata") in pattern.tests:  # all the parts pause at once
+        return len({each.end for each in found})
     events = events_of(found)
     if any(isinstance(tree.core(test), tree.Mark) and test != tree.Mark("tied") for test in pattern.tests):
         notes = {sheet.heads.get(n, n) for n in events}

@@ -127,6 +127,10 @@ def _dotted(scope: Scope, snap: bool) -> Iterator[Passage]:
         for (one, *_), (other, *_) in pairwise(strand):
             long, short = (other, one) if snap else (one, other)
             value = written_value(sheet.score, long)
+            bar = sheet.score.bar_at(onset[one])
+            is_whole_beats = bar.meter and bar.meter.is_compound and duration[long] % bar.meter.beat == 0
+            if onset[other] >= bar.end or is_whole_beats:
+                continue
             if value.dots and duration[long] == duration[short] * (2 ** (value.dots + 1) - 1):
                 weights = [sheet.score.beat_strength(onset[n]) or 0 for n in (one, other)]
                 if not snap or weights[0] > weights[1]:

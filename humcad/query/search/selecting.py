@@ -162,7 +162,17 @@ def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: b
 
 
 def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) -> Callable[[Passage], bool]:
-    if having.fit == "any" and isinstance(tree.subject(having.content), _SPREAD_OUT):
+    content = tree.subject(having.content)
+    is_spread_out = isinstance(
+        tree.subject(content.items[0]) if isinstance(content, tree.Together) else content, _SPREAD_OUT
+    )
+    if having.fit == "end" and isinstance(content, tree.Note) and content.rest:
+        # A bar ends with its last rest, but a phrase ends before it.
+        times = {
+            each.end if tree.subject(having.item) == tree.Section("bar") else each.start for each in contents
+        }
+        return lambda holder: holder.end in times
+    if having.fit == "any" and is_spread_out:
         lasting = merged(each[:2] for each in contents)
         if tree.holds(having.content, tree.Lasting) and tree.subject(having.item) == tree.Section("bar"):
             return lambda holder: covers(lasting, holder.start, holder.end - 1)

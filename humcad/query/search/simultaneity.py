@@ -154,7 +154,9 @@ def _is_above(sheet: Sheet, upper: Passage, lower: Passage) -> bool:
 def find_tutti(search: Searcher, scope: Scope, tutti: tree.Tutti, composed: bool) -> list[Passage]:
     sheet = scope.sheet
     parts = sheet.parts_of(scope.pool)
-    found = search.find(tutti.item, scope, composed)
+    is_in_a_line = isinstance(tree.subject(tutti.item), tree.Note)
+    scopes = [scope.of_part(part) for part in sorted(parts)] if is_in_a_line else [scope]
+    found = [each for own in scopes for each in search.find(tutti.item, own, composed)]
     if all(each.first for each in found):
         groups = (list(group) for _, group in groupby(sorted(found, key=itemgetter(0)), itemgetter(0)))
         return [each for group in groups if sheet.parts_of(events_of(group)) == parts for each in group]

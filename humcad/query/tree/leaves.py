@@ -137,13 +137,20 @@ class Fact(Leaf):
 
 
 class ChordPattern(Leaf):
-    """Notes that sound together. With `among`, other notes may sound as well."""
+    """Notes that sound together. With `among`, other notes may sound as well.
+
+    It has `size` notes, or any number from that to `most`.
+    """
 
     pitches: Conditions = ()
     size: int | None = None
     tests: Conditions = ()
     among: bool = False
     on_one_staff: bool = False
+    most: int | None = None
+
+    def has_size(self, notes: int) -> bool:
+        return not self.size or self.size <= notes <= (self.most or self.size)
 
 
 class Harmony(Leaf):

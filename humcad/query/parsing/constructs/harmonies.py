@@ -54,9 +54,10 @@ def chord_of_notes(
         each.condition for each in tests if isinstance(each, tree.Not) and isinstance(each.condition, Degree)
     ]:
         return None if tests[1:] else tree.Having(Harmony(), Harmony(roots[0]), lacking=True)
+    most = (size.most or tree.WIDEST) if size and size.most != size.least else None
     notes = int(word) if word.isdigit() else size.least if size else None
     return ChordPattern(
-        tuple(pitches or ()), notes, note_tests(*tests), isinstance(pitches, Members), word.isdigit()
+        tuple(pitches or ()), notes, note_tests(*tests), isinstance(pitches, Members), word.isdigit(), most
     )
 
 

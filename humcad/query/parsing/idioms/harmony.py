@@ -51,6 +51,10 @@ def _dominant(degree: Token) -> Pattern | None:
 
 
 HARMONY = (
+    P("harmony", "degree >and|or|comma>degree>chord", lambda degree: Harmony(degree.value)),
+    P("harmony", "degree >comma>degree>and|or>degree>chord", lambda degree: Harmony(degree.value)),
+    P("inversion", "ordinal=1|ordinal=2 >and|or>ordinal>inversion_word", first),
+    P("size", "<chord with article ordinal=7 >edge|in|on|at|comma", last),
     P("test", f"<link<article=the {_MEMBERS} >edge", chord_member),
     P("test", f"<edge|during<article=the {_MEMBERS} >link", chord_member),
     P("test", f"<edge|during<article=the {_MEMBERS} >direction>link|in|to|edge", chord_member),
@@ -81,7 +85,11 @@ HARMONY = (
     P("pattern", "cadence_name progression|change|link=move|movement", _progression),
     P("filler", "<article|edge link=move|movement from=from >numeral|harmony", first),
     P("filler", "<edge|frame|link|progression from=from >numeral|harmony>to", first),
-    P("cadence", "cadence=any link? link? cadence_name|quality=perfect >edge|in", last),
+    P(
+        "cadence",
+        "cadence=any link? link? cadence_name|quality=perfect >edge|in",
+        lambda word, *rest: rest[-1].value if word.plural else None,
+    ),
     P(
         "cadence_name",
         "cadence_name cadence_name",

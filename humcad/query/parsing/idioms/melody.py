@@ -102,7 +102,9 @@ MELODY = (
         "<instrument|hand|part|all_parts transformation=return !to|from",
         lambda *_: Device("re-entry"),
     ),
+    P("all_parts", "<in either=both part", lambda *_: "in both"),
     P("all_parts", "either=both part", first),
+    P("all_parts", "<article=the number part >together", lambda *_: "all"),
     P("all_parts", "passage=everything >device=exit|rest", first),
     P("direction", "direction direction", lambda one, other: one.value if one.value == other.value else None),
     P(
@@ -210,7 +212,7 @@ MELODY = (
         "<article|ordinal|last|opening|frame link=dynamic|link=dynamic_marking !dynamic|pitch",
         lambda _: Fact("dynamic"),
     ),
-    P("pattern", "loudest passage?", lambda word, _: Ranked(Fact("dynamic"), by=word.value)),
+    P("pattern", "loudest passage|bar?", lambda word, _: Ranked(Fact("dynamic"), by=word.value)),
     P(
         "test",
         "long|sustained >note|chord|pitch|degree|test|opening|last|register|sustained|instrument|hand",

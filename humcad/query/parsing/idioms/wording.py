@@ -74,6 +74,17 @@ def _half(number: Token, word: Token) -> Half | None:
 
 
 WORDING = (
+    P("filler", "in test=turn", first),
+    P("link", "shape=scale >direction>article>shape|pitch", lambda _: "run"),
+    P("filler", "<article=the|instrument|hand number >test|size|ordinal>plural", first),
+    P("extreme", "<article=the comparative", first),
+    P("from", "<section|line|link end=1 >pitch|degree|length", lambda _: "starting on"),
+    P("ending", "<section|line|link end=-1 >pitch|degree|length", lambda _: "ending on"),
+    P(
+        "beats",
+        "<article=the quoted|and of beat? number",
+        lambda word, *rest: (Beat(rest[-1].value + 0.5),) if "and" in word.text else None,
+    ),
     P("filler", "<frame and >frame", first),
     P("filler", "<frame number=1 !bar|beat|word|part|times|to|or|or_more|length|size|width|particle", first),
     P(
@@ -86,7 +97,7 @@ WORDING = (
     P("filler", "<article=the section >quoted", first),
     P(
         "link",
-        "<instrument|hand|part shape=scale >in|direction",
+        "<instrument|hand|part shape=scale >in",
         lambda word: "run" if word.text.lower().startswith("run") else None,
     ),
     P(

@@ -109,3 +109,15 @@ def occurrences(section: Pattern, likeness: str = "music") -> Pattern | None:
         if others and (tree.holds(item, Ranked) or tree.conditions_of(item))
         else None
     )
+
+
+def sung_alike(lyric: Pattern, lyric2: Pattern) -> Pattern:
+    return tree.Alike(tree.Either((lyric, lyric2)), "start")
+
+
+def not_moving_so(note: Pattern, move: Pattern) -> Pattern | None:
+    """As in "a leading note that does not rise"."""
+    (item, places), (way, others) = unplaced(note), unplaced(move)
+    if not (isinstance(item, tree.Note) and isinstance(way, tree.IntervalPattern) and way.melodic):
+        return None
+    return within(tree.Without(item, way._replace(origin=item.tests), tree.Link(), False), places + others)

@@ -52,7 +52,7 @@ def aspect_of(any: Pattern, aspect: str) -> Pattern | None:
         return Within(tree.Fact("keys"), (tree.Inside(any),))
     if aspect == "key" and not isinstance(subject, tree.CadencePattern | tree.Harmony):
         return None
-    if aspect == "pitches" and not isinstance(subject, Note):
+    if aspect.startswith("pitch") and not isinstance(subject, Note):
         return None
     return None if isinstance(subject, tree.Fact) else Measured(any, aspect)
 

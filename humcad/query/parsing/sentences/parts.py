@@ -100,3 +100,11 @@ def entering_sooner(part: Parts, part2: Parts, side: str) -> Pattern:
 
 def time_between_entries(part: Parts, part2: Parts, unit: str = "beats") -> Pattern:
     return tree.Distance(part.having(_FIRST_ENTRY), part2.having(_FIRST_ENTRY), unit)
+
+
+def parts_with(thing: Pattern) -> Pattern:
+    return inside(thing, lambda item: Having(_PART, item))
+
+
+def sections_without_a_rest(section: Pattern, part: Parts) -> Pattern:
+    return part.having(Having(section, Note(rest=True), lacking=True))

@@ -113,7 +113,7 @@ def _section(reader: SlotReader, text: str) -> Pattern | None:
     """Phrases or bars."""
     found = _anything(reader, text)
     if isinstance(found, tree.Within) and found.item == tree.AllMusic():
-        has_bars = any(isinstance(each, tree.Bars) for each in found.conditions)
+        has_bars = any(isinstance(each, tree.Bars) and not each.reached for each in found.conditions)
         return found._replace(item=tree.Section("bar")) if has_bars else None
     is_section = found and found != PIECE and isinstance(tree.subject(found), tree.Section)
     return found if is_section and not fits(next(iter(_terms(reader, text)[-1:]), None), "link") else None
@@ -128,8 +128,8 @@ def _of_a_kind(*kinds: type) -> Callable[[SlotReader, str], Pattern | None]:
 
 
 def _note(reader: SlotReader, text: str) -> Pattern | None:
-    """Single notes of some kind."""
-    found = _thing(reader, text)
+    """Single notes of some kind. After a verb, "a sharp" is no A sharp."""
+    found = _thing(reader, text.removeprefix("a ") if text.startswith(("a sharp", "a flat")) else text)
     item = found.item if isinstance(found, tree.Within) else found
     return (
         found
