@@ -54,6 +54,10 @@ def _in_two_voices(node: Record) -> Record:
     return node
 
 
+def _for_two_notes(node: Record) -> Record:
+    return node._replace(fewest_notes=2) if isinstance(node, tree.Doubling) else node
+
+
 _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (
         _in_any_position,
@@ -65,5 +69,9 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
         'a match lies wholly in its bars; for others, say "starting in" or "ending in" them',
     ),
     (_in_two_voices, 'an interval that rises or falls is melodic; for two voices, say "falling in thirds"'),
+    (
+        _for_two_notes,
+        'such a passage has three notes or more; for shorter ones, add "for at least two notes"',
+    ),
     (_with_compounds, 'a tenth is no third; for those, say "compound"'),
 )

@@ -20,6 +20,11 @@ def incoherence(pattern: tree.Pattern) -> str | None:
         tree.subject(each) == tree.AllMusic() for each in steps
     ):
         return "a part or some bars are no event, so nothing comes straight before or after them"
+    is_in_any_word = any(
+        isinstance(each, tree.Inside) and each.pattern in tree.SUNG for each in tree.conditions_of(pattern)
+    )
+    if is_in_any_word and tree.holds(pattern, tree.Repeat):
+        return 'notes are not counted so; say "syllables of two or more notes"'
     named = filter(None, map(_instruments, tree.conditions_of(pattern)))
     for ones, others in combinations(named, 2):
         if not any(_may_be_one(one, other) for one in ones for other in others):

@@ -3,12 +3,15 @@
 from humcad.query.parsing.meaning import Description
 from humcad.query.parsing.modifiers import at_positions
 from humcad.query.tree import (
+    SUNG,
     AllMusic,
     Beat,
     Conditions,
     Degree,
     Either,
     Harmony,
+    Having,
+    Inside,
     Length,
     Link,
     Note,
@@ -22,8 +25,10 @@ from humcad.query.tree import (
     Touching,
     Within,
     Without,
+    WordsPattern,
     conditions_of,
     holds,
+    subject,
 )
 
 
@@ -54,6 +59,8 @@ def _at_one_position(items: list[Description]) -> list[Description]:
 def simultaneous(items: list[Description], order: int = 0) -> Description:
     if not items[1:]:
         return items[0]
+    if len(items) == 2 and (sung := _sung_together(*items)):
+        return sung
     if order:
         # One part lies above another note by note.
         items = [
@@ -64,6 +71,16 @@ def simultaneous(items: list[Description], order: int = 0) -> Description:
         each._replace(places=item.places, together=False) for each, item in zip(kept, items, strict=True)
     ]
     return Description(Together(tuple(map(whole, items)), order), (), times)
+
+
+def _sung_together(one: Description, other: Description) -> Description | None:
+    """Words and the notes to which they are sung are one sound, and not two at once."""
+    first, second = (subject(each.pattern) for each in (one, other))
+    if isinstance(first, Note) and (second in SUNG or isinstance(second, WordsPattern)):
+        return one._replace(times=(*one.times, Inside(whole(other), owns=True)))
+    if (first in SUNG or isinstance(first, WordsPattern)) and isinstance(second, Note):
+        return one._replace(pattern=Having(one.pattern, whole(other)))
+    return None
 
 
 def listed(items: list[Description], joined_by_and: bool) -> Description:

@@ -1,12 +1,11 @@
 """From the terms of a phrase to its pattern: one construct, then the modifiers, then places and times."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.query.parsing.constructs.harmonies import HARMONIES
 from humcad.query.parsing.constructs.intervals import INTERVALS
-from humcad.query.parsing.constructs.lines import LINES
+from humcad.query.parsing.constructs.lines import LINES, RESTRUCK, SEVERAL
 from humcad.query.parsing.constructs.relations import RELATIONS
 from humcad.query.parsing.ensembles import in_parts, names_several
 from humcad.query.parsing.modifiers import MODIFIERS
@@ -15,8 +14,7 @@ from humcad.query.parsing.terms import (
     AllParts,
     AtOnce,
     InIntervals,
-    NoteCount,
-    NoteWord,
+    Repeated,
     When,
     Where,
     conditions,
@@ -27,22 +25,24 @@ from humcad.query.tree import (
     CadencePattern,
     Condition,
     Conditions,
-    Count,
-    Device,
+    Each,
     Either,
     InKey,
     Inside,
+    IntervalPattern,
+    Note,
     Pattern,
     Ranked,
-    Run,
+    Repeat,
+    Section,
     Within,
-    subject,
 )
 
 # The first that leaves no term over is the meaning. The last takes none.
 CONSTRUCTS = [*HARMONIES, *RELATIONS[:-1], *LINES, *INTERVALS, RELATIONS[-1]]
 # These hold for the phrase as a whole, and a list may share them out.
 _SHARED = Where | When | AtOnce
+_PHRASE = Section("phrase")
 
 
 class Description(NamedTuple):
@@ -65,12 +65,7 @@ def meaning(terms: Sequence[object]) -> Description | None:
     """None where no construct and its modifiers take all the terms. Raises Mismatch."""
     own = _unmodifying(terms)
     fitting = (each for each in CONSTRUCTS if each.has_all_it_needs(terms) and not each.leaves(own))
-    found = next(filter(None, (_built(construct, terms) for construct in fitting)), None)
-    counts_notes = any(type(one) is Count and isinstance(other, NoteWord) for one, other in pairwise(terms))
-    if found and counts_notes and isinstance(subject(found.pattern), Run | Device):
-        # In "a run of four notes", the notes are counted and not the runs.
-        return meaning([NoteCount(*each) if type(each) is Count else each for each in terms])
-    return found
+    return next(filter(None, (_built(construct, terms) for construct in fitting)), None)
 
 
 def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
@@ -87,6 +82,12 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
     ):
         return None
     together = any(isinstance(term, AtOnce) for term in left)
+    if isinstance(pattern, Ranked) and [getattr(each.condition, "pattern", None) for each in times] == [
+        _PHRASE
+    ]:
+        pattern, times = Each(pattern, "phrase"), []  # "the last notes of the lines"
+    if _is_one_note_of_two_parts(pattern, terms, places):
+        pattern, together = IntervalPattern((1, 1), "perfect", melodic=False), False
     if isinstance(pattern, Ranked) and len(times) == 1 and (each := _listed(times[0].condition)):
         pattern, times = Either(tuple(Within(pattern, (one,)) for one in each)), []
     if any(isinstance(term, InIntervals) for term in terms):  # "in octaves" says how both parts play
@@ -99,6 +100,15 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
         together=together
         and not (names_several(places) or any(isinstance(term, AllParts) for term in terms)),
     )
+
+
+def _is_one_note_of_two_parts(pattern: Pattern, terms: Sequence[object], places: list[Where]) -> bool:
+    """As in "soprano and alto on the same note"."""
+    are_several = names_several(places) or any(
+        str(getattr(each.condition, "instrument", "")).endswith(" 2") for each in places
+    )
+    is_same = any(isinstance(each, Repeated) and each == "same" for each in terms)
+    return is_same and are_several and pattern == Repeat(Note(), SEVERAL, RESTRUCK)
 
 
 def _listed(time: Condition) -> Conditions:

@@ -290,7 +290,7 @@ def ranked(
         return None
     item = _having(_to_rank(item, superlative), [each for each in contents if each.restrictive])
     number = many.least if isinstance(many, Count) else many or 1
-    if superlative and isinstance(item, tree.Measured) and item.aspect == "length":
+    if superlative and (item == Note() or isinstance(item, tree.Measured) and item.aspect == "length"):
         superlative = Superlative(
             {"widest": "longest", "narrowest": "shortest"}.get(superlative, superlative)
         )
@@ -315,13 +315,15 @@ def at_an_end(item: Pattern, end: Endpoint | Occasion) -> Pattern:
     is_a_stretch = isinstance(
         tree.subject(item), Run | tree.WordsPattern | tree.Restatement | tree.Imitation | Device
     )
-    if isinstance(end, Endpoint) and (is_a_stretch and item not in tree.SUNG or getattr(item, "tests", ())):
+    if isinstance(end, Endpoint) and (is_a_stretch and item not in tree.SUNG or getattr(item, "tests", False)):
         return item  # "where does the scale begin" asks for no first scale
     return Ranked(_notes(item), end)
 
 
 def _to_rank(item: Pattern, superlative: Superlative | None) -> Pattern:
     """ "The widest range" by itself is that of a part, and "the longest descent" is of many notes."""
+    if item == tree.Fact("range") and superlative in ("highest", "lowest"):
+        return Note()
     if isinstance(item, IntervalPattern) and item.direction and not item.leap and superlative == "longest":
         if item.sizes == (2, 2):
             return Run("stepwise line", direction=item.direction)

@@ -180,6 +180,7 @@ def _repeats(values: list[object]) -> bool:
 
 def _interpret(terms: list[Term]) -> Description | None:
     """Options give alternatives, and of several readings only one may make sense."""
+    terms = _counting_notes(terms)
     if prod(len(each.options) for each in terms) > _MOST_ALTERNATIVES:
         raise terms[-1].token.error("too many alternatives before {}")
     items = [_one_reading(terms, options) for options in product(*(each.options for each in terms))]
@@ -191,6 +192,27 @@ def _interpret(terms: list[Term]) -> Description | None:
     return found[0]._replace(
         pattern=pattern, plural=plural and not any(type(each.value) is tree.Count for each in terms)
     )
+
+
+def _counting_notes(terms: list[Term]) -> list[Term]:
+    """In "four quavers rising by step" and "a melisma of three notes", it is the notes that are counted."""
+    at = next((at for at, each in enumerate(terms) if type(each.value) is tree.Count), len(terms))
+    noun = next(
+        (
+            each.value
+            for each in terms[at + 1 :]
+            if each.token.plural or isinstance(each.value, term.NoteWord)
+        ),
+        None,
+    )
+    is_a_line = any(
+        isinstance(each.value, term.Stepwise | term.Shape | term.Leap | tree.Device) for each in terms
+    )
+    if not (is_a_line and isinstance(noun, tree.Length | term.NoteWord)) or any(
+        isinstance(each.value, term.Rank) for each in terms[at - 1 : at]
+    ):
+        return terms
+    return [*terms[:at], terms[at].meaning(term.NoteCount(*terms[at].value)), *terms[at + 1 :]]
 
 
 def _one_reading(terms: list[Term], options: tuple[tuple[object, ...], ...]) -> Description | None:

@@ -1,5 +1,7 @@
 """The frame of a query: whether it asks where, how many, what, or whether something is so."""
 
+from itertools import pairwise
+
 from humcad.query import tree
 from humcad.query.parsing.clauses import ClauseReader
 from humcad.query.parsing.cursor import GLUE, Cursor
@@ -10,10 +12,15 @@ from humcad.query.tree import Pattern, Query
 
 
 def read_query(tokens: list[Token], names: bool = False) -> Query:
+    names |= any(token.kind == "in_numerals" for token in tokens)
+    tokens = [token for token in tokens if token.kind != "in_numerals"]
     if not tokens:
         raise QueryError("the query is empty")
     frames = {token.value for token in tokens if token.kind == "frame"}
-    names |= "what" in frames or tokens[0].text.lower().startswith(("how long", "how many beat"))
+    names |= "what" in frames or tokens[0].text.lower().startswith(("how long", "how many beat", "how loud"))
+    for before, word in pairwise(tokens[1:]):
+        if fits(before, "to|with|from|link=by") and fits(word, "link=which"):
+            raise before.error('{} cannot start a clause here; ask "which ..." instead')
     is_sized = any(fits(token, "aspect=size") for token in tokens)
     tokens = [_as_asked(token) for token in tokens] if names or is_sized else tokens
     if names and all(fits(each, GLUE + "|frame|tonality") for each in tokens):

@@ -108,6 +108,8 @@ def _unquoted_lyric(words: list[Token], cue: Token) -> int:
         words[0].value in _AFTER_ANY_WORD or (_is_known(words[0]) and words[1].value in ("the", "a"))
     ):
         return 0
+    if _is_known(words[0]) and any(each.kind == "quoted" for each in words):  # the word rhyming with "sea"
+        return 0
     if not cue.plural and cue.text.lower() in ("word", "syllable"):
         return 1
     if all(map(_is_known, words)):  # as in "words held for a whole bar"

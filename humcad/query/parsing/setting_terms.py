@@ -157,8 +157,12 @@ PLAYERS = RewritingPass(
     P("voices", "voices chord=harmony", first),
     P("bars", "bar number", lambda _, n: Bars(((n.value, n.value),))),
     P("bars", "<in|from|at|of|between short_interval", _short_bar),
-    P("bars", "ordinal bar !of", lambda n, _: Bars(((n.value, n.value),), counted=n.value == 1)),
-    P("bars", "last=1|opening|ordinal=1 number? bar !of", _at_an_end),
+    P(
+        "bars",
+        "ordinal bar !of|during|with|link=that|link=which",
+        lambda n, _: Bars(((n.value, n.value),), counted=n.value == 1),
+    ),
+    P("bars", "last=1|opening|ordinal=1 number? bar !of|during|with|link=that|link=which", _at_an_end),
     P("bars", "bars to bar? number", _up_to),
     P(
         "bars",
@@ -195,7 +199,7 @@ PLAYERS = RewritingPass(
     P("endpoint", "<section|line|number|player end !of|article", first),
     P(
         "bars",
-        "<article|at|frame|link=it|link=does|edge end !of|section",
+        "<article|at|frame|link=it|link=does|edge end !of|section|cadence|word|note",
         _at_the_end,
     ),
     P("endpoint", "<link=that|link=which end >edge", first),

@@ -90,6 +90,8 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
             tokens[at] = token._replace(kind="dynamic", value=Dynamic("f"))
         elif not at and token.text.lower() == "do" and _asks_whether(tokens, query):
             tokens[at] = token._replace(kind="link", value="does")
+        elif token.text.lower() == "the music" and matches("filler device=exit", tokens, at):
+            tokens[at] = token._replace(kind="all_parts")
         elif _opens_or_ends_the_piece(tokens, at):
             side = token.value if token.kind == "end" else -1
             tokens[at] = token._replace(kind="beats", value=(Touching(Section("piece"), side),))
@@ -172,7 +174,11 @@ def _asks_whether(tokens: list[Token], query: str) -> bool:
 
 
 def _is_forte(tokens: list[Token], at: int) -> bool:
-    """As in "p followed by f"."""
+    """As in "p followed by f" and "the f marking"."""
+    if matches("pitch link=marking|link=dynamic|mark_word", tokens, at) or matches(
+        "<link=dynamic pitch", tokens, at
+    ):
+        return True
     sides = (tokens[at + 1 : at + 3], tokens[max(at - 2, 0) : at][::-1])
     return any(side[1:] and fits(side[0], "then|after|to|or") and side[1].kind == "dynamic" for side in sides)
 
@@ -188,7 +194,9 @@ def _is_pitch(tokens: list[Token], at: int, query: str) -> bool:
     if is_capital:
         return at > 0 or not _opens_a_sentence(tokens)
     if matches(
-        "<pitch|accidental|length|note|test article !ordinal|size|quality|bar|beat|section|line", tokens, at
+        "<pitch|accidental|length|note|test article !ordinal|size|quality|bar|beat|section|line|bar_line",
+        tokens,
+        at,
     ):
         return not any(each.kind == "later" for each in tokens[at + 2 : at + 3])
     # "a c e" is three notes, "a G" and "a g" are one.

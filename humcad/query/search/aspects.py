@@ -126,6 +126,12 @@ def _quality(chord: "Chord") -> str:
     return seventh or str(chord.numeral.quality)
 
 
+def _missing(sheet: Sheet, passage: Passage) -> str:
+    chord, heard = sheet.chord_at(passage.opens), {sheet.events.fifths[n] for n in events_of([passage])}
+    members = zip(("root", "third", "fifth", "seventh"), chord.tones if chord else (), strict=False)
+    return ", ".join(f"{name} ({pitch_class_name(tone, 'b')})" for name, tone in members if tone not in heard)
+
+
 def _words(sheet: Sheet, passage: Passage) -> str:
     from humcad.query.search.lyrics import sung_units
 
@@ -174,6 +180,7 @@ _ASPECTS: dict[str, Callable[[Sheet, Passage], str]] = {
     "contour": _contour,
     "direction": _overall,
     "words": _words,
+    "missing": _missing,
     "key": lambda sheet, passage: naming.key_name(in_force(sheet.keys, passage.closes, sheet.keys[0][1])),
     "root": _of_the_chord(lambda chord: pitch_class_name(chord.tones[0], "b")),
     "quality": _of_the_chord(_quality),

@@ -216,6 +216,8 @@ def _is_harmony(wanted: tree.Harmony, chord: "Chord", following: "Chord | None")
         qualified = wanted.quality in (None, numeral.quality)
     if wanted.special == "cadential":
         qualified = qualified and bool(following and following.numeral and following.numeral.root == DOMINANT)
+    if wanted.special == "ninth":
+        return qualified and len(numeral.tones) > 4
     if wanted.special == "chromatic":
         return qualified and not {tone - chord.key.tonic for tone in chord.tones} <= _own_tones(chord.key)
     if wanted.special == "borrowed":

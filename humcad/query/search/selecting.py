@@ -51,7 +51,8 @@ def _is_about_the_tune(scope: Scope, item: tree.Pattern, condition: tree.Conditi
     section = tree.subject(condition.pattern)
     if isinstance(condition, tree.Touching):
         is_sung = tree.subject(item) in tree.SUNG
-        return is_sung or (is_melodic(item) and section in (tree.Section("phrase"), tree.Section("piece")))
+        is_of_the_piece = section == tree.Section("piece") and not isinstance(tree.subject(item), tree.Run)
+        return is_sung or (is_melodic(item) and (is_of_the_piece or section == tree.Section("phrase")))
     return section == tree.Section("phrase") and keeps_to_the_tune(scope, item)
 
 

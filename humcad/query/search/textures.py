@@ -22,6 +22,15 @@ def find_textures(scope: Scope, texture: tree.TexturePattern) -> list[Passage]:
             for start, end, label in _labels(scope)
             for each in stretches(scope, [(start, end)])
         ]
+    if (
+        texture == tree.TexturePattern(None, tree.Count(1, 1)) and scope.is_placed
+    ):  # a part is alone in the score
+        spans = texture_spans(Scope(scope.sheet, scope.sheet.visible), texture)
+        own = merged(each[:2] for each in scope.slices)
+        return [
+            each._replace(name="alone")
+            for each in stretches(scope, [piece for span in spans for piece in clipped(*span, own)])
+        ]
     voices = texture.voices or tree.Count(1, 1)
     name = texture.name or f"{describe_count(voices)} voice{'s' * (voices.most != 1)}"
     return [each._replace(name=name) for each in stretches(scope, texture_spans(scope, texture))]

@@ -190,7 +190,7 @@ def change(
     modulates = isinstance(word, tree.Device) and word.name == "modulation"
     if isinstance(word, tree.Device) and not (modulates or word.name.startswith("change")):
         return None
-    ends = [each and each.condition for each in (origin, goal)]
+    ends = [each.condition if each else None for each in (origin, goal)]
     if word == "return" and isinstance(ends[1], Root) and not origin:
         return tree.Whichever(tree.Note((ends[1],)), tree.Change(None, InKey(ends[1], None)))
     states = [InKey(each, None) if modulates and isinstance(each, Root) else each for each in ends]

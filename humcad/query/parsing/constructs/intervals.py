@@ -210,7 +210,8 @@ def interval(
     below, above = ((anchor.pitch,), ())[:: anchor.side] if anchor else ((), ())
     return found._replace(
         melodic=False if manner or anchor or voices else found.melodic,
-        compound=bool(compound),
+        compound=compound == "compound",
+        octaves=found.octaves or compound == "any",
         tests=note_tests(*tests),
         origin=below + conditions(origin),
         goal=above + conditions(goal),

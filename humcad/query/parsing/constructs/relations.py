@@ -69,6 +69,8 @@ def doubling(
         return None
     if any(isinstance(each, MotionKind) and each != "parallel" for each in _nouns):
         return None
+    if isinstance(interval, InIntervals) and interval.sizes == (5, 5):  # two chords are enough for a fault
+        return tree.Motion("parallel", sized(interval)._replace(direction=heading, octaves=True), whole=True)
     side = (
         (interval.direction or 0) * (-1 if word == "doubled" else 1)
         if isinstance(interval, AtInterval)

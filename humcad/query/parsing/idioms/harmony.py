@@ -7,6 +7,7 @@ from humcad.query.tree import (
     Degree,
     Either,
     Harmony,
+    InKey,
     IntervalPattern,
     Link,
     Motion,
@@ -31,6 +32,13 @@ def chord_member(number: Token, *_: Token | None) -> NoteRole:
     return NoteRole(f"{MEMBER_NAMES[number.value]} of the chord")
 
 
+def _diminished_seventh_on(*tokens: Token) -> Harmony | None:
+    preposition, root, sign = tokens[2:]
+    if preposition.value not in ("on", "built on"):
+        return None
+    return Harmony(root.value._replace(alter=sign.value) if sign else root.value, "diminished", True)
+
+
 def _lacking(*tokens: Token | None) -> int:
     member = next(each for each in tokens if each and each.kind in ("ordinal", "test"))
     return 1 if member.kind == "test" else int(member.value)
@@ -51,6 +59,12 @@ def _dominant(degree: Token) -> Pattern | None:
 
 
 HARMONY = (
+    P("harmony", "quality=diminished ordinal=7 on|from pitch accidental?", _diminished_seventh_on),
+    P(
+        "tonality",
+        "<change<to article? quality=major|quality=minor >edge|in",
+        lambda _, mode: InKey(None, mode.value),
+    ),
     P("harmony", "degree >and|or|comma>degree>chord", lambda degree: Harmony(degree.value)),
     P("harmony", "degree >comma>degree>and|or>degree>chord", lambda degree: Harmony(degree.value)),
     P("inversion", "ordinal=1|ordinal=2 >and|or>ordinal>inversion_word", first),

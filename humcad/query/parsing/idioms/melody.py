@@ -6,12 +6,15 @@ from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
     WIDEST,
+    Activity,
     Beyond,
+    ChordPattern,
     Count,
     Degree,
     Device,
     Dynamic,
     Each,
+    Either,
     Fact,
     IntervalPattern,
     Length,
@@ -21,7 +24,9 @@ from humcad.query.tree import (
     Pattern,
     Pitch,
     Ranked,
+    Run,
     Section,
+    State,
     Touching,
     Within,
 )
@@ -54,6 +59,11 @@ def _degree_of_a_key(degree: Token, _: Token, tonic: Token, sign: Token | None, 
     return Pitch(*from_fifths(key + to_fifths(number - 1, -is_flat)))
 
 
+def _rolled_or_broken(word: Token, _: Token) -> Pattern | None:
+    is_either = word.text.lower() == "arpeggiated"
+    return Either((ChordPattern(tests=(word.value,)), Run("broken chord"))) if is_either else None
+
+
 def _ending_on(word: Token, _: Token) -> Pattern:
     syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
@@ -66,7 +76,7 @@ MELODY = (
         lambda word: Degree(1) if word.text.lower() == "final" else None,
     ),
     P("instrument", "<article|rank|last|extreme link=sung >note|pitch", lambda _: "voice"),
-    P("rest", "<instrument|hand|part|all_parts test=fermata >on=for", lambda _: ()),
+    P("rest", "<instrument|hand|part|all_parts test=fermata >on=for>article|number", lambda _: ()),
     P("test", "short >note|rest", lambda _: _SHORT),
     P("all_parts", "<article=the number=3|number=4|number=5 part >test|rest|device", first),
     P(
@@ -185,7 +195,11 @@ MELODY = (
     P("shape", "link=outline|link=outlining >article|degree|pitch|numeral|chord", lambda _: "arpeggio"),
     P("test", "link=hold|link=holding article=a >note>edge|during|in|against", lambda *_: _LONG),
     P("dynamic", "direction|change|transformation=return to instrument=piano", lambda *_: Dynamic("p")),
-    P("fact", "aspect link? link? in|per_word article=a|article=each? bar >edge", lambda *_: Fact("meter")),
+    P(
+        "fact",
+        "aspect link? link? in|per_word article=a|article=each? bar >edge",
+        lambda word, *_: Fact("meter") if "beat" in word.text else None,
+    ),
     P("motion", "<link turn", lambda way: "similar" if way.value > 0 else "contrary"),
     P(
         "aspect",
@@ -226,6 +240,11 @@ MELODY = (
     P("doubling", "test=doubled >at|link=by|instrument", lambda _: "doubled"),
     P("doubling", "test=doubled >in|article>size|ordinal|quality|motion", lambda _: "doubled"),
     P("link", "sustained", first),
+    P("pattern", "test=arpeggiated chord", _rolled_or_broken),
+    P("filler", "<length or >length>melody", lambda sign: "" if sign.text == "/" else None),
+    P("alone", "<instrument|hand instrument=solo passage|bar", first),
+    P("pattern", "link? nobody link? link? link?", lambda *_: Activity((State("silent"),))),
+    P("device", "device=melisma word=syllable", first),
     P("filler", "long|short long|short long|short? melody? comma? >length|dotted", first),
     P("shape", "<degree|quality|pitch chord=triad|chord=chord link? link=outlined", lambda *_: "arpeggio"),
     P("notes", "<link|of|with|to several note", lambda *_: Count(2, None, True)),

@@ -74,6 +74,21 @@ def _half(number: Token, word: Token) -> Half | None:
 
 
 WORDING = (
+    P("filler", "<article=the|article=all number >section|line", first),
+    P("filler", "whole >size|fact|note", first),
+    P("all_parts", "whole >rest", first),
+    P("filler", "section|line? end=-1 >device=rhyme", lambda *_: ""),
+    P("to", "<change in=into", first),
+    P("filler", "in unknown=order >edge", first),
+    P("filler", "comma >compound", first),
+    P(
+        "endpoint",
+        "<section|line link=come_to_rest|cadence=any >edge",
+        lambda word: -1 if "cadence" not in word.text else None,
+    ),
+    P("beats", "section|line? end=-1 >word", lambda *_: (Touching(PHRASE, -1),)),
+    P("beats", "link? from number=1 bar to article then=next", lambda *_: (Beat("across"),)),
+    P("in", "<passage of >pitch>quality|accidental", lambda _: "in"),
     P("filler", "in test=turn", first),
     P("link", "shape=scale >direction>article>shape|pitch", lambda _: "run"),
     P("filler", "<article=the|instrument|hand number >test|size|ordinal>plural", first),
@@ -90,14 +105,14 @@ WORDING = (
     P(
         "span",
         "<on=for article=the bar",
-        lambda _, bar: (Gap(1, "bar"), 1, False) if bar.value.startswith("whole") else None,
+        lambda _, bar: (Gap(1, "bar"), 1, False) if bar.value.startswith(("whole", "entire")) else None,
     ),
     P("wholly", "<link=are|link=is article=all >length|dotted|test|step|leap", first),
     P("filler", "<edge melody=figure >article", _unsupported),
     P("filler", "<article=the section >quoted", first),
     P(
         "link",
-        "<instrument|hand|part shape=scale >in",
+        "<instrument|hand|part|filler shape=scale >in",
         lambda word: "run" if word.text.lower().startswith("run") else None,
     ),
     P(
@@ -210,7 +225,7 @@ WORDING = (
         _refuse_two_things,
     ),
     P("filler", "comma >edge", first),
-    P("filler", "direction|change|transformation=return to >dynamic", lambda *_: ""),
+    P("filler", "direction|change|device=change_of_dynamic|transformation=return to >dynamic", lambda *_: ""),
     P("filler", "section|line >device=rhyme", first),
     P("filler", "aspect >after|then|later|apart", _refuse_distance),
     P(
@@ -222,7 +237,7 @@ WORDING = (
     P(
         "span",
         "<size|ordinal|alone|step|texture|motion article=a bar >edge|in",
-        lambda _, bar: (Gap(1, "bar"), 1, False) if bar.value.startswith("whole") else None,
+        lambda _, bar: (Gap(1, "bar"), 1, False) if bar.value.startswith(("whole", "entire")) else None,
     ),
     P("filler", "immediately >edge", first),
     P("to", "<not link? direction to", last),

@@ -20,11 +20,9 @@ _OF_CHORDS = ("quality", "inversion", "root")
 
 def length_in(any: Pattern, unit: str) -> Pattern | None:
     subject = tree.subject(any)
-    if (
-        (isinstance(subject, tree.Fact) and subject.name != "keys")
-        or any == _BAR
-        or (any == PIECE and unit == "bars")
-    ):
+    if any == PIECE and unit == "bars":
+        return None  # they are counted
+    if (isinstance(subject, tree.Fact) and subject.name != "keys") or any == _BAR:
         return None
     return Measured(any, unit)
 
@@ -124,3 +122,7 @@ def length_of_a_passage(thing: Pattern, unit: str = "length") -> Pattern | None:
 
 def scale_used(part: Parts | None = None) -> Pattern:
     return part.having(tree.Fact("mode")) if part else tree.Fact("mode")
+
+
+def missing_member(chord: Pattern) -> Pattern:
+    return Measured(chord, "missing")

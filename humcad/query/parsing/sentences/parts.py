@@ -107,4 +107,4 @@ def parts_with(thing: Pattern) -> Pattern:
 
 
 def sections_without_a_rest(section: Pattern, part: Parts) -> Pattern:
-    return part.having(Having(section, Note(rest=True), lacking=True))
+    return part.having(Having(section, tree.Note(rest=True), lacking=True))

@@ -110,12 +110,14 @@ class _Sentence:
         values = {name.removesuffix("'s"): self._value(form, name, fillings) for name in reversed(fillings)}
         reworded = " ".join(self._reworded(each, fillings) for each in form.paraphrase.split())
         if form.rule in _REWORDINGS:
-            opener = "" if reworded.startswith("is ") else self.text[: self.words[first].start]
+            opener = "" if reworded.startswith(("is ", "how many ")) else self.text[: self.words[first].start]
             return self.reader.attempt(f"{opener} {reworded} {tail}")
         from humcad.query.parsing.sentences.rules import meaning_of
 
         pattern = meaning_of(form.rule, values | ({"claim": self._slot("any", reworded)} if reworded else {}))
-        return pattern and asked(place(pattern) if place else pattern, frames | self._frames(first, stop))
+        if not pattern:
+            return None
+        return asked(place(pattern) if place else pattern, frames | self._frames(first, stop))
 
     def _frames(self, first: int, stop: int) -> set[str]:
         """Those with which a form itself starts, as "in how many bars" does."""

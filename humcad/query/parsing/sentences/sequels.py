@@ -24,6 +24,10 @@ def nearest(side: str, any: Pattern, item: str = "") -> Pattern | None:
         type(subject), "note"
     )
     anchor = as_chords(anchor) if item == "chord" else anchor
+    if item == "chord" and isinstance(anchor, tree.Either):  # "the augmented sixth" is then no interval
+        anchor = next(
+            (each for each in anchor.items if isinstance(each, tree.Harmony) and each.root is None), anchor
+        )
     return tree.Nearest(_ITEMS[item or like], anchor, 1 if side == "after" else -1)
 
 
@@ -102,3 +106,12 @@ def cadence_with_a_voice(cadence: Pattern, note: Pattern) -> Pattern | None:
 def set_as_a_whole(thing: Pattern) -> Pattern | None:
     """After a comma, a setting holds for a whole succession, and not for its last item."""
     return thing if isinstance(thing, tree.Succession) else None
+
+
+def what_it_leads_to(any: Pattern, item: str = "") -> Pattern | None:
+    is_an_event = isinstance(tree.subject(any), Note | tree.Harmony | tree.IntervalPattern)
+    return nearest("after", any, item) if is_an_event else None
+
+
+def what_leads_to_it(any: Pattern, item: str) -> Pattern | None:
+    return nearest("before", any, item)

@@ -111,6 +111,8 @@ def _noun(reader: SlotReader, text: str) -> Pattern | None:
 
 def _section(reader: SlotReader, text: str) -> Pattern | None:
     """Phrases or bars."""
+    if any(fits(each, "link=does|link=is|link=are") for each in _terms(reader, text)):
+        return None
     found = _anything(reader, text)
     if isinstance(found, tree.Within) and found.item == tree.AllMusic():
         has_bars = any(isinstance(each, tree.Bars) and not each.reached for each in found.conditions)
