@@ -58,6 +58,11 @@ def _for_two_notes(node: Record) -> Record:
     return node._replace(fewest_notes=2) if isinstance(node, tree.Doubling) else node
 
 
+def _of_four_notes(node: Record) -> Record:
+    is_unsized = isinstance(node, tree.Run) and node.shape == "scale" and not node.size
+    return node._replace(size=tree.Count(4, None, True)) if is_unsized else node
+
+
 _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (
         _in_any_position,
@@ -73,5 +78,6 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
         _for_two_notes,
         'such a passage has three notes or more; for shorter ones, add "for at least two notes"',
     ),
+    (_of_four_notes, 'a scale has five notes or more; for shorter ones, say "of four notes"'),
     (_with_compounds, 'a tenth is no third; for those, say "compound"'),
 )

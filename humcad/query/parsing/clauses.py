@@ -160,6 +160,8 @@ class ClauseReader:
             order = order or (word.value if word.kind == "above" else 0)
             items.append(self.series())
             _check_events(items, word)
+            if items[-1].pattern == tree.AllMusic() and not items[-1].places:
+                raise word.error("{} needs a note, a chord or a part after it")
             if (
                 order
                 and isinstance(tree.subject(items[-1].pattern), tree.IntervalPattern)

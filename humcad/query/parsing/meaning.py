@@ -107,7 +107,7 @@ def _is_one_note_of_two_parts(pattern: Pattern, terms: Sequence[object], places:
     are_several = names_several(places) or any(
         str(getattr(each.condition, "instrument", "")).endswith(" 2") for each in places
     )
-    is_same = any(isinstance(each, Repeated) and each == "same" for each in terms)
+    is_same = any(isinstance(each, Repeated) and each in ("same", "identical") for each in terms)
     return is_same and are_several and pattern == Repeat(Note(), SEVERAL, RESTRUCK)
 
 

@@ -210,6 +210,20 @@ def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
     """Intervals and the moves of two voices last by following each other."""
     if isinstance(item, AllMusic):
         return None
+    if (
+        isinstance(item, IntervalPattern)
+        and item.melodic is False
+        and item.sizes
+        and isinstance(length, Extent)
+    ):
+        doubling = tree.Lasting(
+            tree.Doubling(item, fewest_notes=2), length.gap, length.side or 1, length.strict
+        )
+        return (
+            Either((tree.Lasting(item, *length), doubling))
+            if length.side >= 0
+            else tree.Lasting(item, *length)
+        )
     if isinstance(item, Motion):
         item = item._replace(whole=True)
     if (
@@ -315,7 +329,9 @@ def at_an_end(item: Pattern, end: Endpoint | Occasion) -> Pattern:
     is_a_stretch = isinstance(
         tree.subject(item), Run | tree.WordsPattern | tree.Restatement | tree.Imitation | Device
     )
-    if isinstance(end, Endpoint) and (is_a_stretch and item not in tree.SUNG or getattr(item, "tests", False)):
+    if isinstance(end, Endpoint) and (
+        is_a_stretch and item not in tree.SUNG or getattr(item, "tests", False)
+    ):
         return item  # "where does the scale begin" asks for no first scale
     return Ranked(_notes(item), end)
 

@@ -208,7 +208,7 @@ ATOMS = RewritingPass(
     P("pitches", "number to number to number", lambda *tokens: _degrees(*tokens[::2])),
     P("pitch", "accidental|altered? ordinal degree_word", lambda sign, n, _: _degree(n, sign)),
     P("pitch", "accidental|altered ordinal|number", _altered_degree),
-    P("device", "<article|edge number to number >in|edge", _suspension),
+    P("device", "<article|edge|consecutive number to number >in|edge", _suspension),
     P("degree", "accidental|altered degree", _altered_by_name),
     P("length", f"{_SHORT} >note|rest|tuplet", lambda n: Length(4 / n.value)),
     P("size", "<quality|manner|direction|compound ordinal=8|ordinal=16 !note|rest|tuplet", first),

@@ -10,6 +10,27 @@ from humcad.query.parsing.rewriting import fits, matches
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.tree import Pattern, Query
 
+_PLAIN_VERBS = (
+    "which",
+    "that",
+    "is",
+    "are",
+    "does",
+    "can",
+    "it",
+    "has",
+    "have",
+    "heard",
+    "play",
+    "played",
+    "playing",
+    "sing",
+    "sung",
+    "singing",
+    "sound",
+    "sounding",
+)
+
 
 def read_query(tokens: list[Token], names: bool = False) -> Query:
     names |= any(token.kind == "in_numerals" for token in tokens)
@@ -32,7 +53,16 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
     ):  # "on which word ... fall"
         tokens = tokens[:-1]
     pattern = _with_keys_named(_claim(tokens) or ClauseReader(_settings_last(tokens)).query())
+    _check_verbs(pattern, tokens)
     return asked(pattern, frames | {"what"} if names else frames)
+
+
+def _check_verbs(pattern: Pattern, tokens: list[Token]) -> None:
+    """A part alone stands for all that it plays, which answers no question about what else it does."""
+    is_a_part = tree.subject(pattern) == tree.AllMusic() and isinstance(pattern, tree.Within)
+    if is_a_part and all(isinstance(each, tree.Part | tree.Hand) for each in tree.conditions_of(pattern)):
+        for verb in (each for each in tokens if each.kind == "link" and each.value not in _PLAIN_VERBS):
+            raise verb.error("{} needs something after it to search for")
 
 
 def asked(pattern: Pattern, frames: set[str]) -> Query:

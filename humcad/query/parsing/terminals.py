@@ -34,6 +34,7 @@ _CONTEXTS_OF_A = (
     ("<article=this article", None),
     ("<article article", True),
     ("article >accidental>ordinal", False),
+    ("article >together>rest|note|length|test|chord|leap|size|ordinal", False),
     ("<link=has|link=have|link=contain|with article >accidental", None),
     (f"article >accidental|{_LEADS_TO_A_NOUN}", True),
     ("article >quality|mode>ordinal|number", False),

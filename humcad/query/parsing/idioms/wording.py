@@ -217,6 +217,8 @@ WORDING = (
     P("filler", "<handover handover", first),
     P("beats", "<test=tied article bar|bar_line line?", lambda *_: (Beat("across"),)),
     P("together", "<instrument|hand|part either=both", first),
+    P("together", "<instrument article=all >link|rest|edge", first),
+    P("in", "to=through >bar", first),
     P("filler", "between article=the number=2? part", lambda _, __, ___, word: "" if word.plural else None),
     P("filler", "in|of|during? article length|whole? quality? key? piece", _the_piece),
     P(

@@ -88,7 +88,7 @@ def notes_at_once(part: Parts) -> Pattern:
     return part.having(Measured(tree.ChordPattern(), "size"))
 
 
-def taken_up(part: Parts, part2: Parts, section: Pattern = _MOTIF) -> Pattern:
+def taken_up(part: Parts, part2: Parts = _ALL, section: Pattern = _MOTIF) -> Pattern:
     """As in "the viola takes up the cello's opening idea"."""
     return part.having(tree.Restatement("return", part2.having(section)))
 
