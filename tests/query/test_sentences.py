@@ -74,6 +74,15 @@ CHORALE = aligned(
         ("Which bars have exactly three notes?", [(6, "bar 4")]),
         ("the tune climbs to its top note", [(7.5, "rising minor second")]),
         ("the tune falls from C5 to E4", [(8, "C5 G4 E4")]),
+        ("the leading note, B", [(7.5, "B4")]),
+        ("the last notes of the lines", [(4, "D4"), (10, "E4"), (16, "D4")]),
+        ("the note on which the second line ends", [(10, "E4")]),
+        ("two or more notes on one syllable", [(7, "a")]),
+        ("the interval between bars 2 and 3", [(3, "falling major second")]),
+        ("the last E followed by a G", [(13, "E4 G4")]),
+        ("the first bar with a quaver", [(6, "bar 4")]),
+        ("Which phrase has both a quaver and a G?", [(6, "phrase 2")]),
+        ("Into how many lines does the tune fall?", [(0, "phrase 1"), (6, "phrase 2"), (12, "phrase 3")]),
     ],
 )
 def test_a_song(query, expected):
@@ -96,6 +105,9 @@ def test_a_song(query, expected):
         ("Where does the cello move while the viola holds a note?", [(9, "moving against holding")]),
         ("Where does the violin drop out?", [(6, "silent for 1 bar")]),
         ("the violin returns", [(8, "entry on G5")]),
+        ("Where does the violin enter?", [(0, "entry on C4")]),
+        ("the violin's entries", [(0, "entry on C4"), (8, "entry on G5")]),
+        ("a note tied over a barline", [(8, "E4")]),
         ("bars in which the viola does not play", [(0, "bar 1"), (2, "bar 2")]),
         ("the cello has the theme", [(8, "C3 E3 D3 G3")]),
         ("the cello imitates the violin at the octave", [(0, "at the octave below, after 8 crotchets")]),
@@ -144,6 +156,9 @@ def test_how_many_counts_each_part_and_a_tied_note_once(query, count):
         ("Would you mind finding the trills, and give the bar", "trill"),
         ("Do triplets occur?", "triplets"),
         ("Find two suspensions", "suspension"),
+        ("four quavers rising by step", "three rising steps in quavers"),
+        ("the A natural, which signals the new key", "A natural"),
+        ("alto and tenor on the same pitch", "alto and tenor a unison apart"),
         ("stepwise runs of at least four notes", "stepwise motion of at least four notes"),
         ("soprano and alto meet on the same note", "soprano and alto a unison apart"),
     ],
@@ -158,7 +173,14 @@ def test_a_word_of_character_is_set_aside_and_named():
 
 
 @pytest.mark.parametrize(
-    "query", ["the violin enters in the viola", "a trill followed by the cello", "the natural seventh"]
+    "query",
+    [
+        "the violin enters in the viola",
+        "a trill followed by the cello",
+        "the natural seventh",
+        "an added sixth",
+        "the sigh",
+    ],
 )
 def test_what_can_match_nothing_or_two_things_is_refused(query):
     with pytest.raises(QueryError):

@@ -61,7 +61,7 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         self.names = self.query.names and not (wants_passages or options.mark or self.counts)
         self._searched = self._guessed_part = False
         for word in self.query.epithets:
-            self.notice(f'"{word}" is a matter of opinion, and narrows nothing')
+            self.notice(f'"{word}" is taken to describe, and narrows nothing')
 
     @property
     def misunderstood(self) -> bool:

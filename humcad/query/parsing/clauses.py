@@ -171,6 +171,7 @@ class ClauseReader:
 
     def series(self) -> Description:
         cursor = self.cursor
+        start = cursor.at
         items = [self.choice()]
         joined_by_and = False
         while True:
@@ -182,8 +183,15 @@ class ClauseReader:
             cursor.at += joint
             if not joint and not self._goes_on_with(items[-1], lead):
                 raise self._refusal(lead)
-            comma = cursor.tokens[cursor.at - 1]
+            comma, second = cursor.tokens[cursor.at - 1], cursor.at
             items.append(self.choice())
+            if (
+                comma.kind == "comma"
+                and not items[2:]
+                and not cursor.sees("and|comma|then")
+                and _is_a_gloss(*items, cursor.tokens[start:second], cursor.tokens[second])
+            ):
+                raise comma.error('{} may join two things or name one twice; use "then" for two')
             if (
                 comma.kind == "comma"
                 and not cursor.sees("and|comma")
@@ -199,7 +207,8 @@ class ClauseReader:
         if (
             not following
             or lead.has("link")
-            or any(isinstance(each.pattern, tree.Ranked | tree.Each) for each in (item, following))
+            or isinstance(following.pattern, tree.Ranked | tree.Each)
+            or (isinstance(item.pattern, tree.Ranked | tree.Each) and not cursor.sees("numeral"))
         ):
             return cursor.sees("open")
         return _are_listable(item, following)
@@ -289,6 +298,16 @@ def _nearest(item: Description, word: Token) -> Description | None:
     return item._replace(pattern=ranked.item) if is_nearest and isinstance(ranked, tree.Ranked) else None
 
 
+def _is_a_gloss(one: Description, other: Description, first: list[Token], second: Token) -> bool:
+    """As in "the flat seventh, F natural" and "the secondary dominant, V of V"."""
+    if any(fits(each, "article=the") for each in first) and (
+        fits(second, "article=the") or fits(first[-2], "harmony")
+    ):
+        return True
+    notes = [each.pattern for each in (one, other) if isinstance(each.pattern, tree.Note)]
+    return {type(each.tests[0]) for each in notes if each.tests} == {tree.Degree, tree.Pitch}
+
+
 def _is_list_item(item: Description) -> bool:
     """A comma alone lists notes, intervals and chords, or things in the plural."""
     is_simple = isinstance(tree.subject(item.pattern), (*_LISTABLE, tree.Run)) and not tree.holds(
@@ -314,7 +333,7 @@ def _can_lead_to(one: Description, other: Description) -> bool:
 
 def _all_on_one_side(items: Description, word: Token, event: Description) -> Description | None:
     """ "Rests before the first entry" are all the earlier ones, and not just the last."""
-    is_one_event = isinstance(event.pattern, tree.Ranked) or event.pattern == tree.Device("entry")
+    is_one_event = isinstance(event.pattern, tree.Ranked) or tree.is_an_entry(event.pattern)
     is_far = items.plural or not isinstance(tree.subject(items.pattern), _IN_TURN)
     if not (is_far and is_one_event and word.value in ("before", "after")):
         return None

@@ -18,7 +18,7 @@ def inner_joint(cursor: Cursor, terms: list[Term]) -> int:
     lead = cursor.lead(joint, "not")
     following = plain_term(lead, lead.preposition) if joint else None
     if joint and cursor.sees("and", joint - 1):
-        return joint if following and _goes_on_after_and(terms, following) else 0
+        return joint if (_goes_on_after_and(terms, following) if following else lead.has("not")) else 0
     if lead.has("in|with|on|link|during|not") or (following and isinstance(following.value, _AFTER_A_COMMA)):
         return joint
     return joint if following and _describes(terms[-1], following) and not _has_noun(terms) else 0

@@ -73,7 +73,11 @@ def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
     pattern = whole(inner._replace(times=inner.times[len(times) :]))
     if fit == "start" and pattern == tree.Device("anacrusis") and not is_piece:
         pattern = _OFF_THE_DOWNBEAT
-    return [term.Content(pattern, fit, bool(lead.has("not")), restrictive), *map(term.When, times)]
+    lacking = bool(lead.has("not"))
+    is_each = inner.is_all and fit == "any" and not lacking and isinstance(inner.pattern, tree.Either)
+    options = inner.pattern.items if is_each and isinstance(inner.pattern, tree.Either) else ()
+    contents = [whole(inner._replace(pattern=each, times=())) for each in options] or [pattern]
+    return [*(term.Content(each, fit, lacking, restrictive) for each in contents), *map(term.When, times)]
 
 
 def holds_things(host: Host) -> bool:

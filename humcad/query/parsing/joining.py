@@ -93,13 +93,23 @@ def listed(items: list[Description], joined_by_and: bool) -> Description:
     if any(item.together for item in items) or (apart and (not plural or all(map(_has_length, items)))):
         return simultaneous(items)
     if (joined_by_and and not all(map(_is_rhythm, items))) or (plural and not all(map(_is_rhythm, items))):
-        return either(items)
+        return either(items)._replace(is_all=joined_by_and)
     return chain(items, [Link()] * (len(items) - 1))
 
 
 def chain(items: list[Description], links: list[Link], named_last: int = -1) -> Description:
     if not items[1:]:
         return items[0]
+    first = items[0].pattern
+    if (
+        named_last
+        and isinstance(first, Ranked)
+        and first.by == "order"
+        and not any(holds(each.pattern, Ranked) for each in items[1:])
+    ):
+        # "The last V7 followed by I" is the last of all such pairs.
+        found = chain([items[0]._replace(pattern=first.item), *items[1:]], links)
+        return found._replace(pattern=first._replace(item=found.pattern))
     if any(isinstance(item.pattern, Harmony) for item in items):
         items = [item._replace(pattern=as_chords(item.pattern)) for item in items]
     named = [repr(item.places) for item in items]
@@ -116,6 +126,9 @@ def chain(items: list[Description], links: list[Link], named_last: int = -1) -> 
 
 def without(subject: Description, neighbour: Description, link: Link, before: bool) -> Description:
     """ "Not followed by", which shares out parts and bars as "followed by" does."""
+    if isinstance(ranked := subject.pattern, Ranked) and not before:
+        found = without(subject._replace(pattern=ranked.item), neighbour, link, before)
+        return found._replace(pattern=ranked._replace(item=found.pattern))
     both = chain([neighbour, subject] if before else [subject, neighbour], [link], 0 if before else -1)
     assert isinstance(both.pattern, Succession)
     items = both.pattern.items[::-1] if before else both.pattern.items

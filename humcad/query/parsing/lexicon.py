@@ -25,7 +25,7 @@ Entry = tuple[str, str]
 Phrases = dict[str, Entry]
 LONGEST_PHRASE = 5
 _RIVALS = 3
-_VERBS = ("link", "direction", "leap", "step", "change", "dynamic")
+_VERBS = ("link", "verb", "direction", "leap", "step", "change", "dynamic")
 
 
 def ordinal(number: int) -> str:

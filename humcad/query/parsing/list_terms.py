@@ -3,7 +3,7 @@
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token
-from humcad.query.tree import Condition, Device, Length
+from humcad.query.tree import Condition, Degree, Device, Length, Pitch
 
 _PITCH = "pitch|degree"
 
@@ -13,6 +13,8 @@ def _longer(pitches: Token, *tokens: Token | None) -> tuple[Condition, ...] | No
     assert last
     if pitches.plural or last.plural:
         return None
+    if tokens[0] and tokens[0].kind == "comma" and {type(pitches.value), type(last.value)} == {Degree, Pitch}:
+        return None  # "the seventh, F natural" is one note
     return (*(pitches.value if pitches.kind == "pitches" else [pitches.value]), last.value)
 
 

@@ -46,13 +46,17 @@ _PHRASE = Section("phrase")
 
 
 class Description(NamedTuple):
-    """A pattern with the places and times that a list may share out, and how it was worded."""
+    """A pattern with the places and times that a list may share out, and how it was worded.
+
+    `is_all` says that its alternatives were joined by "and".
+    """
 
     pattern: Pattern
     places: Conditions = ()
     times: Conditions = ()
     plural: bool = False
     together: bool = False
+    is_all: bool = False
 
 
 def could_be_taken(terms: Sequence[object]) -> bool:

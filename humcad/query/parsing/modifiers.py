@@ -24,6 +24,7 @@ from humcad.query.parsing.terms import (
     Many,
     NoteCount,
     Occasion,
+    OwnEnd,
     PassageWord,
     Per,
     Position,
@@ -322,16 +323,14 @@ def so_many_examples(item: Device | tree.CadencePattern | tree.Imitation, count:
 
 
 @MODIFIERS
-def at_an_end(item: Pattern, end: Endpoint | Occasion) -> Pattern:
+def at_an_end(item: Pattern, end: Endpoint | OwnEnd | Occasion) -> Pattern:
     """As in "what note does it end on", "where does phrase 2 end" and "the second time"."""
     if isinstance(tree.subject(item), Section) and abs(end) == 1:
         return Within(Note(), (tree.Touching(item, end),))
     is_a_stretch = isinstance(
         tree.subject(item), Run | tree.WordsPattern | tree.Restatement | tree.Imitation | Device
     )
-    if isinstance(end, Endpoint) and (
-        is_a_stretch and item not in tree.SUNG or getattr(item, "tests", False)
-    ):
+    if isinstance(end, OwnEnd) and (is_a_stretch and item not in tree.SUNG or getattr(item, "tests", False)):
         return item  # "where does the scale begin" asks for no first scale
     return Ranked(_notes(item), end)
 

@@ -26,7 +26,7 @@ from humcad.query.parsing.lexicon import fold, known_words, singular, slips_for
 from humcad.query.parsing.rewriting import RewritingPass
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.sentences.reader import SentenceReader
-from humcad.query.parsing.sentences.tidying import unsaid_noun, without_afterthought, without_epithets
+from humcad.query.parsing.sentences.tidying import aside, unsaid_noun, without_afterthought, without_epithets
 from humcad.query.parsing.terminals import settle
 from humcad.query.tree import Note, Query, Within
 
@@ -110,6 +110,8 @@ def _mended(
 
 def _parse(text: str, names: Collection[str]) -> Query:
     text, epithets = without_epithets(without_afterthought(text, scan(text)), scan(text))
+    if comma := aside(scan(text)):
+        text, epithets = text[: comma.start], (*epithets, text[comma.end :].strip(" .?"))
     reader = SentenceReader(lambda words: _terms(words, names))
     if unsaid := unsaid_noun(scan(text)):
         start, end, noun = unsaid

@@ -167,7 +167,14 @@ def _stays_inside(values: list[object]) -> bool:
             tree.subject(value.condition.pattern), tree.AllMusic
         )
     return not isinstance(
-        value, term.Setting | term.Endpoint | term.Occasion | term.Extent | term.InIntervals | term.AllParts
+        value,
+        term.Setting
+        | term.Endpoint
+        | term.Occasion
+        | term.OwnEnd
+        | term.Extent
+        | term.InIntervals
+        | term.AllParts,
     )
 
 

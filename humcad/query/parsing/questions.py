@@ -34,7 +34,14 @@ _PLAIN_VERBS = (
 
 def read_query(tokens: list[Token], names: bool = False) -> Query:
     names |= any(token.kind == "in_numerals" for token in tokens)
-    tokens = [token for token in tokens if token.kind != "in_numerals"]
+    if not any(fits(token, "every_time|frame=count|rank|occasion|again") for token in tokens):
+        tokens = [_as_first_entry(token) for token in tokens]
+    tokens = [
+        each
+        for token in tokens
+        if not fits(token, "in_numerals|every_time")
+        for each in _across(token, tokens)
+    ]
     if not tokens:
         raise QueryError("the query is empty")
     frames = {token.value for token in tokens if token.kind == "frame"}
@@ -131,6 +138,25 @@ def _as_asked(token: Token) -> Token:
             )
         )
     return token._replace(value="harmony") if (token.kind, token.value) == ("chord", "chord") else token
+
+
+def _as_first_entry(token: Token) -> Token:
+    """A part "enters" once, though it may have several "entries"."""
+    is_a_verb = fits(token, "device=entry") and not any(
+        noun in token.text.lower() for noun in ("entry", "entries", "entrance")
+    )
+    return token._replace(value=tree.Device("first entry")) if is_a_verb else token
+
+
+def _across(token: Token, tokens: list[Token]) -> list[Token]:
+    """ "The interval between bars 1 and 2" is the one over their barline."""
+    is_a_pair = token.kind == "bars" and [last - first for first, last in token.value.ranges] == [1]
+    is_one_move = any(
+        fits(each, "interval|leap|step|test=tie|test=tied") and not each.plural for each in tokens
+    )
+    if is_a_pair and is_one_move and token.text.lower().startswith(("between", "from")):
+        return [token, token._replace(kind="beats", value=(tree.Beat("across"),))]
+    return [token]
 
 
 def _as_a_fact(token: Token) -> Token:

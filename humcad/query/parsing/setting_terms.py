@@ -203,7 +203,7 @@ PLAYERS = RewritingPass(
         _at_the_end,
     ),
     P("endpoint", "<link=that|link=which end >edge", first),
-    P("endpoint", "<test|device|tuplet|shape|cadence|imitation|texture|lyric|pattern end >edge", first),
+    P("own_end", "<test|device|tuplet|shape|cadence|imitation|texture|lyric|pattern end >edge", first),
     P("bars", "<dynamic end >edge", lambda end: _at_the_end(end) if end.text.endswith("ing") else None),
     P("beats", "dynamic end=1 >edge", lambda level, _: (Touching(Within(AllMusic(), (level.value,)), 1),)),
     P("filler", "<dynamic end >edge", first),

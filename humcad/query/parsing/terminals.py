@@ -89,6 +89,10 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
             tokens[at] = token._replace(kind="pitch", value=_A)
         elif token.text == "f" and _is_forte(tokens, at):
             tokens[at] = token._replace(kind="dynamic", value=Dynamic("f"))
+        elif token.kind == "verb":
+            tokens[at] = token._replace(
+                kind="unknown" if matches("<edge|article verb", tokens, at) else "link"
+            )
         elif not at and token.text.lower() == "do" and _asks_whether(tokens, query):
             tokens[at] = token._replace(kind="link", value="does")
         elif token.text.lower() == "the music" and matches("filler device=exit", tokens, at):
@@ -117,7 +121,7 @@ def _without_scare_quotes(tokens: list[Token]) -> list[Token]:
 
 
 def _without_asides(tokens: list[Token]) -> list[Token]:
-    """The brackets of "C (in the alto)" group nothing."""
+    """The brackets of "C (in the alto)" group nothing, and those of "the seventh (F)" are a comma."""
     dropped = set()
     opened = []
     for at, token in enumerate(tokens):
@@ -126,7 +130,11 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
         elif token.kind == "close" and opened:
             start = opened.pop()
             if start and not fits(tokens[start - 1], _LEADS_TO_A_NOUN + "|open"):
-                dropped |= {start, at}
+                is_a_gloss = at + 1 == len(tokens) and fits(
+                    tokens[start + 1], "article|pitch|accidental|altered|numeral|degree"
+                )
+                dropped |= {at} if is_a_gloss else {start, at}
+                tokens[start] = tokens[start]._replace(kind="comma")
     return [token for at, token in enumerate(tokens) if at not in dropped]
 
 

@@ -137,6 +137,10 @@ class Rank(int): ...
 class Endpoint(int): ...
 
 
+class OwnEnd(int):
+    """As in "where does the scale begin", and not "it begins with a scale"."""
+
+
 class Occasion(int):
     """As in "the second time"."""
 
@@ -351,6 +355,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("octaves", "- of above lasting", Octaves),
     ("rank", "- on", Rank),
     ("endpoint", "- on", Endpoint),
+    ("own_end", "-", OwnEnd),
     ("occasion", "- on", Occasion),
     ("many", "-", Many),
     ("turn", "-", Turn),
@@ -365,7 +370,7 @@ _TERMS: tuple[tuple[str, str, Callable[[Any], object]], ...] = (
     ("size ordinal", "- of", _size),
     ("named", "- of on", lambda value: Named(*value)),
     ("inversion", "- in", _inversion),
-    ("span", "- of on", lambda value: Extent(*value)),
+    ("span", "- of on lasting", lambda value: Extent(*value)),
     ("lag", "-", _itself),
     ("anchor", "-", _itself),
     ("pattern", "-", Ready),

@@ -200,6 +200,12 @@ def _entries(scope: Scope, again: bool = False) -> Iterator[Passage]:
         silent_from[part] = max(silent_from.get(part, 0), sheet.ends[n])
 
 
+def _first_entries(scope: Scope) -> Iterator[Passage]:
+    """That of each part, in the times asked for."""
+    entries = scope.keep(list(_entries(scope)))
+    return iter({scope.sheet.events.part[each.first[0]]: each for each in reversed(entries)}.values())
+
+
 def _exits(scope: Scope) -> Iterator[Passage]:
     """Each silence of a part that has been playing."""
     sheet = scope.sheet
@@ -270,6 +276,7 @@ _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "open fifth": _open_fifths,
     "entry": _entries,
     "exit": _exits,
+    "first entry": _first_entries,
     "re-entry": partial(_entries, again=True),
     **{name: partial(_in_a_scale, name=name) for name in (*SCALES, "diatonic", "hexatonic", "heptatonic")},
     "word": lambda scope: _sung(scope, syllables=False),

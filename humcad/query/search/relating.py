@@ -20,7 +20,7 @@ def find_nearest(search: Searcher, scope: Scope, wanted: tree.Nearest, composed:
     found: list[Passage] = []
     for anchor in search.find(wanted.anchor, scope, True):
         own = sheet.parts_of(anchor.first)
-        is_a_line = bool(own) and own in by_part and tree.subject(wanted.anchor) != tree.Device("entry")
+        is_a_line = bool(own) and own in by_part and not tree.is_an_entry(wanted.anchor)
         for items in [by_part[own]] if is_a_line else by_part.values():
             if wanted.side > 0:
                 at = bisect_left(items, anchor.end, key=edge)

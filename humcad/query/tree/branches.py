@@ -8,6 +8,7 @@ from humcad.query.tree.leaves import (
     CadencePattern,
     ChordPattern,
     Count,
+    Device,
     Gap,
     Harmony,
     IntervalPattern,
@@ -260,3 +261,8 @@ def rewritten(pattern: Pattern, rewrite: Callable[[Record], Record]) -> Pattern:
         return rewrite(type(node)(*children)) if isinstance(node, Record) else tuple(children)
 
     return walk(pattern)
+
+
+def is_an_entry(pattern: Pattern) -> bool:
+    found = subject(pattern)
+    return isinstance(found, Device) and found.name.endswith("entry")

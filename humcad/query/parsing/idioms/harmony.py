@@ -59,6 +59,7 @@ def _dominant(degree: Token) -> Pattern | None:
 
 
 HARMONY = (
+    P("root_motion", "<article=the chord=harmony link? >direction", lambda *_: "root"),
     P("harmony", "quality=diminished ordinal=7 on|from pitch accidental?", _diminished_seventh_on),
     P(
         "tonality",

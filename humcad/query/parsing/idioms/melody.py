@@ -36,6 +36,7 @@ UNISON = IntervalPattern((1, 1), melodic=False)
 FIRST_ENTRIES = Each(Ranked(Device("entry")), "part")
 _LONG = Beyond(Length(2), 1, True)
 _SHORT = Beyond(Length(0.5), -1, True)
+_CAN_LIE = "note|link|melody|instrument|line|degree|pitch"
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
 MOTIF = "|".join("melody=" + each for each in "motif motive theme figure subject melody idea gesture".split())
@@ -146,7 +147,7 @@ MELODY = (
     ),
     P(
         "test",
-        f"<note|link|melody|instrument|line|degree direction? above article degree|last=1 >{PHRASE_END}",
+        f"<{_CAN_LIE} direction? above article degree|last=1 >{PHRASE_END}",
         _beyond_the_tonic,
     ),
     P("above", "direction above >pitch", lambda way, side: side.value if way.value == side.value else None),

@@ -69,11 +69,29 @@ def _near_an_end(words: Token) -> Bars:
     return Bars(((1, _OUTER_BARS) if words.value == "1" else (-_OUTER_BARS, -1),), counted=True, reached=True)
 
 
+def _is_half(length: Token) -> bool:
+    return length.text.lower() == "half"
+
+
 def _half(number: Token, word: Token) -> Half | None:
     return Half(number.value) if word.text.lower() == "half" else None
 
 
 WORDING = (
+    P(
+        "decimal",
+        "number and article=a length >beat|bar|length",
+        lambda n, *rest: n.value + 0.5 if _is_half(rest[-1]) else None,
+    ),
+    P(
+        "span",
+        "<lasting|of|on=for article=a beat|bar and article=a length",
+        lambda _, unit, *rest: (Gap(1.5, unit.kind), 0, False) if _is_half(rest[-1]) else None,
+    ),
+    P("rank", "<article=the ordinal >of>article=the>number>section|line|cadence|bar", first),
+    P("to", "<number in=into >bar", first),
+    P("filler", "article? repeated=same note|melody|line >in>size", lambda *_: ""),
+    P("filler", "<in|direction doubling=double >ordinal|size", first),
     P("filler", "<article=the|article=all number >section|line", first),
     P("filler", "whole >size|fact|note", first),
     P("all_parts", "whole >rest", first),
@@ -93,8 +111,8 @@ WORDING = (
     P("link", "shape=scale >direction>article>shape|pitch", lambda _: "run"),
     P("filler", "<article=the|instrument|hand number >test|size|ordinal>plural", first),
     P("extreme", "<article=the comparative", first),
-    P("from", "<section|line|link end=1 >pitch|degree|length", lambda _: "starting on"),
-    P("ending", "<section|line|link end=-1 >pitch|degree|length", lambda _: "ending on"),
+    P("from", "<section|line|link end=1 >pitch|degree|length|quoted", lambda _: "starting on"),
+    P("ending", "<section|line|link end=-1 >pitch|degree|length|quoted", lambda _: "ending on"),
     P(
         "beats",
         "<article=the quoted|and of beat? number",

@@ -121,3 +121,14 @@ def not_moving_so(note: Pattern, move: Pattern) -> Pattern | None:
     if not (isinstance(item, tree.Note) and isinstance(way, tree.IntervalPattern) and way.melodic):
         return None
     return within(tree.Without(item, way._replace(origin=item.tests), tree.Link(), False), places + others)
+
+
+def instead(thing: Pattern, thing2: Pattern) -> Pattern:
+    """As in "the leading note falls instead of rising": where it does the one, it does not do the other."""
+    item, places = unplaced(thing)
+    other = (
+        thing2._replace(origin=item.origin)
+        if isinstance(item, tree.IntervalPattern) and isinstance(thing2, tree.IntervalPattern)
+        else thing2
+    )
+    return within(Having(item, other, lacking=True), places)

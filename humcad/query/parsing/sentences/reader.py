@@ -17,11 +17,13 @@ from humcad.query.parsing.scanner import Token, read_words, scan
 from humcad.query.parsing.sentences.forms import Fillings, Form, Wording, forms, kind_of
 from humcad.query.tree import Query
 
-_OPENERS = "frame|filler|comma|to|example|in|on|at|during=where|during=when|link=which|link=is|link=are"
+_OPENERS = (
+    "frame|filler|every_time|comma|to|example|in|on|at|during=where|during=when|link=which|link=is|link=are"
+)
 _OPENERS += "|link=does|link=there_is|link=there_are|link=can|link=that"
 # No question is longer, and the ways to fill a form grow with a power of the length.
 _MOST_WORDS = 32
-_LAST_RESORTS = ("not_moving_so", "set_in_time", "adorned", "apposition", "rewording")
+_LAST_RESORTS = ("not_moving_so", "instead", "set_in_time", "adorned", "apposition", "rewording")
 _MOST_READINGS = 150
 _REWORDINGS = ("paraphrase", "rewording")
 # Fillers that start so can fill a slot or end a form: "the piece", "each other".

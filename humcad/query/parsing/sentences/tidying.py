@@ -24,6 +24,19 @@ def without_epithets(text: str, terminals: Sequence[Token]) -> tuple[str, tuple[
     return text, tuple(each.text for each in epithets)
 
 
+def aside(terminals: Sequence[Token]) -> Token | None:
+    """The comma before a clause that only comments, as in "the A natural, which signals the new key"."""
+    starts_with_a_setting = any(
+        fits(each, "in|on|at|during|between|after|from|bar|frame=what") for each in terminals[:1]
+    )
+    commas = (
+        each
+        for at, each in enumerate(terminals)
+        if matches("comma link=which !section|line|bar|note|chord|word|cadence|key|interval", terminals, at)
+    )
+    return None if starts_with_a_setting else next(commas, None)
+
+
 def without_afterthought(text: str, terminals: Sequence[Token]) -> str:
     """Without an instruction at the end, as in "find a trill and give its bar"."""
     start = len(terminals)
