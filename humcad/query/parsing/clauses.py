@@ -189,7 +189,7 @@ class ClauseReader:
                 comma.kind == "comma"
                 and not items[2:]
                 and not cursor.sees("and|comma|then")
-                and _is_a_gloss(*items, cursor.tokens[start:second], cursor.tokens[second])
+                and _is_a_gloss(items, cursor.tokens[start:second], cursor.tokens[second])
             ):
                 raise comma.error('{} may join two things or name one twice; use "then" for two')
             if (
@@ -298,13 +298,13 @@ def _nearest(item: Description, word: Token) -> Description | None:
     return item._replace(pattern=ranked.item) if is_nearest and isinstance(ranked, tree.Ranked) else None
 
 
-def _is_a_gloss(one: Description, other: Description, first: list[Token], second: Token) -> bool:
+def _is_a_gloss(items: list[Description], first: list[Token], second: Token) -> bool:
     """As in "the flat seventh, F natural" and "the secondary dominant, V of V"."""
     if any(fits(each, "article=the") for each in first) and (
         fits(second, "article=the") or fits(first[-2], "harmony")
     ):
         return True
-    notes = [each.pattern for each in (one, other) if isinstance(each.pattern, tree.Note)]
+    notes = [each.pattern for each in items if isinstance(each.pattern, tree.Note)]
     return {type(each.tests[0]) for each in notes if each.tests} == {tree.Degree, tree.Pitch}
 
 
