@@ -32,7 +32,7 @@ class Muon:
     def __init__(self, momentum: float = 0.9, iterations: int = 4) -> None:
         self.momentum = momentum
         self.iterations = iterations
-        self.mean = np.zeros((), np.float32)
+        self.mean: Floats | float = 0.0
 
     def direction(self, gradient: Floats) -> Floats:
         """Its singular values are brought near 1 by Newton-Schulz iteration."""
@@ -40,7 +40,7 @@ class Muon:
         ahead = gradient + self.momentum * (self.mean - gradient)
         tall = ahead.shape[-2] > ahead.shape[-1]
         wide = ahead.swapaxes(-1, -2) if tall else ahead
-        wide = wide / (np.linalg.norm(wide, axis=(-2, -1), keepdims=True) + 1e-12)
+        wide = wide / ((wide * wide).sum(axis=(-2, -1), keepdims=True) ** 0.5 + 1e-12)
         for _ in range(self.iterations):
             gram = wide @ wide.swapaxes(-1, -2)
             wide = 3.4445 * wide + (2.0315 * gram @ gram - 4.775 * gram) @ wide

@@ -77,7 +77,7 @@ def test_a_known_number_of_phrases(count):
     assert found[-1] == "1"
 
 
-def test_a_long_melody_is_read_in_windows_without_seams():
+def test_a_long_melody_is_read_without_seams():
     rows = table(pipe(song(3, lines=300, marks=False), "cadence --table"))
     right = [row for row in rows if (int(row["bar"]) % 2, row["beat"]) == (0, "3")]
     assert len(right) >= 0.95 * max(300, len(rows))

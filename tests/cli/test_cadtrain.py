@@ -39,7 +39,7 @@ def test_a_model_learns_the_users_own_phrasing(corpus, tmp_path, options):
 def test_the_seed_decides_the_model(corpus, tmp_path):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
         run("cadtrain", "-o", tmp_path / name, "--epochs", 10, "--seed", seed, *corpus[:5])
-    a, b, c = (np.load(tmp_path / name)["reading"] for name in "abc")
+    a, b, c = (np.load(tmp_path / name)["convolving"] for name in "abc")
     assert (a == b).all()
     assert (a != c).any()
 

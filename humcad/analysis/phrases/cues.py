@@ -4,17 +4,20 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, groupby
 from struct import pack
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from humcad.score.bars import ends_section
 from humcad.score.melody import Melody
 from humcad.score.meter import Meter
 from humcad.score.tokens import SLUR_END, SLUR_START
 
-Column = NDArray[Any]
+if TYPE_CHECKING:
+    from numpy.typing import NDArray  # which takes longer to import than a song to analyse
+
+Column: TypeAlias = "NDArray[Any]"
+Floats: TypeAlias = "NDArray[np.float32]"
 
 _SLUR = SLUR_START | SLUR_END
 

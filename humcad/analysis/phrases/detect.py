@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 Model: TypeAlias = "network.Network | Forest"
 
-# With calibrated probabilities, F1 is highest at a threshold of half its own value.
-THRESHOLD = 0.45
+# With calibrated probabilities, F1 is highest at a threshold of half its own value. That is lowest
+# for melodies without words. The networks of 0.1.0 and 0.2.0 keep theirs.
+THRESHOLD, LSTM_THRESHOLD = 0.4, 0.45
 
 
 class Phrases(NamedTuple):
@@ -39,8 +40,8 @@ def load_model(path: str) -> Model:
 
 def model_of(stored: Stored, path: str) -> Model:
     _, method, arrays = stored
-    if method == network.METHOD:
-        return network.Network.from_arrays(path, arrays)
+    if method in (network.METHOD, network.FIRST_METHOD):
+        return network.Network.from_arrays(path, method, arrays)
     from humcad.analysis.phrases import forest
 
     if method == forest.METHOD:
@@ -52,8 +53,8 @@ def model_of(stored: Stored, path: str) -> Model:
 def shipped_model(method: str | None = None) -> Model:
     """For finding phrases. The network comes without the curvature, which is most of its file."""
     path = _shipped_path(method)
-    if method in (None, network.METHOD):
-        return network.Network.from_arrays(path, shipped_arrays(path, network.ANSWERING))
+    if method is None:
+        return network.Network.from_arrays(path, network.METHOD, shipped_arrays(path, network.ANSWERING))
     return load_model(path)
 
 
@@ -63,7 +64,7 @@ def chosen_model(path: str | None, method: str | None) -> Model:
 
 
 def _shipped_path(method: str | None) -> str:
-    return os.path.join(os.path.dirname(__file__), "data", f"{method or network.METHOD}.npz")
+    return os.path.join(os.path.dirname(__file__), "data", f"{method or 'network'}.npz")
 
 
 def phrase_ends(melody: Melody, language: str | None = None) -> list[int]:
@@ -107,7 +108,7 @@ def judge(
     """For all notes, whether each ends a phrase, and the probability that it does."""
     if isinstance(model, network.Network):
         probability = probabilities(model, read(melodies, verses))
-        ends = probability >= THRESHOLD
+        ends = probability >= (LSTM_THRESHOLD if model.has_lstm else THRESHOLD)
     else:
         from humcad.analysis.phrases.forest import melody_rows, vote
 

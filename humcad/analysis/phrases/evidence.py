@@ -4,61 +4,119 @@ Every category is a ratio or an interval, so that neither the key nor the unit o
 stands for the gap after it: "start" is the onset of the next note, where a new phrase would begin.
 """
 
-from typing import NamedTuple
+from math import log2
 
 import numpy as np
 
 from humcad.analysis.phrases.cues import BARLINE, UNKNOWN_MODE, Column, NoteCues
 from humcad.analysis.phrases.lyric_cues import SYLLABLE, LyricCues
 from humcad.analysis.phrases.sequences import Groups, Songs, combine
+from humcad.models.embedding import Category
 
-_BAR = 5040  # places in a bar
+BAR = 5040  # places in a bar
 _PROFILE = """gap gap_against_next gap_in_beats rest_after interval_after pitch_class_above_final height meter
-onset_beat onset_within_beat song_bars notes_per_bar ambitus share_of_semitones share_of_unisons""".split()
-PROFILE_SIZE = 163
+onset_beat onset_within_beat song_bars notes_per_bar ambitus share_of_semitones share_of_unisons
+barline_after""".split()
+# Cues that cost more time than they are worth. Only the LSTMs of 0.1.0 and 0.2.0 still read them.
+_COSTLY = frozenset(
+    """song start3 start8 onset2 onset4 syllables6 syllables_half cycle1 pitch_around rhythm_around
+    rhythm_behind rhythm_repeats_broken_ahead contour ending word_recurrences next_word_recurrences""".split()
+)
+# How many values the categories have in all, how many messages a note gets, and the size of a profile.
+CATEGORY_VALUES, RELATIONS, PROFILE_SIZE = 439, 16, 167
+LSTM_CATEGORY_VALUES, LSTM_RELATIONS, LSTM_PROFILE_SIZE = 473, 35, 163
+SPACING_SIZES = (26, 26, 18, 18, 13, 13, 13)
 
 
-class Evidence(NamedTuple):
-    """
-    categories  by name, the values and how many there can be, in the order of the stored weights
+class Evidence:
+    """All by name, in the order of the stored weights.
+
+    categories  the values, and how many there can be
     links       pairs of maps from each note to one other, each the inverse of its partner
     groups      notes that are alike in some way, and so tend to end phrases together or not at all
+    clocks      the places in bars and the syllables that the song has passed when each note is over
     """
 
-    categories: dict[str, tuple[Column, int]]
-    links: list[Column]
-    groups: list[Groups]
+    def __init__(self, songs: Songs, for_lstm: bool) -> None:
+        self.songs = songs
+        self.categories: dict[str, Category] = {}
+        self.links: dict[str, tuple[Column, Column]] = {}
+        self.groups: dict[str, Groups] = {}
+        self.clocks: list[Column] = []
+        self._for_lstm = for_lstm
 
-    def add(self, name: str, values: Column, low: int, high: int, known: Column | None = None) -> None:
+    def wants(self, name: str) -> bool:
+        return self._for_lstm or name not in _COSTLY
+
+    def add(self, name: str, values: Column, low: int, high: int, known: "Column | None" = None) -> None:
         """A category from whole numbers, which are clipped, with one more value for where none is known."""
-        # Bounds of the values' own type spare numpy a slow check of their range.
-        kind = values.dtype.type if values.dtype != bool else np.int8
-        category = values.clip(kind(low), kind(high)).astype(np.int8)
-        category -= low - (known is not None)
-        if known is not None:
-            category *= known
-        self.categories[name] = category, high - low + 1 + (known is not None)
+        if self.wants(name):
+            category = _clipped(values, low, high)
+            if known is not None:
+                category += 1
+                category *= known
+            self.categories[name] = category, high - low + 1 + (known is not None)
 
-    def profiles(self, songs: Songs) -> Column:
-        """Each song's style: the roots of its shares of some categories of rhythm and pitch, and a 1."""
-        count = len(songs.lengths)
+    def add_ratio(
+        self, name: str, ratio: Column, steps: int, low: int, high: int, known: "Column | None" = None
+    ) -> None:
+        """A category with `steps` values to each doubling."""
+        if self.wants(name):
+            self.add(name, np.rint(np.log2(np.maximum(ratio, 1e-9)) * steps), low, high, known)
+
+    def link(self, name: str, places: Column, distance: "Column | int") -> None:
+        if self.wants(name):
+            self.links[name] = self.songs.links(places, distance)
+
+    def group(self, name: str, groups: Groups) -> None:
+        if self.wants(name):
+            self.groups[name] = groups
+
+    def profiles(self) -> Column:
+        """Each song's kind: the roots of its shares of some of the categories, and a 1."""
+        songs, count = self.songs, len(self.songs.lengths)
+        names = _PROFILE[:-1] if self._for_lstm else _PROFILE
         shares = [
-            np.bincount(songs.song * size + values.astype(np.intp), minlength=count * size).reshape(
-                count, size
-            )
-            for values, size in map(self.categories.__getitem__, _PROFILE)
+            np.bincount(songs.song * size + values, minlength=count * size).reshape(count, size)
+            for values, size in map(self.categories.__getitem__, names)
         ]
         return np.sqrt(np.column_stack([*shares, songs.lengths]) / songs.lengths[:, None])
 
-    def add_ratio(
-        self, name: str, ratio: Column, steps: int, low: int, high: int, known: Column | None = None
-    ) -> None:
-        """A category with `steps` values to each doubling."""
-        self.add(name, np.rint(np.log2(np.maximum(ratio, 1e-9)) * steps), low, high, known)
+    def spacing(self, guessed: Column) -> list[Category]:
+        """How far each note is from the `guessed` phrase ends on either side, and a usual phrase's length.
+
+        In syllables, in half bars, and against that length; the length itself is in bars.
+        """
+        songs, lasts = self.songs, self.songs.starts + self.songs.lengths - 1
+        guessed[lasts] = True
+        ends, passed = guessed.nonzero()[0], guessed.cumsum()
+        before, after = ends.take(passed - guessed - 1), ends.take(passed, mode="clip")
+        after[lasts] = lasts
+        is_inner = (before < songs.note) & (before >= songs.first)
+        time, syllables = (
+            (clock - clock.take(before) * is_inner, clock.take(after) - clock) for clock in self.clocks
+        )
+        phrases = np.add.reduceat(guessed, songs.starts, dtype=np.float32)
+        log_usual = 4 * np.log2(self.clocks[0][lasts] / phrases + 1)[songs.song]
+        found = [
+            *(_clipped(each, 0, 25) for each in syllables),
+            *(_clipped(np.rint(each / (BAR / 2)), 0, 17) for each in time),
+            *(_clipped(np.rint(4 * np.log2(np.maximum(each, 1)) - log_usual), -8, 4) for each in time),
+            _clipped(np.rint(log_usual - 4 * log2(BAR)), 0, 12),
+        ]
+        return list(zip(found, SPACING_SIZES, strict=True))
 
 
-def gather_evidence(notes: NoteCues, lyrics: LyricCues, songs: Songs) -> Evidence:
-    evidence = Evidence({}, [], [songs.groups(songs.song)])
+def _clipped(values: Column, low: int, high: int) -> Column:
+    """From 0. Bounds of the values' own type spare numpy a slow check of their range."""
+    kind = values.dtype.type if values.dtype != bool else np.int8
+    category = values.clip(kind(low), kind(high)).astype(np.int8)
+    return category - np.int8(low) if low else category
+
+
+def gather_evidence(notes: NoteCues, lyrics: LyricCues, songs: Songs, for_lstm: bool) -> Evidence:
+    evidence = Evidence(songs, for_lstm)
+    evidence.group("song", Groups(songs.note, songs.starts, songs.song, songs.lengths[songs.song]))
     gap = songs.shift(notes.onset, 1, notes.end) - notes.onset
     usual = songs.median(gap)
     _rhythm(evidence, notes, songs, gap, usual)
@@ -66,7 +124,8 @@ def gather_evidence(notes: NoteCues, lyrics: LyricCues, songs: Songs) -> Evidenc
     _bars(evidence, notes, songs, gap, usual)
     _repeats(evidence, songs, "pitch", notes.midi - notes.midi[songs.first])
     _repeats(evidence, songs, "rhythm", np.rint(gap / usual * 48).astype(np.int64))
-    _repeats(evidence, songs, "contour", np.sign(songs.shift(notes.midi, 1, 0) - notes.midi), shortest=8)
+    if evidence.wants("contour"):
+        _repeats(evidence, songs, "contour", np.sign(songs.shift(notes.midi, 1, 0) - notes.midi), shortest=8)
     _lyrics(evidence, lyrics, songs)
     _style(evidence, notes, songs)
     return evidence
@@ -114,13 +173,13 @@ def _bars(evidence: Evidence, notes: NoteCues, songs: Songs, gap: Column, usual:
     bars = np.where(
         songs.total(metered) > 0, notes.bars, (notes.onset - notes.onset[songs.first]) / usual / 4
     )
-    onset = np.rint((bars - np.floor(bars[songs.first])) * _BAR).astype(np.int64)
+    onset = np.rint((bars - np.floor(bars[songs.first])) * BAR).astype(np.int64)
     start = songs.shift(onset, 1, onset + 1)
     evidence.add("meter", np.minimum(notes.beats, 6) + 7 * notes.compound, 0, 11)
     for when, place in ("onset", onset), ("start", start):
-        beat, within = np.divmod(place % _BAR * notes.beats, _BAR)
+        beat, within = np.divmod(place % BAR * notes.beats, BAR)
         evidence.add(f"{when}_beat", beat, 0, 4, metered)
-        evidence.add(f"{when}_within_beat", within * 6 // _BAR + (within > 0), 0, 6, metered)
+        evidence.add(f"{when}_within_beat", within * 6 // BAR + (within > 0), 0, 6, metered)
 
     section = songs.latest(songs.shift(notes.barline, -1, 0) > BARLINE)
     spans = {
@@ -129,19 +188,22 @@ def _bars(evidence: Evidence, notes: NoteCues, songs: Songs, gap: Column, usual:
         "to_end": onset[songs.last] - onset,
     }
     for span, distance in spans.items():
-        whole, part = np.divmod(distance + _BAR // 2, _BAR)
+        whole, part = np.divmod(distance + BAR // 2, BAR)
         evidence.add(f"bars_{span}", whole % 8, 0, 7)
-        evidence.add(
-            f"part_of_bar_{span}", np.sign(part - _BAR // 2) + np.rint((part / _BAR - 0.5) * 6), -4, 4
-        )
-    length = (onset[songs.last] - onset[songs.first]) // _BAR + 1
+        evidence.add(f"part_of_bar_{span}", np.sign(part - BAR // 2) + np.rint((part / BAR - 0.5) * 6), -4, 4)
+    length = (onset[songs.last] - onset[songs.first]) // BAR + 1
     evidence.add("song_bars_modulo_four", length % 4, 0, 3)
     evidence.add_ratio("song_bars", length, 2, 4, 11)
     evidence.add_ratio("notes_per_bar", songs.lengths[songs.song] / length, 3, 2, 10)
 
-    evidence.links.extend(songs.links(start, [count * _BAR for count in (1, 2, 3, 4, 8)]))
-    evidence.links.extend(songs.links(onset, [2 * _BAR, 4 * _BAR]))
-    evidence.groups.extend(songs.groups(start % (count * _BAR)) for count in (1, 2, 4))
+    evidence.clocks.append((start - onset[songs.first]).astype(np.float32))
+    for count in (1, 2, 3, 4, 8):
+        evidence.link(f"start{count}", start, count * BAR)
+    for count in (2, 4):
+        evidence.link(f"onset{count}", onset, count * BAR)
+    for count in (1, 2, 4):
+        if evidence.wants(f"cycle{count}"):
+            evidence.group(f"cycle{count}", songs.groups(start % (count * BAR)))
 
 
 def _repeats(evidence: Evidence, songs: Songs, kind: str, values: Column, shortest: int = 4) -> None:
@@ -159,18 +221,20 @@ def _repeats(evidence: Evidence, songs: Songs, kind: str, values: Column, shorte
 
     gram = grams[shortest]
     ahead, behind = songs.shift(gram, 1, songs.unique), songs.shift(gram, 1 - shortest, songs.unique)
-    around = songs.groups(combine(songs.shift(gram, 1 - shortest // 2, songs.unique), values))
-    evidence.add(f"{kind}_recurrences_around", around.size_of_note, 1, 3)
-    evidence.groups.append(around)
-    if shortest == 4:
-        for side_name, side, across in (
-            ("ahead", ahead, values),
-            ("behind", behind, songs.shift(values, 1, -1)),
-        ):
-            alike, longer = songs.groups(side), songs.groups(combine(side, across))
+    if evidence.wants(f"{kind}_around"):
+        around = songs.groups(combine(songs.shift(gram, 1 - shortest // 2, songs.unique), values))
+        evidence.add(f"{kind}_recurrences_around", around.size_of_note, 1, 3)
+        evidence.group(f"{kind}_around", around)
+    sides = ("ahead", ahead, values), ("behind", behind, songs.shift(values, 1, -1))
+    for side_name, side, across in sides if shortest == 4 else ():
+        if evidence.wants(f"{kind}_{side_name}"):
+            alike = songs.groups(side)
             evidence.add(f"{kind}_recurrences_{side_name}", alike.size_of_note, 1, 3)
-            evidence.add(f"{kind}_repeats_broken_{side_name}", alike.size_of_note - longer.size_of_note, 0, 2)
-            evidence.groups.append(alike)
+            evidence.group(f"{kind}_{side_name}", alike)
+            if evidence.wants(name := f"{kind}_repeats_broken_{side_name}"):
+                evidence.add(
+                    name, alike.size_of_note - songs.groups(combine(side, across)).size_of_note, 0, 2
+                )
 
 
 def _lyrics(evidence: Evidence, lyrics: LyricCues, songs: Songs) -> None:
@@ -194,17 +258,23 @@ def _lyrics(evidence: Evidence, lyrics: LyricCues, songs: Songs) -> None:
     for cue_name, cue in ("rhyme", lyrics.rhyme), ("ending", lyrics.ending):
         alike = songs.groups(cue, among=cue > 0)
         evidence.add(f"{cue_name}_partners", alike.size_of_note, 1, 4, cue > 0)
-        evidence.groups.append(alike)
+        evidence.group(cue_name, alike)
     word = np.where(sung, lyrics.word, songs.unique)
     following = songs.shift(word, 1, 0)
     for name, words in ("word", word), ("word_pair", combine(word, following)), ("next_word", following):
-        evidence.add(f"{name}_recurrences", songs.groups(words, among=lyrics.ends_word).size_of_note, 1, 3)
+        if evidence.wants(f"{name}_recurrences"):
+            evidence.add(
+                f"{name}_recurrences", songs.groups(words, among=lyrics.ends_word).size_of_note, 1, 3
+            )
 
     # Without lyrics, every note counts as a syllable.
     syllables = songs.running_count((lyrics.sung == SYLLABLE) | (songs.total(sung) == 0))
     total = syllables[songs.last]
+    evidence.clocks.append(syllables.astype(np.float32))
     evidence.add("syllables_from_start", syllables, 3, 17)
     evidence.add("syllables_to_end", total - syllables, 3, 17)
     halves, quarters = (syllables * parts % total.clip(1) == 0 for parts in (2, 4))
     evidence.add("half_or_quarter_of_syllables", halves.astype(int) + quarters, 0, 2)
-    evidence.links.extend(songs.links(syllables, [6, 7, 8, total // 2 + (total < 2)]))
+    for count in (6, 7, 8):
+        evidence.link(f"syllables{count}", syllables, count)
+    evidence.link("syllables_half", syllables, total // 2 + (total < 2))

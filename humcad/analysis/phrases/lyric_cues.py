@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain, count, repeat
+from functools import cache
+from itertools import chain, count
 from struct import Struct
 from typing import NamedTuple
 from zlib import crc32
@@ -15,14 +15,16 @@ from humcad.analysis.lyrics.languages import function_words
 from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse
+from humcad.lookups import Memo
 from humcad.score.melody import Melody, note_at
 
 SILENT, SYLLABLE, MELISMA = range(3)
 _LONGEST_MELISMA = 12  # after a longer gap the verse is taken to have paused
 _VOWEL, _CONSONANT = "[aeiouyà-ÿœ]", "[^aeiouyà-ÿœ]"
-_LAST_FULL_VOWEL = re.compile(f"(?:{_CONSONANT}{{0,2}}(e){_CONSONANT}|){_CONSONANT}*?((?:ji|{_VOWEL})+)")
+_LAST_FULL_VOWEL = f"(?:{_CONSONANT}{{0,2}}(e){_CONSONANT}|){_CONSONANT}*?((?:ji|{_VOWEL})+)"
 _PUNCTUATION = {sign: rank for rank, signs in enumerate((",-–—/", ";:", ".!?…"), 1) for sign in signs}
-_TRAITS = Struct("6q")
+_TRAITS = Struct("4q")
+_MOST_WORDS = 1 << 16
 
 
 class LyricCues(NamedTuple):
@@ -48,21 +50,21 @@ class LyricCues(NamedTuple):
 def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> LyricCues:
     """The cues of these verses, one after the other, each as long as its melody."""
     songs = Songs(np.array([len(melody.line) for melody, _ in readings]))
-    traits = [bytes(_TRAITS.size)]
+    traits, signs = [bytes(_TRAITS.size)], bytearray(1)
     sizes, syllable_notes = [1], [-1]
-    rhymes: dict[int, int] = {}
+    rhyme_notes: list[int] = []
+    rhymes: list[int] = []
     names: dict[str, int] = defaultdict(count(1).__next__)
     for (melody, verse), first in zip(readings, songs.starts.tolist(), strict=True):
         if verse:
-            words, code, tokens = verse.words, verse.likely_language(), verse.rhymes()
-            notes = _NoteOfLine(melody, first)
-            texts, written, _, lines = zip(*words, strict=True)
-            traits += map(_traits, texts, written, repeat(code))
+            tokens, note_on = verse.rhymes(), _NoteOfLine(melody, first).__getitem__
+            texts, written, _, lines = zip(*verse.words, strict=True)
+            traits += map(_traits_in(verse.likely_language()).__getitem__, texts)
+            signs.extend(map(_SIGNS.__getitem__, written))
             sizes += map(len, lines)
-            syllable_notes += map(notes.__getitem__, chain.from_iterable(lines))
-            rhymes.update(
-                zip(map(notes.__getitem__, tokens), map(names.__getitem__, tokens.values()), strict=True)
-            )
+            syllable_notes += map(note_on, chain.from_iterable(lines))
+            rhyme_notes += map(note_on, tokens)
+            rhymes += map(names.__getitem__, tokens.values())
     if len(sizes) == 1:
         none, never = np.zeros_like(songs.note), np.zeros(len(songs.note), bool)
         return LyricCues(none, never, none, none, none, never, none, none, none)
@@ -82,12 +84,13 @@ def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> Lyri
     ends_word = in_last_syllable & (songs.note + 1 == stops)
 
     table = np.frombuffer(b"".join(traits), np.int64).reshape(len(traits), -1)
-    function_word, text, suffix, _, punctuation, ending = table.take(word, axis=0).T
+    function_word, text, suffix, ending = table.T.take(word, axis=1)
+    punctuation, has_capital = np.divmod(np.frombuffer(signs, np.uint8), 2)
     capital = np.zeros(len(struck), bool)
-    capital[note_of[counts.cumsum() - counts][table[:, 3] > 0]] = True
+    capital[note_of[counts.cumsum() - counts][has_capital > 0]] = True
     # A rhyme that was typed on any note of a word counts at the word's end.
     rhyme_of_word = np.zeros(len(sizes), np.int64)
-    rhyme_of_word[word[list(rhymes)]] = list(rhymes.values())
+    rhyme_of_word[word[rhyme_notes]] = rhymes
     return LyricCues(
         sung * np.where(struck > 0, SYLLABLE, MELISMA),
         ends_word,
@@ -95,7 +98,7 @@ def read_lyric_cues(readings: Sequence[tuple[Melody, SungVerse | None]]) -> Lyri
         text,
         suffix,
         capital,
-        punctuation * ends_word,
+        punctuation[word] * ends_word,
         ending * ends_word,
         rhyme_of_word[word] * ends_word,
     )
@@ -112,24 +115,36 @@ class _NoteOfLine(dict[int, int]):
         return self.first + note_at(self.melody, line)
 
 
-@lru_cache(maxsize=1 << 16)
-def _traits(text: str, written: str, code: str | None) -> bytes:
-    """Six numbers, packed, since joining bytes is far quicker than making an array of tuples."""
-    function_word = 0 if code is None else 1 + (text in function_words(code))
-    letters = text.replace("'", "")
+@cache
+def _traits_in(code: str | None) -> Memo[str, bytes]:
+    """Four numbers for a word's text, packed: joining bytes is far quicker than an array of tuples."""
+    functional, start = function_words(code) if code else frozenset(), crc32(f"{code} ".encode())
     # The pattern reads backwards, so that it needs no search.
-    vowel = _LAST_FULL_VOWEL.match(letters[::-1]) if function_word < 2 else None
-    capital = punctuation = 0
-    if written != text:
-        capital = next(filter(str.isalpha, written), "").isupper()
-        for sign in reversed(written):
-            if sign.isalnum():
-                break
-            punctuation = max(punctuation, _PUNCTUATION.get(sign, 0))
-    ending = _hash(f"{vowel[2]} {vowel[1]}") if vowel else 0
-    word, suffix = _hash(f"{code} {letters}"), _hash(f"{code} -{letters[-2:]}")
-    return _TRAITS.pack(function_word, word, suffix, capital, punctuation, ending)
+    last_full_vowel = re.compile(_LAST_FULL_VOWEL).match
+    suffixes = Memo[str, int](lambda letters: crc32(f"-{letters}".encode("utf-8", "replace"), start) + 1)
+
+    def traits(text: str) -> bytes:
+        letters = text.replace("'", "")
+        word, suffix = crc32(letters.encode("utf-8", "replace"), start) + 1, suffixes[letters[-2:]]
+        if text in functional:
+            return _TRAITS.pack(2, word, suffix, 0)
+        vowel = last_full_vowel(letters[::-1])
+        ending = crc32(f"{vowel[2]} {vowel[1]}".encode()) + 1 if vowel else 0
+        return _TRAITS.pack(code is not None, word, suffix, ending)
+
+    return Memo(traits, _MOST_WORDS)
 
 
-def _hash(text: str) -> int:
-    return crc32(text.encode("utf-8", "replace")) + 1
+def _signs(written: str) -> int:
+    """1 for a capital, and twice the rank of the strongest punctuation after the word."""
+    if written.isalpha():
+        return written[0].isupper()
+    punctuation = 0
+    for sign in reversed(written):
+        if sign.isalnum():
+            break
+        punctuation = max(punctuation, _PUNCTUATION.get(sign, 0))
+    return next(filter(str.isalpha, written), "").isupper() + 2 * punctuation
+
+
+_SIGNS = Memo(_signs, _MOST_WORDS)

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column, NoteCues, read_note_cues
+from humcad.analysis.phrases.cues import Column, Floats, NoteCues, read_note_cues
 from humcad.analysis.phrases.lyric_cues import LyricCues, read_lyric_cues
-from humcad.analysis.phrases.network import Network, sigmoid
+from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.sequences import Songs
+from humcad.analysis.phrases.stages import sigmoid
 from humcad.analysis.phrases.strains import divided_alike
 from humcad.analysis.phrases.sung import SungVerse
-from humcad.models.lstm import Floats
 from humcad.score.melody import Melody
 
-WINDOW = 400
+# The notes in a window, for training and for an LSTM. Convolutions answer for a melody whole, up to a limit,
+# since they take the start of a window for the start of a phrase.
+WINDOW, _WHOLE = 400, 20_000
 _MARGIN = 50
 _NOTES_AT_ONCE = 6000
 
@@ -58,10 +60,10 @@ def read(melodies: Sequence[Melody], verses: Sequence[Sequence[SungVerse]]) -> R
     )
 
 
-def windows_of(readings: Readings) -> Windows:
+def windows_of(readings: Readings, size: int = WINDOW) -> Windows:
     lengths = readings.lengths
-    spare = np.maximum(lengths - WINDOW, 0)
-    counts = 1 - (-spare // (WINDOW - 2 * _MARGIN))
+    spare = np.maximum(lengths - size, 0)
+    counts = 1 - (-spare // (size - 2 * _MARGIN))
     reading = np.arange(len(lengths)).repeat(counts)
     offsets = _ranges(counts * 0, counts) * spare[reading] // np.maximum(counts - 1, 1)[reading]
     starts = lengths.cumsum() - lengths
@@ -69,7 +71,7 @@ def windows_of(readings: Readings) -> Windows:
         reading,
         starts[reading] + offsets,
         readings.firsts[reading] + offsets,
-        lengths.clip(0, WINDOW)[reading],
+        lengths.clip(0, size)[reading],
     )
 
 
@@ -92,18 +94,19 @@ def by_size(windows: Windows, order: Column, notes: int) -> Iterator[Column]:
 
 def probabilities(network: Network, readings: Readings) -> Floats:
     """For each note, from the mean log-odds of the verses that sing it and the windows that see round it."""
-    windows = windows_of(readings)
+    size = WINDOW if network.has_lstm else _WHOLE
+    windows = windows_of(readings, size)
     total, weights = np.zeros((2, len(readings.notes.onset)))
     breaks = np.zeros(len(total), np.int64)
     for chosen in by_size(windows, windows.lengths.argsort(kind="stable"), _NOTES_AT_ONCE):
         notes, lyrics, lengths, note = batch_of(readings, windows, chosen)
+        songs = Songs(lengths)
         weight = np.where(lyrics.sung > 0, 1.0, 0.01)
-        if lengths[-1] == WINDOW:
-            place = _ranges(lengths * 0, lengths)
-            weight *= (np.minimum(place + 1, lengths.repeat(lengths) - place) / _MARGIN) ** 4
-        np.add.at(total, note, weight * network.odds(notes, lyrics, lengths))
+        if lengths[-1] == size:
+            weight *= ((np.minimum(songs.note - songs.first, songs.last - songs.note) + 1) / _MARGIN) ** 4
+        np.add.at(total, note, weight * network.odds(network.inputs(notes, lyrics, songs)))
         np.add.at(weights, note, weight)
-        np.add.at(breaks, note, _word_breaks(lyrics, Songs(lengths)))
+        np.add.at(breaks, note, _word_breaks(lyrics, songs))
     songs = Songs(readings.lengths[np.diff(readings.melody, prepend=-1) > 0])
     return sigmoid(divided_alike(total / weights, readings.notes, songs, breaks))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.cues import Column, Floats
 
 _SCRAMBLE = np.int64(0x2545F4914F6CDD1D)
 _SALT = np.int64(0x61C8864680B583EB)
@@ -18,13 +18,14 @@ class Groups(NamedTuple):
     of_note: Column
     size_of_note: Column
 
-    def sums(self, values: Column) -> Column:
-        """Each group's sum of float32 rows of even width, which as complex numbers are half the work."""
-        pairs = np.ascontiguousarray(values).view(np.complex64)
-        sums = np.zeros((len(self.starts), pairs.shape[1]), np.complex64)
-        for total, column in zip(sums.T, pairs.T, strict=True):
-            np.add.at(total, self.of_note, column)
-        return sums.view(np.float32)
+
+def group_sums(rows: Floats, group: Column, count: int) -> Floats:
+    """Each group's sum of rows of even width, which as complex numbers are half the work."""
+    pairs = np.ascontiguousarray(rows).view(np.complex64)
+    sums = np.zeros((count, pairs.shape[1]), np.complex64)
+    for total, column in zip(sums.T, pairs.T, strict=True):
+        np.add.at(total, group, column)
+    return sums.view(np.float32)
 
 
 def group_by(keys: Column) -> Groups:
@@ -65,7 +66,7 @@ class Songs:
         self._salt = self.song * _SALT
         self._outside: dict[int, Column] = {}
 
-    def shift(self, values: Column, by: int, beyond: Column | float) -> Column:
+    def shift(self, values: Column, by: int, beyond: "Column | float") -> Column:
         """The value `by` notes later, or `beyond` where the song has no such note."""
         if by not in self._outside:
             self._outside[by] = (
@@ -82,6 +83,12 @@ class Songs:
     def mean(self, values: Column) -> Column:
         return (np.add.reduceat(values, self.starts, dtype=np.float64) / self.lengths).repeat(self.lengths)
 
+    def mean_rows(self, rows: Floats) -> Floats:
+        """One row for each song."""
+        sums: Floats = np.add.reduceat(rows, self.starts)
+        sums /= self.lengths[:, None]
+        return sums
+
     def median(self, values: Column) -> Column:
         return values[np.lexsort((values, self.song))[(self.first + self.last) // 2]]
 
@@ -94,7 +101,7 @@ class Songs:
         """The last flagged note at or before each, else the song's first note."""
         return np.maximum.accumulate(np.where(flags, self.note, self.first))
 
-    def groups(self, keys: Column, among: Column | None = None) -> Groups:
+    def groups(self, keys: Column, among: "Column | None" = None) -> Groups:
         """The notes of one song that have the same key. A note that is not `among` those flagged is alone."""
         if among is not None:
             if not among.any():
@@ -106,20 +113,18 @@ class Songs:
         packed.sort()
         return _runs(packed & (1 << bits) - 1, packed >> bits)
 
-    def links(self, places: Column, distances: list[Column | int]) -> list[Column]:
-        """For each distance, the note that lies exactly so much later and the one so much earlier.
+    def links(self, places: Column, distance: "Column | int") -> tuple[Column, Column]:
+        """The note that lies exactly so much later, and the one so much earlier.
 
         `places` do not fall within a song. Of several notes in one place the last counts. -1 is no note.
         """
         keys = (self.song << 44) + places
-        counts = np.append(keys[1:] != keys[:-1], True)
-        links = []
-        for distance in distances:
-            wanted = keys + distance
-            later = keys.searchsorted(wanted, "right") - 1
-            sources = (counts & (keys[later] == wanted)).nonzero()[0]
-            forward, backward = np.full((2, len(keys)), -1)
-            forward[sources] = later[sources]
-            backward[later[sources]] = sources
-            links += [forward, backward]
-        return links
+        wanted = keys + distance
+        later = keys.searchsorted(wanted, "right") - 1
+        found = keys[later] == wanted
+        found[:-1] &= keys[1:] != keys[:-1]
+        sources = found.nonzero()[0]
+        forward, backward = np.full((2, len(keys)), -1)
+        forward[sources] = later[sources]
+        backward[later[sources]] = sources
+        return forward, backward

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from humcad.analysis.lyrics.languages import language_of
-from humcad.analysis.lyrics.words import read_words
+from humcad.analysis.lyrics.words import words_of
 from humcad.score.melody import Melody, parts_of
 from humcad.score.score import Score
 from humcad.score.verses import Verse
@@ -13,7 +13,7 @@ class SungVerse:
     """A verse, of which only the words are read before they are asked for."""
 
     def __init__(self, score: Score, verse: Verse, forced: str | None) -> None:
-        self.words = read_words(verse)
+        self.words = words_of(score, verse)
         self._source = score, verse, forced
         names = score.piece.names
         given = [track for track in score.verse_analyses(verse) if names[track] in ("rhyme", "cdata-rhyme")]
@@ -35,7 +35,7 @@ class SungVerse:
             from humcad.analysis.lyrics.rhymes import rhyme_tokens  # which `rhyme | cadence` loads only once
 
             return rhyme_tokens(score, verse, self.language, self.words)
-        return dict(score.piece.tokens(self._rhyme_track))
+        return dict(zip(*score.piece.spine(self._rhyme_track), strict=True))
 
     @property
     def goes_without_rhymes(self) -> bool:

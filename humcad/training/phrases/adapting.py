@@ -14,11 +14,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column
-from humcad.analysis.phrases.network import ADAPTED, Network, logits, sigmoid
-from humcad.models.lstm import Floats
+from humcad.analysis.phrases.cues import Column, Floats
+from humcad.analysis.phrases.network import Network
+from humcad.analysis.phrases.stages import logits, sigmoid
 from humcad.models.storage import Arrays
-from humcad.training.phrases.backpropagation import Dropout, Layer, gradients
+from humcad.training.phrases.backpropagation import Layer, Tape, gradients
 from humcad.training.phrases.batches import TrainingSet
 
 CURVATURE_STEPS = 60
@@ -30,27 +30,31 @@ RATE, MOMENTUM = 0.0008, 0.8
 MASKED = 0.25
 # The gate is wide open from the score of this quantile of the new songs, within bounds.
 GATE_QUANTILE, GATE_LEAST, GATE_MOST = 0.33, 0.4, 0.6
-GATE_RAMP, GATE_RIDGE = 0.15, 0.002
+GATE_RAMP, GATE_RIDGE = 0.1, 0.002
 
 
 def measure_curvature(
     network: Network, songs: TrainingSet, random: np.random.Generator, steps: int = CURVATURE_STEPS
 ) -> Arrays:
     """The square roots of second moments: `NAME_inputs` and `NAME_errors` of each layer, and `profiles`."""
-    sums: dict[str, dict[int, Floats]] = defaultdict(dict)
+    sums: dict[str, dict[tuple[int, ...], Floats]] = defaultdict(dict)
     notes = 0
-    for _, inputs, _ in songs.batches(min(steps / songs.steps_per_epoch, steps), network.vocabulary, random):
+    for _, inputs, _ in songs.batches(min(steps / songs.steps_per_epoch, steps), network, random):
         # Labels drawn from softened odds, so that the notes of which the network is sure count too.
-        chance = sigmoid(logits(network.weights, inputs)[0] / 2)
+        chance = sigmoid(logits(network.weights, inputs) / 2)
         labels = (random.random(len(chance)) < chance).astype(np.float32)
         layers: list[Layer] = []
-        gradients(network.weights, inputs, labels, np.ones_like(labels), Dropout(0, random), 0, layers)
+        gradients(network.weights, inputs, labels, np.ones_like(labels), Tape(), 0, layers)
         notes += len(labels)
-        for name, stage, *sides in layers:
+        for name, place, *sides in (layer for layer in layers if layer.name in network.adapted):
             for key, values in zip((f"{name}_inputs", f"{name}_errors"), sides, strict=True):
-                sums[key][stage] = sums[key].get(stage, 0) + values.swapaxes(-1, -2) @ values
-    moments = {key: np.stack([own[stage] for stage in sorted(own)]) / notes for key, own in sums.items()}
-    profiles = songs.profiles(random)
+                sums[key][place] = sums[key].get(place, 0) + values.swapaxes(-1, -2) @ values
+    moments = {}
+    for key, own in sums.items():
+        stacked = np.stack([own[place] for place in sorted(own)]) / notes
+        stack = network.weights[key.partition("_")[0]].shape[:-2] or (1,)
+        moments[key] = stacked.reshape(*stack, *stacked.shape[-2:])
+    profiles = songs.profiles(network, random)
     moments["profiles"] = (profiles.T @ profiles)[None] / len(profiles)
     return {key: _power(moment, 0.5) for key, moment in moments.items()}
 
@@ -61,7 +65,7 @@ def adapt(start: Network, songs: TrainingSet, epochs: int | None, seed: int) -> 
     old = start.curvature or measure_curvature(start, songs, random)
     whiten = {key: _power(root @ root, -0.5, DAMPING) for key, root in _in_single(old).items()}
     weights = copy.deepcopy(start.weights)
-    change = {name: np.zeros_like(getattr(weights, name)) for name in ADAPTED}
+    change = {name: np.zeros_like(weights[name]) for name in start.adapted}
     velocity = copy.deepcopy(change)
 
     def whitened(name: str, values: Floats) -> Floats:
@@ -69,17 +73,17 @@ def adapt(start: Network, songs: TrainingSet, epochs: int | None, seed: int) -> 
 
     keeping = float(np.clip(OLD_SONGS / len(songs.shares), *KEEPING))
     passes = epochs or max(EPOCHS, LEAST_STEPS / songs.steps_per_epoch)
-    for done, inputs, labels in songs.batches(passes, start.vocabulary, random, MASKED):
+    for done, inputs, labels in songs.batches(passes, start, random, MASKED):
         importance = np.full_like(labels, 1 / len(labels))
-        _, found = gradients(weights, inputs, labels, importance, Dropout(0, random), 0)
-        slopes = {name: whitened(name, getattr(found, name)) + keeping * change[name] for name in ADAPTED}
+        _, found = gradients(weights, inputs, labels, importance, Tape(), 0)
+        slopes = {name: whitened(name, found[name]) + keeping * change[name] for name in start.adapted}
         # Steps have a set length, as a few songs can be far steeper than the old ones were.
         length = sum(float((slope * slope).sum()) for slope in slopes.values()) ** 0.5
         for name, slope in slopes.items():
             velocity[name] = MOMENTUM * velocity[name] + slope / (length + 1e-9)
             change[name] -= RATE * (1 - done) * velocity[name]
-            getattr(weights, name)[:] = getattr(start.weights, name) + whitened(name, change[name])
-    gate = _gate(songs.profiles(random), _in_single(old)["profiles"][0])
+            weights[name][:] = start.weights[name] + whitened(name, change[name])
+    gate = _gate(songs.profiles(start, random), _in_single(old)["profiles"][0])
     adapted = Network(weights, start.vocabulary, {}, start, gate)
     new = measure_curvature(adapted, songs, random, CURVATURE_STEPS // 6)
     return adapted._replace(curvature=_joined(old, new, len(songs.shares)))

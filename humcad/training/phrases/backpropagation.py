@@ -1,40 +1,54 @@
 """The phrase network's gradients, by hand, so that training needs nothing but numpy."""
 
-from typing import NamedTuple
+from collections import defaultdict
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.evidence import Evidence
-from humcad.analysis.phrases.network import Inputs, Stage, Weights, logits, mean_of_others, sigmoid
-from humcad.analysis.phrases.sequences import group_by
+from humcad.analysis.phrases.cues import Column, Floats
+from humcad.analysis.phrases.sequences import group_sums
+from humcad.analysis.phrases.stages import Inputs, Weights, gathered, logits, sigmoid
 from humcad.models.embedding import one_hot
-from humcad.models.lstm import Floats, Packing, Step
+from humcad.models.lstm import Packing, Step
 
 # Each stage's first message is trained as a guess at the answer, so that it tells the others something.
 GUESS_WEIGHT = 0.2
 
 
 class Layer(NamedTuple):
-    """A matrix of weights in one stage. Its gradient is the product of its inputs and its outputs' errors."""
+    """A matrix of weights, by its place in its array. Its gradient is the product of inputs and errors."""
 
     name: str
-    stage: int
+    place: tuple[int, ...]
     inputs: Floats
     errors: Floats
 
 
-class Dropout:
-    """Remembers its masks, so that the backward pass can take them off again in reverse order."""
+class Tape(defaultdict[str, list[Any]]):
+    """The values of a forward pass, which the backward pass takes off again in reverse order."""
 
-    def __init__(self, rate: float, random: np.random.Generator) -> None:
-        self.cut = round(rate * 256)
-        self.random = random
-        self.masks: list[Floats] = []
+    def __init__(self, dropout: float = 0, random: np.random.Generator | None = None) -> None:
+        super().__init__(list)
+        self.cut, self.random = round(dropout * 256), random
 
-    def __call__(self, values: Floats) -> Floats:
-        draws = np.frombuffer(self.random.bytes(values.size), np.uint8).reshape(values.shape)
-        self.masks.append((draws >= self.cut) * np.float32(256 / (256 - self.cut)))
-        return values * self.masks[-1]
+    def record(self, name: str, value: Any) -> Any:
+        """Of an input it keeps the dropout's mask. For None it gives a list, for the LSTM to fill."""
+        if name == "input":
+            mask = self._mask(value.shape)
+            self["mask"].append(mask)
+            return value * mask
+        self[name].append([] if value is None else value)
+        return self[name][-1]
+
+    def _mask(self, shape: tuple[int, int]) -> "Floats | float":
+        if not self.random:
+            return 1.0
+        return (random_bytes(self.random, shape) >= self.cut) * np.float32(256 / (256 - self.cut))
+
+
+def random_bytes(random: np.random.Generator, shape: tuple[int, int]) -> Column:
+    """Several times quicker to draw than floats."""
+    return np.frombuffer(random.bytes(shape[0] * shape[1]), np.uint8).reshape(shape)
 
 
 def gradients(
@@ -42,45 +56,46 @@ def gradients(
     inputs: Inputs,
     labels: Floats,
     importance: Floats,
-    dropout: Dropout,
+    tape: Tape,
     guess_weight: float = GUESS_WEIGHT,
     layers: list[Layer] | None = None,
-    category_dropout: Dropout | None = None,
 ) -> tuple[float, Weights]:
     """The cross-entropy, summed with each note's `importance`, and its gradient. `layers` is filled."""
     layers = [] if layers is None else layers
-    tape: list[Stage] = []
     categories = one_hot(inputs.evidence.categories.values())
-    if category_dropout:
-        categories = category_dropout(categories.T).T
-    odds, state = logits(weights, inputs, tape, dropout, categories)
+    odds = logits(weights, inputs, tape.record, categories)
     loss = _cross_entropy(odds, labels) @ importance
     error = (sigmoid(odds) - labels) * importance
-    found = Weights(*map(np.zeros_like, weights))
-    found.deciding[:] = error @ state
-    d_state = error[:, None] * weights.deciding
+    found = {name: np.zeros_like(array) for name, array in weights.items()}
+    found["deciding"][:] = error @ tape["state"].pop()
+    d_state = error[:, None] * weights["deciding"]
 
-    for number, (steps, read, sent, received, mixed) in reversed(list(enumerate(tape))):
-        size, mixing, sending = read.shape[1], weights.mixing[number], weights.sending[number]
-        d_mixed = d_state * (mixed > 0)
-        layers.append(
-            Layer("mixing", number, np.hstack([read, received, np.ones_like(read[:, :1])]), d_mixed)
-        )
-        d_sent = _messages_backward(d_mixed @ mixing[size:-1].T, inputs.evidence) * (1 - sent * sent)
+    for stage, sending in reversed(list(enumerate(weights["sending"]))):
+        sent, read = tape["sent"].pop(), tape["joined"][-1][:, : len(sending)]
+        d_read, d_sent = _mixing_backward(weights, stage, inputs, tape, layers, d_state)
+        d_sent *= 1 - sent * sent
         loss += guess_weight * _cross_entropy(2 * read @ sending[:, 0], labels) @ importance
         d_sent[:, 0] += guess_weight * (sent[:, 0] + 1 - 2 * labels) * importance
-        layers.append(Layer("sending", number, read, d_sent))
-        d_read = (d_mixed @ mixing[:size].T + d_sent @ sending.T) * dropout.masks.pop()
-        joined, d_gates, d_input = _lstm_backward(weights.reading[number], steps, inputs.packing, d_read)
-        layers.append(Layer("reading", number, joined, d_gates))
-        d_state += d_input * dropout.masks.pop()
+        layers.append(Layer("sending", (stage,), read, d_sent))
+        d_read += d_sent @ sending.T
+        if "reading" in weights:
+            joined, d_gates, d_input = _lstm_backward(
+                weights["reading"][stage], tape["steps"].pop(), inputs.packing, d_read
+            )
+            layers.append(Layer("reading", (stage,), joined, d_gates))
+            d_state += d_input * tape["mask"].pop()
+            continue
+        d_state += d_read
+        for layer, convolving in reversed(list(enumerate(weights["convolving"][stage]))):
+            d_found = d_state * (tape["convolved"].pop() > 0)
+            layers.append(Layer("convolving", (stage, layer), _with_bias(tape["taps"].pop()), d_found))
+            mirrored = np.hstack(np.split(convolving[:-1], 3)[::-1]).T
+            d_state += gathered(d_found, inputs.taps(layer)) @ mirrored * tape["mask"].pop()
 
-    for name, stage, layer_inputs, errors in layers:
-        getattr(found, name)[stage] = layer_inputs.swapaxes(-1, -2) @ errors
-    layers.append(Layer("categories", 0, categories, d_state))
-    found.categories[:] = categories.T @ d_state
-    words = group_by(inputs.word)
-    found.words[inputs.word[words.order[words.starts]]] = words.sums(d_state)
+    layers.append(Layer("categories", (), categories, d_state))
+    for name, place, layer_inputs, errors in layers:
+        found[name][place] = layer_inputs.swapaxes(-1, -2) @ errors
+    found["words"] = group_sums(d_state, inputs.word, len(weights["words"]))
     return float(loss), found
 
 
@@ -88,18 +103,36 @@ def _cross_entropy(odds: Floats, labels: Floats) -> Floats:
     return np.logaddexp(0, odds) - odds * labels
 
 
-def _messages_backward(d_received: Floats, evidence: Evidence) -> Floats:
-    """A message goes back along the inverse link; the mean of the others is its own transpose."""
-    links, groups = evidence.links, evidence.groups
-    by_relation = d_received.reshape(len(d_received), len(links) + len(groups), -1).transpose(1, 0, 2)
-    padded = np.zeros((len(by_relation), len(d_received) + 1, by_relation.shape[2]), np.float32)
-    padded[:, :-1] = by_relation
-    d_sent = np.zeros_like(padded[0, :-1])
-    for number in range(len(links)):
-        d_sent += padded[number].take(links[number ^ 1], axis=0)
-    for values, alike in zip(padded[len(links) :, :-1], groups, strict=True):
-        d_sent += mean_of_others(values, alike)
-    return d_sent
+def _with_bias(*parts: Floats) -> Floats:
+    return np.hstack([*parts, np.ones_like(parts[0][:, :1])])
+
+
+def _mixing_backward(
+    weights: Weights, stage: int, inputs: Inputs, tape: Tape, layers: list[Layer], d_state: Floats
+) -> tuple[Floats, Floats]:
+    """The gradients of what a stage read, and of the messages that it sent."""
+    songs, mixing, (size, message) = inputs.songs, weights["mixing"][stage], weights["sending"][stage].shape
+    d_mixed = d_state * (tape["mixed"].pop() > 0)
+    parts = [tape["joined"].pop()]
+    count, links, joined = *inputs.links.shape, parts[0].shape[1]
+    d_read, d_linked, d_means = np.hsplit(d_mixed @ mixing[:joined].T, [size, size + links * message])
+    if "pooling" in weights:
+        style = tape["style"].pop()
+        parts += [style[songs.song], one_hot(tape["spacing"].pop())]
+        d_style = np.add.reduceat(d_mixed, songs.starts) @ mixing[joined:][: style.shape[1]].T * (style > 0)
+        layers.append(Layer("pooling", (stage,), _with_bias(tape["mean"].pop()), d_style))
+        d_read += (d_style @ weights["pooling"][stage, :-1].T / songs.lengths[:, None]).astype(np.float32)[
+            songs.song
+        ]
+    layers.append(Layer("mixing", (stage,), _with_bias(*parts), d_mixed))
+    # A message goes back along the inverse link; the mean of the others is its own transpose.
+    column = np.arange(links) ^ 1
+    d_linked = gathered(d_linked.reshape(-1, message), np.maximum(inputs.links * links + column, -1))
+    d_means = inputs.means_of_others(d_means.reshape(-1, message)).reshape(count, -1)
+    d_received = np.hstack([d_linked, d_means])
+    return d_read, d_received @ np.tile(
+        np.eye(message, dtype=np.float32), (d_received.shape[1] // message, 1)
+    )
 
 
 def _lstm_backward(

@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column
-from humcad.analysis.phrases.evidence import gather_evidence
-from humcad.analysis.phrases.network import Inputs, prepare
+from humcad.analysis.phrases.cues import Column, Floats
+from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
 from humcad.analysis.phrases.sequences import Songs
-from humcad.models.lstm import Floats
+from humcad.analysis.phrases.stages import Inputs
 from humcad.progress import progress
 from humcad.training.phrases.masking import mask_cues, random_masks
+from humcad.training.phrases.variants import Labelled, varied
 
 NOTES_A_STEP = 3000
+# Melodies without words, mostly played tunes, lose cues and are varied less often than songs. So a melody
+# that is barer or stranger than any that were learned is taken for a song.
+WORDLESS_EXPOSED = 0.7
 
 
 class TrainingSet(NamedTuple):
@@ -29,7 +32,12 @@ class TrainingSet(NamedTuple):
         return max(1, float(self._reading_shares() @ self.readings.lengths) / NOTES_A_STEP)
 
     def batches(
-        self, epochs: float, vocabulary: Column, random: np.random.Generator, masked: float = 1
+        self,
+        epochs: float,
+        network: Network,
+        random: np.random.Generator,
+        masked: float = 1,
+        vary: bool = False,
     ) -> Iterator[tuple[float, Inputs, Floats]]:
         """The share of the work that is done, the inputs and the labels. `masked` songs may lose cues."""
         windows = windows_of(self.readings)
@@ -37,20 +45,24 @@ class TrainingSet(NamedTuple):
         steps = [step for _ in range(max(round(epochs), 1)) for step in _epoch(windows, share, random)]
         for number, chosen in enumerate(progress(steps, "step")):
             notes, lyrics, lengths, note = batch_of(self.readings, windows, chosen)
-            songs = Songs(lengths)
-            masks = random_masks(songs, self.labels[note], random, masked)
-            inputs = prepare(*mask_cues(notes, lyrics, songs, masks), lengths, vocabulary)
-            inputs.word[masks.vocabulary] = 0
-            yield number / len(steps), inputs, self.labels[note].astype(np.float32)
+            songs, labels = Songs(lengths), self.labels[note]
+            has_words = songs.total(lyrics.sung)[songs.starts] > 0
+            exposed = random.random(len(lengths)) < np.where(has_words, masked, min(masked, WORDLESS_EXPOSED))
+            masks = random_masks(songs, labels, random, exposed[songs.song])
+            melodies = Labelled(*mask_cues(notes, lyrics, songs, masks), songs, labels)
+            notes, lyrics, songs, labels = varied(melodies, exposed, random) if vary else melodies
+            inputs = network.inputs(notes, lyrics, songs)
+            inputs.word[lyrics.suffix == 0] = 0
+            yield number / len(steps), inputs, labels.astype(np.float32)
 
-    def profiles(self, random: np.random.Generator, most: int = 3000) -> Column:
+    def profiles(self, network: Network, random: np.random.Generator, most: int = 3000) -> Column:
         """Of the songs that have weight, or of a sample of them."""
         windows, found = windows_of(self.readings), []
         first_verses = np.diff(self.readings.melody, prepend=-1) > 0
         counted = (first_verses & (self._reading_shares() > 0))[windows.reading].nonzero()[0]
         for chosen in by_size(windows, random.permutation(counted)[:most], 10 * NOTES_A_STEP):
             notes, lyrics, lengths, _ = batch_of(self.readings, windows, chosen)
-            found.append(gather_evidence(notes, lyrics, Songs(lengths)).profiles(Songs(lengths)))
+            found.append(network.inputs(notes, lyrics, Songs(lengths)).evidence.profiles())
         return np.concatenate(found)
 
     def _reading_shares(self) -> Column:
@@ -59,8 +71,5 @@ class TrainingSet(NamedTuple):
 
 
 def _epoch(windows: Windows, share: Column, random: np.random.Generator) -> list[Column]:
-    """Batches of windows of about one length, since a step takes as long as its longest."""
     shown = np.arange(len(share)).repeat((share + random.random(len(share))).astype(np.intp))
-    order = shown[np.argsort(windows.lengths[shown] * random.uniform(0.75, 1.25, len(shown)))]
-    batches = [batch for batch in by_size(windows, order, NOTES_A_STEP) if len(batch)]
-    return [batches[number] for number in random.permutation(len(batches))]
+    return [batch for batch in by_size(windows, random.permutation(shown), NOTES_A_STEP) if len(batch)]

@@ -8,6 +8,8 @@ from humcad.analysis.phrases.cues import BARLINE, Column, NoteCues
 from humcad.analysis.phrases.lyric_cues import LyricCues
 from humcad.analysis.phrases.sequences import Songs
 
+WITHOUT_LYRICS = 0.6
+
 
 class CueMasks(NamedTuple):
     """For each cue, the notes at which to mask it."""
@@ -27,18 +29,17 @@ class CueMasks(NamedTuple):
     rests: Column
 
 
-def random_masks(songs: Songs, labels: Column, random: np.random.Generator, masked: float = 1) -> CueMasks:
-    """Only the share `masked` of the songs may lose cues, but any its fermatas, which may be the labels."""
-    exposed = (random.random(len(songs.lengths)) < masked)[songs.song] if masked < 1 else True
+def random_masks(songs: Songs, labels: Column, random: np.random.Generator, exposed: Column) -> CueMasks:
+    """Only the notes that are `exposed` may lose cues, but any their fermatas, which may be the labels."""
 
-    def some(share: float, among: Column | bool = exposed) -> Column:
+    def some(share: float, among: "Column | bool" = exposed) -> Column:
         return (random.random(len(songs.lengths)) < share)[songs.song] & among
 
     bare, foreign, unbarred = some(0.4), some(0.06), some(0.015)
     # Where a user has corrected **rhyme, only the rhymes that end lines are left.
     corrected = some(0.08) & (labels < 0.5)
     return CueMasks(
-        lyrics=some(0.5),
+        lyrics=some(WITHOUT_LYRICS),
         capitals=bare | some(0.1),
         punctuation=bare | some(0.06),
         vocabulary=foreign | some(0.15) | (random.random(len(labels)) < 0.2) & exposed,

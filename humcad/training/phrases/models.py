@@ -13,7 +13,7 @@ from humcad.training.phrases.batches import TrainingSet
 from humcad.training.phrases.examples import PhraseExample, labels_of
 from humcad.training.phrases.fitting import fit, new_network
 
-RATE, EPOCHS = 0.008, 48
+RATE, EPOCHS = 0.008, 34
 FORGETTING_RATE, FORGETTING_EPOCHS = 0.002, 6
 LEAST_STEPS = 200  # a training of fewer has no opinion worth having
 
@@ -45,8 +45,9 @@ def train(examples: Sequence[PhraseExample], recipe: Recipe) -> Model:
     # People disagree on how finely to divide a song. A brief training has not yet learned their single
     # choices by heart, so its opinion makes the labels more consistent.
     network, evened = start or new_network(readings, random), songs
-    if epochs // 3 * songs.steps_per_epoch >= LEAST_STEPS:
-        network = fit(network, songs, epochs // 3, rate, seed + 1)
+    brief = max(epochs // 8, min(epochs // 3, 2))
+    if brief * songs.steps_per_epoch >= LEAST_STEPS:
+        network = fit(network, songs, brief, rate, seed + 1)
         evened = songs._replace(labels=(songs.labels + probabilities(network, readings)) / 2)
     network = fit(network, evened, epochs, rate, seed)
     return network._replace(curvature=measure_curvature(network, songs, random))
