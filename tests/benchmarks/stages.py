@@ -25,7 +25,7 @@ STAGES = {
     "rhymes": "analysis/lyrics/rhymes analysis/lyrics/running analysis/lyrics/near analysis/lyrics/phonetics",
     "pronouncing new words": "analysis/lyrics/",
     "loading models": "models/shipped models/storage models/weights",
-    "networks": "models/ analysis/phrases/network analysis/harmony/network analysis/cadences/network",
+    "networks": "models/ analysis/phrases/stages analysis/harmony/network analysis/cadences/network",
     "texture, style and imitation": "analysis/texture/ analysis/counterpoint/",
     "cues and decisions": "analysis/",
     "the filter, and freeing memory": "filters/ cli/",
