@@ -3,12 +3,11 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array = np.ndarray[Any, np.dtype[Any]]  # as numpy.typing has it, without the time to import that
 
 
-def changes(values: Array) -> NDArray[np.bool_]:
+def changes(values: Array) -> Array:
     """True at the first of each run of equal values."""
     return np.concatenate(([True], values[1:] != values[:-1]))
 

@@ -7,18 +7,18 @@ its features or its arrays takes a new name or raises FORMAT, and the reader mig
 import io
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.saving import replace_file
+from humcad.models.arrays import Array
 
 FORMAT = 1
 MOST_BYTES = 2 << 30
 
-Arrays = dict[str, NDArray[Any]]
+Arrays = dict[str, Array]
 
 
 class Stored(NamedTuple):

@@ -6,9 +6,7 @@ from humcad.analysis.harmony.features import OfTime
 from humcad.analysis.harmony.frames import Frames
 from humcad.analysis.harmony.plain_chords import is_chordal
 from humcad.models.arrays import Array
-from humcad.score.melody import main_melody
 from humcad.score.score import Score
-from humcad.score.sung_order import sung_order
 
 LEAST_BEATS_APART = 1.6
 _MOST_FRAMES_PER_FERMATA = 45
@@ -37,6 +35,8 @@ def _hymn_line_ends(score: Score) -> list[int]:
     from humcad.analysis.lyrics.sung_text import read_stanzas
     from humcad.analysis.phrases.poem import is_hymn
     from humcad.analysis.phrases.verse_lines import verse_lines
+    from humcad.score.melody import main_melody
+    from humcad.score.sung_order import sung_order
 
     tune = main_melody(score)
     if not is_hymn(tune, len(read_stanzas(tune, sung_order(tune)))):

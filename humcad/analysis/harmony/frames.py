@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.features import (
@@ -118,7 +117,7 @@ def _note_arrays(score: Score, pulse: Pulse) -> tuple[int, NoteArrays]:
     return origin, NoteArrays(onset, release, pulse.beats(onset), pulse.beats(release), midi, fifths - origin)
 
 
-def _opens_frame(places: Places) -> NDArray[np.bool_]:
+def _opens_frame(places: Places) -> Array:
     """The first onset of each half beat; every onset in a piece that seldom moves faster."""
     opens = changes(np.floor(places.beats * np.where(places.compound, 3, 2) + NEAR))
     return opens if opens.mean() < _LEAST_SAVING else np.ones_like(opens)

@@ -1,14 +1,14 @@
 """Time in beats, so that nothing learned depends on the note values in which a piece is written."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from humcad.models.arrays import Array
 from humcad.score.score import Score
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
+Ints = np.ndarray[Any, np.dtype[np.int64]]
+Floats = np.ndarray[Any, np.dtype[np.float64]]
 ONSETS_PER_BEAT = 2.2
 NEAR = 1e-6  # beats that differ by less are the same
 
@@ -27,7 +27,7 @@ class Places(NamedTuple):
     in_bar: Floats
     bar: Ints
     per_bar: Ints
-    compound: NDArray[np.bool_]
+    compound: Array
 
 
 class Pulse:
