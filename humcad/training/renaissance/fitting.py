@@ -6,7 +6,7 @@ that the trees did not see.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from humcad.analysis.cadences.renaissance.clausula import PLAGAL, Clausula
 from humcad.analysis.cadences.renaissance.features import OF_FORMULAS, OF_NOTES
 from humcad.analysis.cadences.renaissance.naming import clausula_of
 from humcad.analysis.cadences.renaissance.trees import (
-    BRANCHES,
+    DEPTH,
     CandidateTable,
     ClausulaModel,
     Trees,
@@ -26,6 +26,7 @@ from humcad.analysis.cadences.renaissance.trees import (
 from humcad.humdrum.errors import InputError
 from humcad.models.arrays import Array
 from humcad.score.score import Score
+from humcad.training.boosting import FittedTree, full_trees
 from humcad.training.renaissance.pairing import CadenceLabel, pair
 
 _TREES = 200
@@ -126,33 +127,20 @@ def _boost(rows: Array, wanted: Array, seed: int, count: int) -> Trees:
     booster = GradientBoostingClassifier(
         n_estimators=count,
         learning_rate=rate,
-        max_depth=BRANCHES.bit_length(),
+        max_depth=DEPTH,
         max_features=10,
         subsample=0.6,
         min_samples_leaf=5,
         init="zero",
         random_state=seed % 2**32,
     ).fit(rows, wanted)
-    feature, threshold, leaves = zip(
-        *(_full_tree(each.tree_) for (each,) in booster.estimators_), strict=True
+    trees = (
+        FittedTree(
+            own.children_left, own.children_right, own.feature, own.threshold, rate * own.value[:, 0, 0]
+        )
+        for own in (each.tree_ for (each,) in booster.estimators_)
     )
-    return Trees(
-        np.array(feature, np.int16),
-        np.array(threshold, np.float32),
-        (rate * np.array(leaves)).astype(np.float32),
-        _UNCALIBRATED,
-    )
-
-
-def _full_tree(tree: Any) -> tuple[Array, Array, Array]:
-    """A leaf that comes early is repeated down to the full depth."""
-    nodes = [0]
-    for place in range(BRANCHES):
-        node = nodes[place]
-        children = [tree.children_left[node], tree.children_right[node]]
-        nodes += children if children[0] >= 0 else [node, node]
-    branches = nodes[:BRANCHES]
-    return np.maximum(tree.feature[branches], 0), tree.threshold[branches], tree.value[nodes[BRANCHES:], 0, 0]
+    return Trees(*full_trees(trees, DEPTH), _UNCALIBRATED)
 
 
 def _calibrations(pieces: Sequence[LabelledPolyphony], targets: Sequence[Array], seed: int) -> list[Array]:

@@ -13,16 +13,16 @@ from humcad.analysis.cadences.renaissance.features import OF_ALL, OF_NOTES, Desc
 from humcad.analysis.cadences.renaissance.naming import kind_of
 from humcad.models import storage
 from humcad.models.arrays import Array
+from humcad.models.trees import sum_of_leaves
 
 METHOD = "boosted-roles"
 DEPTH = 5
 BRANCHES = 2**DEPTH - 1
 SHIPPED = os.path.join(os.path.dirname(__file__), "models", f"{TASK}.npz")
-_ROWS_AT_ONCE = 1024
 
 
 class Trees(NamedTuple):
-    """Full binary trees, [tree, node]. Node n leads to 2n + 1 up to its threshold, and else to 2n + 2.
+    """Boosted trees, laid out as in `models/trees.py`.
 
     calibration  the slope, offset and ceiling that turn the sum of the leaves into a probability
     """
@@ -33,17 +33,7 @@ class Trees(NamedTuple):
     calibration: Array
 
     def log_odds(self, rows: Array) -> Array:
-        trees = np.arange(len(self.feature))
-        feature, threshold = self.feature.ravel(), self.threshold.ravel()
-        sums = np.empty(len(rows))
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[start : start + _ROWS_AT_ONCE]
-            node = np.zeros((len(some), len(trees)), np.intp)
-            for _ in range(DEPTH):
-                at = node + trees * BRANCHES
-                node = 2 * node + 1 + (np.take_along_axis(some, feature[at], 1) > threshold[at])
-            sums[start : start + len(some)] = self.leaves[trees, node - BRANCHES].sum(1)
-        return sums
+        return sum_of_leaves(self.feature, self.threshold, self.leaves, rows)
 
     def probabilities(self, rows: Array) -> Array:
         return calibrated(self.log_odds(rows), *self.calibration)
