@@ -1,5 +1,7 @@
 """Where hymns and chorales show their own phrase ends: at fermatas, line ends and held chords."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from humcad.analysis.harmony.features import OfTime
@@ -30,6 +32,7 @@ def phrase_pauses(score: Score, frames: Frames, index: Array) -> list[int]:
     return pauses if len(index) <= _MOST_FRAMES_PER_FERMATA * len(pauses) else []
 
 
+@lru_cache(maxsize=1)  # the joint analysis asks again in each round
 def _hymn_line_ends(score: Score) -> list[int]:
     """Their ticks, or none in other music."""
     from humcad.analysis.lyrics.sung_text import read_stanzas
