@@ -16,6 +16,7 @@ _INVERSIONS = {None: "in any position", -1: "inverted", 0: "in root position"}
 _COMPARATIVES = {"order": "earlier", "latest": "later", "most": "more", "fewest": "fewer", "widest": "wider"}
 _COMPARATIVES |= {name + "est": name + "er" for name in ("high", "low", "long", "short", "narrow")}
 _ORDERS = {0: "", 1: ", the first on top", -1: ", the first below"}
+_FITS = {"any": "with", "start": "starting with", "end": "ending with", "only": "with only", "same": "being"}
 Body = list[tree.Pattern | str]
 
 
@@ -52,9 +53,7 @@ def _ranked(ranked: tree.Ranked) -> Body:
 
 
 def _having(having: tree.Having) -> Body:
-    verb = {"any": "with", "start": "starting with", "end": "ending with", "only": "with only"}.get(
-        having.fit
-    )
+    verb = _FITS.get(having.fit)
     relation = _join(
         having.lacking and "not",
         verb or "with the " + having.fit,

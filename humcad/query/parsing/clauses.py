@@ -207,6 +207,7 @@ class ClauseReader:
         if (
             not following
             or lead.has("link")
+            or (lead.has("article") and not isinstance(tree.subject(item.pattern), tree.Note))
             or isinstance(following.pattern, tree.Ranked | tree.Each)
             or (isinstance(item.pattern, tree.Ranked | tree.Each) and not cursor.sees("numeral"))
         ):

@@ -68,7 +68,9 @@ def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
         # In "lines with a rest at the end", the end is the line's.
         inner, fit = inner._replace(times=()), "end" if ends[0].ranges[0][0] < 0 else "start"
     said = " ".join(word.text.lower() for word in lead.words)
-    restrictive = any(cue in said for cue in ("that", "which", "with", "ing", "where", "whose"))
+    restrictive = said.startswith("with") or any(
+        cue in said for cue in ("that", "which", "ing", "where", "whose")
+    )
     times = () if inner.pattern == tree.AllMusic() else inner.times
     pattern = whole(inner._replace(times=inner.times[len(times) :]))
     if fit == "start" and pattern == tree.Device("anacrusis") and not is_piece:
@@ -138,7 +140,11 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     if (
         inner
         and is_ranked
-        and lead.has("article=each|article=every")
+        and (
+            lead.has("article=each|article=every")
+            or inner.plural
+            and not tree.holds(inner.pattern, tree.Ranked)
+        )
         and isinstance(tree.subject(inner.pattern), _STRETCHES)
     ):
         return [term.Holder(whole(inner))]
@@ -150,7 +156,9 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
         and any(isinstance(each, term.NoteWord | term.IntervalWord) for each in host)
     ):
         return [_heeding(lead, term.When(tree.Inside(tree.Ranked(STATEMENTS), owns=True)))]
-    qualifier = inner and _around(whole(inner), lead.preposition or "on" * (not between))
+    qualifier = inner and _around(
+        whole(inner), lead.preposition or ("of" if lead.has("link=does") else "on" * (not between))
+    )
     return [_heeding(lead, qualifier)] if qualifier else []
 
 
@@ -173,8 +181,13 @@ def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
         return None
     is_of_all = isinstance(subject, tree.OfAllParts)
     owns = preposition == "of" and isinstance(subject, tree.Run | tree.Restatement | tree.Note | tree.Device)
+    owns |= isinstance(subject, tree.ChordPattern | tree.Harmony) and _names_a_part(pattern)
     owns |= isinstance(subject, tree.Imitation) and subject.name == "entry"
     return term.When(tree.Inside(pattern, not isinstance(subject, tree.Section), not is_of_all, owns))
+
+
+def _names_a_part(pattern: tree.Pattern) -> bool:
+    return any(isinstance(each, tree.Location) for each in tree.conditions_of(pattern))
 
 
 def _heeding(lead: Lead, qualifier: term.Qualifier) -> object:

@@ -6,8 +6,10 @@ from humcad.query.tree import (
     SUNG,
     AllMusic,
     Beat,
+    ChordPattern,
     Conditions,
     Degree,
+    Device,
     Either,
     Harmony,
     Having,
@@ -61,6 +63,11 @@ def simultaneous(items: list[Description], order: int = 0) -> Description:
         return items[0]
     if len(items) == 2 and (sung := _sung_together(*items)):
         return sung
+    is_one_note = isinstance(subject(items[1].pattern), Note) and not holds(items[1].pattern, Repeat)
+    if is_one_note and items[0].pattern == ChordPattern() and not (items[0].places or order):
+        items = [items[0]._replace(pattern=Harmony()), *items[1:]]  # the note may be one of its own
+    elif items[1].pattern == ChordPattern() and not (items[1].places or order):
+        items = [items[0], items[1]._replace(pattern=Harmony()), *items[2:]]
     if order:
         # One part lies above another note by note.
         items = [
@@ -76,7 +83,7 @@ def simultaneous(items: list[Description], order: int = 0) -> Description:
 def _sung_together(one: Description, other: Description) -> Description | None:
     """Words and the notes to which they are sung are one sound, and not two at once."""
     first, second = (subject(each.pattern) for each in (one, other))
-    if isinstance(first, Note) and (second in SUNG or isinstance(second, WordsPattern)):
+    if isinstance(first, Note) and (second in (*SUNG, Device("slur")) or isinstance(second, WordsPattern)):
         return one._replace(times=(*one.times, Inside(whole(other), owns=True)))
     if (first in SUNG or isinstance(first, WordsPattern)) and isinstance(second, Note):
         return one._replace(pattern=Having(one.pattern, whole(other)))

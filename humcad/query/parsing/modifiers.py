@@ -141,6 +141,8 @@ def in_a_row(
             if isinstance(item, IntervalPattern) and item.melodic
             else None
         )
+    if word == "same" and isinstance(item, Device) and item not in tree.SUNG:
+        return None
     if isinstance(item, Device) and item.name not in _IN_TURN and not (word or again):
         return None
     if isinstance(item, Section) and not isinstance(word, Consecutive):
@@ -332,7 +334,11 @@ def at_an_end(item: Pattern, end: Endpoint | OwnEnd | Occasion) -> Pattern:
     )
     if isinstance(end, OwnEnd) and (is_a_stretch and item not in tree.SUNG or getattr(item, "tests", False)):
         return item  # "where does the scale begin" asks for no first scale
-    return Ranked(_notes(item), end)
+    return (
+        None
+        if isinstance(end, Endpoint) and getattr(item, "tests", ()) and not isinstance(item, Note)
+        else Ranked(_notes(item), end)
+    )
 
 
 def _to_rank(item: Pattern, superlative: Superlative | None) -> Pattern:
@@ -366,6 +372,8 @@ def in_each_match(item: Pattern, holder: Holder) -> Pattern:
 
 @MODIFIERS
 def in_all_parts(item: Pattern, word: AllParts, together: AtOnce | None) -> Pattern:
+    if isinstance(item, tree.Restatement | tree.Imitation) and not together:
+        return item
     if word == "in both" and isinstance(item, IntervalPattern | Run) and not together:
         return item
     return tree.Each(item, "part") if isinstance(item, Ranked | tree.Fact) else tree.Tutti(item)

@@ -24,7 +24,8 @@ from humcad.query.parsing.scanner import Token
 _MOST_ALTERNATIVES = 64
 _DESCRIBING = ("direction", "manner", "melody", "resolution", "repeated", "consecutive")
 _DEFINITE = "article=the|article=each|article=every"
-_MADE_OF_NOTES = ("device", "shape", "direction", "alone", "mode", "harmony", "numeral")
+_MADE_OF_NOTES = ("device", "shape", "direction", "alone", "mode", "harmony", "numeral", "chord")
+_OWNED = "chord|device|shape|pattern|rank|extreme|alone"
 # A note has one of each.
 _SINGLE = (tree.Pitch, tree.Length, tree.Lyric)
 
@@ -93,7 +94,10 @@ class PhraseReader:
             after = self.cursor.lead(lead.end - self.cursor.at)
             return not after.words and can_start(after)
         if isinstance(terms[-1].value, term.NoteWord) and kind in _MADE_OF_NOTES and lead.has(_DEFINITE):
-            return lead.preposition in ("of", "in")
+            return lead.preposition in ("of", "in") or bool(lead.has("link=does"))
+        if kind in ("player", "place") and lead.preposition in ("of", "at") and _has_a_head(terms):
+            # In "the top of the right-hand chord", the hand is the chord's.
+            return self.cursor.sees(_OWNED, lead.end - self.cursor.at)
         if kind == "count" and any(each.value in tree.SUNG for each in terms):  # "words set to two quavers"
             return not self.cursor.sees("note", lead.end - self.cursor.at)
         if kind in _DESCRIBING and lead.has("with|link") and holds_things([each.value for each in terms]):
@@ -135,6 +139,10 @@ def _starts_or_ends_the_piece(terms: list[Term], lead: Lead) -> bool:
     return is_a_verb and all(isinstance(each.value, term.Setting) for each in terms)
 
 
+def _has_a_head(terms: list[Term]) -> bool:
+    return any(isinstance(each.value, term.NoteWord | term.IntervalWord | tree.Fact) for each in terms)
+
+
 def _needs_an_object(value: object) -> bool:
     """As "the third of" and "a repeat of" do."""
     return isinstance(value, term.Transformation) or (
@@ -160,6 +168,8 @@ def _own_terms(terms: list[Term], next_token: Token | None) -> int:
 def _stays_inside(values: list[object]) -> bool:
     """Whether the last term is an inner phrase's own. "The last phrase" needs no more said of it."""
     value = values[-1]
+    if len(values) == 1 and isinstance(value, term.Where):
+        return True
     if isinstance(value, term.Content):
         return not any(isinstance(each, term.Rank | term.Ready) for each in values)
     if isinstance(value, term.When):

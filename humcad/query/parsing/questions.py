@@ -3,13 +3,15 @@
 from itertools import pairwise
 
 from humcad.query import tree
+from humcad.query.parsing.claims import claim, is_finite
 from humcad.query.parsing.clauses import ClauseReader
-from humcad.query.parsing.cursor import GLUE, Cursor
+from humcad.query.parsing.cursor import GLUE
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.rewriting import fits, matches
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.tree import Pattern, Query
 
+_PARTICULAR = "pitch|pitches|degree|lyric|extreme|device|pattern|cadence|harmony|numeral|size|ordinal|test"
 _PLAIN_VERBS = (
     "which",
     "that",
@@ -34,7 +36,10 @@ _PLAIN_VERBS = (
 
 def read_query(tokens: list[Token], names: bool = False) -> Query:
     names |= any(token.kind == "in_numerals" for token in tokens)
-    if not any(fits(token, "every_time|frame=count|rank|occasion|again") for token in tokens):
+    tokens = _without_idle_counts(tokens)
+    if not any(
+        fits(token, "every_time|frame=count|rank|occasion|again|beats|then|after") for token in tokens
+    ):
         tokens = [_as_first_entry(token) for token in tokens]
     tokens = [
         each
@@ -59,9 +64,43 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
         tokens[0].text.lower().split()[0] == "on" and tokens[-1].text.lower() == "fall"
     ):  # "on which word ... fall"
         tokens = tokens[:-1]
-    pattern = _with_keys_named(_claim(tokens) or ClauseReader(_settings_last(tokens)).query())
+    body = _settings_last(tokens)
+    said = claim(body, lambda part: _pattern(list(map(_as_asked, part))), bool(frames))
+    pattern = _with_keys_named(said or _pattern(body))
     _check_verbs(pattern, tokens)
     return asked(pattern, frames | {"what"} if names else frames)
+
+
+def _pattern(tokens: list[Token]) -> Pattern:
+    return ClauseReader(tokens).query()
+
+
+def _without_idle_counts(tokens: list[Token]) -> list[Token]:
+    """ "Find two passing notes" and "the word is sung twice" ask for all there are, and for none in a row."""
+    if any(fits(token, "consecutive|repeated|then|after|against|turn") for token in tokens):
+        return tokens
+
+    def is_idle(at: int, token: Token) -> bool:
+        if token.kind == "again":
+            is_a_sentence = any(fits(each, "link") or is_finite(each) for each in tokens[:at])
+            return is_a_sentence and any(fits(each, _PARTICULAR) for each in tokens[:at])
+        if not matches("<frame|article=the|link=there_are count", tokens, at) or token.value.whole:
+            return False
+        noun = next((n for n in range(at, len(tokens)) if tokens[n].plural), at)
+        return any(map(_comes_singly, tokens[at : noun + 1])) and not any(
+            fits(each, "length|rest") for each in tokens[at : noun + 1]
+        )
+
+    return [token for at, token in enumerate(tokens) if not is_idle(at, token)]
+
+
+def _comes_singly(token: Token) -> bool:
+    is_a_sign = token.kind == "test" and not fits(
+        token, "test=staccato|test=accent|test=slurred|test=tied|test=grace"
+    )
+    return is_a_sign or fits(
+        token, "harmony|numeral|named|inversion|size|ordinal|width|leap|shape|motion|degree"
+    )
 
 
 def _check_verbs(pattern: Pattern, tokens: list[Token]) -> None:
@@ -85,31 +124,6 @@ def _is_measure(pattern: Pattern) -> bool:
         or (isinstance(pattern, tree.Measured) and not pattern.wanted)
         or (isinstance(pattern, tree.Selection) and _is_measure(pattern.item))
     )
-
-
-def _claim(tokens: list[Token]) -> Pattern | None:
-    """ "Is the last chord minor" asks about the last of all chords, and not for the last minor one."""
-    if not matches("link=is|link=are article=the rank|extreme note|chord|cadence|interval|leap", tokens, 0):
-        return None
-    tokens = [_as_asked(token) for token in tokens]
-    stop = _subject_end(tokens)
-    if stop == len(tokens) or fits(tokens[stop], "then|after|to|not"):
-        return None
-    subject = ClauseReader(tokens[1:stop]).query()
-    noun = [] if fits(Cursor(tokens[stop:]).lead().token, "cadence|chord|harmony|numeral") else [tokens[3]]
-    claim = ClauseReader(noun + tokens[stop:]).query()
-    if isinstance(subject, tree.Within):
-        return subject._replace(item=tree.Having(subject.item, claim))
-    return tree.Having(subject, claim)
-
-
-def _subject_end(tokens: list[Token]) -> int:
-    """The subject goes on through its part, and through what follows "of"."""
-    cursor = Cursor(tokens)
-    cursor.at = 4
-    while (lead := cursor.lead()).token and (lead.preposition == "of" or fits(lead.token, "player|place")):
-        cursor.at = lead.end + fits(lead.token, "rank")
-    return min(cursor.at, len(tokens))
 
 
 def _with_keys_named(pattern: Pattern) -> Pattern:

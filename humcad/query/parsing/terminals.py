@@ -89,6 +89,8 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
             tokens[at] = token._replace(kind="pitch", value=_A)
         elif token.text == "f" and _is_forte(tokens, at):
             tokens[at] = token._replace(kind="dynamic", value=Dynamic("f"))
+        elif matches("<ordinal|last example", tokens, at):
+            tokens[at - 1] = tokens[at - 1]._replace(kind="rank", value=_rank(tokens[at - 1]))
         elif token.kind == "verb":
             tokens[at] = token._replace(
                 kind="unknown" if matches("<edge|article verb", tokens, at) else "link"
@@ -106,6 +108,10 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
         token for token, following in pairs if token.kind != "comma" or not fits(following, "comma|edge")
     ]
     return _in_a_progression(_with_case(_without_asides(tokens)))
+
+
+def _rank(word: Token) -> int:
+    return int(-word.value if word.kind == "last" else word.value)
 
 
 def _without_scare_quotes(tokens: list[Token]) -> list[Token]:

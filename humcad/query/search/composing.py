@@ -17,6 +17,7 @@ from humcad.query.search.sheet import Sheet
 from humcad.query.tree import Count, Gap, Link
 
 MOST_PASSAGES = 1_000_000
+_SIX_FOUR = tree.Harmony(tree.Degree(1), seventh=False, inversion=2)
 Followers = Callable[[Passage], Iterable[Passage]]
 
 
@@ -33,9 +34,21 @@ def find_succession(
     if not composed:
         # Nothing will come before these, so those that differ only in their first notes are one.
         found = [each._replace(first=(), name="then", pieces=(each,)) for each in found]
-    for link, item in zip(links, items[1:], strict=True):
-        found = follow(scope.sheet, found, search.find(item, scope, joins), link)
+    for link, item, after in zip(links, items[1:], [*items[2:], None], strict=True):
+        steps = search.find(item, scope, joins)
+        if after and isinstance(item, tree.Harmony) and item.root and item.inversion is None:
+            steps = _prolonged(search, scope, item)
+        found = follow(scope.sheet, found, steps, link)
     return found
+
+
+def _prolonged(search: Searcher, scope: Scope, item: tree.Harmony) -> list[Passage]:
+    """Between two others, a chord goes on through its other forms, and V starts with its six-four."""
+    found = search.find(item, scope, True)
+    found = [*found, *repeat(scope.sheet, found, Count(2, None, True), Link())]
+    if item.root != tree.Degree(5) or item.target or item.special:
+        return found
+    return found + follow(scope.sheet, search.find(_SIX_FOUR, scope, True), found, Link())
 
 
 def find_repeat(search: Searcher, scope: Scope, wanted: tree.Repeat, composed: bool) -> list[Passage]:

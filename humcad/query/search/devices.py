@@ -95,10 +95,14 @@ def _suspensions(scope: Scope, figure: str) -> Iterator[Passage]:
             struck = everything.struck(events.onset[note] + (not repeated), resolution)
             for time in sorted({events.onset[n] for n in struck if sheet.voices[n] != sheet.voices[note]}):
                 found = _figure(everything, note, time)
-                stressed = (strength(time) or 1) > (strength(resolution) or 0) or strength(time) == strength(
-                    resolution
-                ) == 0.5
-                prepared = not _figure(everything, note, time - 1)
+                weights = strength(time) or 1, strength(resolution) or 0
+                stressed = weights[0] > weights[1] or weights == (0.5, 0.5)
+                prepared = not _figure(everything, note, time - 1) or (
+                    # The fourth of a six-four prepares that of a five-four.
+                    _is_below_a_second(everything, note, time)
+                    and not _is_below_a_second(everything, note, time - 1)
+                    and found == "4-3"
+                )
                 if stressed and prepared and found and figure in (found, "", found.replace("9-8", "2-1")):
                     yield scope.melody([note, after])._replace(
                         start=time, opens=time, name=f"{found} suspension"
@@ -113,11 +117,16 @@ def _figure(everything: Scope, note: int, time: int) -> str | None:
     if not others:
         return None
     bass = min(others, key=events.midi.__getitem__)
-    below_a_second = any((events.step[n] - events.step[note]) % 7 == 1 for n in others)
+    below_a_second = _is_below_a_second(everything, note, time)
     if events.midi[bass] > events.midi[note]:
         return "2-3" if below_a_second else None
     figure = _SUSPENSIONS.get((events.step[note] - events.step[bass]) % 7)
     return figure if figure != "6-5" or below_a_second else None
+
+
+def _is_below_a_second(everything: Scope, note: int, time: int) -> bool:
+    step = everything.sheet.events.step
+    return any((step[n] - step[note]) % 7 == 1 for n in everything.heard(time, time + 1))
 
 
 def _dotted(scope: Scope, snap: bool) -> Iterator[Passage]:

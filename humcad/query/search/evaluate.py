@@ -61,6 +61,10 @@ _FINDERS: dict[type, tuple[str, str]] = {
 }
 
 
+# These are in every bar that they reach.
+_HELD = ("pedal", "melisma", "slur", "tie")
+
+
 def search(score: Score, pattern: tree.Pattern, part: int | None = None) -> list[Passage]:
     """The matches in order of time, with equal spans made one. `part` keeps to one `**kern` spine."""
     return Search(Sheet(score)).answer(pattern, part)
@@ -94,7 +98,10 @@ class Search:
     def find(self, pattern: tree.Pattern, scope: Scope, composed: bool = False) -> list[Passage]:
         key = (scope, pattern, composed)
         if key not in self._found:
-            if isinstance(pattern, tree.Leaf):
+            if isinstance(pattern, tree.Device) and pattern.name in _HELD:
+                found = self.leaf(pattern, scope, composed)
+                self._found[key] = [each for each in found if scope.clip(each.start, each.end)]
+            elif isinstance(pattern, tree.Leaf):
                 self._found[key] = scope.keep(self.leaf(pattern, scope, composed))
             else:
                 self._found[key] = self.branch(pattern, scope, composed)

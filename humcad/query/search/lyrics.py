@@ -78,6 +78,12 @@ def tokens_beside(sheet: Sheet, verse: Verse, name: str) -> dict[int, str] | Non
 
 
 def _settings(sheet: Sheet, lyric: Lyric) -> Iterator[list[int]]:
+    """What is no word of the text may be a syllable."""
+    found = list(_spelt_out(sheet, lyric))
+    return iter(found) if found else _spelt_out(sheet, lyric._replace(syllable=True))
+
+
+def _spelt_out(sheet: Sheet, lyric: Lyric) -> Iterator[list[int]]:
     """The notes of each place where the words are sung. Where they are divided makes no difference."""
     wanted = letters_of(lyric.text)
     for verse in sheet.score.verses:

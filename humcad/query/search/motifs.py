@@ -57,7 +57,8 @@ def find_restatements(
                     found.append(notes)
     if wanted.model == tree.Device("opening motif") and wanted.name in ("statement", "return"):
         found = _as_far_as_shared(sheet, [*models.values(), *found])[len(models) :]
-    return scope.keep(list(map(scope.melody, found)))
+    # It lies in the bar where it starts.
+    return [each for each in map(scope.melody, found) if scope.clip(each.start, each.start + 1)]
 
 
 def _as_far_as_shared(sheet: Sheet, heads: list[list[int]]) -> list[list[int]]:

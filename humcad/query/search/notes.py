@@ -85,12 +85,12 @@ def with_kinds(sheet: Sheet, note: tree.Note, found: list[Passage]) -> list[Pass
 
 
 def _is_about_holding(test: tree.Condition) -> bool:
-    return isinstance(test, tree.Beyond) and isinstance(test.limit, tree.Length)
+    return test == tree.Mark("tied") or isinstance(test, tree.Beyond) and isinstance(test.limit, tree.Length)
 
 
 def _concerns_the_notehead(test: tree.Condition) -> bool:
     test = tree.core(test)
-    return isinstance(test, tree.Length) or (isinstance(test, tree.Mark) and test.name in ("tied", "fermata"))
+    return isinstance(test, tree.Length) or test == tree.Mark("fermata")
 
 
 def select(sheet: Sheet, conditions: Iterable[tree.Condition], pool: list[int]) -> list[int]:

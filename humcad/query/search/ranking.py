@@ -1,5 +1,6 @@
 """The first, the last or the highest of an item's matches, in the whole or in each phrase, bar or part."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 
@@ -13,14 +14,19 @@ from humcad.query.search.sheet import Sheet
 
 
 def find_ranked(search: Searcher, scope: Scope, ranked: tree.Ranked, composed: bool) -> list[Passage]:
-    return _chosen(scope.sheet, ranked, search.find(ranked.item, scope, True))
+    item = ranked.item
+    if ranked.by == "longest" and item == tree.Note(rest=True):  # a silence goes on over barlines
+        item = tree.Repeat(item, tree.Count(1, None, True))
+    return _chosen(scope.sheet, ranked, search.find(item, scope, True))
 
 
 def _chosen(sheet: Sheet, ranked: tree.Ranked, found: list[Passage]) -> list[Passage]:
     """Matches that are equal by the measure share a rank."""
     if ranked.by in ("highest", "lowest"):
         found = [_outer_note(sheet, each, ranked.by) for each in found if _pitches(sheet, each)]
-    is_by_notes = ranked.by in ("longest", "shortest") and isinstance(ranked.item, tree.Run | tree.Repeat)
+    is_by_notes = ranked.by in ("longest", "shortest") and (
+        isinstance(ranked.item, tree.Run | tree.Repeat) or ranked.item == tree.Device("melisma")
+    )
     is_by_notes &= not getattr(tree.subject(ranked.item), "rest", False)
     values = list(map(_measure(sheet, ranked.by + " run" * is_by_notes, found), found))
     order = sorted(set(values), reverse=ranked.number < 0)
@@ -37,6 +43,10 @@ def _measure(sheet: Sheet, by: str, found: list[Passage]) -> Callable[[Passage],
     if by in ("commonest", "rarest"):
         counts = Counter(name_of(sheet, each) for each in found)
         return lambda passage: counts[name_of(sheet, passage)] * (-1 if by == "commonest" else 1)
+
+    if by == "middle":
+        places = sorted({each.opens for each in found})
+        return lambda passage: abs(2 * bisect_left(places, passage.opens) + 1 - len(places))
 
     def width(passage: Passage) -> int:
         pitches = _pitches(sheet, passage) or [0]

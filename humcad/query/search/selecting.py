@@ -84,9 +84,11 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
             others = search.find(pattern, search.everything if is_of_all else scope, True)
             moments = merged(_edge(each, side) for each in others)
             ends = {each.end for each in others if side < 0}
+            is_the_piece = side < 0 and subject == tree.Section("piece")
 
             def is_the_rest_after(passage: Passage) -> bool:
-                return passage.start in ends and bool(passage.first) and passage.first[0] not in sheet.pitched
+                is_a_rest = bool(passage.first) and passage.first[0] not in sheet.pitched
+                return is_a_rest and (passage.end if is_the_piece else passage.start) in ends
 
             return lambda passage: (
                 bool(clipped(*_reach(passage, side), moments)) or is_the_rest_after(passage)
@@ -136,6 +138,9 @@ def note_count(sheet: Sheet, passage: Passage) -> int:
 def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: bool) -> list[Passage]:
     holders = search.find(having.item, scope, True)
     having = having._replace(content=reading_in(scope, having.content))
+    if having.fit == "same":
+        meant = sorted(search.find(having.content, scope, True), key=lambda each: each.opens)
+        return [each for each in holders if not events_of([each]).isdisjoint(events_of(held_by(each, meant)))]
     if tree.subject(having.item) == tree.Section("part"):
         parts = [scope.of_part(min(scope.sheet.parts_of(events_of([each])))) for each in holders]
         has = [bool(search.find(having.content, part)) != having.lacking for part in parts]

@@ -132,7 +132,7 @@ class Each(Selection):
 class Having(Selection):
     """The matches of `item` that hold `content`, or with `lacking`, the others.
 
-    `fit` is `any`, `start`, `end`, `only`, `most` or `fewest`. With `times`, it is there so often.
+    `fit` is `any`, `start`, `end`, `only`, `most`, `fewest`, or `same` where the content is the match itself.
     """
 
     content: Pattern

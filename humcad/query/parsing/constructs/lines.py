@@ -45,6 +45,7 @@ STATEMENTS = tree.Restatement("statement", OPENING_MOTIF)
 _ARCS = {"slur": "slurred", "tie": "tied"}
 # These words name any notes in turn, where a melody lies between rests.
 _FRAGMENTS = ("sequence", "pattern", "rhythm")
+_WHOLE_MELODIES = ("melody", "melodie", "tune", "melodic line", "theme", "motif", "motive", "subject")
 
 
 def note_tests(*tests: tree.Condition | None) -> tree.Conditions:
@@ -233,6 +234,8 @@ def melody(
     each = note_tests(pitch, *tests)
     if not (word or size) or (repeated and not (each or _nouns)):
         return None
+    if not (size or each or heading or repeated) and word not in _WHOLE_MELODIES:
+        raise Mismatch(word, "{} could be any notes; say which, or ask for the opening motif")
     if word and word not in _FRAGMENTS and not (each or heading or repeated):
         return Run("melody", size=size and Count(*size))
     link = (RESTRUCK if repeated else Link())._replace(direction=heading)

@@ -101,7 +101,8 @@ def solo(
     if not parts:
         voices = {"duet": 2, "trio": 3}.get(word, 1)
         return TexturePattern(None, Count(voices, voices)) if isinstance(word, Alone) else None
-    return tree.Solo(tuple(each for part in parts for each in listed_parts(part)))
+    pairs = [tuple(each.condition) for each in parts if isinstance(each.condition, tree.Between)]
+    return tree.Solo(pairs[0] if pairs else tuple(each for part in parts for each in listed_parts(part)))
 
 
 def listed_parts(part: Where) -> tree.Conditions:

@@ -35,11 +35,15 @@ from humcad.theory.pitch import from_fifths, to_fifths
 UNISON = IntervalPattern((1, 1), melodic=False)
 FIRST_ENTRIES = Each(Ranked(Device("entry")), "part")
 _LONG = Beyond(Length(2), 1, True)
+_HELD = Beyond(Length(1), 1)
 _SHORT = Beyond(Length(0.5), -1, True)
 _CAN_LIE = "note|link|melody|instrument|line|degree|pitch"
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
-MOTIF = "|".join("melody=" + each for each in "motif motive theme figure subject melody idea gesture".split())
+MOTIF = "|".join(
+    "melody=" + each
+    for each in "motif motive theme figure subject melody idea gesture fanfare pattern".split()
+)
 
 
 def _refuse_sameness(word: Token) -> None:
@@ -94,7 +98,7 @@ MELODY = (
     ),
     P(
         "pattern",
-        f"<ordinal|last example article=the opening|main? {MOTIF}",
+        f"<rank example article=the opening|main? {MOTIF}",
         lambda *_: Device("opening motif"),
     ),
     P("pattern", "opening note !of|in", lambda _, notes: Device("opening motif") if notes.plural else None),
@@ -194,7 +198,19 @@ MELODY = (
     P("degree", "ordinal of article shape=scale|key", lambda n, *_: Degree(n.value) if n.value < 8 else None),
     P("pattern", f"device=entry of article opening|main? {MOTIF}", lambda *_: Device("opening motif")),
     P("shape", "link=outline|link=outlining >article|degree|pitch|numeral|chord", lambda _: "arpeggio"),
-    P("test", "link=hold|link=holding article=a >note>edge|during|in|against", lambda *_: _LONG),
+    P("test", "holding article? >pitch|degree|register|last|opening|extreme", lambda *_: _HELD),
+    P("link", "holding", first),
+    P("all_parts", "<article=all number >link|rest|holding|device|together", first),
+    P("all_parts", "<article=the alone=trio|alone=duet >link|rest|holding|device", first),
+    P("shape", "<direction<instrument line", lambda _: "line"),
+    P("shape", "link=move|link=moving|link=go >mode=chromatic", lambda _: "stepwise line"),
+    P(
+        "extreme",
+        "<article=the position=inner >section|line|bar|cadence",
+        lambda word: "middle" if word.text.lower() == "middle" else None,
+    ),
+    P("all_parts", "<edge|frame|link=which|link=does|during either=both >link|rest", first),
+    P("test", "holding article=a >note>edge|during|in|against", lambda *_: _LONG),
     P("dynamic", "direction|change|transformation=return to instrument=piano", lambda *_: Dynamic("p")),
     P(
         "fact",

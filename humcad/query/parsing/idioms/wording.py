@@ -148,7 +148,7 @@ WORDING = (
     P("filler", "<extreme article? register >pitch", lambda *_: ""),
     P("bars", "near_the_end", _near_an_end),
     P("frame", "<frame during=in_which", lambda _: "where"),
-    P("count", "<ordinal|last|opening number >note", lambda n: count(n)),
+    P("count", "<ordinal|last|opening number >note !note>chord|shape|melody|device", lambda n: count(n)),
     P(
         "filler",
         "<article=the number >device=melisma|device=suspension|device=entry|cadence|test=fermata",
@@ -195,7 +195,9 @@ WORDING = (
     P("link", "approach >link=by>article>instrument|hand|ordinal", first),
     P("filler", "between article=any number=2 part", lambda *_: ""),
     P("filler", "<motion to|in=into >article|size|ordinal", first),
-    P("compare", "<leap|of|link=by|direction above >article>size|ordinal", first),
+    P("compare", "<leap|of|link=by|direction above >article=a|article=an>size|ordinal", first),
+    P("beats", "<at section|line end", lambda _, end: (Touching(PHRASE, end.value),)),
+    P("beats", "<melody|instrument|hand link=come_to_rest >on", lambda _: (Touching(PHRASE, -1),)),
     P("during", "above=-1 >article>ordinal|last|extreme>test=slur", lambda _: "within"),
     P("link", "<note|link|plural end >beat|beats", first),
     P(

@@ -43,6 +43,10 @@ def part_entering(rank: int = 1) -> Pattern:
     return Ranked(tree.Each(_FIRST_ENTRY, "part"), rank)
 
 
+def entering_in_turn(part: Parts, rank: int) -> Pattern:
+    return Having(part.having(_FIRST_ENTRY), part_entering(rank), "same")
+
+
 def holder_of_the_tune(part: Parts = _ALL) -> Pattern:
     return part.having(tree.Fact("tune"))
 
