@@ -2,13 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
 # `new_tuple(Bar, fields)` takes a third of the time of `Bar(*fields)`, which counts for each note or word.
 new_tuple = tuple.__new__
+
+if TYPE_CHECKING:
+    from functools import cached_property as cached_property
+else:
+
+    class cached_property:
+        """As in `functools`, without the lock that makes it three times as slow in Python 3.11."""
+
+        def __init__(self, function):
+            self.function, self.__doc__ = function, function.__doc__
+
+        def __get__(self, owner, _=None):
+            if owner is None:
+                return self
+            value = self.function(owner)
+            setattr(owner, self.function.__name__, value)
+            return value
 
 
 class Memo(dict[Question, Answer]):

@@ -74,7 +74,7 @@ class Filter(Analyser[FilterOptions, Result]):
         if isinstance(owner, Verse):
             beside = score.verse_analyses(owner)
         else:
-            beside = score.tracks_of(owner) if owner is not None and score.parts else score.piece.order
+            beside = score.piece.order if owner is None or len(score.parts) < 2 else score.tracks_of(owner)
         same = [track for track in beside if names[track] in (name, "cdata-" + name)]
         if isinstance(owner, Verse):
             after: int | None = same[-1] if same else owner.track

@@ -43,6 +43,8 @@ def write(piece: Piece, edit: Edit) -> str:
     """The piece's text with the edit made."""
     if not piece.blocks:
         return piece.text
+    if _only_widens(piece, edit):
+        return join_lines(piece.lines, *[_column(piece, spine, "\t") for spine in edit.spines], piece.ends)
     lines, ends = piece.lines.copy(), piece.ends.copy()
     for (line, field), token in edit.tokens.items():
         lines[line] = _replace_field(lines[line], field, token)
@@ -77,13 +79,16 @@ def write(piece: Piece, edit: Edit) -> str:
 
 def widen(piece: Piece, edit: Edit, text: str) -> Piece | None:
     """The piece in the `text` that this edit gave, unread; None unless it only puts spines on the right."""
-    if edit.tokens or edit.references or piece.warnings or len(piece.names) > len(piece.blocks[0].layout):
-        return None
-    if any(
-        spine.records or spine.replaces is not None or _places(piece, spine.after) for spine in edit.spines
-    ):
+    if piece.warnings or len(piece.names) > len(piece.blocks[0].layout) or not _only_widens(piece, edit):
         return None
     return piece.widened(text, [_column(piece, spine) for spine in edit.spines])
+
+
+def _only_widens(piece: Piece, edit: Edit) -> bool:
+    for spine in edit.spines:
+        if spine.records or spine.replaces is not None or _places(piece, spine.after):
+            return False
+    return not edit.tokens and not edit.references
 
 
 def _column(piece: Piece, spine: Spine, tab: str = "") -> list[str]:
@@ -92,14 +97,13 @@ def _column(piece: Piece, spine: Spine, tab: str = "") -> list[str]:
     for kind, null in (GLOBAL, ""), ("!", tab + "!"), ("*", tab + "*"):
         for line in piece.lines_of(kind):
             column[line] = null
-    names, has_labels = piece.names, "*>" in piece.text
+    may_have_labels = ">" in piece.text
     for number, (lines, barlines) in enumerate(piece.tables("=")):
         block = piece.blocks[number]
-        kinds = [names[track] for track, _ in block.layout]
-        model = kinds.index("kern") if "kern" in kinds else 0
+        model = _first_kern(piece, block)
         for line, own in zip(lines, barlines[model], strict=True):
             column[line] = tab + (own if own[0] == "=" else piece.row(line)[0])
-        for line in piece.lines_of("*", block) if has_labels else ():
+        for line in piece.lines_of("*", block) if may_have_labels else ():
             if "*>" in piece.lines[line] and (label := piece.row(line)[model]).startswith("*>"):
                 column[line] = tab + label
     last = piece.blocks[-1].stop - 1
@@ -109,6 +113,14 @@ def _column(piece: Piece, spine: Spine, tab: str = "") -> list[str]:
         column[line] = token and tab + token
     column[piece.blocks[0].start] = f"{tab}**{spine.name}"
     return column
+
+
+def _first_kern(piece: Piece, block: Block) -> int:
+    """The column whose barlines and section labels a new spine copies."""
+    for column, (track, _) in enumerate(block.layout):
+        if piece.names[track] == "kern":
+            return column
+    return 0
 
 
 def _places(piece: Piece, after: int | None) -> list[int]:

@@ -19,8 +19,7 @@ _ABOUT_THE_EDITION = rb"!!!(?:E[A-Z]{2}|Y[A-Z]{2}|R[A-Z]{2}|VTS|SM[SA]|URL|X?fil
 Keys = tuple[bytes, ...]
 
 
-@lru_cache(maxsize=4)
-def keys_of(comments: bytes) -> Keys:
+def keys_of(comments: bytes | bytearray) -> Keys:
     """
     >>> keys_of(b"!!!OTL@@DE: Abend\\n!! verse 2\\n")
     (b'!!!OTL@@DE:', b'!! verse ')

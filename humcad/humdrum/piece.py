@@ -6,7 +6,8 @@ spine with all its sub-spines, numbered from 0 in order of appearance. Lines cou
 
 import re
 from bisect import bisect_left
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, compress
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.lines import split_lines
 from humcad.humdrum.paths import PATH_TOKENS, Layout, Strand, check_width, columns_of, follow_paths
-from humcad.lookups import Memo
+from humcad.lookups import Memo, cached_property, picker
 
 SEGMENT = "!!!!SEGMENT:"
 
@@ -39,7 +40,7 @@ class Block(NamedTuple):
 
 
 # A block's records of one kind: their lines, and the tokens of each column.
-Table = tuple[list[int], list[list[str]]]
+Table = tuple[list[int], list[Sequence[str]]]
 
 
 class Piece:
@@ -91,7 +92,7 @@ class Piece:
     def _pass_comments(self, start: int) -> int:
         """The next line with fields, outside the spines."""
         stop = start
-        for record in self._records[start:]:
+        for record in self._records[start:] if start else self._records:
             if record[:2] != "!!":
                 if re.match(_MUSIC, record + "\n") if self.names else record.startswith("**"):
                     break
@@ -138,9 +139,8 @@ class Piece:
     def _close_block(self, stop: int) -> None:
         start, _, layout, sources = self.blocks[-1]
         self.blocks[-1] = Block(start, stop, layout, sources)
-        is_data, width = self.is_data[start:stop], len(layout)
-        lines = list(compress(range(start, stop), is_data))
-        columns = _columns(list(compress(self._records[start:stop], is_data)), width)
+        lines, width = list(compress(range(start, stop), self.is_data[start:stop])), len(layout)
+        columns = _columns(picker(lines)(self._records), width)
         if not columns:
             raise self._wrong_width(next(line for line in lines if len(self.row(line)) != width))
         self._lines_of[DATA] += lines
@@ -254,8 +254,9 @@ class Piece:
         if kind not in self._tables:
             records, tables = self._records, self._tables.setdefault(kind, [])
             for block in self.blocks:
-                lines = self.lines_of(kind, block)
-                tables.append((lines, _columns([records[line] for line in lines], len(block.layout))))
+                lines = self.lines_of(kind, block) if len(self.blocks) > 1 else self._lines_of[kind]
+                rows = [_ROWS[records[line]] for line in lines]
+                tables.append((lines, list(zip(*rows, strict=True)) or [()] * len(block.layout)))
         return self._tables[kind]
 
     def spine(self, track: int, kind: str = DATA, leftmost: bool = False) -> tuple[list[int], list[str]]:
@@ -299,10 +300,8 @@ class Piece:
         for start, stop, layout, sources in self.blocks:
             piece.blocks.append(Block(start, stop, layout + strands, sources + comes_from))
             comes_from = list(range(len(layout), len(layout) + len(columns)))
-        piece._tables = {
-            kind: [(lines, own + [[column[n] for n in lines] for column in columns]) for lines, own in tables]
-            for kind, tables in self._tables.items()
-        }
+        added = ((lines, own, picker(lines)) for lines, own in self._tables[DATA])
+        piece._tables = {DATA: [(lines, [*own, *map(pick, columns)]) for lines, own, pick in added]}
         return piece
 
     def reference(self, key: str) -> str | None:
@@ -346,6 +345,10 @@ def _plain_kinds(width: int) -> Memo[str, str]:
     return Memo(kind, 2048)
 
 
+# The same barlines and interpretations stand in piece after piece.
+_ROWS = Memo[str, list[str]](lambda record: record.split("\t"), 2048)
+
+
 def _without_blanks(records: list[str]) -> list[str]:
     return records if all(records) else [record or "!!" for record in records]
 
@@ -354,13 +357,12 @@ def _is_of_one_kind(record: str) -> bool:
     return record.count("\t") == record.count("\t" + record[0])
 
 
-def _columns(records: list[str], width: int) -> list[list[str]]:
+def _columns(records: list[str], width: int) -> list[Sequence[str]]:
     """None at all if a record has another width."""
     if width == 1:
         return [] if "\t" in "".join(records) else [records]
     # The records are split all at once, with a cell after each that shows where it ends.
-    cells = "\t\n\t".join([*records, ""]).split("\t")
-    del cells[-1]
+    cells = ("\t\n\t".join(records) + "\t\n").split("\t") if records else []
     if cells[width :: width + 1] != ["\n"] * len(records) or len(cells) % (width + 1):
         return []
     return [cells[column :: width + 1] for column in range(width)]

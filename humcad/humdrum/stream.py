@@ -62,7 +62,7 @@ class Cutter:
         self._opened = False
         self._oversize = False
         self._line = 1
-        self._heading = b""
+        self._heading: Keys = ()
         self._held: list[Chunk] = []
         self._held_bytes = 0
         self._doubtful: frozenset[bytes] = frozenset()
@@ -75,10 +75,10 @@ class Cutter:
         chunks: list[Chunk] = []
         while (stars := buffer.find(b"**", self._scanned)) > 0 and (end := _LINE_END.search(buffer, stars)):
             start = self._line_start(stars + 1)
-            boundary = 0
+            boundary = trailing = 0
             gap: Keys = ()
             if _OPENING.match(buffer, start):
-                boundary, gap = self._boundary(start)
+                boundary, gap, trailing = self._boundary(start)
                 if self._held and self._cut_again(gap, least=2):
                     continue
             elif glued := self._opened and re.compile(_GLUED_OPENING).search(buffer, start, end.end()):
@@ -88,7 +88,7 @@ class Cutter:
                 boundary = glued.start() if goes_on or not re.compile(_COMMENT).match(buffer, start) else 0
             self._scanned = end.start()
             if boundary:
-                heading = bytes(buffer[boundary:start])
+                heading = gap[trailing:] if gap else keys_of(buffer[boundary:start])
                 chunks += self._hold_if_doubtful(self._finish(boundary), gap)
                 self._opened, self._heading = True, heading
         self._scanned = max(
@@ -110,7 +110,7 @@ class Cutter:
         chunks = []
         if self._held:
             trailer = self._comments_before(len(self._buffer))[0]
-            if self._cut_again(keys_of(bytes(self._buffer[trailer:])), least=1):
+            if self._cut_again(keys_of(self._buffer[trailer:]), least=1):
                 chunks = self.feed(b"")
         return chunks + self._release() + self._finish(len(self._buffer))
 
@@ -120,7 +120,7 @@ class Cutter:
         ready = [] if self._doubtful and self._held_bytes < _MOST_HELD_BYTES else self._release()
         if not self._held and self._line > self._trailing_until:
             self._trailing = frozenset()
-            self._doubtful = doubtful_keys(keys_of(self._heading), gap) if gap else frozenset()
+            self._doubtful = doubtful_keys(self._heading, gap) if gap else frozenset()
         if not self._doubtful:
             return ready + chunks
         self._held += chunks
@@ -212,20 +212,23 @@ class Cutter:
     def _music_follows(self, position: int) -> bool:
         return re.compile(_MUSIC).match(self._buffer, position) is not None
 
-    def _boundary(self, opening: int) -> tuple[int, Keys]:
-        """Where the piece that opens here starts, and the comments before it if no mark shows that place."""
+    def _boundary(self, opening: int) -> tuple[int, Keys, int]:
+        """Where the piece that opens here starts.
+
+        If no mark shows that place, also the comments round it, and how many of them close the piece before.
+        """
         buffer = self._buffer
         comments, last_record = self._comments_before(opening)
         if not self._opened:
-            return comments, ()
+            return comments, (), 0
         between = buffer, last_record, opening
         mark = _SEGMENT.search(*between) or re.compile(_GLUED_COMMENT).search(*between)
         if mark := mark or re.compile(_NEW_FILE).search(*between):
-            return mark.start() - 3 * buffer.endswith(BOM_UTF8, 0, mark.start()), ()
-        text = bytes(buffer[comments:opening])
+            return mark.start() - 3 * buffer.endswith(BOM_UTF8, 0, mark.start()), (), 0
+        text = buffer[comments:opening]
         gap = keys_of(text)
-        length = trailer_length(keys_of(self._heading), gap, self._trailing)
-        return comments + line_of_key(text, length), gap
+        length = trailer_length(self._heading, gap, self._trailing)
+        return comments + line_of_key(text, length), gap, length
 
 
 def cut(data: bytes) -> list[Chunk]:

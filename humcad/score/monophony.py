@@ -13,7 +13,9 @@ _LEAST_SHARE_OF_A_HAND = 0.1
 
 def is_melody(score: Score) -> bool:
     """Whether one pitch sounds for most of the time, and not just because hands or players take turns."""
-    return not _takes_turns(score) and (score.is_single_line or _mostly_one_pitch(score))
+    if is_melody not in score.kept:
+        score.kept[is_melody] = not _takes_turns(score) and (score.is_single_line or _mostly_one_pitch(score))
+    return score.kept[is_melody]
 
 
 def is_keyboard(score: Score, part: int) -> bool:

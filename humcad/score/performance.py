@@ -8,6 +8,7 @@ by way of the coda.
 import re
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from humcad.score.bars import Bar, Span, ends_section
@@ -16,6 +17,7 @@ from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA,
 from humcad.score.tokens import FERMATA, GRACE, PHRASE_END, REST, TIED_FROM
 
 _MOST_JUMPS = 20
+_START = attrgetter("start")
 _WITH_REPEATS = r"\b(con|colle|with|mit|met) (the |le )?(rep|rip|wiederh|herh)"
 
 
@@ -35,7 +37,7 @@ def order_of_performance(
     if not any(signs):
         return [Span(0, end)]
     order = joined(_listed(signs, end) or _repeated(signs, bars)) or [Span(0, end)]
-    for reprise in _reprises(signs.directions, bars):
+    for reprise in _reprises(signs.directions, bars) if signs.directions else ():
         order = _with_reprise(order, reprise, signs.directions, events, bars, tonic)
     if len(order) > 1 and order[-2].end == order[-1].end:
         order[-1] = Span(order[-1].start, before_upbeat(order[-1], events, bars))
@@ -48,16 +50,19 @@ def joined(passages: list[Span]) -> list[Span]:
     [Span(start=0, end=4), Span(start=0, end=8)]
     """
     order: list[Span] = []
-    for start, end in passages:
+    reached = None
+    for passage in passages:
+        start, end = passage
         if start < end:
-            order.append(Span(order.pop().start if order and order[-1].end == start else start, end))
+            order.append(Span(order.pop().start, end) if start == reached else passage)
+            reached = end
     return order
 
 
 def _listed(signs: RepeatSigns, end: int) -> list[Span]:
     """Nothing where the list names a section that is not there, as in an excerpt."""
     spans: dict[str, Span] = {}
-    for (start, label), (stop, _) in pairwise([*signs.labels, (end, "")]):
+    for (start, label), (stop, _) in pairwise([*signs.labels, (end, "")]) if signs.sections else ():
         spans.setdefault(label, Span(start, stop))
     if not signs.sections or not spans.keys() >= set(signs.sections):
         return []
@@ -74,7 +79,7 @@ def _repeated(signs: RepeatSigns, bars: list[Bar]) -> list[Span]:
         opened = bisect_left(signs.starts, close)
         start = max(signs.starts[opened - 1] if opened else 0, done)
         order.append(Span(done, start))
-        endings = _endings(signs, bars, start, close)
+        endings = signs.endings and _endings(signs, bars, start, close)
         if not endings:
             order += [Span(start, close)] * 2
             done = close
@@ -217,7 +222,7 @@ def _implied_fine(events: Events, bars: list[Bar], start: int, end: int, tonic: 
         if ";" in bar.closing or any(events.flags[event] & FERMATA for event in inside):
             return bar.end
     finals = [bar for bar in closes if "==" in bar.closing]
-    closing = _struck(events, bars[max(bisect_left(bars, end, key=lambda bar: bar.start) - 2, 0)].start, end)
+    closing = _struck(events, bars[max(bisect_left(bars, end, key=_START) - 2, 0)].start, end)
     if not finals and closing and events.fifths[closing[-1]] == tonic:
         return None
     return finals[-1].end if finals else closes[0].end if closes else None
@@ -225,17 +230,17 @@ def _implied_fine(events: Events, bars: list[Bar], start: int, end: int, tonic: 
 
 def before_upbeat(strain: Span, events: Events, bars: list[Bar]) -> int:
     """The strain's end, less the upbeat that only leads back: in `G |: c ... | c3 G :|`, the last G."""
-    opening = bisect_left(bars, strain.start, key=lambda bar: bar.start)
-    last = bars[bisect_left(bars, strain.end, key=lambda bar: bar.start) - 1]
+    opening = bisect_left(bars, strain.start, key=_START)
     if not 0 < opening < len(bars) or bars[opening].start != strain.start or bars[opening].offset:
         return strain.end
-    lead_in = _struck(events, bars[opening - 1].start, strain.start)
+    before = bars[opening - 1]
+    last = bars[bisect_left(bars, strain.end, key=_START) - 1]
+    if not last.meter or last.end - last.start < last.meter.length:
+        return strain.end
+    lead_in = _struck(events, before.start, strain.start)
+    if not lead_in or ((upbeat_start := events.onset[lead_in[0]]) == before.start and not before.offset):
+        return strain.end
     inside = _struck(events, last.start, strain.end)
-    if not lead_in or not inside or not last.meter or last.end - last.start < last.meter.length:
-        return strain.end
-    upbeat_start = events.onset[lead_in[0]]
-    if upbeat_start == bars[opening - 1].start and not bars[opening - 1].offset:
-        return strain.end
     cut = strain.end - (strain.start - upbeat_start)
     tail = [event for event in inside if events.onset[event] >= cut]
     if not tail or any(events.flags[event] & (PHRASE_END | FERMATA) for event in tail):

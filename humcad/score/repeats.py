@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.humdrum.piece import DATA, Piece
+from humcad.lookups import Memo
 from humcad.score.bars import Bar, ends_section
 from humcad.score.events import Events
 from humcad.score.text import decode
@@ -31,8 +32,8 @@ _ONLY_MENTIONED = (
     rf"\b(on|after|before|in|at|for|the|no|not|without|senza|nel|ohne|beim) ({_DA_CAPO}|{_DAL_SEGNO})\b"
 )
 _ANY_WORD = r"(?i)fin|\bend|einde|d\. ?[cs]|\bd ?[cs]\b|capo|segno|coda|\U0001d10b|\U0001d10c|&#|t=[1-9]"
-_ENDS_REPEAT = re.compile(r":[|!:]|:$(?<![|!:]:)")
-_STARTS_REPEAT = re.compile(r"[|!:]:")
+_ENDS_REPEAT = r":[|!:]|(?<![|!:]): *(?:\t|$)"
+_STARTS_REPEAT = r"[|!:]:"
 _ENDING = (
     r"(?i)(?:ending|volta) ?([1-9](?:\.?[,-] ?[1-9])*)\.?|([1-9])(?:st|nd|rd|th|ma|da|za|a) (?:ending|volta)"
 )
@@ -72,22 +73,26 @@ class RepeatSigns(NamedTuple):
 
 def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list[Bar]) -> RepeatSigns:
     signs = RepeatSigns([], [], [], [], [], [])
-    for line in piece.lines_of("="):
-        if ":" in piece.lines[line]:
-            if any(map(_ENDS_REPEAT.search, piece.row(line))):
-                signs.ends.append(times[line])
-            if _STARTS_REPEAT.search(piece.lines[line]):
-                signs.starts.append(times[line])
-    for line in piece.lines_of("*") if "*>" in piece.text else ():
+    lines = piece.lines
+    for line in [line for line in piece.lines_of("=") if ":" in lines[line]]:
+        ends, starts = _repeat_dots(lines[line])
+        if ends:
+            signs.ends.append(times[line])
+        if starts:
+            signs.starts.append(times[line])
+    for line in piece.lines_of("*") if ">" in piece.text else ():
         if "*>" in piece.lines[line]:
             label = next((token[2:] for token in piece.row(line) if token.startswith("*>")), "")
             if label.startswith("[") and not signs.sections:
                 signs.sections.extend(name.strip() for name in label.strip("[]").split(","))
             elif label and "[" not in label:
                 signs.labels.append((times[line], label))
+    texts = _texts(piece)
+    if not texts and not signs.labels:
+        return signs
     signs.endings.extend(_labelled_endings(signs.labels))
     captions = list(signs.labels)
-    for line, text, is_printed in _texts(piece):
+    for line, text, is_printed in texts:
         captions += [(times[line], text)] * is_printed
         if passes := _ending_numbers(text):
             signs.endings.append((times[line], passes))
@@ -99,6 +104,12 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
     signs.endings[:] = sorted(dict(signs.endings).items())
     signs.directions.sort()
     return signs
+
+
+@lru_cache(maxsize=1024)
+def _repeat_dots(barlines: str) -> tuple[bool, bool]:
+    """Whether a record of barlines ends a repeat, and whether it starts one."""
+    return bool(re.search(_ENDS_REPEAT, barlines)), bool(re.search(_STARTS_REPEAT, barlines))
 
 
 @lru_cache(maxsize=256)
@@ -128,21 +139,21 @@ def _plain(text: str) -> str:
 
 def _texts(piece: Piece) -> list[tuple[int, str, bool]]:
     """The comments among the notes that may be directions, or their `t=`, and whether each is printed."""
+    lines = piece.lines
+    return [(line, *text) for line in piece.remarks() for text in _TEXTS[lines[line]]]
+
+
+def _texts_in(record: str) -> list[tuple[str, bool]]:
+    if record[:3] == "!!!" or not ("olta" in record or re.search(_ANY_WORD, record)):
+        return []
     found = []
-    for line in piece.remarks():
-        record = piece.lines[line]
-        if _may_be_a_direction(record):
-            for comment in dict.fromkeys(record.split("\t")):
-                layout = re.match(r"!+LO:(?:.*?:)?t=([^:]*)", comment)
-                found.append(
-                    (line, _plain(decode(layout[1] if layout else comment.lstrip("!"))), bool(layout))
-                )
+    for comment in dict.fromkeys(record.split("\t")):
+        layout = re.match(r"!+LO:(?:.*?:)?t=([^:]*)", comment)
+        found.append((_plain(decode(layout[1] if layout else comment.lstrip("!"))), bool(layout)))
     return found
 
 
-@lru_cache(maxsize=256)
-def _may_be_a_direction(comment: str) -> bool:
-    return comment[:3] != "!!!" and ("olta" in comment or bool(re.search(_ANY_WORD, comment)))
+_TEXTS = Memo(_texts_in, 1024)
 
 
 def _ending_numbers(text: str) -> list[int]:

@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property, reduce
+from functools import reduce
 from operator import add, le, or_
 from typing import TYPE_CHECKING, Any
 
 from humcad.humdrum.edit import Edit, widen
-from humcad.humdrum.piece import Piece
-from humcad.lookups import Memo, picker
+from humcad.humdrum.piece import DATA, Piece
+from humcad.lookups import Memo, cached_property, picker
 from humcad.score.bars import Bar, Span, read_bars
 from humcad.score.events import Timing, read_events
 from humcad.score.meter import read_meter
@@ -124,9 +124,10 @@ class Score:
 
     @cached_property
     def is_single_line(self) -> bool:
-        lines = self.events.line
-        is_one_voice = len(self.parts) == len(self.piece.blocks) == 1 and len(set(lines)) == len(lines)
-        return is_one_voice or self.one_at_a_time(self.noteheads)
+        is_one_voice = len(self.parts) == len(self.piece.blocks) == 1
+        return (is_one_voice and self.events.line == self.piece.lines_of(DATA)) or self.one_at_a_time(
+            self.noteheads
+        )
 
     def one_at_a_time(self, notes: list[int]) -> bool:
         """Whether each of these events ends before the next starts."""
@@ -304,7 +305,7 @@ def _may_go_back(score: Score) -> bool:
     piece, lines = score.piece, score.piece.lines
     if ":" in "".join([bar.closing for bar in score.bars]):
         return True
-    if "*>[" in piece.text and any("*>[" in lines[n] for n in piece.lines_of("*")):
+    if ">" in piece.text and any("*>[" in lines[n] for n in piece.lines_of("*")):
         return True
     return any(map(_NAMES_A_JUMP.__getitem__, map(lines.__getitem__, piece.remarks())))
 

@@ -56,9 +56,9 @@ def sung_order(melody: Melody) -> SungOrder:
 def stanza_passages(melody: Melody) -> tuple[list[Span], list[Span]]:
     """The `passages` and `earlier` of the sung order, for a melody that has notes."""
     score = melody.score
-    if sum(len(notes_in(melody, each)) for each in score.performance) > max(
-        MOST_REPEATS * len(melody.onset), _ALWAYS_SHORT
-    ):
+    most = max(MOST_REPEATS * len(melody.onset), _ALWAYS_SHORT)
+    may_be_long = len(score.performance) > MOST_REPEATS
+    if may_be_long and sum(len(notes_in(melody, each)) for each in score.performance) > most:
         cause = f"the repeats make the piece more than {MOST_REPEATS} times as long as it is written"
         raise InputError(cause, score.piece.blocks[0].start)
     passages, earlier = _one_stanza(melody, _without_stanzas_again(melody, score.performance))
@@ -78,6 +78,8 @@ def _without_stanzas_again(melody: Melody, passages: list[Span]) -> list[Span]:
     """
     if not 2 < len(passages) <= _MOST_PASSAGES:
         return passages
+    if not _starts_again(melody, passages):
+        return joined(passages)
     cuts = sorted({time for passage in passages for time in passage})
     way = [Span(*pair) for start, end in passages for pair in pairwise(cuts) if start <= pair[0] < end]
     whole = {stretch for stretch in way if notes_in(melody, stretch)}
@@ -89,6 +91,16 @@ def _without_stanzas_again(melody: Melody, passages: list[Span]) -> list[Span]:
     return joined(way)
 
 
+def _starts_again(melody: Melody, passages: list[Span]) -> bool:
+    """Whether the first note may come again after the last."""
+    has_ended = False
+    for start, end in passages:
+        if has_ended and start <= melody.onset[0]:
+            return True
+        has_ended = has_ended or end > melody.onset[-1]
+    return False
+
+
 def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[Span]]:
     """The way through the last stanza and through the others: up to the jump that starts the tune again."""
     score = melody.score
@@ -96,12 +108,12 @@ def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[
     opening = score.bar_at(first)
     bar = opening.meter.length if opening.meter else 4 * score.resolution
     upbeat_end = opening.end if opening.offset or first > opening.start else first
-    sung = [Span(start, min(end, last)) for start, end in passages]
-    jumps = [n for n in range(1, len(passages)) if passages[n].start <= upbeat_end][:MOST_REPEATS]
     if passages[0].start > upbeat_end:  # it opens with a refrain that is written later
         return passages, passages
+    starts, ends = zip(*passages, strict=True)
+    jumps = [n for n in range(1, len(starts)) if starts[n] <= upbeat_end][:MOST_REPEATS]
     for jump in jumps:
-        turn = max(end for _, end in sung[:jump])
+        turn = min(max(ends[:jump]), last)
         if passages[jump - 1].end < turn:
             continue
         before = passages[:jump]
@@ -110,16 +122,17 @@ def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[
         again = jump
         while again + 1 in jumps and passages[again].end == passages[jump - 1].end:
             again += 1
-        common = max((min(end, turn) for start, end in sung[again:] if start < turn), default=turn)
-        new = max(end for _, end in sung[jump:]) - turn
+        common = min(max([end for start, end in passages[again:] if start < turn] or [turn]), turn)
+        new = min(max(ends[jump:]), last) - turn
         if new <= 0 and (turn - common < bar or not notes_in(melody, Span(common, turn))):
             stanza = joined([*before[:-1], Span(before[-1].start, common)])
             return stanza, stanza
-        first_ending = turn - max([common, *(start for start, _ in before)])
-        is_last_ending = passages[-1].start >= common and 0 < new <= first_ending + bar
+        first_ending = turn - max(common, *starts[:jump])
+        is_last_ending = starts[-1] >= common and 0 < new <= first_ending + bar
+        if not is_last_ending or not 0 < 3 * first_ending <= last - first:
+            continue
         # Without a repeat bar or a bracket it is a strain of its own, as B is in A B A C.
-        is_marked = turn in score.repeat_signs.ends or common in dict(score.repeat_signs.endings)
-        if is_last_ending and is_marked and 0 < 3 * first_ending <= last - first:
+        if turn in score.repeat_signs.ends or common in dict(score.repeat_signs.endings):
             close = before_upbeat(Span(passages[jump].start, turn), score.events, score.bars)
             return (
                 joined([*before[:-1], Span(before[-1].start, common), passages[-1]]),

@@ -63,8 +63,13 @@ class Key(NamedTuple):
         >>> Key(0, "major").degree_name(-2), Key(3, "minor").degree_name(8)
         ('7-', '7+')
         """
-        degree, alter = self.degree(fifths)
-        return f"{degree}{'+' * alter}{'-' * -alter}"
+        return _degree_name(self, fifths)
+
+
+@lru_cache(maxsize=1024)
+def _degree_name(key: Key, fifths: int) -> str:
+    degree, alter = key.degree(fifths)
+    return f"{degree}{'+' * alter}{'-' * -alter}"
 
 
 @lru_cache(maxsize=1024)

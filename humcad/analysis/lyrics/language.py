@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from humcad.analysis.lyrics.sounds import STRESS, is_vowel, phonemes, rhyme_part, unstressed, with_one_stress
-from humcad.lookups import Memo
+from humcad.lookups import Memo, cached_property
 
 if TYPE_CHECKING:
     from humcad.analysis.lyrics.letters import LetterTrees
