@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from humcad import __version__
 from humcad.cli.sources import protect_inputs
@@ -17,13 +17,11 @@ Arguments = TypeVar("Arguments", bound=Options)
 _SCREEN_LINES = 24
 
 
-class Command(NamedTuple):
+class Command:
     """What `-h` says of a command, besides its options."""
 
-    name: str
-    purpose: str
-    example: str
-    operands: str = "[FILE...]"
+    def __init__(self, name: str, purpose: str, example: str, operands: str = "[FILE...]") -> None:
+        self.name, self.purpose, self.example, self.operands = name, purpose, example, operands
 
     def parse(self, kind: type[Arguments], argv: Sequence[str]) -> tuple[Arguments, list[str]]:
         """The options, and the files named."""
@@ -32,6 +30,9 @@ class Command(NamedTuple):
             operands = sum(declared.is_operand for declared in kind.declared.values())
             return kind(*argv[:operands]), list(argv[operands:])
         import argparse
+        import signal
+
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # for the help, which argparse writes itself
 
         class Formatter(argparse.RawDescriptionHelpFormatter):
             def format_help(self) -> str:

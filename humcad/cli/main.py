@@ -35,25 +35,29 @@ def main(command: str) -> "NoReturn":
 
 
 def _run(command: str) -> int:
-    import signal
     from importlib import import_module
 
     from humcad.filters.errors import UsageError, describe
 
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     status = FAILURE
     try:
         status = import_module(f"humcad.cli.{command}").run(sys.argv[1:])
     except KeyboardInterrupt:
-        # Dying of the signal lets a shell loop stop too.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        os.kill(os.getpid(), signal.SIGINT)
+        _die_of("SIGINT")
     except UsageError as error:
         say(command, str(error))
         status = USAGE
     except Exception as error:
         say(command, describe(error))
     return status
+
+
+def _die_of(name: str) -> None:
+    """As a program in C would, which lets a shell loop stop too."""
+    import signal
+
+    signal.signal(signal.Signals[name], signal.SIG_DFL)
+    signal.raise_signal(signal.Signals[name])
 
 
 def say(command: str, message: str) -> None:
@@ -74,5 +78,9 @@ def output(text: str) -> None:
         # A wider pipe lets the next command take a large batch while this one goes on. Only Linux has it.
         with suppress(AttributeError, OSError):
             fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-    while data:
-        data = data[os.write(1, data) :]
+    try:
+        while data:
+            data = data[os.write(1, data) :]
+    except BrokenPipeError:
+        _die_of("SIGPIPE")
+        raise

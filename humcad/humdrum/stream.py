@@ -62,7 +62,7 @@ class Cutter:
         self._opened = False
         self._oversize = False
         self._line = 1
-        self._heading: Keys = ()
+        self._heading: Keys | bytearray = ()  # its text, until its keys are needed
         self._held: list[Chunk] = []
         self._held_bytes = 0
         self._doubtful: frozenset[bytes] = frozenset()
@@ -88,7 +88,7 @@ class Cutter:
                 boundary = glued.start() if goes_on or not re.compile(_COMMENT).match(buffer, start) else 0
             self._scanned = end.start()
             if boundary:
-                heading = gap[trailing:] if gap else keys_of(buffer[boundary:start])
+                heading = gap[trailing:] if gap else buffer[boundary:start]
                 chunks += self._hold_if_doubtful(self._finish(boundary), gap)
                 self._opened, self._heading = True, heading
         self._scanned = max(
@@ -120,12 +120,15 @@ class Cutter:
         ready = [] if self._doubtful and self._held_bytes < _MOST_HELD_BYTES else self._release()
         if not self._held and self._line > self._trailing_until:
             self._trailing = frozenset()
-            self._doubtful = doubtful_keys(self._heading, gap) if gap else frozenset()
+            self._doubtful = doubtful_keys(self._heading_keys(), gap) if gap else frozenset()
         if not self._doubtful:
             return ready + chunks
         self._held += chunks
         self._held_bytes += sum(len(chunk.text) for chunk in chunks)
         return ready
+
+    def _heading_keys(self) -> Keys:
+        return self._heading if isinstance(self._heading, tuple) else keys_of(self._heading)
 
     def _release(self) -> list[Chunk]:
         held, self._held, self._held_bytes, self._doubtful = self._held, [], 0, frozenset()
@@ -227,7 +230,7 @@ class Cutter:
             return mark.start() - 3 * buffer.endswith(BOM_UTF8, 0, mark.start()), (), 0
         text = buffer[comments:opening]
         gap = keys_of(text)
-        length = trailer_length(self._heading, gap, self._trailing)
+        length = trailer_length(self._heading_keys(), gap, self._trailing)
         return comments + line_of_key(text, length), gap, length
 
 

@@ -1,7 +1,7 @@
 """Which language a verse is in: from the file's tags, else from its words."""
 
 import os
-from collections import defaultdict
+from collections import Counter
 from functools import cache
 from itertools import chain, islice
 
@@ -62,14 +62,10 @@ def language_of(
 def detect(texts: list[str], quick: bool = False) -> str | None:
     """Frequent words decide where they are clear; else the lexica have their say too."""
     distinct = dict.fromkeys(texts)  # in order, so that a tie falls the same way in every run
-    votes: defaultdict[str, int] = defaultdict(int)
-    for names in filter(None, map(_frequent_words().get, distinct)):
-        for name in names:
-            votes[name] += 1
+    votes = Counter(chain.from_iterable(filter(None, map(_frequent_words().get, distinct))))
     leader = max(votes, key=votes.__getitem__, default="")
     second, most = sorted([0, 0, *votes.values()])[-2:]
-    is_clear = most >= second + _CLEAR_LEAD and most >= 1.5 * second and most >= len(distinct) / 5
-    if is_clear or quick:
+    if quick or (most >= second + _CLEAR_LEAD and most >= 1.5 * second and most >= len(distinct) / 5):
         return leader if leader in codes() else None
     if not distinct:
         return None

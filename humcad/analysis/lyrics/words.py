@@ -96,9 +96,11 @@ def read_words(verse: Verse) -> list[Word]:
 def _read_token(token: str) -> tuple[_Syllable, ...]:
     written = token.strip("-")
     letters = written if "--" in token else written.rstrip(_STOPS + ".")
-    if letters.isalpha():
+    if letters.isalpha() or (token.isascii() and letters.replace("'", "").isalpha()):
         text = letters.lower()
         return ((text, written, (text,), token[0] == "-", token[-1] == "-", False, False),)
+    if " " in token and token.isascii():
+        return tuple(syllable for part in token.split() for syllable in _SYLLABLES[part])
     syllables: list[_Syllable] = []
     for part in re.split(
         _BETWEEN_WORDS, token.translate(_APOSTROPHES).replace("|", "").replace(_SILENCE, "")

@@ -20,7 +20,8 @@ from humcad.score.melody import Melody, note_at
 
 SILENT, SYLLABLE, MELISMA = range(3)
 _LONGEST_MELISMA = 12  # after a longer gap the verse is taken to have paused
-_VOWEL, _CONSONANT = "[aeiouyà-ÿœ]", "[^aeiouyà-ÿœ]"
+# A class with œ in it takes long to compile.
+_VOWEL, _CONSONANT = "[aeiouyà-ÿ]|œ", "(?:(?!œ)[^aeiouyà-ÿ])"
 _LAST_FULL_VOWEL = f"(?:{_CONSONANT}{{0,2}}(e){_CONSONANT}|){_CONSONANT}*?((?:ji|{_VOWEL})+)"
 _PUNCTUATION = {sign: rank for rank, signs in enumerate((",-–—/", ";:", ".!?…"), 1) for sign in signs}
 _TRAITS = Struct("4q")
