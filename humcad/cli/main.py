@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 FAILURE = 1
 USAGE = 2
-_LARGE_OUTPUT, _PIPE_BYTES = 1 << 14, 1 << 20
+_LARGE_OUTPUT, _PIPE_BYTES = 1 << 15, 1 << 20
 
 
 def main(command: str) -> "NoReturn":

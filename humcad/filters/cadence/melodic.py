@@ -1,8 +1,7 @@
 """cadence on a melody: the scale degree on which each phrase ends."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from humcad.analysis.phrases.detect import Phrases, model_of, shipped_model
 from humcad.analysis.phrases.line_ends import find_line_ends
@@ -70,9 +69,9 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
     def rows(self, score: Score, result: PhrasedMelody) -> Iterator[Sequence[object]]:
         melody, (ends, probabilities, verses) = result
         words = verses[0].words if verses else []
-        starts = [word.lines[0] for word in words]
+        starts, nexts = [score.times[word.lines[0]] for word in words], [*melody.onset[1:], score.end + 1]
         for before, note, probability in zip([-1, *ends], ends, probabilities, strict=False):
-            key, word = melody.key[note], bisect_right(starts, note, key=partial(note_at, melody)) - 1
+            key, word = melody.key[note], bisect_left(starts, nexts[note]) - 1
             degree = Notation(key.degree_name(melody.fifths[note]))
             is_sung = word >= 0 and note_at(melody, words[word].lines[-1]) > before
             text = words[word].text if is_sung else None
