@@ -135,7 +135,7 @@ in 6/8 time: note: G
 G in 6/8 | G in six-eight time
 
 in the dynamic crescendo: note: quaver
-quavers during a crescendo | eighth notes getting louder
+quavers during a crescendo | eighth notes in a crescendo
 
 in the dynamic p: note: C
 piano C | C played piano | C marked p | C in a piano passage

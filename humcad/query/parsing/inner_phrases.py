@@ -113,7 +113,9 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     """As in "a G in the second phrase", "the chord at the fermata" and "between the first two notes"."""
     between = bool(lead.token and lead.token.kind == "between")
     is_asked_of = lead.has("link=does") or (
-        lead.has("link=is") and _is_any_note(host) and lead.has("article=the")
+        lead.has("link=is")
+        and lead.has("article=the")
+        and (_is_any_note(host) or any(each in tree.SUNG for each in host))
     )
     if not host or not (between or lead.preposition in ("in", "on", "of", "at") or is_asked_of):
         return None
@@ -133,7 +135,7 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     if (
         inner
         and not (between or lead.preposition or lead.has("link=does"))
-        and tree.subject(inner.pattern) not in tree.SUNG
+        and not any(each in tree.SUNG for each in (*host, tree.subject(inner.pattern)))
     ):
         return []
     is_ranked = any(isinstance(each, term.Rank | term.Superlative) for each in host)
@@ -159,7 +161,12 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     qualifier = inner and _around(
         whole(inner), lead.preposition or ("of" if lead.has("link=does") else "on" * (not between))
     )
-    return [_heeding(lead, qualifier)] if qualifier else []
+    is_a_move = (
+        between
+        and term.IntervalWord("interval") in host
+        and not any(isinstance(each, term.Manner) for each in host)
+    )
+    return [_heeding(lead, qualifier), *[term.Manner("melodic")] * is_a_move] if qualifier else []
 
 
 def _is_any_note(host: Host) -> bool:
@@ -181,13 +188,9 @@ def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
         return None
     is_of_all = isinstance(subject, tree.OfAllParts)
     owns = preposition == "of" and isinstance(subject, tree.Run | tree.Restatement | tree.Note | tree.Device)
-    owns |= isinstance(subject, tree.ChordPattern | tree.Harmony) and _names_a_part(pattern)
+    owns |= preposition == "of" and isinstance(subject, tree.ChordPattern | tree.Harmony)
     owns |= isinstance(subject, tree.Imitation) and subject.name == "entry"
     return term.When(tree.Inside(pattern, not isinstance(subject, tree.Section), not is_of_all, owns))
-
-
-def _names_a_part(pattern: tree.Pattern) -> bool:
-    return any(isinstance(each, tree.Location) for each in tree.conditions_of(pattern))
 
 
 def _heeding(lead: Lead, qualifier: term.Qualifier) -> object:

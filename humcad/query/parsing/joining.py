@@ -16,6 +16,7 @@ from humcad.query.tree import (
     Inside,
     Length,
     Link,
+    Location,
     Note,
     Part,
     Pattern,
@@ -173,6 +174,10 @@ def as_chords(pattern: Pattern) -> Pattern:
     """Beside a chord, "tonic" is a chord too, and so is the G7 of "Dm G7"."""
     if isinstance(pattern, Succession):
         return pattern._replace(items=tuple(map(as_chords, pattern.items)))
+    if isinstance(pattern, Within | Ranked) and not any(
+        isinstance(each, Location) for each in conditions_of(pattern)
+    ):
+        return pattern._replace(item=as_chords(pattern.item))
     if isinstance(pattern, Note) and len(pattern.tests) == 1:
         root = pattern.tests[0]
         if isinstance(root, Degree) and not root.solfa:

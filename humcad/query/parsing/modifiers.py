@@ -372,6 +372,8 @@ def in_each_match(item: Pattern, holder: Holder) -> Pattern:
 
 @MODIFIERS
 def in_all_parts(item: Pattern, word: AllParts, together: AtOnce | None) -> Pattern:
+    if item == Note(rest=True):
+        return tree.Activity((tree.State("silent"),))
     if isinstance(item, tree.Restatement | tree.Imitation) and not together:
         return item
     if word == "in both" and isinstance(item, IntervalPattern | Run) and not together:

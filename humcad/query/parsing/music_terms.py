@@ -137,6 +137,8 @@ def _degree_chord(degree: Token, chord: Token) -> Harmony | None:
 
 def _applied(chord: Token, _: Token, __: Token | None, target: Token) -> Harmony | None:
     harmony = Harmony(chord.value) if chord.kind == "degree" else chord.value
+    if not chord.text.lower().strip("iv"):  # in words, "V of V" is in any form
+        harmony = harmony._replace(seventh=None, inversion=None)
     degree = target.value if target.kind == "degree" else target.value.root
     return (
         harmony._replace(target=degree) if isinstance(harmony.root, Degree) and not harmony.target else None

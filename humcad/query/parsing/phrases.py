@@ -18,6 +18,7 @@ from humcad.query.parsing.errors import DEEPEST_NESTING, QueryError
 from humcad.query.parsing.inner_phrases import holds_things, inner_terms
 from humcad.query.parsing.leads import Term, can_start, following_term, opening_term
 from humcad.query.parsing.meaning import Description, could_be_taken, meaning
+from humcad.query.parsing.rewriting import fits
 from humcad.query.parsing.rules import Mismatch
 from humcad.query.parsing.scanner import Token
 
@@ -25,6 +26,7 @@ _MOST_ALTERNATIVES = 64
 _DESCRIBING = ("direction", "manner", "melody", "resolution", "repeated", "consecutive")
 _DEFINITE = "article=the|article=each|article=every"
 _MADE_OF_NOTES = ("device", "shape", "direction", "alone", "mode", "harmony", "numeral", "chord")
+_NOUNS = tree.Device | tree.Section | tree.Harmony | term.ChordWord | term.Shape | term.CadenceKind
 _OWNED = "chord|device|shape|pattern|rank|extreme|alone"
 # A note has one of each.
 _SINGLE = (tree.Pitch, tree.Length, tree.Lyric)
@@ -79,13 +81,22 @@ class PhraseReader:
     def _candidates(self, terms: list[Term]) -> Iterator[list[Term]]:
         """The next token as a term of this phrase, and as the start of an inner one, the likelier first."""
         lead = self.cursor.lead(inner_joint(self.cursor, terms), "not|to|most" if terms else "not")
+        if terms and isinstance(terms[-1].value, term.Rank) and lead.has("article") and not lead.preposition:
+            return  # a rank stands before its noun
         plain = following_term(lead, terms[-1]) if terms else opening_term(lead)
         is_late = _starts_or_ends_the_piece(terms, lead) or (
             bool(terms) and self._starts_an_inner_phrase(terms, lead)
         )
         yield [plain] if plain and not is_late else []
         yield self._inner_terms(terms, lead)
-        yield [plain] if plain and is_late else []
+        yield [plain] if plain and is_late and not self._names_a_second_thing(terms, lead) else []
+
+    def _names_a_second_thing(self, terms: list[Term], lead: Lead) -> bool:
+        """In "what word is the lowest note set to", the note is no part of the word, nor is its rank."""
+        has_a_noun = any(isinstance(each.value, _NOUNS) for each in terms)
+        ahead = lead.end - self.cursor.at
+        is_ranked = fits(lead.token, "rank|extreme") and lead.has("article=the")
+        return bool(has_a_noun and is_ranked and self.cursor.sees("note|chord|device|section", ahead))
 
     def _starts_an_inner_phrase(self, terms: list[Term], lead: Lead) -> bool:
         """As "the highest note" does in "the phrase with the highest note", where "the longest" would not."""

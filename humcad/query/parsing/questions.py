@@ -55,10 +55,13 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
         if fits(before, "to|with|from|link=by") and fits(word, "link=which"):
             raise before.error('{} cannot start a clause here; ask "which ..." instead')
     is_sized = any(fits(token, "aspect=size") for token in tokens)
-    tokens = [_as_asked(token) for token in tokens] if names or is_sized else tokens
+    is_pointed_at = any(matches("<article=the chord=chord on|at", tokens, at) for at in range(len(tokens)))
+    tokens = [_as_asked(token) for token in tokens] if names or is_sized or is_pointed_at else tokens
     if names and all(fits(each, GLUE + "|frame|tonality") for each in tokens):
         tokens = [_as_a_fact(token) for token in tokens]
-    if names and any(fits(each, "interval|chord|note") for each in tokens):
+    if any(fits(each, "interval|chord|note") and (names or not each.plural) for each in tokens) and (
+        names or not any(fits(each, "article=a|article=an|test") for each in tokens)
+    ):
         tokens = [_at_one_moment(token) for token in tokens]
     if (
         tokens[0].text.lower().split()[0] == "on" and tokens[-1].text.lower() == "fall"
@@ -87,8 +90,9 @@ def _without_idle_counts(tokens: list[Token]) -> list[Token]:
         if not matches("<frame|article=the|link=there_are count", tokens, at) or token.value.whole:
             return False
         noun = next((n for n in range(at, len(tokens)) if tokens[n].plural), at)
-        return any(map(_comes_singly, tokens[at : noun + 1])) and not any(
-            fits(each, "length|rest") for each in tokens[at : noun + 1]
+        is_all = fits(tokens[at - 1], "article=the") and fits(tokens[noun], "note|pitch|rest|chord")
+        return (is_all or any(map(_comes_singly, tokens[at : noun + 1]))) and not any(
+            fits(each, "length|direction") for each in tokens[at : noun + 1]
         )
 
     return [token for at, token in enumerate(tokens) if not is_idle(at, token)]

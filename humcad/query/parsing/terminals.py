@@ -102,12 +102,18 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
         elif _opens_or_ends_the_piece(tokens, at):
             side = token.value if token.kind == "end" else -1
             tokens[at] = token._replace(kind="beats", value=(Touching(Section("piece"), side),))
-    tokens = [token for token in tokens if token.kind != "filler"]
+    tokens = [each for token in tokens if token.kind != "filler" for each in _with_its_noun(token)]
     pairs = zip(tokens, [*tokens[1:], None], strict=False)
     tokens = [
         token for token, following in pairs if token.kind != "comma" or not fits(following, "comma|edge")
     ]
     return _in_a_progression(_with_case(_without_asides(tokens)))
+
+
+def _with_its_noun(token: Token) -> list[Token]:
+    """In "the top note of the chord", it is a note that is highest."""
+    has_one = token.kind == "extreme" and token.text.lower().endswith(("note", "notes", "pitch"))
+    return [token, token._replace(kind="note", value="note")] if has_one else [token]
 
 
 def _rank(word: Token) -> int:

@@ -9,6 +9,7 @@ from humcad.query.search.intervals import together_test
 from humcad.query.search.notes import is_degree, is_root, select
 from humcad.query.search.passages import Passage, Span, clipped, events_of, merged, outermost, sounding
 from humcad.query.search.scope import Scope, Slice
+from humcad.query.search.sheet import Sheet
 from humcad.theory.chords import AUGMENTED_SIXTH_NAMES, DOMINANT, SEVENTHS, TRIADS
 from humcad.theory.keys import SCALES, Key
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 def find_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
     """Pitches with octaves are a chord whatever else sounds; without, some group has to have no others."""
+    if chord == tree.ChordPattern() and not scope.is_placed and _is_part_writing(scope.sheet):
+        return find_harmonies(scope, tree.Harmony())
     if not chord.pitches:
         return _struck_chords(scope, chord)
     sheet = scope.sheet
@@ -54,6 +57,11 @@ def find_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
                     )
                 )
     return outermost(found)
+
+
+def _is_part_writing(sheet: Sheet) -> bool:
+    """Its voices seldom start and end together, so its chords are its harmonies."""
+    return len(sheet.staves) > 2 and not any(staff.hand for staff in sheet.staves)
 
 
 def _groups(scope: Scope, at: Slice) -> list[tuple[int, ...]]:

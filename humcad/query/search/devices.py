@@ -56,7 +56,7 @@ def _passing(
 def _pedals(scope: Scope, named: bool) -> Iterator[Passage]:
     """A pitch held or repeated while others move: past a bar, or for a bar in which they clash with it.
 
-    Unnamed, it has to do both, and to be the bass.
+    Unnamed, it has to be the bass, and to do both or to last two bars.
     """
     sheet = scope.sheet
     events = sheet.events
@@ -65,16 +65,16 @@ def _pedals(scope: Scope, named: bool) -> Iterator[Passage]:
         for midi, run in groupby((chord[-1] for chord in strand), events.midi.__getitem__):
             notes = list(run)
             start, end = events.onset[notes[0]], sheet.ends[notes[-1]]
-            if end - start < sheet.ticks(1, "bar", start):
+            if end - start < (bar := sheet.ticks(1, "bar", start)):
                 continue
             others = [n for n in everything.struck(start, end) if events.midi[n] != midi]
             clashes = any(events.fifths[n] - events.fifths[notes[0]] not in CONSONANCES for n in others)
             is_bass = all(
                 events.midi[n] >= midi - 12 * (events.fifths[n] == events.fifths[notes[0]]) for n in others
             )
-            long = end - start > sheet.ticks(1, "bar", start)
+            long = end - start > bar
             if len({events.onset[n] for n in others}) > 1 and (
-                (clashes or long) if named else clashes and is_bass and long
+                (clashes or long) if named else is_bass and (clashes and long or end - start >= 2 * bar)
             ):
                 yield scope.melody(notes)._replace(
                     closes=start, name=f"pedal on {note_name(sheet, notes[0])}"
@@ -216,14 +216,15 @@ def _first_entries(scope: Scope) -> Iterator[Passage]:
 
 
 def _exits(scope: Scope) -> Iterator[Passage]:
-    """Each silence of a part that has been playing."""
+    """Each silence of a part that has been playing: those of a bar or more, if it has any."""
     sheet = scope.sheet
     for part in sheet.parts_of(scope.pool):
         own = scope.of_part(part)
-        for start, end in complement(merged(each[:2] for each in own.slices), sheet.score.end):
-            if start:
-                name = f"silent for {amount_name(sheet, start, end, 'bar')}"
-                yield own.with_rests(start, end)._replace(name=name)
+        gaps = complement(merged(each[:2] for each in own.slices), sheet.score.end)
+        gaps = [(start, end) for start, end in gaps if start and own.clip(start, start + 1)]
+        for start, end in [gap for gap in gaps if gap[1] - gap[0] >= sheet.ticks(1, "bar", gap[0])] or gaps:
+            name = f"silent for {amount_name(sheet, start, end, 'bar')}"
+            yield own.with_rests(start, end)._replace(name=name)
 
 
 def _in_a_scale(scope: Scope, name: str) -> Iterator[Passage]:

@@ -1,14 +1,14 @@
 """Figures that repeat or regroup notes: sequences, ostinatos, hemiolas, the Alberti bass."""
 
 from bisect import bisect_left
-from collections.abc import Container, Iterator
-from itertools import groupby, pairwise
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain, groupby, pairwise
 from operator import eq
 
 from humcad.query.search.passages import Passage, outermost
 from humcad.query.search.scope import Scope
 
-_SEQUENCE_UNITS = range(3, 17)
+_SEQUENCE_UNITS = range(2, 17)
 _OSTINATO_BARS = range(1, 9)
 _MOST_NOTES_IN_A_HEMIOLA = 4
 
@@ -39,23 +39,37 @@ def alberti_bass(scope: Scope) -> Iterator[Passage]:
 
 
 def sequences(scope: Scope, shifts: Container[int]) -> Iterator[Passage]:
-    """A figure repeated at once, in the same rhythm, up to a fifth away. A plain scale is none."""
-    step, duration = scope.sheet.events.step, scope.sheet.events.duration
-    for line in scope.timed.lines():
+    """A figure repeated at once, in the same rhythm, up to a fifth away. A plain scale is none.
+
+    One of two notes has to come three times.
+    """
+    step, onset = scope.sheet.events.step, scope.sheet.events.onset
+    for line in _over_short_rests(scope.timed):
         found = []
         for unit in _SEQUENCE_UNITS:
             pairs = zip(line, line[unit:], strict=False)
             at = 0
-            for shift, run in groupby(
-                step[b] - step[a] if duration[a] == duration[b] else None for a, b in pairs
-            ):
+            for (shift, _), run in groupby((step[b] - step[a], onset[b] - onset[a]) for a, b in pairs):
                 size = len(list(run))
-                if size >= unit and shift in shifts:
+                if size >= (unit if unit > 2 else 2 * unit) and shift in shifts:
                     notes = line[at : at + size + unit]
                     moves = {step[b] - step[a] for a, b in pairwise(notes)}
-                    found += [scope.melody(notes)] * (len(moves - {0}) > 1)
+                    found += [scope.melody(notes)] * (len(moves - {0}) > 1 and (unit > 2 or shift != 0))
                 at += size
         yield from outermost(found)
+
+
+def _over_short_rests(scope: Scope) -> Iterable[list[int]]:
+    """The lines of each voice, joined where less than a bar lies between them."""
+    sheet = scope.sheet
+    voices: dict[object, list[list[int]]] = {}
+    for line in scope.lines():
+        own, start = voices.setdefault(sheet.voices[line[0]], []), sheet.events.onset[line[0]]
+        if own and start - sheet.tone(own[-1][-1]).end < sheet.ticks(1, "bar", start):
+            own[-1] += line
+        else:
+            own.append(line.copy())
+    return chain.from_iterable(voices.values())
 
 
 def ostinatos(scope: Scope) -> Iterator[Passage]:

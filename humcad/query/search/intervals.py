@@ -54,14 +54,19 @@ def ends_test(scope: Scope, interval: tree.IntervalPattern) -> PairTest:
 def find_intervals(scope: Scope, interval: tree.IntervalPattern) -> list[Passage]:
     if interval.melodic:
         return melodic_intervals(scope, interval)
-    if (
-        interval.quality in ("augmented", "diminished")
-        and len(scope.sheet.parts_of(scope.pool)) == 2
-        and scope.is_placed
-    ):
-        interval = interval._replace(octaves=True)  # nobody asks for an augmented twentieth
+    interval = as_reckoned(scope, interval)
     in_turn = interval.melodic is None and not scope.sides and is_single_line(scope)
     return harmonic_intervals(scope, interval) + (melodic_intervals(scope, interval) if in_turn else [])
+
+
+def as_reckoned(scope: Scope, interval: tree.IntervalPattern) -> tree.IntervalPattern:
+    """Nobody asks two named parts for an augmented twentieth, nor the outer ones of four for a 17th."""
+    parts, top = scope.sheet.parts_of(scope.pool), len(scope.sheet.staves) - 1
+    is_altered = interval.quality in ("augmented", "diminished") and len(parts) == 2 and scope.is_placed
+    are_outer = (
+        top > 2 and parts == {0, top} and bool(interval.sizes and interval.sizes[0] == interval.sizes[1] <= 8)
+    )
+    return interval._replace(octaves=True) if is_altered or are_outer else interval
 
 
 def is_single_line(scope: Scope) -> bool:

@@ -68,11 +68,15 @@ def _clef_changes(scope: Scope) -> Iterator[Passage]:
 
 
 def _dynamic_changes(scope: Scope) -> Iterator[Passage]:
-    for part in scope.sheet.parts_of(scope.pool):
-        levels = [each for each in scope.sheet.dynamics(part) if not each.name.strip("mpf")]
-        for before, after in pairwise(levels):
-            for passage in _at(scope.of_part(part), [after.start] * (before.name != after.name)):
-                yield passage._replace(name=f"from {before.name} to {after.name}")
+    changes = {
+        after.start: f"from {before.name} to {after.name}"
+        for part in scope.sheet.parts_of(scope.pool)
+        for before, after in pairwise(
+            each for each in scope.sheet.dynamics(part) if not each.name.strip("mpf")
+        )
+        if before.name != after.name
+    }
+    return (passage._replace(name=name) for time, name in changes.items() for passage in _at(scope, [time]))
 
 
 def _barlines(scope: Scope, signs: tuple[str, ...]) -> Iterator[Passage]:

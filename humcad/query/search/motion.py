@@ -7,6 +7,7 @@ from operator import itemgetter
 from humcad.query import tree
 from humcad.query.search.composing import repeat
 from humcad.query.search.intervals import (
+    as_reckoned,
     ends_test,
     harmonic_intervals,
     is_single_line,
@@ -127,7 +128,9 @@ def find_doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
         return find_textures(scope, tree.TexturePattern("unison"))
     if interval and not scope.sides and is_single_line(scope):
         return repeat(sheet, melodic_intervals(scope, interval), tree.Count(2, None, True), tree.Link())
-    pairs = harmonic_intervals(scope.timed, (interval or tree.IntervalPattern())._replace(direction=None))
+    pairs = harmonic_intervals(
+        scope.timed, as_reckoned(scope, interval or tree.IntervalPattern())._replace(direction=None)
+    )
     if not interval:
         pairs = [each for each in pairs if len({sheet.events.fifths[n] for n in each.first}) == 1]
     if doubling.side and scope.sides:

@@ -1,6 +1,7 @@
 """The notes and rests that pass a query's tests and lie in its places."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from humcad.query import tree
 from humcad.query.search.passages import Passage, covers, events_of, merged
@@ -25,6 +26,8 @@ _LEVELS = {
     "loud": {"mf", "f", "ff", "fff", "ffff"},
     "soft": {"mp", "p", "pp", "ppp", "pppp"},
     "hairpin": {"crescendo", "diminuendo"},
+    "louder": {"crescendo"},
+    "softer": {"diminuendo"},
 }
 _BEYOND_THE_SIGNATURE = {"outside the key signature": (1, -1), "raised": (1,), "lowered": (-1,)}
 _BLACK_KEYS = (1, 3, 6, 8, 10)
@@ -271,6 +274,22 @@ def _plucking(sheet: Sheet, part: int) -> list[tuple[int, bool]]:
     return sorted((time, "pizz" in text) for time, text in words if "pizz" in text or "arco" in text)
 
 
+def loudness(level: str) -> int:
+    return 2 * (level.count("f") - level.count("p")) - level.startswith("m") * (1 if "f" in level else -1)
+
+
+def _at_a_dynamic(sheet: Sheet, part: int, name: str) -> list[tuple[int, int]]:
+    """Music gets louder in a crescendo, and where a louder level comes without one."""
+    markings, names = sheet.dynamics(part), _LEVELS.get(name, {name})
+    spans = [(each.start, each.end) for each in markings if each.name in names]
+    side, ends = {"louder": 1, "softer": -1}.get(name, 0), {end for _, end in spans}
+    return spans + [
+        (after.start, after.start + 1)
+        for before, after in pairwise(each for each in markings if not each.name.strip("mpf"))
+        if (loudness(after.name) - loudness(before.name)) * side > 0 and after.start not in ends
+    ]
+
+
 def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
     events, staves = sheet.events, sheet.staves
     match place:
@@ -292,11 +311,7 @@ def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
             clefs = _C_CLEFS if name == "C" else (name,)
             return lambda n: in_force(staves[events.part[n]].clefs, events.line[n], "") in clefs
         case tree.Dynamic(name):
-            names = _LEVELS.get(name, {name})
-            spans = [
-                merged(each[:2] for each in sheet.dynamics(part) if each.name in names)
-                for part in range(len(staves))
-            ]
+            spans = [merged(_at_a_dynamic(sheet, part, name)) for part in range(len(staves))]
             return lambda n: covers(spans[events.part[n]], events.onset[n], events.onset[n])
         case tree.Direction(text):
             from humcad.score.dynamics import read_words

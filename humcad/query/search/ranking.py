@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from humcad.query import tree
 from humcad.query.search.counting import count_of
 from humcad.query.search.naming import length_name, name_of
+from humcad.query.search.notes import loudness
 from humcad.query.search.passages import Passage, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.selecting import held_by, keeps_to_the_tune, note_count
@@ -65,15 +66,10 @@ def _measure(sheet: Sheet, by: str, found: list[Passage]) -> Callable[[Passage],
         "narrowest": width,
         "most": lambda tally: -int(tally.name),
         "fewest": lambda tally: int(tally.name),
-        "loudest": lambda passage: -_loudness(passage),
-        "softest": _loudness,
+        "loudest": lambda passage: -loudness(passage.name),
+        "softest": lambda passage: loudness(passage.name),
     }
     return measures[by]
-
-
-def _loudness(dynamic: Passage) -> int:
-    name = dynamic.name
-    return 2 * (name.count("f") - name.count("p")) - name.startswith("m") * (1 if "f" in name else -1)
 
 
 def _pitches(sheet: Sheet, passage: Passage) -> list[int]:
@@ -131,7 +127,9 @@ def _by_match(search: Searcher, scope: Scope, each: tree.Each) -> Iterator[tuple
     assert each.holder
     for holder in search.find(
         each.holder,
-        scope if not isinstance(tree.subject(each.holder), tree.OfAllParts) else search.everything,
+        Scope(scope.sheet, scope.sheet.visible, scope.spans)
+        if isinstance(tree.subject(each.holder), tree.OfAllParts)
+        else scope,
         True,
     ):
         pool = sorted(events_of([holder])) if holder.first else scope.heard(holder.start, holder.end)

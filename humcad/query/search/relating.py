@@ -9,25 +9,39 @@ from humcad.query.search.naming import amount_name, move_name
 from humcad.query.search.passages import Passage, clipped, distinct, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
 
+_PLAIN = (tree.Note(), tree.Harmony(), tree.CadencePattern(), *tree.SUNG)
+
 
 def find_nearest(search: Searcher, scope: Scope, wanted: tree.Nearest, composed: bool) -> list[Passage]:
-    """Beside a note, the nearest note or word is in the same part, unless it names its own."""
+    """Beside a note, the nearest note or word is in the same part, unless it names its own.
+
+    Of things of a special kind, those that adjoin their anchor are meant, if any do.
+    """
     sheet = scope.sheet
     edge = itemgetter(0 if wanted.side > 0 else 1)
     by_part: dict[frozenset[int], list[Passage]] = {}
     for each in sorted(search.find(wanted.item, Scope(sheet, scope.pool), True), key=edge):
         by_part.setdefault(sheet.parts_of(each.first), []).append(each)
     found: list[Passage] = []
+    adjoining: list[Passage] = []
+    is_special = wanted.item not in _PLAIN and not isinstance(wanted.item, tree.Section)
+    event = tree.subject(wanted.anchor)
+    is_a_point = isinstance(event, tree.Change) or event == tree.Device("modulation")
     for anchor in search.find(wanted.anchor, scope, True):
+        start, end = anchor.start, anchor.start if is_a_point else anchor.end
+        if is_special and isinstance(event, tree.CadencePattern):
+            start = anchor.opens
         own = sheet.parts_of(anchor.first)
         is_a_line = bool(own) and own in by_part and not tree.is_an_entry(wanted.anchor)
         for items in [by_part[own]] if is_a_line else by_part.values():
             if wanted.side > 0:
-                at = bisect_left(items, anchor.end, key=edge)
+                at = bisect_left(items, end, key=edge)
             else:
-                at = bisect_right(items, anchor.start, key=edge) - 1
-            found += items[at : at + 1] if at >= 0 else []
-    return distinct(found)
+                at = bisect_right(items, start, key=edge) - 1
+            near = items[at : at + 1] if at >= 0 else []
+            found += near
+            adjoining += [each for each in near if is_special and edge(each) in (start, end)]
+    return distinct(adjoining or found)
 
 
 def find_distances(search: Searcher, scope: Scope, wanted: tree.Distance, composed: bool) -> list[Passage]:

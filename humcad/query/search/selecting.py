@@ -26,7 +26,34 @@ def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: b
     for condition in within.conditions:
         if isinstance(tree.core(condition), tree.Alignment):
             found = list(filter(_position_test(search, narrowed, condition), found))
+        if isinstance(condition, tree.Touching) and isinstance(within.item, tree.Fact):
+            found = _at_each_moment(found, _moments(search, narrowed, condition))
     return found
+
+
+def _at_each_moment(facts: list[Passage], moments: list[Span]) -> list[Passage]:
+    """ "The key at each pause" has a row for each, even where the key stays."""
+    if not moments[1:]:
+        return facts
+    return [
+        fact._replace(start=start, end=end, opens=start, closes=start)
+        for fact in facts
+        for start, end in clipped(fact.start, fact.end, moments)
+    ]
+
+
+def _touched(search: Searcher, scope: Scope, touching: tree.Touching) -> list[Passage]:
+    pattern, subject = touching.pattern, tree.subject(touching.pattern)
+    is_of_all = isinstance(subject, tree.OfAllParts) and subject != tree.Section("piece")
+    is_of_all |= isinstance(pattern, tree.Within) and not is_melodic(pattern)
+    return search.find(pattern, search.everything if is_of_all else scope, True)
+
+
+def _moments(search: Searcher, scope: Scope, touching: tree.Touching) -> list[Span]:
+    """Each for as long as the notes that are struck then."""
+    ends = scope.sheet.ends
+    edges = {_edge(each, touching.side) for each in _touched(search, scope, touching)}
+    return [(edge[0], min((ends[n] for n in scope.struck(*edge)), default=edge[1])) for edge in sorted(edges)]
 
 
 def _as_reached(condition: tree.Condition, item: tree.Pattern) -> tree.Condition:
@@ -78,13 +105,10 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
             spans = spans_of(sheet, bars, lambda _: [])
             return lambda passage: covers(spans, *[passage.end - 1 if is_end else passage.start] * 2)
         case tree.Touching(pattern, side):
-            subject = tree.subject(pattern)
-            is_of_all = isinstance(subject, tree.OfAllParts) and subject != tree.Section("piece")
-            is_of_all |= isinstance(pattern, tree.Within) and not is_melodic(pattern)
-            others = search.find(pattern, search.everything if is_of_all else scope, True)
+            others = _touched(search, scope, condition)
             moments = merged(_edge(each, side) for each in others)
             ends = {each.end for each in others if side < 0}
-            is_the_piece = side < 0 and subject == tree.Section("piece")
+            is_the_piece = side < 0 and pattern == tree.Section("piece")
 
             def is_the_rest_after(passage: Passage) -> bool:
                 is_a_rest = bool(passage.first) and passage.first[0] not in sheet.pitched

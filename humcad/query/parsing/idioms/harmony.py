@@ -58,6 +58,10 @@ def _dominant(degree: Token) -> Pattern | None:
     return Whichever(Note((Degree(5),)), Harmony(Degree(5))) if degree.text.lower() == "dominant" else None
 
 
+def _sung_degree(number: Token) -> Pattern:
+    return Whichever(Note((Degree(number.value),)), Note((chord_member(number),)))
+
+
 HARMONY = (
     P("root_motion", "<article=the chord=harmony link? >direction", lambda *_: "root"),
     P("harmony", "quality=diminished ordinal=7 on|from pitch accidental?", _diminished_seventh_on),
@@ -94,6 +98,8 @@ HARMONY = (
         f"<frame|instrument<link=has|link=have|link=sing|link=play<article=the {_MEMBERS} >in|at|on|edge",
         chord_member,
     ),
+    P("pattern", f"<link<article=the {_MEMBERS} >link=sung|link=heard|link=played", _sung_degree),
+    P("test", f"<link<article=the {_MEMBERS} >link=present|link=heard>in", chord_member),
     P("pattern", "forbidden", lambda _: _PARALLELS),
     P("test", f"doubling article {_ROOT}", lambda *_: NoteRole("doubled root of the chord")),
     P("change", "transformation=return >from", first),

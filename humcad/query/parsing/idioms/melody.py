@@ -69,6 +69,12 @@ def _rolled_or_broken(word: Token, _: Token) -> Pattern | None:
     return Either((ChordPattern(tests=(word.value,)), Run("broken chord"))) if is_either else None
 
 
+def _breathing(verb: Token | None, _: Token | None, word: Token) -> Pattern | None:
+    """A singer breathes at a rest too."""
+    is_a_sign = "mark" in word.text or not (verb or word.plural or word.text.lower() == "breathe")
+    return None if is_a_sign else Either((Note((word.value,)), Note(rest=True)))
+
+
 def _ending_on(word: Token, _: Token) -> Pattern:
     syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
@@ -200,6 +206,7 @@ MELODY = (
     P("shape", "link=outline|link=outlining >article|degree|pitch|numeral|chord", lambda _: "arpeggio"),
     P("test", "holding article? >pitch|degree|register|last|opening|extreme", lambda *_: _HELD),
     P("link", "holding", first),
+    P("pattern", "link=take? article=a? test=breath", _breathing),
     P("all_parts", "<article=all number >link|rest|holding|device|together", first),
     P("all_parts", "<article=the alone=trio|alone=duet >link|rest|holding|device", first),
     P("shape", "<direction<instrument line", lambda _: "line"),

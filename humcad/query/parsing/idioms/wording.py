@@ -20,6 +20,7 @@ from humcad.query.tree import (
 )
 
 _OUTER_BARS = 3
+_ONE_PLAYER = ONE_TO_A_SCORE + "|hand|link=sung|instrument=voice"
 _AFTER_SOLFA = (
     "pitch|comma|then|after|to|edge|in|on|or|and|length|dotted|against|close|accidental|during|with"
 )
@@ -142,6 +143,7 @@ WORDING = (
     P("ending", "end=-1 particle from", lambda *words: _unsupported(*words)),
     P("shift", "<ordinal|size|width position=bottom !part|staff|line", lambda _: "-1"),
     P("filler", "number|article? different? example", lambda *_: ""),
+    P("filler", "<rank example article", first),
     P("filler", "<comma|article|player|instrument|plural during=where >edge", first),
     P("filler", f"length >{_NO_NOTE_VALUES}", _whole_of),
     P("filler", "manner=melodic >extreme|fact", first),
@@ -186,10 +188,9 @@ WORDING = (
         lambda word: "" if word.text.endswith("ing") else None,
     ),
     P("filler", "<edge|frame|link|pitch|during part >device=voice_crossing", first),
-    P("link", "approach >edge|in", first),
     P(
         "rank",
-        f"<article=the ordinal >{ONE_TO_A_SCORE}|link=sung|instrument=voice>note|pitch|device=entry|leap",
+        f"<article=the ordinal >{_ONE_PLAYER}>note|pitch|device=entry|leap",
         first,
     ),
     P("link", "approach >link=by>article>instrument|hand|ordinal", first),
@@ -215,6 +216,7 @@ WORDING = (
         lambda word: word.value if word.value in ("where", "when") else None,
     ),
     P("frame", "<edge|comma|in|on|at link=which", lambda _: "what"),
+    P("frame", "<edge<with|to link=which", lambda _: "what"),
     P(
         "link",
         f"pitch !{_AFTER_SOLFA}",
@@ -238,6 +240,11 @@ WORDING = (
     P("beats", "<test=tied article bar|bar_line line?", lambda *_: (Beat("across"),)),
     P("together", "<instrument|hand|part either=both", first),
     P("together", "<instrument article=all >link|rest|edge", first),
+    P(
+        "all_parts",
+        "<link|edge|frame article=the number? part link >together>edge|in|on=for",
+        lambda *_: "all",
+    ),
     P("in", "to=through >bar", first),
     P("filler", "between article=the number=2? part", lambda _, __, ___, word: "" if word.plural else None),
     P("filler", "in|of|during? article length|whole? quality? key? piece", _the_piece),

@@ -28,7 +28,7 @@ def length_in(any: Pattern, unit: str) -> Pattern | None:
 
 
 def length_of_one(one: Pattern, unit: str) -> Pattern | None:
-    return None if tree.subject(one) == _BAR else length_in(one, unit)
+    return None if tree.subject(one) == _BAR and unit == "bars" else length_in(one, unit)
 
 
 def length(any: Pattern) -> Pattern | None:
@@ -50,7 +50,7 @@ def aspect_of(any: Pattern, aspect: str) -> Pattern | None:
         return Within(tree.Fact("keys"), (tree.Inside(any),))
     if aspect == "key" and not isinstance(subject, tree.CadencePattern | tree.Harmony):
         return None
-    if aspect.startswith("pitch") and not isinstance(subject, Note):
+    if aspect.startswith("pitch") and not isinstance(subject, Note | tree.Harmony | tree.ChordPattern):
         return None
     return None if isinstance(subject, tree.Fact) else Measured(any, aspect)
 

@@ -31,6 +31,18 @@ def nearest(side: str, any: Pattern, item: str = "") -> Pattern | None:
     return tree.Nearest(_ITEMS[item or like], anchor, 1 if side == "after" else -1)
 
 
+def nearest_of_a_kind(singular: Pattern, side: str, thing: Pattern) -> Pattern | None:
+    """As in "the trill before the cadence", which need not end where the cadence starts."""
+    kinds = [tree.subject(each) for each in (singular, thing)]
+    if (
+        type(kinds[0]) is type(kinds[1])
+        or tree.holds(singular, tree.Ranked)
+        or any(isinstance(each, tree.Fact) for each in kinds)
+    ):
+        return None
+    return tree.Nearest(singular, thing, 1 if side == "after" else -1)
+
+
 def nearest_by_rank(side: str, any: Pattern, item: str, next: str) -> Pattern | None:
     """As in "the first note after the rest"."""
     return nearest(side, any, item) if next == side else None
@@ -109,6 +121,8 @@ def set_as_a_whole(thing: Pattern) -> Pattern | None:
 
 
 def what_it_leads_to(any: Pattern, item: str = "") -> Pattern | None:
+    if getattr(tree.subject(any), "name", "").endswith("suspension"):
+        return tree.Each(tree.Ranked(Note(), -1), "match", holder=any)
     is_an_event = isinstance(tree.subject(any), Note | tree.Harmony | tree.IntervalPattern)
     return nearest("after", any, item) if is_an_event else None
 

@@ -69,7 +69,7 @@ def _anything(reader: SlotReader, text: str) -> Pattern | None:
         terms = reader.terms(text)
         if all(fits(each, "article|piece|link=it") for each in terms):
             return PIECE
-        if fits(terms[0], "in|on|at|of|from|to|and|or|comma"):
+        if fits(terms[0], "in|on|at|of|from|to|and|or|comma|link=by|with"):
             return None
     query = reader.attempt(text, names=True)
     return query.pattern if query and not query.counts else None
@@ -105,20 +105,28 @@ def _owner(reader: SlotReader, text: str) -> Pattern | None:
     return None if is_a_clause else _section(reader, text) or _thing(reader, text)
 
 
+def _singular(reader: SlotReader, text: str) -> Pattern | None:
+    terms = _terms(reader, text)
+    is_one = terms and not any(each.plural or fits(each, "link|count") for each in terms)
+    return _thing(reader, text) if is_one else None
+
+
 def _noun(reader: SlotReader, text: str) -> Pattern | None:
     return _thing(reader, text) if any(fits(each, _NOUNS) for each in _terms(reader, text)[-1:]) else None
 
 
 def _section(reader: SlotReader, text: str) -> Pattern | None:
     """Phrases or bars."""
-    if any(fits(each, "link=does|link=is|link=are") for each in _terms(reader, text)):
+    terms = _terms(reader, text)
+    is_cut_short = any(each.kind == "during" for each in terms) and fits(terms[-1], _PLAYERS)
+    if is_cut_short or any(fits(each, "link=does|link=is|link=are") for each in terms):
         return None
     found = _anything(reader, text)
     if isinstance(found, tree.Within) and found.item == tree.AllMusic():
         has_bars = any(isinstance(each, tree.Bars) and not each.reached for each in found.conditions)
         return found._replace(item=tree.Section("bar")) if has_bars else None
     is_section = found and found != PIECE and isinstance(tree.subject(found), tree.Section)
-    return found if is_section and not fits(next(iter(_terms(reader, text)[-1:]), None), "link") else None
+    return found if is_section and not fits(next(iter(terms[-1:]), None), "link") else None
 
 
 def _of_a_kind(*kinds: type) -> Callable[[SlotReader, str], Pattern | None]:
@@ -178,6 +186,7 @@ SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "thing": _thing,
     "one": _one,
     "noun": _noun,
+    "singular": _singular,
     "owner": _owner,
     "event": _event,
     "section": _section,
