@@ -113,9 +113,10 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     """As in "a G in the second phrase", "the chord at the fermata" and "between the first two notes"."""
     between = bool(lead.token and lead.token.kind == "between")
     is_asked_of = lead.has("link=does") or (
-        lead.has("link=is")
-        and lead.has("article=the")
-        and (_is_any_note(host) or any(each in tree.SUNG for each in host))
+        lead.has("link=is") and lead.has("article=the") and _is_any_note(host)
+    )
+    is_asked_of = is_asked_of or (
+        lead.has("link") and fits(lead.token, "rank|extreme") and any(each in tree.SUNG for each in host)
     )
     if not host or not (between or lead.preposition in ("in", "on", "of", "at") or is_asked_of):
         return None
@@ -155,7 +156,10 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     if (
         inner
         and whole(inner) == STATEMENTS
-        and any(isinstance(each, term.NoteWord | term.IntervalWord) for each in host)
+        and any(
+            isinstance(each, term.NoteWord | term.IntervalWord | tree.Fact | term.Superlative)
+            for each in host
+        )
     ):
         return [_heeding(lead, term.When(tree.Inside(tree.Ranked(STATEMENTS), owns=True)))]
     qualifier = inner and _around(

@@ -394,4 +394,5 @@ def restated(
 
 @MODIFIERS
 def framed(item: Pattern, _words: list[PassageWord | Progression | Aside]) -> Pattern | None:
-    return None if isinstance(item, AllMusic) else item
+    is_misplaced = any(isinstance(each, Aside) for each in _words) and "Degree" not in repr(item)
+    return None if isinstance(item, AllMusic) or is_misplaced else item

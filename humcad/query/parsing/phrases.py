@@ -95,7 +95,7 @@ class PhraseReader:
         """In "what word is the lowest note set to", the note is no part of the word, nor is its rank."""
         has_a_noun = any(isinstance(each.value, _NOUNS) for each in terms)
         ahead = lead.end - self.cursor.at
-        is_ranked = fits(lead.token, "rank|extreme") and lead.has("article=the")
+        is_ranked = fits(lead.token, "rank|extreme") and lead.has("article")
         return bool(has_a_noun and is_ranked and self.cursor.sees("note|chord|device|section", ahead))
 
     def _starts_an_inner_phrase(self, terms: list[Term], lead: Lead) -> bool:

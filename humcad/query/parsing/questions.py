@@ -12,6 +12,7 @@ from humcad.query.parsing.scanner import Token, scan
 from humcad.query.tree import Pattern, Query
 
 _PARTICULAR = "pitch|pitches|degree|lyric|extreme|device|pattern|cadence|harmony|numeral|size|ordinal|test"
+_OF_INTERVALS = "interval|leap|step|direction|manner|motion|place|size|anchor|root_motion|shape|inversion"
 _PLAIN_VERBS = (
     "which",
     "that",
@@ -54,6 +55,7 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
     for before, word in pairwise(tokens[1:]):
         if fits(before, "to|with|from|link=by") and fits(word, "link=which"):
             raise before.error('{} cannot start a clause here; ask "which ..." instead')
+    _check_ordinals(tokens)
     is_sized = any(fits(token, "aspect=size") for token in tokens)
     is_pointed_at = any(matches("<article=the chord=chord on|at", tokens, at) for at in range(len(tokens)))
     tokens = [_as_asked(token) for token in tokens] if names or is_sized or is_pointed_at else tokens
@@ -105,6 +107,18 @@ def _comes_singly(token: Token) -> bool:
     return is_a_sign or fits(
         token, "harmony|numeral|named|inversion|size|ordinal|width|leap|shape|motion|degree"
     )
+
+
+def _check_ordinals(tokens: list[Token]) -> None:
+    """ "The seventh" is an interval only where something else speaks of one."""
+    if any(fits(token, _OF_INTERVALS) for token in tokens):
+        return
+    for at, token in enumerate(tokens):
+        if matches("<article=the ordinal", tokens, at) and not token.plural and token.value < 8:
+            name = token.text.lower()
+            raise token.error(
+                f'{{}} can mean "interval of a {name}", "{name} degree" or "{name} of the chord"'
+            )
 
 
 def _check_verbs(pattern: Pattern, tokens: list[Token]) -> None:

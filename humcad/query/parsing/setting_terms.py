@@ -22,6 +22,7 @@ from humcad.query.tree import (
     InSignature,
     Not,
     Pitch,
+    Section,
     Touching,
     Within,
 )
@@ -193,7 +194,7 @@ PLAYERS = RewritingPass(
         lambda beats, *rest: (*beats.value, Beat(rest[-1].value)),
     ),
     P("beats", "beats of|in article bar !number", first),
-    P("beats", "end of? >bar", lambda end, _: (Beat(1 if end.value > 0 else "last"),)),
+    P("beats", "end of? >bar", lambda end, _: (Beat(1) if end.value > 0 else Touching(Section("bar"), -1),)),
     P("edge_of", "end of >article|section|ordinal|last|line", lambda end, _: end.value),
     P("edge_of", "end >article|section|line", first),
     P("endpoint", "<section|line|number|player end !of|article", first),

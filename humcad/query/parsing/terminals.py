@@ -102,7 +102,8 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
         elif _opens_or_ends_the_piece(tokens, at):
             side = token.value if token.kind == "end" else -1
             tokens[at] = token._replace(kind="beats", value=(Touching(Section("piece"), side),))
-    tokens = [each for token in tokens if token.kind != "filler" for each in _with_its_noun(token)]
+    tokens = [token for token in tokens if token.kind != "filler"]
+    tokens = [each for at in range(len(tokens)) for each in _with_its_noun(tokens, at)]
     pairs = zip(tokens, [*tokens[1:], None], strict=False)
     tokens = [
         token for token, following in pairs if token.kind != "comma" or not fits(following, "comma|edge")
@@ -110,9 +111,11 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
     return _in_a_progression(_with_case(_without_asides(tokens)))
 
 
-def _with_its_noun(token: Token) -> list[Token]:
-    """In "the top note of the chord", it is a note that is highest."""
+def _with_its_noun(tokens: list[Token], at: int) -> list[Token]:
+    """In "the top note of the chord" and "the dynamic at the climax", it is a note that is highest."""
+    token = tokens[at]
     has_one = token.kind == "extreme" and token.text.lower().endswith(("note", "notes", "pitch"))
+    has_one |= matches("<article<at|on extreme=highest|extreme=lowest >edge|in|of", tokens, at)
     return [token, token._replace(kind="note", value="note")] if has_one else [token]
 
 

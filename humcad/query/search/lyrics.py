@@ -14,12 +14,20 @@ from humcad.score.verses import Verse
 
 
 def find_words(scope: Scope, words: WordsPattern) -> list[Passage]:
+    """Parts that have no text of their own go with that of the others."""
     lyric, allowed = words.lyric, set(scope.pool)
+    if not has_text(scope):
+        spans = (scope.melody(notes)[:2] for notes in _settings(scope.sheet, lyric))
+        return [scope.stretch(*span)._replace(name=lyric.text) for span in spans]
     return [
         scope.melody(notes)._replace(name=lyric.text)
         for notes in _settings(scope.sheet, lyric)
         if allowed.issuperset(notes)
     ]
+
+
+def has_text(scope: Scope) -> bool:
+    return not scope.sheet.parts_of(scope.pool).isdisjoint(verse.part for verse in scope.sheet.score.verses)
 
 
 def notes_sung_to(sheet: Sheet, lyric: Lyric) -> set[int]:

@@ -46,6 +46,13 @@ def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
     sheet = scope.sheet
     events, ends = sheet.events, sheet.ends
     flags, onset = events.flags, events.onset
+    if lyric := next((test for test in note.tests if isinstance(test, tree.Lyric)), None):
+        from humcad.query.search.lyrics import find_words, has_text
+
+        if not has_text(scope):
+            beside = sorted(events_of(find_words(scope, tree.WordsPattern(lyric))))
+            scope = Scope(sheet, beside, scope.spans)
+            note = note._replace(tests=tuple(test for test in note.tests if test != lyric))
     if any(isinstance(test, tree.Mark) and test.name == "grace" for test in note.tests):
         pool = scope.timed.graces()
     else:

@@ -20,7 +20,9 @@ _WIDEST_LEAP_IN_A_CHORD = 5
 def find_runs(scope: Scope, run: tree.Run) -> list[Passage]:
     """With a size or with ends, every such stretch of a run; without, each run at its full length."""
     sheet = scope.sheet
-    # A melody is known by the rests around it, which may lie outside the bars asked for.
+    # A melody of some kind is known by the rests around it, which may lie outside the bars asked for.
+    if run == tree.Run("melody") and scope.spans is not None:
+        scope = scope.of_the_tune().timed
     scope = scope if run.shape == "melody" else scope.timed
     tested, origins, goals = (
         set(select(sheet, tests, scope.notes)) for tests in (run.tests, run.origin, run.goal)
@@ -144,7 +146,10 @@ def _arpeggios(scope: Scope, run: tree.Run, line: list[int]) -> Shaped:
             for root in _roots(scope, run, stretch) if stretch[2:] else ():
                 for chord in chords:
                     tones = {root + tone for tone in chord}
-                    yield from ((piece, tones) for piece in _on_tones(scope, stretch, tones))
+                    for piece in _on_tones(scope, stretch, tones):
+                        # A step into or out of a triad makes no seventh chord of it.
+                        moves = [abs(step[other] - step[one]) for one, other in pairwise(piece)]
+                        yield from [(piece, tones)] * (seventh or 1 not in moves[:1] + moves[-1:])
 
 
 def scales_of(scope: Scope) -> list[str]:

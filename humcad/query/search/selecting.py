@@ -14,10 +14,22 @@ from humcad.query.search.times import is_on_beat, spans_of
 
 # These are in every bar or phrase that they reach, and anything else only where it opens.
 _SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | tree.AllMusic | tree.Activity
+_LAST_BAR = tree.Bars(((-1, -1),), counted=True, reached=True)
 _OF_THE_TUNE = (tree.Section("phrase"), *tree.SUNG)
 
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
+    """What is "at the end" is in the last bar, or else in the one that leads to it."""
+    found = _within(search, scope, within, composed)
+    if found or _LAST_BAR not in within.conditions:
+        return found
+    wider = tuple(
+        each._replace(ranges=((-2, -1),)) if each == _LAST_BAR else each for each in within.conditions
+    )
+    return _within(search, scope, within._replace(conditions=wider), composed)
+
+
+def _within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
     within = within._replace(conditions=tuple(_as_reached(each, within.item) for each in within.conditions))
     narrowed = search.narrowed(scope, within.conditions)
     if any(_is_about_the_tune(narrowed, within.item, each) for each in within.conditions):
@@ -63,12 +75,7 @@ def _as_reached(condition: tree.Condition, item: tree.Pattern) -> tree.Condition
     is_in_turn |= isinstance(item, tree.IntervalPattern) and item.melodic is not False
     if not (isinstance(condition, tree.Bars) and condition.reached):
         return condition
-    is_end = condition.ranges[0][0] < 0
-    if is_end and (
-        isinstance(item, tree.Device) or (isinstance(item, tree.Note) and tree.Mark("trill") in item.tests)
-    ):
-        condition = condition._replace(ranges=((-2, -1),))  # what leads to the last chord
-    return tree.Edge(condition, is_end) if is_in_turn else condition
+    return tree.Edge(condition, condition.ranges[0][0] < 0) if is_in_turn else condition
 
 
 def _is_about_the_tune(scope: Scope, item: tree.Pattern, condition: tree.Condition) -> bool:
@@ -79,6 +86,7 @@ def _is_about_the_tune(scope: Scope, item: tree.Pattern, condition: tree.Conditi
     if isinstance(condition, tree.Touching):
         is_sung = tree.subject(item) in tree.SUNG
         is_of_the_piece = section == tree.Section("piece") and not isinstance(tree.subject(item), tree.Run)
+        is_of_the_piece &= not any(isinstance(each, tree.Mark) for each in getattr(item, "tests", ()))
         return is_sung or (is_melodic(item) and (is_of_the_piece or section == tree.Section("phrase")))
     return section == tree.Section("phrase") and keeps_to_the_tune(scope, item)
 
@@ -107,6 +115,8 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
         case tree.Touching(pattern, side):
             others = _touched(search, scope, condition)
             moments = merged(_edge(each, side) for each in others)
+            # "The leap to the highest note" is in that note's voice.
+            own = events_of(others) if side and is_melodic(pattern) else None
             ends = {each.end for each in others if side < 0}
             is_the_piece = side < 0 and pattern == tree.Section("piece")
 
@@ -114,9 +124,13 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
                 is_a_rest = bool(passage.first) and passage.first[0] not in sheet.pitched
                 return is_a_rest and (passage.end if is_the_piece else passage.start) in ends
 
-            return lambda passage: (
-                bool(clipped(*_reach(passage, side), moments)) or is_the_rest_after(passage)
-            )
+            def touches(passage: Passage) -> bool:
+                is_apart = (
+                    own is not None and len(passage.first) == 1 and own.isdisjoint(events_of([passage]))
+                )
+                return not is_apart and bool(clipped(*_reach(passage, side), moments))
+
+            return lambda passage: touches(passage) or is_the_rest_after(passage)
         case tree.Beat():
             return lambda passage: is_on_beat(sheet, condition, passage)
     raise TypeError(condition)
@@ -164,7 +178,11 @@ def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: b
     having = having._replace(content=reading_in(scope, having.content))
     if having.fit == "same":
         meant = sorted(search.find(having.content, scope, True), key=lambda each: each.opens)
-        return [each for each in holders if not events_of([each]).isdisjoint(events_of(held_by(each, meant)))]
+        return [
+            each
+            for each in holders
+            if events_of([each]).isdisjoint(events_of(held_by(each, meant))) == having.lacking
+        ]
     if tree.subject(having.item) == tree.Section("part"):
         parts = [scope.of_part(min(scope.sheet.parts_of(events_of([each])))) for each in holders]
         has = [bool(search.find(having.content, part)) != having.lacking for part in parts]

@@ -188,7 +188,7 @@ def restatement(
     melodic: Manner | None,
     _noun: tree.Section | None,
 ) -> Pattern | None:
-    if not (how or shift):
+    if not (how or shift) or model == Ready(tree.Device("final")):
         return None
     if isinstance(model, MelodyWord) and isinstance(how, Repeated) and not shift:
         return tree.Device("repeated figure")

@@ -6,6 +6,7 @@ from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
     Degree,
     Either,
+    Fact,
     Harmony,
     InKey,
     IntervalPattern,
@@ -17,6 +18,7 @@ from humcad.query.tree import (
     RootMotion,
     Succession,
     Whichever,
+    Within,
 )
 
 _PARALLELS = Either(
@@ -90,6 +92,11 @@ HARMONY = (
         "harmony",
         "quality=augmented ordinal=6 >resolution|to|then",
         lambda *_: Harmony(special="augmented sixth"),
+    ),
+    P(
+        "pattern",
+        "<ending=end_in<article degree >edge",
+        lambda key: Within(Fact("keys"), (InKey(key.value, None),)),
     ),
     P("pattern", "<section|line<ending<article degree >edge|comma|in", _dominant),
     P("pattern", "<section|line<link<ending<article degree >edge|comma|in", _dominant),

@@ -109,6 +109,8 @@ WORDING = (
     P("beats", "link? from number=1 bar to article then=next", lambda *_: (Beat("across"),)),
     P("in", "<passage of >pitch>quality|accidental", lambda _: "in"),
     P("filler", "in test=turn", first),
+    P("filler", "melody=sequence of >cadence|key|interval|degree_word|word", first),
+    P("in", "unknown=across >bar", first),
     P("link", "shape=scale >direction>article>shape|pitch", lambda _: "run"),
     P("filler", "<article=the|instrument|hand number >test|size|ordinal>plural", first),
     P("extreme", "<article=the comparative", first),

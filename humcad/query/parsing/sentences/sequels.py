@@ -43,6 +43,19 @@ def nearest_of_a_kind(singular: Pattern, side: str, thing: Pattern) -> Pattern |
     return tree.Nearest(singular, thing, 1 if side == "after" else -1)
 
 
+def with_a_neighbour(thing: Pattern, neighbour: str, thing2: Pattern) -> Pattern | None:
+    """ "Which notes are followed by a rest" asks for the notes alone."""
+    (item, places), (other, others) = unplaced(thing), unplaced(thing2)
+    if (places and others) or isinstance(tree.subject(item), tree.CadencePattern):
+        return None
+    if neighbour == "before" and getattr(tree.subject(other), "melodic", False):
+        return within(Within(item, (tree.Touching(other, -1),)), places + others)
+    if isinstance(tree.subject(item), tree.Harmony):
+        other = as_chords(other)
+    lonely = tree.Without(item, other, tree.Link(), neighbour == "before")
+    return within(tree.Having(item, lonely, "same", lacking=True), places + others)
+
+
 def nearest_by_rank(side: str, any: Pattern, item: str, next: str) -> Pattern | None:
     """As in "the first note after the rest"."""
     return nearest(side, any, item) if next == side else None
@@ -121,9 +134,10 @@ def set_as_a_whole(thing: Pattern) -> Pattern | None:
 
 
 def what_it_leads_to(any: Pattern, item: str = "") -> Pattern | None:
-    if getattr(tree.subject(any), "name", "").endswith("suspension"):
+    event = tree.subject(any)
+    if isinstance(event, Device) and event.name.endswith("suspension"):
         return tree.Each(tree.Ranked(Note(), -1), "match", holder=any)
-    is_an_event = isinstance(tree.subject(any), Note | tree.Harmony | tree.IntervalPattern)
+    is_an_event = isinstance(event, Note | tree.Harmony | tree.IntervalPattern)
     return nearest("after", any, item) if is_an_event else None
 
 
