@@ -62,6 +62,7 @@ def sections(bars: list[Barring], part_order: Sequence[str]) -> Sections:
     played: dict[str, list[str]] = defaultdict(list)
     once: dict[str, list[str]] = defaultdict(list)
     part = ""
+    unclosed: dict[str, int] = {}  # where in a part's order a repeat opens that encloses another
     for number, strain in enumerate(_strains(bars, bool(part_order))):
         part = (bars[strain[0]].part if part_order else "") or part
         name = _letter(number)
@@ -72,7 +73,13 @@ def sections(bars: list[Barring], part_order: Sequence[str]) -> Sections:
             pieces.append((label, passes))
         repeats = [min(bars[index].times, MOST_PASSES) for index in strain if ":" in bars[index].right]
         times = max([1, *repeats, *(turn for _, passes in pieces for turn in passes)])
+        inner: list[str] = []
+        if ":" in bars[strain[0]].left:
+            unclosed |= {} if repeats else {part: len(played[part])}
+        elif repeats and part in unclosed:
+            inner = played[part][unclosed.pop(part) :]
         for turn in range(1, times + 1):
+            played[part] += inner * (turn > 1)
             played[part] += [label for label, passes in pieces if not passes or turn in passes]
         once[part] += [label for label, passes in pieces if not passes or times in passes]
     lists = ([label for part in ("", *part_order) for label in own[part]] for own in (played, once))
@@ -84,7 +91,10 @@ def _strains(bars: list[Barring], by_parts: bool) -> list[list[int]]:
     strains = [[0]]
     for index, (before, bar) in enumerate(zip(bars, bars[1:], strict=False), 1):
         if bar.passes:
-            fresh = ":" in bar.left or (bool(before.passes) and bar.passes < before.passes)
+            is_first = (
+                bar.passes < before.passes if before.passes else ":" in before.right and 1 in bar.passes
+            )
+            fresh = ":" in bar.left or is_first
         else:
             fresh = ":" in bar.left or ":" in before.right or bool(before.passes)
         if fresh or (by_parts and bar.part):

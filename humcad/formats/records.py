@@ -10,7 +10,7 @@ from humcad.formats.notation import CROTCHET
 from humcad.formats.sheet import Cell, Transcription, WrittenStaff
 from humcad.humdrum import limits
 from humcad.humdrum.errors import InputError
-from humcad.score.repeats import DA_CAPO, DAL_SEGNO, direction_kind
+from humcad.score.repeats import DA_CAPO, DAL_SEGNO, TO_CODA, direction_kind, leads_to_refrain
 from humcad.score.score import Score
 
 _RECORD_ORDER = ("*ITr", "*clef", "*k[", "*met", "*MM", "*M", "*")
@@ -181,7 +181,8 @@ def write_sheet(sheet: Transcription) -> str:
     form = sections(sheet.bars, sheet.part_order)
     text = _laid_out(sheet, form)
     words = (comment for staff in sheet.staves for cell in staff.cells for _, comment in cell.comments)
-    if any(direction_kind(one.partition("t=")[2]) in (DA_CAPO, DAL_SEGNO) for one in words):
+    texts = {one.partition("t=")[2] for one in words}
+    if any(direction_kind(one) in (DA_CAPO, DAL_SEGNO, TO_CODA) or leads_to_refrain(one) for one in texts):
         return _listing_jumps(sheet, form, text)
     return text
 

@@ -2,7 +2,7 @@
 
 An expansion list says the order outright. Without one, repeat bars and endings give it. Each D.C. or D.S.
 that the list has left out is then taken once, without the repeats unless it asks for them, as far as Fine or
-by way of the coda.
+by way of the coda. "To Refrain" is such a jump.
 """
 
 import re
@@ -13,7 +13,17 @@ from typing import NamedTuple
 
 from humcad.score.bars import Bar, Span, ends_section
 from humcad.score.events import Events
-from humcad.score.repeats import CODA, DA_CAPO, DAL_SEGNO, FINE, SEGNO, TO_CODA, JumpSign, RepeatSigns
+from humcad.score.repeats import (
+    CODA,
+    DA_CAPO,
+    DAL_SEGNO,
+    FINE,
+    REFRAIN,
+    SEGNO,
+    TO_CODA,
+    JumpSign,
+    RepeatSigns,
+)
 from humcad.score.tokens import FERMATA, GRACE, PHRASE_END, REST, TIED_FROM
 
 _MOST_JUMPS = 20
@@ -37,8 +47,11 @@ def order_of_performance(
     if not any(signs):
         return [Span(0, end)]
     order = joined(_listed(signs, end) or _repeated(signs, bars)) or [Span(0, end)]
-    for reprise in _reprises(signs.directions, bars) if signs.directions else ():
-        order = _with_reprise(order, reprise, signs.directions, events, bars, tonic)
+    if signs.directions:
+        reprises = _reprises(signs.directions, bars)
+        for reprise in reprises:
+            order = _with_reprise(order, reprise, signs.directions, events, bars, tonic)
+        order = order if reprises else _by_way_of_coda(order, signs.directions)
     if len(order) > 1 and order[-2].end == order[-1].end:
         order[-1] = Span(order[-1].start, before_upbeat(order[-1], events, bars))
     return order
@@ -70,23 +83,32 @@ def _listed(signs: RepeatSigns, end: int) -> list[Span]:
 
 
 def _repeated(signs: RepeatSigns, bars: list[Bar]) -> list[Span]:
-    """A repeat without an opening sign goes back to the end of the repeat before it, or to the start."""
+    """A repeat without an opening sign goes back to the end of the repeat before it, or to the start.
+
+    If a sign was left open before that repeat, it goes back to there, and takes the inner repeat again.
+    """
     order: list[Span] = []
-    done = 0
+    done, outer = 0, None
     for close in signs.ends:
         if close <= done:
             continue
-        opened = bisect_left(signs.starts, close)
-        start = max(signs.starts[opened - 1] if opened else 0, done)
+        opened = signs.starts[bisect_left(signs.starts, done) : bisect_left(signs.starts, close)]
+        start = opened[-1] if opened else done
+        if opened and opened[0] < start:
+            order.append(Span(done, done := opened[opened.index(start) - 1]))
+            outer = len(order)
         order.append(Span(done, start))
-        endings = signs.endings and _endings(signs, bars, start, close)
+        inner: list[Span] = []
+        if not opened and outer:
+            order, inner, outer = order[:outer], order[outer:], None
+        endings = signs.endings and _endings(signs, bars, start - bool(inner), close)
         if not endings:
-            order += [Span(start, close)] * 2
+            order += [*inner, Span(start, close)] * 2
             done = close
             continue
         strain = Span(start, min(ending.start for ending in endings.values()))
         for _, ending in sorted(endings.items()):
-            order += [strain, ending]
+            order += [*inner, strain, ending]
         done = order[-1].end
     return [*order, Span(done, bars[-1].end)]
 
@@ -140,6 +162,18 @@ def _reprises(directions: list[JumpSign], bars: list[Bar]) -> list[_Reprise]:
     return reprises
 
 
+def _by_way_of_coda(order: list[Span], directions: list[JumpSign]) -> list[Span]:
+    """Without a D.C. or D.S., "To Coda" counts the last time through a repeat."""
+    for leave in _times(directions, TO_CODA)[:1]:
+        coda = next((own for own in _times(directions, CODA) if own > leave), None)
+        reached = [n for n, (start, end) in enumerate(order) if start < leave <= end]
+        if coda and len(reached) > 1:
+            last = reached[-1]
+            rest = [Span(max(start, coda), end) for start, end in order[last:]]
+            return joined([*order[:last], Span(order[last].start, leave), *rest])
+    return order
+
+
 def _times(directions: list[JumpSign], *kinds: str) -> list[int]:
     return [direction.time for direction in directions if direction.kind in kinds]
 
@@ -178,7 +212,7 @@ def _with_reprise(
         or _implied_fine(events, bars, target, time, tonic)
     )
     if fine:
-        goes_on = not is_last or (not leave and (coda == time or "coda" in text))
+        goes_on = not is_last or REFRAIN in text or (not leave and (coda == time or "coda" in text))
         return joined([*before, *again(before, target, fine), *(after if goes_on else ())])
     if not target and time == bars[-1].end:
         return order  # only the next stanza

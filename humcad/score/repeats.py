@@ -14,24 +14,34 @@ from humcad.score.text import decode
 from humcad.score.tokens import REST
 
 FINE, DA_CAPO, DAL_SEGNO, SEGNO, TO_CODA, CODA = "Fine", "D.C.", "D.S.", "Segno", "To Coda", "Coda"
+REFRAIN = "refrain"  # in the text of a jump, after which the music goes on
 
 # Each must match the whole of a text, so that a remark which mentions a jump is not one.
 _HOW_FAR = r"( (al?|alla|senza|con|e poi|poi|sin|sino|fino|dal|ma|from|with|without|to|bis|tot|ad)\b.{0,40})?"
-_DA_CAPO, _DAL_SEGNO = r"(d ?c|da ?capo)", r"(d ?s|dal ?segno|dal \U0001d10b)"
+_DA_CAPO, _DAL_SEGNO = r"(d ?c|da ?capo)", r"(d ?s|dal ?s[ei]gno|dal \U0001d10b)"
+_CODA_SIGN = r"[\U0001d10c⊕]"
+_LAST_TIME = r"(last|2nd|second) time"
 _WORDS = {
     FINE: rf"(il )?(fine?|ende?|einde)( (on|after) ({_DA_CAPO}|{_DAL_SEGNO})| \w+ time)?",
     DAL_SEGNO: rf"({_DAL_SEGNO}|al segno|{_DA_CAPO} (dal|al|a) ?segno){_HOW_FAR}",
     DA_CAPO: rf"(\w+ )?{_DA_CAPO}{_HOW_FAR}",
     SEGNO: r"segno|\U0001d10b",
-    TO_CODA: rf"(to|al|alla|da) (coda|\U0001d10c)( \U0001d10c| on ({_DA_CAPO}|{_DAL_SEGNO}))?",
-    CODA: r"coda|\U0001d10c|\U0001d10c coda",
+    TO_CODA: rf"({_LAST_TIME},? )?((go )?to( the)?|al|alla|da|zur|[aà] la|naar( de)?) (coda|{_CODA_SIGN})"
+    rf"( {_CODA_SIGN}| on ({_DA_CAPO}|{_DAL_SEGNO})| {_LAST_TIME})?",
+    CODA: rf"coda|{_CODA_SIGN}( coda)?",
 }
 # A printed jump may have more words round it, as in "Menuetto I da capo" and "D.S. for chorus".
 _IN_PRINT = {DAL_SEGNO: _DAL_SEGNO, DA_CAPO: _DA_CAPO}
 _ONLY_MENTIONED = (
     rf"\b(on|after|before|in|at|for|the|no|not|without|senza|nel|ohne|beim) ({_DA_CAPO}|{_DAL_SEGNO})\b"
 )
-_ANY_WORD = r"(?i)fin|\bend|einde|d\. ?[cs]|\bd ?[cs]\b|capo|segno|coda|\U0001d10b|\U0001d10c|&#|t=[1-9]"
+_REFRAIN = r"(refrain|refrein|chorus|kehrvers|kehrreim|ritornello|estribillo)"
+_TO_REFRAIN = rf"(((go |back |return )?to|repeat)( the)?|au|al|zum|naar( het)?) {_REFRAIN}"
+_VERSE = r"(verses?|stanzas?|couplets?|strophen?|strofe)( [0-9].{0,20})?"
+_ANY_WORD = (
+    r"(?i)fin|\bend|einde|d\. ?[cs]|\bd ?[cs]\b|capo|s[ei]gno|coda|\U0001d10b|\U0001d10c|⊕|&#|t=[1-9]|olta|"
+    rf"{_REFRAIN}|verse|stanza|couplet|stro[pf]"
+)
 _ENDS_REPEAT = r":[|!:]|(?<![|!:]): *(?:\t|$)"
 _STARTS_REPEAT = r"[|!:]:"
 _ENDING = (
@@ -92,6 +102,7 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
         return signs
     signs.endings.extend(_labelled_endings(signs.labels))
     captions = list(signs.labels)
+    returns: set[int] = set()
     for line, text, is_printed in texts:
         captions += [(times[line], text)] * is_printed
         if passes := _ending_numbers(text):
@@ -100,6 +111,16 @@ def read_repeat_signs(piece: Piece, events: Events, times: list[int], bars: list
             direction = JumpSign(_takes_effect(piece, events, times, bars, line, kind), kind, text)
             if not any(direction[:2] == other[:2] for other in signs.directions[-8:]):
                 signs.directions.append(direction)
+        elif leads_to_refrain(text):
+            returns.add(_takes_effect(piece, events, times, bars, line, DAL_SEGNO))
+    if any(sign.kind in (DA_CAPO, DAL_SEGNO) for sign in signs.directions):
+        for number, (time, kind, text) in enumerate(signs.directions):
+            if time in returns and kind in (DA_CAPO, DAL_SEGNO):
+                signs.directions[number] = JumpSign(time, kind, f"{REFRAIN} {text}")
+    elif returns:
+        names = [(time, label.lower()) for time, label in signs.labels]
+        names += [(times[line], text) for line, text, _ in texts]
+        signs.directions.extend(_jumps_to_refrain(sorted(returns), sorted(names), bars))
     signs.endings.extend(() if signs.endings else _numbered_endings(captions, signs))
     signs.endings[:] = sorted(dict(signs.endings).items())
     signs.directions.sort()
@@ -133,6 +154,28 @@ def direction_kind(text: str, is_printed: bool = True) -> str | None:
     return next(found, None)
 
 
+def leads_to_refrain(text: str) -> bool:
+    """
+    >>> leads_to_refrain("To Refrain"), leads_to_refrain("(Au refrain.)"), leads_to_refrain("Refrain")
+    (True, True, False)
+    """
+    return bool(re.fullmatch(_TO_REFRAIN, _plain(text)))
+
+
+def _jumps_to_refrain(returns: list[int], names: list[tuple[int, str]], bars: list[Bar]) -> list[JumpSign]:
+    """The D.C. or D.S. that each "To Refrain" stands for. A refrain without a heading opens the piece."""
+    start = next((time for time, name in names if re.fullmatch(_REFRAIN, name)), None)
+    if start is None:
+        start, returns = 0, [time for time in returns if time == bars[-1].end]
+    kind = DAL_SEGNO if start else DA_CAPO
+    jumps = [JumpSign(time, kind, f"{REFRAIN} al fine") for time in returns if time > start]
+    if not jumps:
+        return []
+    verses = [time for time, name in names if start < time < jumps[0].time and re.fullmatch(_VERSE, name)]
+    edges = [JumpSign(start, SEGNO, "")] * bool(start) + [JumpSign(time, FINE, "") for time in verses[:1]]
+    return edges + jumps
+
+
 def _plain(text: str) -> str:
     return " ".join(re.sub(r"[.:()\[\]]|</?\w+>|\\n", " ", text.lower()).split())
 
@@ -144,7 +187,7 @@ def _texts(piece: Piece) -> list[tuple[int, str, bool]]:
 
 
 def _texts_in(record: str) -> list[tuple[str, bool]]:
-    if record[:3] == "!!!" or not ("olta" in record or re.search(_ANY_WORD, record)):
+    if record[:3] == "!!!" or not re.search(_ANY_WORD, record):
         return []
     found = []
     for comment in dict.fromkeys(record.split("\t")):

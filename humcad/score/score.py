@@ -30,7 +30,7 @@ _OF_THE_MUSIC_ALONE = (
     *("records", "signatures", "flags_used", "noteheads", "ties", "note_table"),
     *("visible", "voices", "is_single_line", "bars", "bar_starts", "verses", "kept"),
 )
-_JUMP_WORDS = ("capo", "segno", "\U0001d10b", "&#")
+_JUMP_WORDS = ("capo", "gno", "\U0001d10b", "&#", "refr", "chorus", "kehr", "ritornello", "estribillo")
 _JUMP_INITIALS = re.compile(r"d\W*+[cs]\b")
 
 

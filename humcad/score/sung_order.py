@@ -8,6 +8,7 @@ from humcad.humdrum.errors import InputError
 from humcad.score.bars import Span
 from humcad.score.melody import Melody
 from humcad.score.performance import before_upbeat, joined
+from humcad.score.repeats import REFRAIN
 
 MOST_REPEATS = 20  # times its written length, for a melody that grows past _ALWAYS_SHORT notes
 _ALWAYS_SHORT = 20_000
@@ -61,10 +62,17 @@ def stanza_passages(melody: Melody) -> tuple[list[Span], list[Span]]:
     if may_be_long and sum(len(notes_in(melody, each)) for each in score.performance) > most:
         cause = f"the repeats make the piece more than {MOST_REPEATS} times as long as it is written"
         raise InputError(cause, score.piece.blocks[0].start)
-    passages, earlier = _one_stanza(melody, _without_stanzas_again(melody, score.performance))
+    passages = _without_opening_refrain(melody, _without_stanzas_again(melody, score.performance))
+    passages, earlier = _one_stanza(melody, passages)
     if not any(notes_in(melody, each) for each in passages):
         passages = earlier = [Span(0, score.end)]
     return passages, earlier
+
+
+def first_heard(melody: Melody, order: SungOrder) -> list[int]:
+    """The stanza's notes, unless the song opens with the refrain that closes it."""
+    opening = melody.score.performance[0]
+    return order.notes if order.passages[0].start <= opening.start else list(notes_in(melody, opening))
 
 
 def notes_in(melody: Melody, passage: Span) -> range:
@@ -89,6 +97,15 @@ def _without_stanzas_again(melody: Melody, passages: list[Span]) -> list[Span]:
             while stanza and way[stop : 2 * stop - start] == stanza and whole <= set(stanza):
                 del way[stop : 2 * stop - start]
     return joined(way)
+
+
+def _without_opening_refrain(melody: Melody, passages: list[Span]) -> list[Span]:
+    """Where "To Refrain" closes the only verse, the stanza is that verse and its refrain, as in a hymnal."""
+    if len(passages) != 2 or not any(REFRAIN in sign.text for sign in melody.score.repeat_signs.directions):
+        return passages
+    first, refrain = passages
+    opens_with_it = not notes_in(melody, Span(first.start, refrain.start)) and refrain.end < first.end
+    return [Span(refrain.end, first.end), refrain] if opens_with_it else passages
 
 
 def _starts_again(melody: Melody, passages: list[Span]) -> bool:

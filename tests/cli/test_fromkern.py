@@ -35,6 +35,8 @@ ORDERS = {
     "a minuet and trio": "*>[A,A,B,B,C,C,A,B] *>A 2c =2:|!|: *>B 2d =3:|!|: *>C 2e ==:|!",
     "a list with a coda": "*>[I,A,A,B,A,C] *>I 2g =1!|: *>A 2c =2:|! *>B 2d =3|| *>C 2e ==",
     "a jump in a comment": "4c !!Fine = 4d =2 2e !!D.C._al_Fine ==",
+    "nested repeats": "2g =1!|: 2c =2!|: 2d =3:|! 2e =4:|! 2f ==",
+    "a way back to the refrain": "2c =2 !!Verse 2d =3 2e !!To_Refrain ==",
     "a jump without Fine": "2c =2|| 2e !!D.C. ==",
 }
 

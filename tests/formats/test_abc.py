@@ -213,6 +213,11 @@ def test_files_joined_without_a_newline(end):
         ("|:C2|D2!fine!:|E2!D.C.!|]", "cdcdecd"),
         ('C2|S D2 O|E2 "D.S. al Coda"||O G2|]', "cdedg"),
         ("|::C2::|D2|]", "cccd"),
+        ("G2|:C2|:D2:|E2:|F2|]", "gcddecddef"),
+        ("G2|:C2|:D2:|E2|1F2:|2A2|]", "gcddefcddea"),
+        ("G2|:C2|:D2:|[1F2:|[2A2|]", "gcddfcdda"),
+        ('G2|:C2|"^To Coda"D2|E2:|"^Coda"F2|]', "gcdecdf"),
+        ('"^Refrain"C2|D2|"^Verse"E2|"^To Refrain"F2||', "cdefcd"),
     ],
 )
 def test_jumps_unfold_in_humlib(body, played):

@@ -6,7 +6,7 @@ import pytest
 from humcad.humdrum.errors import InputError
 from humcad.score.melody import read_melody
 from humcad.score.score import Score
-from humcad.score.sung_order import sung_order
+from humcad.score.sung_order import first_heard, sung_order
 
 
 def score_of(records):
@@ -47,6 +47,13 @@ def sung(records):
         ("c d !!+ending+1 e =:|! !!+ending+2 f =:|! !!+ending+3 g a b", "cdecdfcdgab"),
         ("*>[A,B,A,C] *>A c *>B d *>C e", "cdce"),
         ("*>[B,A,B] *>A c d *>B e f", "efcdef"),
+        ("g =!|: c =!|: d =:|! e =:|! f", "gcddecddef"),
+        ("g =!|: c =!|: d =:|!|: e =:|! f =:|! a", "gcddeefcddeefa"),
+        ("g =!|: c =!|: d =:|! e !!+ending+1 f =:|! !!+ending+2 a", "gcddefcddea"),
+        ("g =!|: c =!|: d =:|! !!+ending+1 f =:|! !!+ending+2 a", "gcddfcdda"),
+        ("g =!|: c =!|: d !!+ending+1 e =:|! !!+ending+2 f a =:|! b", "gcdedfacdedfab"),
+        ("g =!|: c =!|: d =:|! e", "gcdde"),
+        ("=!|: c =!|: d =:|! e =:|!", "cdde"),
     ],
 )
 def test_repeats_endings_and_lists(records, expected):
@@ -81,6 +88,18 @@ def test_repeats_endings_and_lists(records, expected):
         ("c =|| !LO:TX:t=D.C. d == !LO:TX:t=D.C. e", "cdcec"),
         ("!LO:TX:t=Fine c =|| !LO:TX:t=D.C. d == !LO:TX:t=Fine e =|| !LO:TX:t=D.C. f", "cdcefe"),
         ("!LO:TX:t=Fine c =|| !LO:TX:t=D.C.+e+poi+la+Coda d =|| e", "cdce"),
+        ("c !LO:TX:t=zur+Coda d e !LO:TX:t=D.C.+al+Coda f =|| !LO:TX:t=⊕ g", "cdefcdg"),
+        ("a =!|: c !LO:TX:t=Last+time+to+Coda d e f =:|! !LO:TX:t=Coda g", "acdefcdg"),
+        ("c !LO:TX:t=To+Coda d e =|| !LO:TX:t=Coda g", "cdeg"),
+        ("!LO:TX:t=Refrain c d !LO:TX:t=Verse e !LO:TX:t=To+Refrain f", "efcd"),
+        ("c d !LO:TX:t=Fine =|| e !LO:TX:t=To+Refrain !LO:TX:t=D.C.+al+Fine f", "efcd"),
+        ("*C: d g =|| e !LO:TX:t=Au+refrain c", "ecdg"),
+        ("c !LO:TX:t=Chorus d e =|| f !LO:TX:t=To+Chorus g", "cdefgde"),
+        ("c *>Refrain d *>Verse !LO:TX:t=To+Refrain e =|| f", "cdedf"),
+        ("!!+Refrain c =|| !LO:TX:t=To+Refrain d =|| !LO:TX:t=To+Refrain e", "cdcec"),
+        ("c !LO:TX:t=Chorus d !LO:TX:t=Repeat+chorus e", "cdede"),
+        ("c !LO:TX:t=To+Refrain d =|| !LO:TX:t=Refrain e", "cde"),
+        ("c d =|| e !!+the+way+to+refrain+from+it f", "cdef"),
     ],
 )
 def test_jumps(records, expected):
@@ -124,6 +143,7 @@ def test_a_list_that_multiplies_the_piece_is_refused():
 
 def test_any_signs_give_an_order_within_the_piece():
     words = ["Fine", "D.C.", "D.S.", "Segno", "Coda", "To+Coda", "D.C.+al+Fine", "D.S.+al+Coda"]
+    words += ["Refrain", "Verse", "To+Refrain"]
     signs = ["=:|!", "=!|:", "=:|!|:", "==", "*>A", "*>B", "*>A1", "*>A2", "*>[A,B,A]", "4g", "4r", "d;"]
     signs += [f"!!+ending+{number}" for number in ("1", "2", "3", "1-2", "2-1")] + [
         f"!LO:TX:t={w}" for w in words
@@ -142,3 +162,9 @@ def test_any_signs_give_an_order_within_the_piece():
 @pytest.mark.parametrize("first, last", [("1,2", "3"), ("1-3", "4")])
 def test_stanzas_that_share_a_first_ending_count_once(first, last):
     assert sung(f"=!|: c d e f !!+ending+{first} g =:|! !!+ending+{last} a") == "cdefa"
+
+
+def test_a_hymn_that_opens_with_its_refrain_is_known_by_that():
+    melody = read_melody(score_of("c d !LO:TX:t=Verse e !LO:TX:t=To+Refrain f"))
+    order = sung_order(melody)
+    assert (order.notes, first_heard(melody, order)) == ([2, 3, 0, 1], [0, 1, 2, 3])

@@ -123,7 +123,7 @@ def _reading(way: list[Span], texts: dict[Span, list[Verse]], number: int, count
             verse = before
         elif len(own) > count and len(own) % count == 0:
             verse = own[number * len(own) // count]
-        elif len(own) < count and reading and reading[-1][0].end != stretch.start and passes[stretch] == 1:
+        elif len(own) < count and reading and reading[-1][0].end < stretch.start and passes[stretch] == 1:
             verse = own[-1] if own else None  # a last ending, whose words stand in whichever line
         else:
             verse = own[number] if number < len(own) else None

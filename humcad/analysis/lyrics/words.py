@@ -21,6 +21,7 @@ _APOSTROPHES = str.maketrans("’‘ʼ`´‐‑", "'''''--")
 # Most songs do without these, so they are not compiled at every start.
 _BETWEEN_WORDS = r"[\s_‿]+|(?<=[—–])(?=\w)|(?<=--)(?=\w)"
 _NOT_IN_WORDS = r"[^\w\u0300-\u036f'-]|\d"
+_VERSE_NUMBER = r"\(?[0-9]{1,2}[.)]"
 _STOPS = ",;:!?"
 _SILENCE = "%"
 _MOST_SYLLABLES = 40  # a spine of nothing but hyphens is not one endless word
@@ -110,7 +111,7 @@ def _read_token(token: str) -> tuple[_Syllable, ...]:
         continues, goes_on = text[:1] == "-" != text[1:2], text[-1:] == "-" != text[-2:-1]
         text = text.strip("-") if text.strip("-'") else ""
         written = part.strip("-~").replace("~", "-") if text else part
-        if part:
+        if part and (text or not re.fullmatch(_VERSE_NUMBER, part)):
             syllables.append((text, written, (text,), continues, goes_on, part[0] == "~", part[-1] == "~"))
     return tuple(syllables)
 

@@ -7,6 +7,7 @@ from humcad.analysis.catalogue.form import find_form
 from humcad.analysis.phrases.line_rhymes import scheme_of
 from humcad.analysis.phrases.verse_lines import VerseLines
 from humcad.filters.errors import UsageError
+from humcad.score.sung_order import first_heard
 from humcad.score.text import decode
 
 CADENCE_COLUMNS = ("phrases", "cadences", "main")
@@ -49,7 +50,7 @@ def _card(song: VerseLines, cadences: Cadences, language: str | None) -> list[Se
         melody.score.home_key.name.rstrip(":") if song.lines else "",
         _spaced(meters(melody)),
         _spaced(tone.name for tone in ambitus(song)),
-        _spaced(degrees(melody, song.order.notes[:INCIPIT_NOTES])),
+        _spaced(degrees(melody, first_heard(melody, song.order)[:INCIPIT_NOTES])),
     ]
     return [card]
 

@@ -66,3 +66,7 @@ def test_a_verse_that_has_ended_is_no_melisma():
 
 def test_verses_may_differ_in_their_melismas():
     assert last_notes("**kern 4c 4d 4e", "**text one . two", "**text a big three") == ["4d", "4e"]
+
+
+def test_a_verse_number_is_no_punctuation_of_the_word_before_it():
+    assert [word.written for word in words_of("we sing 1.+The 2) sun ,")] == ["we", "sing", "The", "sun,"]
