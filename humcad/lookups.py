@@ -47,7 +47,7 @@ class Memo(dict[Question, Answer]):
         return answer
 
 
-def picker(indices: Sequence[int]) -> Callable[[Sequence[int]], list[int]]:
+def picker(indices: Sequence[int]) -> Callable[[Sequence[Answer]], list[Answer]]:
     """What takes these entries from any column.
 
     >>> picker([2, 0])([5, 6, 7]), picker([1])([5, 6, 7])

@@ -4,7 +4,10 @@ from typing import Any
 
 import numpy as np
 
-Array = np.ndarray[Any, np.dtype[Any]]  # as numpy.typing has it, without the time to import that
+# As numpy.typing has them, without the time to import that.
+Array = np.ndarray[Any, np.dtype[Any]]
+Floats = np.ndarray[tuple[Any, ...], np.dtype[np.floating[Any]]]
+Integers = np.ndarray[tuple[Any, ...], np.dtype[np.int64]]
 
 
 def changes(values: Array) -> Array:

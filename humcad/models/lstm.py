@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from humcad.models.arrays import Floats
+
 Indices = NDArray[np.intp]
 
 # As arrays, since numpy converts a Python number anew in every call.

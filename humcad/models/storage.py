@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from humcad.humdrum.errors import InputError
-from humcad.humdrum.saving import replace_file
 from humcad.models.arrays import Array
 
 FORMAT = 1
@@ -62,6 +61,8 @@ def damaged(path: str) -> InputError:
 
 def save(path: str, model: Stored, compress: bool = True) -> None:
     """Write a model whole or not at all, so that a failure leaves the old file as it was."""
+    from humcad.humdrum.saving import replace_file
+
     header = {
         "humcad_format": np.array(FORMAT),
         "task": np.array(model.task),

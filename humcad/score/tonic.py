@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from humcad.models.arrays import Floats
 from humcad.models.shipped import shipped_arrays
 from humcad.models.storage import Arrays
 from humcad.models.trees import sum_of_leaves
 from humcad.score.notes import NoteTable
-from humcad.score.tonic_cues import MAIN_PROFILES, Floats, TonicCues
+from humcad.score.tonic_cues import MAIN_PROFILES, TonicCues
 from humcad.theory.keys import Key, best_fitting_key
 
 MODEL = os.path.join(os.path.dirname(__file__), "models", "tonic.npz")

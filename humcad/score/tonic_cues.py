@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from humcad.models.arrays import Floats
 from humcad.score.bars import Bar, ends_section
 from humcad.score.notes import NoteTable
 
@@ -23,8 +24,6 @@ _ONE_HOT = np.eye(12)
 _APPROACHES = np.array([-7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5])
 # Shares of the piece: its first notes, its opening, its middle, its close and its last notes.
 _STRETCHES = np.array([(0, 0.04), (0, 0.15), (0.4, 0.55), (0.85, 1), (0.95, 1)])
-
-Floats = NDArray[np.float32]
 
 
 class TonicCues(NamedTuple):

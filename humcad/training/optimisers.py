@@ -5,7 +5,7 @@ The caller scales the direction by its learning rate, and applies weight decay.
 
 import numpy as np
 
-from humcad.models.lstm import Floats
+from humcad.models.arrays import Floats
 
 
 class Adam:
@@ -13,7 +13,8 @@ class Adam:
 
     def __init__(self, damping: float = 0) -> None:
         self.damping = damping
-        self.mean = self.square = np.zeros((), np.float32)
+        self.mean: Floats = np.zeros((), np.float32)
+        self.square = self.mean
         self.steps = 0
 
     def direction(self, gradient: Floats) -> Floats:

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from humcad.analysis.catalogue.patterns import spans
-from humcad.analysis.catalogue.tunes import Collection, Integers
+from humcad.analysis.catalogue.tunes import Collection
+from humcad.models.arrays import Integers
 
 Weights = Mapping[str, NDArray[np.float32]]
 

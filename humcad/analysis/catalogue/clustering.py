@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from humcad.analysis.catalogue.evidence import NEIGHBOURS
-from humcad.analysis.catalogue.tunes import Integers
+from humcad.models.arrays import Integers
 
 POWER = 4
 _NEXT_TO_NOTHING = 1e-12  # a pair that is judged unrelated stays apart from one that is not judged

@@ -5,18 +5,16 @@ so many songs for each pattern, so that the work grows in step with the collecti
 """
 
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from humcad.analysis.catalogue.alignment import SCALE, Aligner, Table, Weights
 from humcad.analysis.catalogue.patterns import KINDS, OCTAVE_FREE, PatternIndex, letters
-from humcad.analysis.catalogue.tunes import Collection, Integers
+from humcad.analysis.catalogue.tunes import Collection
+from humcad.models.arrays import Floats, Integers
 from humcad.progress import progress
-
-Floats: TypeAlias = NDArray[np.floating[Any]]
 
 NEIGHBOURS = 20  # by the tune
 NEIGHBOURS_BY_WORDS = 3

@@ -15,14 +15,14 @@ from scipy.special import expit
 from humcad.analysis.catalogue import likeness
 from humcad.analysis.catalogue.alignment import Weights
 from humcad.analysis.catalogue.evidence import (
-    Floats,
     PairEvidence,
     Pairs,
     common_notes,
     gather_evidence,
     ranks,
 )
-from humcad.analysis.catalogue.tunes import Collection, Integers
+from humcad.analysis.catalogue.tunes import Collection
+from humcad.models.arrays import Floats, Integers
 from humcad.models.storage import load
 
 MODEL = os.path.join(os.path.dirname(__file__), "models", "kinship.npz")

@@ -9,14 +9,12 @@ import os
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from humcad.analysis.catalogue.alignment import Aligner, Weights
 from humcad.analysis.catalogue.patterns import KINDS, PatternIndex
-from humcad.analysis.catalogue.tunes import Collection, Integers, Tune
+from humcad.analysis.catalogue.tunes import Collection, Tune
+from humcad.models.arrays import Floats, Integers
 from humcad.models.storage import load
-
-Floats = NDArray[np.float64]
 
 MODEL = os.path.join(os.path.dirname(__file__), "models", "likeness.npz")
 SHORTLIST = 400

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from humcad.analysis.catalogue.tunes import Collection, Integers
+from humcad.analysis.catalogue.tunes import Collection
+from humcad.models.arrays import Integers
 
 # The song and the code of each occurrence of a pattern.
 Patterns = tuple[Integers, Integers]

@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from humcad.analysis.phrases.verse_lines import VerseLines
+from humcad.models.arrays import Integers
 from humcad.theory.pitch import from_fifths, midi_number
-
-Integers = NDArray[np.int64]
 
 MOST_NOTES = 500  # a longer melody is compared by its opening
 _MOST_SUNG = 1200  # notes in which repeats are looked for

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.harmony.pulse import NEAR, Floats, Ints, Places
-from humcad.models.arrays import Array, changes, window_means, window_sums
+from humcad.analysis.harmony.pulse import NEAR, Places
+from humcad.models.arrays import Array, Floats, Integers, changes, window_means, window_sums
 from humcad.score.score import Score
 
 _MOST_HELD_FRAMES = 64
@@ -94,12 +94,12 @@ RECORD_FEATURES = slice(OfContext.MAJOR_RECORD, OfContext.MINOR_RECORD + 1)
 class NoteArrays(NamedTuple):
     """Notes with ties joined, by onset. `start` and `end` are in beats, `fifths` is from the origin."""
 
-    onset: Ints
-    release: Ints
+    onset: Integers
+    release: Integers
     start: Floats
     end: Floats
-    midi: Ints
-    fifths: Ints
+    midi: Integers
+    fifths: Integers
 
 
 class FramedNotes:
@@ -109,7 +109,7 @@ class FramedNotes:
     numbers of its lowest and highest note as it begins.
     """
 
-    def __init__(self, notes: NoteArrays, tick: Ints, edges: Floats) -> None:
+    def __init__(self, notes: NoteArrays, tick: Integers, edges: Floats) -> None:
         self.notes, self.edges, self.count = notes, edges, len(tick)
         first = np.searchsorted(tick, notes.onset, "right") - 1
         spans = np.minimum(np.searchsorted(tick, notes.release) - first, _MOST_HELD_FRAMES)
@@ -131,7 +131,7 @@ class FramedNotes:
     def total(self, values: Array) -> Array:
         return np.bincount(self.frame, values, self.count)
 
-    def lowest(self, unit: Ints, heights: Ints) -> Ints:
+    def lowest(self, unit: Integers, heights: Integers) -> Integers:
         found = np.full(self.count, _NO_NOTE)
         np.minimum.at(found, unit, heights)
         return found
@@ -150,7 +150,7 @@ def _steps(notes: NoteArrays) -> tuple[Array, Array, Array, Array]:
     return reached, falls, struck[stops, pitch + 2], struck[stops, pitch + 1]
 
 
-def pitch_features(framed: FramedNotes, group: Ints) -> Array:
+def pitch_features(framed: FramedNotes, group: Integers) -> Array:
     """[frame, 12, OfPitch]"""
     frame, midi, fifths, at_start = framed.frame, framed.midi, framed.fifths, framed.at_start
     bass, top = framed.outer[frame].T
@@ -238,7 +238,7 @@ def time_features(framed: FramedNotes, places: Places, fermata: Array) -> Array:
 
 
 def context_features(
-    score: Score, origin: int, pitches: Array, length: Floats, tick: Ints, group: Ints
+    score: Score, origin: int, pitches: Array, length: Floats, tick: Integers, group: Integers
 ) -> Array:
     """[group, 12, OfContext]"""
     firsts = np.flatnonzero(changes(group))

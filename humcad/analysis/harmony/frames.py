@@ -18,9 +18,9 @@ from humcad.analysis.harmony.features import (
     pitch_features,
     time_features,
 )
-from humcad.analysis.harmony.pulse import NEAR, Floats, Ints, Places, Pulse
+from humcad.analysis.harmony.pulse import NEAR, Places, Pulse
 from humcad.humdrum.errors import InputError
-from humcad.models.arrays import Array, changes
+from humcad.models.arrays import Array, Floats, Integers, changes
 from humcad.score.score import Score
 from humcad.score.tokens import FERMATA
 
@@ -42,17 +42,17 @@ class Frames(NamedTuple):
     outer        [frame, 2]: the MIDI numbers of the lowest and highest note as the frame begins
     """
 
-    tick: Ints
-    line: Ints
+    tick: Integers
+    line: Integers
     beats: Floats
     length: Floats
     origin: int
     centre: Floats
     pitches: Array
     times: Array
-    group: Ints
+    group: Integers
     context: Array
-    outer: Ints
+    outer: Integers
     notes: NoteArrays
 
     @property
@@ -123,12 +123,12 @@ def _opens_frame(places: Places) -> Array:
     return opens if opens.mean() < _LEAST_SAVING else np.ones_like(opens)
 
 
-def _groups(places: Places) -> Ints:
+def _groups(places: Places) -> Integers:
     """The level of the meter whose units come nearest to FRAMES_PER_GROUP frames."""
     per_bar = np.where(places.per_bar, places.per_bar, 4)
     half = np.where(per_bar % 2, per_bar, per_bar // 2)
     new_bar = changes(places.bar) | changes(np.floor(places.beats - places.in_bar + 0.5))
     levels = [new_bar | changes(np.floor(places.in_bar / span + NEAR)) for span in (1, half, per_bar)]
     opens = min(levels, key=lambda level: abs(np.log(level.mean() * FRAMES_PER_GROUP)))
-    group: Ints = np.cumsum(opens) - 1
+    group: Integers = np.cumsum(opens) - 1
     return group

@@ -1,14 +1,12 @@
 """Time in beats, so that nothing learned depends on the note values in which a piece is written."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from humcad.models.arrays import Array
+from humcad.models.arrays import Array, Floats, Integers
 from humcad.score.score import Score
 
-Ints = np.ndarray[Any, np.dtype[np.int64]]
-Floats = np.ndarray[Any, np.dtype[np.float64]]
 ONSETS_PER_BEAT = 2.2
 NEAR = 1e-6  # beats that differ by less are the same
 
@@ -25,15 +23,15 @@ class Places(NamedTuple):
 
     beats: Floats
     in_bar: Floats
-    bar: Ints
-    per_bar: Ints
+    bar: Integers
+    per_bar: Integers
     compound: Array
 
 
 class Pulse:
     """The beats of a piece: its meter's, else a pulse estimated from the notes' onsets and ends."""
 
-    def __init__(self, score: Score, onsets: Ints, ends: Ints) -> None:
+    def __init__(self, score: Score, onsets: Integers, ends: Integers) -> None:
         bars = score.bars
         free_beat = 0 if all(bar.meter for bar in bars) else _free_beat(onsets, ends)
         self.starts = np.array([bar.start for bar in bars])
@@ -51,7 +49,7 @@ class Pulse:
         spans[:-1] -= (first[1:] > 0) & (spans[:-1] > first[:-1] + lengths[:-1] / self.beat[:-1])
         self.opening = np.cumsum(spans) - spans + first
 
-    def _upbeat(self, onsets: Ints, ends: Ints) -> int:
+    def _upbeat(self, onsets: Integers, ends: Integers) -> int:
         """Without barlines: the shift that puts most sound on the strong beats."""
         beat, per_bar = int(self.beat[0]), min(max(int(self.per_bar[0]), 1), 16)
         parts = 3 if self.compound[0] else 2
@@ -63,19 +61,19 @@ class Pulse:
 
         return max((beat * step // parts for step in range(parts * per_bar)), key=fit)
 
-    def beats(self, ticks: Ints) -> Floats:
+    def beats(self, ticks: Integers) -> Floats:
         bar = np.searchsorted(self.starts, ticks, "right") - 1
         beats: Floats = self.opening[bar] + (ticks - self.starts[bar]) / self.beat[bar]
         return beats
 
-    def places(self, ticks: Ints) -> Places:
+    def places(self, ticks: Integers) -> Places:
         bar = np.searchsorted(self.starts, ticks, "right") - 1
         into, per_bar = ticks - self.starts[bar] + self.offset[bar], self.per_bar[bar]
         in_bar = np.where(per_bar, into % np.maximum(per_bar * self.beat[bar], 1), into) / self.beat[bar]
         return Places(self.beats(ticks), in_bar, bar, per_bar, self.compound[bar])
 
 
-def _free_beat(onsets: Ints, ends: Ints) -> int:
+def _free_beat(onsets: Integers, ends: Integers) -> int:
     """The commonest step from onset to onset, doubled until it holds as many onsets as beats usually do."""
     ticks = np.sort(np.append(onsets, ends.max()))
     steps = np.diff(ticks)

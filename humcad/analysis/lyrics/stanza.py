@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from humcad.analysis.lyrics.language import DATA
 from humcad.analysis.lyrics.near import Ending, log_odds
+from humcad.models.arrays import Floats, Integers
 from humcad.models.shipped import shipped_arrays
 from humcad.models.storage import Arrays
 
@@ -26,8 +26,6 @@ _THRESHOLD = 0.45
 _CHUNK = 4096
 _USUAL_LINES = 32
 
-Floats = NDArray[np.float32]
-Integers = NDArray[np.intp]
 _SPAN = np.arange(-REACH, REACH + 1)
 _WIDTH = 2 * _PAD + 1
 _STEPS = np.arange(-_ROUND, _ROUND + 1)

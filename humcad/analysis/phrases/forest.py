@@ -13,7 +13,7 @@ from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.sung import SungVerse
 from humcad.analysis.phrases.trigrams import read_items
 from humcad.humdrum.errors import InputError
-from humcad.models.lstm import Floats
+from humcad.models.arrays import Floats
 from humcad.models.storage import Arrays, Stored, check_shapes, damaged
 from humcad.score.melody import Melody
 

@@ -13,9 +13,10 @@ from sklearn.neural_network import MLPClassifier
 
 from humcad.analysis.catalogue import likeness
 from humcad.analysis.catalogue.alignment import Weights
-from humcad.analysis.catalogue.evidence import Floats, PairEvidence, gather_evidence
+from humcad.analysis.catalogue.evidence import PairEvidence, gather_evidence
 from humcad.analysis.catalogue.kinship import in_context, log_odds
-from humcad.analysis.catalogue.tunes import Collection, Integers, Tune
+from humcad.analysis.catalogue.tunes import Collection, Tune
+from humcad.models.arrays import Floats, Integers
 from humcad.models.storage import Arrays, Stored, load, save
 from humcad.training.corpora import recipe_paths
 from humcad.training.likeness.recipe import families, is_assigned, is_fitted, marked_tune, quarter

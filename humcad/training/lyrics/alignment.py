@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from humcad.analysis.lyrics.sounds import phonemes, unstressed
+from humcad.models.arrays import Floats, Integers
 
 ROUNDS = 4
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 
 def align(entries: Sequence[tuple[str, str]]) -> list[tuple[str, list[str]]]:

@@ -12,7 +12,7 @@ from humcad.analysis.phrases.forest import CLASSES, Forest, feature_rows, vote
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.trigrams import read_items
 from humcad.humdrum.errors import InputError
-from humcad.models.lstm import Floats
+from humcad.models.arrays import Floats
 from humcad.training.phrases.examples import PhraseExample
 
 TREES = 50
