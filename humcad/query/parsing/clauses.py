@@ -180,6 +180,9 @@ class ClauseReader:
             if not can_start(lead) or lead.preposition or cursor.sees("together", joint):
                 return listed(items, joined_by_and)
             joined_by_and |= bool(joint) and cursor.sees("and", joint - 1)
+            verb = cursor.tokens[cursor.at + joint]
+            if joint and verb.kind == "direction" and verb.plural and not items[-1].plural:
+                raise verb.error('{} starts a second statement; use "then", or ask for one thing at a time')
             cursor.at += joint
             if not joint and not self._goes_on_with(items[-1], lead):
                 raise self._refusal(lead)
@@ -234,7 +237,14 @@ class ClauseReader:
             ):
                 item = item._replace(pattern=tree.Harmony())
             if other and type(tree.subject(other.pattern)) is type(tree.subject(item.pattern)):
-                return item._replace(pattern=tree.Having(item.pattern, whole(other), lacking=True))
+                while cursor.take("and|or|comma"):  # "other than I and V" excepts both
+                    more = self.phrases.read()
+                    other = either([other, more]) if more else other
+                # "Chords other than V in bar 1" are those of that bar.
+                times, other = item.times or other.times, other if item.times else other._replace(times=())
+                return item._replace(
+                    pattern=tree.Having(item.pattern, whole(other), lacking=True), times=times
+                )
         cursor.at = start
         return item
 

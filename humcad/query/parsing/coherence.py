@@ -25,7 +25,14 @@ def incoherence(pattern: tree.Pattern) -> str | None:
     )
     if is_in_any_word and tree.holds(pattern, tree.Repeat):
         return 'notes are not counted so; say "syllables of two or more notes"'
-    named = filter(None, map(_instruments, tree.conditions_of(pattern)))
+    found, conditions = tree.subject(pattern), tree.conditions_of(pattern)
+    for tests in (found.origin, found.goal) if isinstance(found, tree.IntervalPattern | tree.Run) else ():
+        if sum(isinstance(test, tree.Pitch) for test in tests) > 1:
+            return 'a note has one pitch; list the notes in turn, as in "F G C"'
+    parts = [each for each in conditions if isinstance(tree.core(each), tree.Part)]
+    if found == tree.AllMusic() and len({isinstance(each, tree.Not) for each in parts}) > 1:
+        return 'a part is not left out of another; say that one plays "while" the other rests'
+    named = filter(None, map(_instruments, conditions))
     for ones, others in combinations(named, 2):
         if not any(_may_be_one(one, other) for one in ones for other in others):
             return f'nothing is in both "{ones[0].text}" and "{others[0].text}"; say how they belong together'

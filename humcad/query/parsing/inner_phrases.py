@@ -151,13 +151,18 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
         and isinstance(tree.subject(inner.pattern), _STRETCHES)
     ):
         return [term.Holder(whole(inner))]
-    if between and not (inner and tree.holds(inner.pattern, tree.Repeat)):
+    if between and not (
+        inner
+        and tree.holds(inner.pattern, tree.Repeat)
+        and isinstance(tree.subject(inner.pattern), tree.Note)
+        and tree.holds(inner.pattern, tree.Ranked)
+    ):
         return []
     if (
         inner
         and whole(inner) == STATEMENTS
         and any(
-            isinstance(each, term.NoteWord | term.IntervalWord | tree.Fact | term.Superlative)
+            isinstance(each, term.NoteWord | term.IntervalWord | tree.Fact | term.Superlative | term.Rank)
             for each in host
         )
     ):

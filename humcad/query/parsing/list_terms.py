@@ -33,6 +33,16 @@ LISTS = RewritingPass(
     P("pitches", f"pitches comma? and {_PITCH} !length", _longer),
     P("pitches", f"<chord|of|with|length|together|between|note {_PITCH} and {_PITCH} !length|in", _longer),
     P("pitches", f"{_PITCH} and {_PITCH} >together|chord", _longer),
+    P(
+        "pitches",
+        f"from=from {_PITCH} to {_PITCH} to {_PITCH}",
+        lambda *words: tuple(each.value for each in words[1::2]),
+    ),
+    P(
+        "pitches",
+        f"pitches to {_PITCH}",
+        lambda run, _, last: (*run.value, last.value) if run.text.lower().startswith("from") else None,
+    ),
     P("pitch", "pitches", lambda run: None if run.value[1:] else run.value[0]),
     # A "quaver triplet" and a "triplet of quavers" are three notes, and a "triplet quaver" is one.
     P("device", "length tuplet", lambda length, tuplet: None if tuplet.plural else _group(length, tuplet)),

@@ -90,7 +90,11 @@ PARTS = (
         "<in|on|article=the|link=by|between|and instrument=piano !note",
         lambda word: Part(word.text, "piano"),
     ),
-    P("dynamic", "instrument=piano !hand|part|staff|link", lambda _: Dynamic("p")),
+    P(
+        "dynamic",
+        "instrument=piano !hand|part|staff|link",
+        lambda word: Dynamic("p") if word.text.isalpha() else None,
+    ),
     P("place", "instrument clef", _clef),
     P("place", "clef", lambda clef: None if clef.value == "clef" else Clef(clef.value)),
     P("place", "hand part|staff?", _hand),

@@ -17,6 +17,7 @@ from humcad.query.parsing.cursor import Cursor, Lead
 from humcad.query.parsing.errors import DEEPEST_NESTING, QueryError
 from humcad.query.parsing.inner_phrases import holds_things, inner_terms
 from humcad.query.parsing.leads import Term, can_start, following_term, opening_term
+from humcad.query.parsing.lexicon import phrases
 from humcad.query.parsing.meaning import Description, could_be_taken, meaning
 from humcad.query.parsing.rewriting import fits
 from humcad.query.parsing.rules import Mismatch
@@ -84,6 +85,7 @@ class PhraseReader:
         if terms and isinstance(terms[-1].value, term.Rank) and lead.has("article") and not lead.preposition:
             return  # a rank stands before its noun
         plain = following_term(lead, terms[-1]) if terms else opening_term(lead)
+        plain = None if plain and _is_an_object(terms, plain) else plain
         is_late = _starts_or_ends_the_piece(terms, lead) or (
             bool(terms) and self._starts_an_inner_phrase(terms, lead)
         )
@@ -148,6 +150,15 @@ def _starts_or_ends_the_piece(terms: list[Term], lead: Lead) -> bool:
     """In "the piece opens with staccato thirds", all that follows the verb is what it opens with."""
     is_a_verb = lead.preposition in ("from", "ending") and not lead.has("from=from")
     return is_a_verb and all(isinstance(each.value, term.Setting) for each in terms)
+
+
+def _is_an_object(terms: list[Term], following: Term) -> bool:
+    """In "the trill ushers in the last chord", the verb stands between two things, and not within one."""
+    words = following.lead.words
+    has_a_verb = any(phrases().get(word.value, ("",))[0] == "verb" for word in words if word.kind == "link")
+    has_a_subject = any(not isinstance(each.value, term.Setting | term.AllParts) for each in terms)
+    is_a_thing = isinstance(following.value, _NOUNS | term.Rank | term.Superlative | term.Goal)
+    return has_a_verb and has_a_subject and is_a_thing
 
 
 def _has_a_head(terms: list[Term]) -> bool:

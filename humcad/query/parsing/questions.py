@@ -13,6 +13,7 @@ from humcad.query.tree import Pattern, Query
 
 _PARTICULAR = "pitch|pitches|degree|lyric|extreme|device|pattern|cadence|harmony|numeral|size|ordinal|test"
 _OF_INTERVALS = "interval|leap|step|direction|manner|motion|place|size|anchor|root_motion|shape|inversion"
+_IN_RUNS = "in|on|of|at|length|direction|step|section|device|test=staccato|test=accent|test=slurred|test=tied|test=grace"
 _PLAIN_VERBS = (
     "which",
     "that",
@@ -92,21 +93,10 @@ def _without_idle_counts(tokens: list[Token]) -> list[Token]:
         if not matches("<frame|article=the|link=there_are count", tokens, at) or token.value.whole:
             return False
         noun = next((n for n in range(at, len(tokens)) if tokens[n].plural), at)
-        is_all = fits(tokens[at - 1], "article=the") and fits(tokens[noun], "note|pitch|rest|chord")
-        return (is_all or any(map(_comes_singly, tokens[at : noun + 1]))) and not any(
-            fits(each, "length|direction") for each in tokens[at : noun + 1]
-        )
+        is_a_note = fits(tokens[noun], "pitch|rest") and not fits(tokens[at - 1], "article=the")
+        return noun > at and not is_a_note and not any(fits(each, _IN_RUNS) for each in tokens[at : noun + 1])
 
     return [token for at, token in enumerate(tokens) if not is_idle(at, token)]
-
-
-def _comes_singly(token: Token) -> bool:
-    is_a_sign = token.kind == "test" and not fits(
-        token, "test=staccato|test=accent|test=slurred|test=tied|test=grace"
-    )
-    return is_a_sign or fits(
-        token, "harmony|numeral|named|inversion|size|ordinal|width|leap|shape|motion|degree"
-    )
 
 
 def _check_ordinals(tokens: list[Token]) -> None:

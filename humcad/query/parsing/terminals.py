@@ -116,6 +116,7 @@ def _with_its_noun(tokens: list[Token], at: int) -> list[Token]:
     token = tokens[at]
     has_one = token.kind == "extreme" and token.text.lower().endswith(("note", "notes", "pitch"))
     has_one |= matches("<article<at|on extreme=highest|extreme=lowest >edge|in|of", tokens, at)
+    has_one |= matches("<article extreme=highest >link", tokens, at) and not token.text.endswith("est")
     return [token, token._replace(kind="note", value="note")] if has_one else [token]
 
 

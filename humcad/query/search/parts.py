@@ -108,7 +108,7 @@ def _by_name(words: list[str], staves: Sequence[Staff]) -> list[int]:
     return (
         [n for n, name in enumerate(names) if name == words]
         or [n for n, staff in enumerate(staves) if words_of(staff.abbreviation) == words]
-        or [n for n, name in enumerate(names) if set(words) <= set(name)]
+        or [n for n, staff in enumerate(staves) if set(words) <= {*names[n], *words_of(_label(staff))}]
         if words
         else []
     )

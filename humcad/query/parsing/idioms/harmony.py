@@ -78,7 +78,11 @@ HARMONY = (
     P("size", "<chord with article ordinal=7 >edge|in|on|at|comma", last),
     P("test", f"<link<article=the {_MEMBERS} >edge", chord_member),
     P("test", f"<edge|during<article=the {_MEMBERS} >link", chord_member),
-    P("test", f"<edge|during<article=the {_MEMBERS} >direction>link|in|to|edge", chord_member),
+    P(
+        "test",
+        f"<edge|during<article=the {_MEMBERS} >direction>link|in|to|edge",
+        lambda n: None if n.plural else chord_member(n),
+    ),
     P("change", "transformation=return >of>article>home", first),
     P("to", "<change=return of >article>home", first),
     P("change", "turn=-1 >in|to", lambda word: "return" if word.text.lower() == "back" else None),

@@ -194,7 +194,7 @@ MELODY = (
     ),
     P("fact", "<frame=count part", lambda _: Fact("parts")),
     P("aspect", "<article=the melody=rhythm >of|in", lambda _: "length"),
-    P("rest", "link not link=sing|link=play >edge|in|at|on", lambda *_: ()),
+    P("rest", "link not link=sing|link=play >edge|in|at|on|to|then|after|during", lambda *_: ()),
     P(
         "pattern",
         "<frame=what<link article? most note",
@@ -218,7 +218,7 @@ MELODY = (
     ),
     P("all_parts", "<edge|frame|link=which|link=does|during either=both >link|rest", first),
     P("test", "holding article=a >note>edge|during|in|against", lambda *_: _LONG),
-    P("dynamic", "direction|change|transformation=return to instrument=piano", lambda *_: Dynamic("p")),
+    P("dynamic", "direction|change|transformation=return turn? to instrument=piano", lambda *_: Dynamic("p")),
     P(
         "fact",
         "aspect link? link? in|per_word article=a|article=each? bar >edge",

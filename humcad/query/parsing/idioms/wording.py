@@ -89,7 +89,11 @@ WORDING = (
         "<lasting|of|on=for article=a beat|bar and article=a length",
         lambda _, unit, *rest: (Gap(1.5, unit.kind), 0, False) if _is_half(rest[-1]) else None,
     ),
-    P("rank", "<article=the ordinal >of>article=the>number>section|line|cadence|bar", first),
+    P(
+        "rank",
+        "<article=the ordinal|last of article=the number",
+        lambda n, *_: -n.value if n.kind == "last" else n.value,
+    ),
     P("to", "<number in=into >bar", first),
     P("filler", "article? repeated=same note|melody|line >in>size", lambda *_: ""),
     P("filler", "<in|direction doubling=double >ordinal|size", first),
@@ -109,6 +113,11 @@ WORDING = (
     P("beats", "link? from number=1 bar to article then=next", lambda *_: (Beat("across"),)),
     P("in", "<passage of >pitch>quality|accidental", lambda _: "in"),
     P("filler", "in test=turn", first),
+    P(
+        "filler",
+        "length rest",
+        lambda length, rest: _whole_of(length) if rest.value and _is_half(length) else None,
+    ),
     P("filler", "melody=sequence of >cadence|key|interval|degree_word|word", first),
     P("in", "unknown=across >bar", first),
     P("link", "shape=scale >direction>article>shape|pitch", lambda _: "run"),
@@ -200,7 +209,11 @@ WORDING = (
     P("filler", "<motion to|in=into >article|size|ordinal", first),
     P("compare", "<leap|of|link=by|direction above >article=a|article=an>size|ordinal", first),
     P("beats", "<at section|line end", lambda _, end: (Touching(PHRASE, end.value),)),
-    P("beats", "<melody|instrument|hand link=come_to_rest >on", lambda _: (Touching(PHRASE, -1),)),
+    P(
+        "beats",
+        "<melody|instrument|hand|part|all_parts|edge link=come_to_rest >on",
+        lambda _: (Touching(PHRASE, -1),),
+    ),
     P("during", "above=-1 >article>ordinal|last|extreme>test=slur", lambda _: "within"),
     P("link", "<note|link|plural end >beat|beats", first),
     P(
@@ -256,7 +269,11 @@ WORDING = (
         _refuse_two_things,
     ),
     P("filler", "comma >edge", first),
-    P("filler", "direction|change|device=change_of_dynamic|transformation=return to >dynamic", lambda *_: ""),
+    P(
+        "filler",
+        "direction|change|device=change_of_dynamic|transformation=return turn? to >dynamic",
+        lambda *_: "",
+    ),
     P("filler", "section|line >device=rhyme", first),
     P("filler", "aspect >after|then|later|apart", _refuse_distance),
     P(

@@ -34,12 +34,10 @@ def nearest(side: str, any: Pattern, item: str = "") -> Pattern | None:
 def nearest_of_a_kind(singular: Pattern, side: str, thing: Pattern) -> Pattern | None:
     """As in "the trill before the cadence", which need not end where the cadence starts."""
     kinds = [tree.subject(each) for each in (singular, thing)]
-    if (
-        type(kinds[0]) is type(kinds[1])
-        or tree.holds(singular, tree.Ranked)
-        or any(isinstance(each, tree.Fact) for each in kinds)
-    ):
+    if tree.holds(singular, tree.Ranked) or any(isinstance(each, tree.Fact) for each in kinds):
         return None
+    if any(isinstance(each, tree.Harmony) for each in kinds):
+        singular, thing = as_chords(singular), as_chords(thing)
     return tree.Nearest(singular, thing, 1 if side == "after" else -1)
 
 

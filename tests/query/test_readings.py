@@ -1,0 +1,143 @@
+"""Wordings that invite a wrong reading: each gets the one that a musician means, or is refused."""
+
+import pytest
+from querying import aligned, answers, found, line
+
+from humcad.query.parsing.errors import QueryError
+from humcad.query.parsing.parser import parse
+
+SONG = aligned(
+    ("**kern *M2/4 *C:", "{4c 4e | 8g 8a 4g | 8a 8g 8f 8e | 4d} 4r | {4c 4b | [2cc | 4cc] 4B | 2c}"),
+    (
+        "**text * *",
+        "4:Sing 4:the | 4:morn- 4:-ing | 2:song | 2:now | 4:sing 4:it | 2:high | 4:. 4:and | 2:low",
+    ),
+)
+TRIO = aligned(
+    ('**kern *I"Cello *M2/4 *C:', "2r | 2r | 2r | 2r | 4C 4E | 4D 4G | 2r | 2C"),
+    ('**kern *I"Viola *M2/4 *C:', "2r | 2r | 4G 4B | 4A 4d | 4e 4r | 4f 4r | 4r 4d | 2e"),
+    ('**kern *I"Violin *M2/4 *C:', "4c 4e | 4d 4g | 2dd | 2r | 4gg 4gg | 4ff 4r | 4r 4bT | 2cc;"),
+)
+HYMN = aligned(
+    ('**kern *I"Bass *M4/4 *C:', "4C 8D 8E 4F 4D | 4G 4G 2G | 1C; | 2AA 2EE;"),
+    ('**kern *I"Tenor *M4/4 *C:', "4G 4G 4A 4A | 4G 4G 2G | 1G; | 2A 2G#;"),
+    ('**kern *I"Alto *M4/4 *C:', "2e 2f | 4f 4e 4d 4f | 1e; | 2c 2B;"),
+    ('**kern *I"Soprano *M4/4 *C:', "4cc 4cc 4cc 4dd | 4cc 4cc 4cc 4b | 1cc; | 2e 2e;"),
+    ("**harm * *M4/4 *C:", "4:I 4:I 4:IV 4:ii | 4:ii 4:Ic 4:V 4:V7 | 1:I | *a: 2:i 2:V"),
+)
+LIED = aligned(
+    ('**kern *I"Piano *M2/4 *C:', "4C 4G | 4F 4G | 2C | 2C;"),
+    ("**dynam * * *", "2:p | 2:f | 2:p | 2:."),
+    ('**kern *I"Voice *M2/4 *C:', "4e 4d | 2a | 2g | 2r"),
+    ("**text * * *", "4:Far 4:a | 2:star | 2:shone | 2:."),
+)
+
+
+@pytest.mark.parametrize(
+    ("music", "query", "expected"),
+    [
+        # A rank stays with its subject, and a superlative with its noun.
+        (HYMN, "the last chord is minor", []),
+        (HYMN, "the last chord is major", [(14, "a: V")]),
+        (SONG, "the first leap is a seventh", []),
+        (SONG, "the first phrase ends with the tonic", []),
+        (SONG, "What word is the lowest note set to?", [(13, "and")]),
+        (LIED, "What is the dynamic at the climax?", [(2, "f")]),
+        (TRIO, "the viola is the third to enter", []),
+        (TRIO, "the cello enters last", [(8, "entry on C3")]),
+        (HYMN, "the first of the two pauses", [(8, "C3; G3; E4; C5")]),
+        (SONG, 'the second occurrence of the word "sing"', [(8, "sing")]),
+        # A count of examples is no run.
+        (SONG, 'the word "sing" is sung twice', [(0, "sing"), (8, "sing")]),
+        (HYMN, "Find two major chords in bars 3-4", [(8, "C: I"), (14, "a: V")]),
+        (TRIO, "the first bar in which all three play", [(8, "bar 5")]),
+        # Only what is asked for is in the answer.
+        (SONG, "Which notes are followed by a rest?", [(6, "D4")]),
+        (SONG, "Which lines are followed by a rest?", [(0, "phrase 1")]),
+        (HYMN, "chords other than I and V in bar 1", [(2, "C: IV"), (3, "C: ii")]),
+        (HYMN, "Spell the last chord", [(14, "E2 G#3 B3 E4")]),
+        (HYMN, "What is the key at each pause?", [(8, "C major"), (14, "A minor")]),
+        (SONG, "How many beats are in bar 2?", [(2, "2 beats")]),
+        # Things are whole, and measured as a musician measures them.
+        (SONG, "How long is the tied note?", [(10, "3 crotchets")]),
+        (SONG, "the longest melisma", [(4, "melisma on song, 2 crotchets")]),
+        (SONG, "the singer holds C", [(10, "C5"), (14, "C4")]),
+        (SONG, "the note at the end of bar 3", [(5.5, "E4")]),
+        (SONG, "the leading note at the end", [(13, "B3")]),
+        (SONG, 'the note on "morn"', [(2, "G4"), (2.5, "A4")]),
+        (SONG, "Is the seventh ever sung?", [(9, "B4"), (13, "B3")]),
+        (SONG, "Where does the singer breathe?", [(7, "crotchet rest")]),
+        (TRIO, "Where are all the instruments silent?", [(12, "silent")]),
+        (TRIO, "the cello has the theme in bar 5", [(8, "C3 E3 D3 G3")]),
+        (TRIO, "Where does the violin drop out?", [(6, "silent for 1 bar"), (11, "silent for 1 bar")]),
+        (TRIO, "the cello does not play until bar 5", [(8, "entry on C3")]),
+        (HYMN, "the chord on beat 2 of bar 1", [(0, "C: I")]),
+        (HYMN, "the last two chords", [(12, "a: i, a: V")]),
+        (HYMN, "a ii-V-I progression", [(3, "C: ii, C: Ic, C: V, C: V7, C: I")]),
+        (HYMN, "a 4-3 suspension", [(6, "4-3 suspension")]),
+        (HYMN, "octaves between the outer voices in bar 3", [(8, "perfect fifteenth")]),
+        (HYMN, "the first chord after the modulation", [(12, "a: i")]),
+        (LIED, 'the piano\'s note on the word "shone"', [(4, "C3")]),
+        (LIED, "the piece ends with a pause", [(6, "C3")]),
+        (LIED, "Where does it get louder?", [(2, "bar 2")]),
+    ],
+)
+def test_the_question_that_was_asked_is_answered(music, query, expected):
+    assert answers(music, query) == expected
+
+
+@pytest.mark.parametrize(
+    ("notes", "query", "expected"),
+    [
+        ("=1 4c 4e 4d 4r =2 4d 4f 2e", "sequence", [(0, 8)]),
+        ("=1 4cc 4a 4b 4g =2 4a 4f 2c", "sequence", [(0, 6)]),
+        ("=1 4dd 4cc 4a 4f", "arpeggio", [(1, 4)]),
+        ("=1 2c 2r =2 1r =3 2d 2r", "the longest rest", [(2, 8)]),
+        ("=1 4c 4d 4e 4f =2 4g 4e 2c", "the last note of the scale", [(4, 5)]),
+        ("=1 4cT 4d 4e 4r", "the trill before the rest", [(0, 1)]),
+    ],
+)
+def test_figures_in_a_line(notes, query, expected):
+    assert found(line(notes), query) == expected
+
+
+def test_a_leap_to_a_note_is_in_that_notes_voice():
+    music = aligned(("**kern *M2/4", "4C 4G"), ("**kern *M2/4", "4e 4cc"))
+    assert answers(music, "the leap to the highest note") == [(0, "rising minor sixth")]
+
+
+@pytest.mark.parametrize(
+    ("query", "plain"),
+    [
+        ("the bass moves from F to G to C", "F G C in the bass"),
+        ("the music passes through F major", "music in F major"),
+        ("Where are the alto and tenor closest?", "narrowest interval between the alto and tenor"),
+        ("the third right hand note", "the third note in the right hand"),
+        ("the bar before the last", "penultimate bar"),
+        ("the sequence of cadence tones", "cadences"),
+        ("With which chord does the piece begin?", "what is the chord at the beginning"),
+        ("the duet between violin and viola", "violin and viola alone"),
+    ],
+)
+def test_two_wordings_have_one_reading(query, plain):
+    assert parse(query).pattern == parse(plain).pattern
+
+
+@pytest.mark.parametrize(
+    ("query", "culprit"),
+    [
+        ("the trill ushers in the final chord", "ushers"),
+        ("both forms of the seventh", "of the chord"),
+        ("the melody begins on C and rises to G", "second statement"),
+        ("the opening rhythm in the cello", "any notes"),
+        ("the first line in sol-fa", "sol-fa"),
+        ("the rest of the piece", "rest of the piece"),
+        ("a half-bar rest", "half"),
+        ("the tonic is prolonged", "prolonged"),
+        ("a triad between two tonic chords", "between"),
+        ("Is the final the lowest note?", "final"),
+    ],
+)
+def test_a_guess_is_refused_with_its_cause(query, culprit):
+    with pytest.raises(QueryError, match=culprit):
+        parse(query)
