@@ -4,6 +4,8 @@ A key is a tonic on the circle of fifths and a mode. A chord is a root on that c
 tonic, and a form: a quality in an inversion. A target is no key, or a key counted from the tonic.
 """
 
+from functools import lru_cache
+
 from humcad.theory.chords import (
     AUGMENTED,
     DIMINISHED,
@@ -41,6 +43,7 @@ def key_class(tonic: int, minor: bool) -> int:
     return tonic % 12 * 2 + minor
 
 
+@lru_cache(maxsize=4096)
 def chord_class(numeral: Numeral | None) -> int:
     if not numeral:
         return UNKNOWN

@@ -1,7 +1,8 @@
 """The default harmonic analysis: frames, the networks, then Viterbi decoding of keys and of chords."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,7 +26,10 @@ from humcad.theory.keys import Key
 KEY_PENALTY, CHORD_PENALTY, UNLIKELY_CHORD_PENALTY = 0.6, 0.05, 0.5
 _SHORT_PIECE_FRAMES = 80
 _FEW_FRAMES = 12
+_FEWEST_FRAMES_FOR_THREADS = 300
 _BALANCED_PENALTY = 1.5  # times KEY_PENALTY, since balanced keys waver more
+
+_Result = TypeVar("_Result")
 
 
 class Harmonies(NamedTuple):
@@ -41,7 +45,7 @@ def analyse(
 ) -> Harmonies:
     """All in the key `bound` where one is given. `six_fours` is for a model that counts them as V."""
     count = len(frames.tick)
-    encoded = [_encode(frames, net, bound) for net in model.members]
+    encoded = _each_member(partial(_encode, frames, bound), count, model.members)
     key_chances = softmax(_mean(list(map(network.key_logits, model.members, encoded))))
     penalties = _key_penalties(model.members[0], encoded[0])
     checked = model.method != FIRST_METHOD
@@ -53,7 +57,8 @@ def analyse(
     else:
         key = np.array(viterbi(gains.copy(), penalties.tolist()))
         keys, key_chance = spell_keys(frames, key), key_chances[np.arange(count), key]
-    keyed = [_classify(frames, net, encoded.pop(0), key) for net in model.members]
+    keyed = _each_member(partial(_classify, frames, key), count, model.members, encoded)
+    del encoded  # it is large
     chord, chance = _choose_chords(frames, keyed, key, checked)
     states = zip(model.members, keyed, strict=True)
     targets = softmax(_mean([network.classify_targets(net, each.state, key, chord) for net, each in states]))
@@ -62,6 +67,16 @@ def analyse(
     if six_fours:
         chords = with_cadential_six_fours(frames, chords)
     return Harmonies(run_on(chords, end), gains, penalties)
+
+
+def _each_member(compute: Callable[..., _Result], frames: int, *columns: Sequence[Any]) -> list[_Result]:
+    """Like `map`, but side by side where the piece is long enough to repay the threads."""
+    if frames < _FEWEST_FRAMES_FOR_THREADS:
+        return list(map(compute, *columns))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(network.MEMBERS) as pool:
+        return list(pool.map(compute, *columns))
 
 
 def _mean(arrays: Sequence[Array]) -> Array:
@@ -80,7 +95,7 @@ def _balanced(key_chances: Array) -> Array:
     return odds
 
 
-def _encode(frames: Frames, net: Layers, bound: Key | None) -> Array:
+def _encode(frames: Frames, bound: Key | None, net: Layers) -> Array:
     """Only the state is kept: the chord logits are nearly as large, and quickly had from it."""
     context = frames.context
     if bound:
@@ -97,7 +112,7 @@ def _encode(frames: Frames, net: Layers, bound: Key | None) -> Array:
     return in_chunks(encode, frames.group)[0]
 
 
-def _classify(frames: Frames, net: Layers, state: Array, key: Array) -> network.Keyed:
+def _classify(frames: Frames, key: Array, net: Layers, state: Array) -> network.Keyed:
     def classify(read: slice) -> network.Keyed:
         part = network.with_heads(net, state[read])
         return network.classify_chords(net, part, frames.times[read], key[read], np.zeros_like(key[read]))
