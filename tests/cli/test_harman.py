@@ -86,6 +86,19 @@ def test_a_wrong_key_record_is_overruled_and_the_option_binds():
     assert rows[-1]["chord"] == "G"
 
 
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "4g 4a 4b 4a =2 4b 4a 2e =3 4e 4a 4b 4cc =4 4b 4a 2a =5 4e 4a 4cc 4b =6 4a 4a 2g",
+        "4b 4b 4e 4g =2 4b 4a 2b =3 4e 4g 4b 4b =4 4a 4g 2e =5 4b 4b 4a 4b =6 4a 4a 2g",
+    ],
+)
+def test_a_tune_without_a_key_record_keeps_its_home_key(notes):
+    tune = humdrum(f"**kern *k[f#] *M4/4 =1 {notes} ==")
+    assert labels(tune)[-1] == "G:I"
+    assert [Score.from_text(text).home_key.name for text in (tune, pipe(tune, "harman"))] == ["G:", "G:"]
+
+
 @pytest.mark.parametrize("method", ["learned", "paper"])
 def test_edge_pieces(method):
     silent = ["**kern", "**kern 1r", "**text la", "**kern *clefX 4c 4d", "**kern 8qc"]

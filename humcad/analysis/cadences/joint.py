@@ -12,7 +12,7 @@ from humcad.analysis.cadences import network
 from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.learned import cadences_in_frames
 from humcad.analysis.harmony import learned
-from humcad.analysis.harmony.chords import Chord, run_on
+from humcad.analysis.harmony.chords import Chord, plain_key, run_on
 from humcad.analysis.harmony.classes import key_class
 from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.models.viterbi import viterbi
@@ -32,6 +32,8 @@ def analyse(score: Score, model: Ensemble, key: Key | None = None, six_fours: bo
     frames = read_frames(score)
     harmonies = learned.analyse(frames, score.end, model, key, six_fours)
     chords = harmonies.chords
+    if not key and model.method != FIRST_METHOD and _misses_home_key(score, chords):
+        return learned.analyse(frames, score.end, model, score.estimated_key, six_fours).chords
     for _ in range(0 if key or model.method == FIRST_METHOD else _ROUNDS):
         cadences = cadences_in_frames(score, frames, chords, network.MODEL.load())
         authentic = [cadence for cadence in cadences if cadence.type in AUTHENTIC]
@@ -43,6 +45,14 @@ def analyse(score: Score, model: Ensemble, key: Key | None = None, six_fours: bo
         if chords == found:
             break
     return chords
+
+
+def _misses_home_key(score: Score, chords: Sequence[Chord]) -> bool:
+    """Of a tune without a key record, the model of the tonic is the better judge."""
+    if score.written_keys() or not score.is_single_line:
+        return False
+    home = score.estimated_key
+    return home == plain_key(home) and all(chord.key != home for chord in chords)
 
 
 def _keys_of_cadences(chords: Sequence[Chord], cadences: Sequence[Cadence]) -> dict[int, Key]:
