@@ -42,6 +42,14 @@ def test_each_fermata_gets_its_type():
     ]
 
 
+def test_a_tonicised_dominant_at_a_fermata_is_a_half_cadence_or_a_close_in_its_key():
+    rows = table(pipe(CHORALE, "harman --key G", "cadence --table"))
+    assert [(row["cadence"], row["key"], row["chords"]) for row in rows[:2]] == [
+        ("HC", "G", "V7b/V V"),
+        ("PAC", "D", "V7 I"),
+    ]
+
+
 def test_each_line_of_a_hymn_ends_with_a_cadence():
     def with_two_verses(line):
         last = line.split("\t")[-1]

@@ -19,7 +19,8 @@ from humcad.models.weights import FIRST_METHOD, Ensemble
 from humcad.score.score import Score
 from humcad.theory.cadences import TYPES, supported_root
 
-THRESHOLD = 0.35
+# A doubtful perfect cadence is mostly a codetta's echo, which analysts leave unlabelled.
+_THRESHOLDS = dict.fromkeys(TYPES, 0.35) | {"PAC": 0.5}
 _BETWEEN_FERMATAS = 0.98
 _LONGEST_ARRIVAL = 2
 _FAINTEST = 0.02
@@ -67,9 +68,14 @@ class _Arrivals:
         """With `once`, a final chord that is held or repeated gets one label."""
         pauses = phrase_pauses(self.score, self.frames, self.index)
         by_fermatas = len(pauses) > 1
-        if threshold is None:
-            threshold = _BETWEEN_FERMATAS if by_fermatas else THRESHOLD
-        found = dict(self._peaks(chances.copy(), threshold))
+        if threshold is None and by_fermatas:
+            threshold = _BETWEEN_FERMATAS
+        thresholds = _THRESHOLDS if threshold is None else dict.fromkeys(TYPES, threshold)
+        found = {
+            frame: cadence
+            for frame, cadence in self._peaks(chances.copy(), min(thresholds.values()))
+            if (cadence.probability or 0) >= thresholds[cadence.type]
+        }
         if by_fermatas or not found:
             pauses.append(len(self.index) - 1)
         for pause in [] if by_fermatas else held_chords(self.frames, self.blocks):
@@ -84,10 +90,8 @@ class _Arrivals:
                 frame = self._arrival(pause)
                 for other in range(self.earliest[frame], self.latest[pause]):
                     found.pop(other, None)
-                # `V/V V` is a half cadence by the book, unless the network hears a close in the dominant.
-                shares = chances[self.earliest[frame] : self.latest[pause]].sum(0)
-                modulates = types[:2] == ["HC", "PAC"] and shares[TYPES.index("PAC")] > 0.5
-                found[frame] = self._cadence(frame, types[int(modulates)], 1.0)
+                # Where `V/V V` is perfect in form, analysts nearly always hear a close in the dominant.
+                found[frame] = self._cadence(frame, "PAC" if "PAC" in types else types[0], 1.0)
         cadences = [found[frame] for frame in sorted(found)]
         return self._without_repetitions(cadences) if once else cadences
 
