@@ -14,7 +14,7 @@ class Adam:
     def __init__(self, damping: float = 0) -> None:
         self.damping = damping
         self.mean: Floats = np.zeros((), np.float32)
-        self.square = self.mean
+        self.square: Floats = self.mean
         self.steps = 0
 
     def direction(self, gradient: Floats) -> Floats:
