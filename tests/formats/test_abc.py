@@ -1,5 +1,7 @@
 import random
+import re
 from contextlib import suppress
+from itertools import product
 
 import pytest
 from humlib import humlib
@@ -8,6 +10,7 @@ from support import EXAMPLES, to_kern, tokens
 from humcad.formats.convert import conversions
 from humcad.humdrum.errors import InputError
 from humcad.humdrum.piece import Piece
+from humcad.score.score import Score
 
 
 def convert(body, header="M:2/4\nL:1/4\nK:C"):
@@ -254,3 +257,12 @@ def test_a_bar_with_a_beat_too_few_does_not_move_the_rest_of_its_voice():
 def test_a_typed_hyphen_before_a_capital_is_a_dash():
     text = convert("CDEFG|\nw:grieve\\- Come, pole\\- star now").text
     assert tokens(text, "text") == ["grieve—", "Come,", "pole-", "star", "now"]
+
+
+def test_the_list_of_sections_says_what_the_repeat_signs_do():
+    for signs in product(["|", "|:", ":|", ":|:"], repeat=4):
+        text = convert(
+            "A2" + "".join(f"{sign}{note}2" for sign, note in zip(signs, "CDEF", strict=True)) + ":|"
+        ).text
+        unlisted = re.sub(r"(?m)^\*>.*\n", "", text)
+        assert Score.from_text(text).performance == Score.from_text(unlisted).performance, signs
