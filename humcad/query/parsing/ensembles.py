@@ -7,7 +7,7 @@ from humcad.query.tree import AnyOf, Between, Conditions, Either, Hand, Part, Pa
 
 # These take the notes of all the parts named as one whole.
 _SPREAD = tree.ChordPattern | tree.Harmony | tree.CadencePattern | tree.TexturePattern
-_ANY_PART = Part("any part", "any")
+ANY_PART = Part("any part", "any")
 _KEYBOARDS = ("piano", "harpsichord", "organ", "keyboard")
 
 
@@ -65,7 +65,7 @@ def _between(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditions
     if len(named) == 2 and not any(isinstance(each, tree.Clef | Between) for each in named):
         return pattern, (Between(*named),)
     if isinstance(subject, tree.Doubling) and subject.by_any and isinstance(named[0], Part | Hand):
-        return pattern, (Between(named[0], _ANY_PART), *named[1:])
+        return pattern, (Between(named[0], ANY_PART), *named[1:])
     if isinstance(subject, tree.IntervalPattern) and getattr(named[0], "instrument", None) == "any":
         return tree.Each(pattern, "part"), named[1:]
     if parts and places[0].joint == "or":

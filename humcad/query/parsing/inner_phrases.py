@@ -1,6 +1,7 @@
 """A phrase as a term of another. Each rule says after which words it stands, and what it may be."""
 
 from collections.abc import Callable, Sequence
+from types import UnionType
 
 from humcad.query import tree
 from humcad.query.parsing import terms as term
@@ -25,13 +26,15 @@ _STRETCHES = (
     | tree.Solo
 )
 
+_NOTE = term.NoteWord | term.Root | tree.Length
+_OF_ONE_STATEMENT = term.NoteWord | term.IntervalWord | tree.Fact | term.Superlative | term.Rank
 _FITS = {"from": "start", "ending": "end"}
 _OFF_THE_DOWNBEAT = tree.Within(tree.Note(), (tree.Not(tree.Beat(1)),))
 
 
 def inner_terms(host: Host, lead: Lead, read: Read) -> list[object]:
     """The terms that the phrase after these words gives to its host; none where it can be no part of it."""
-    rules = (_model, _content, _edge, _during, _surroundings)
+    rules = (_model, _content, _edge, _during, _between_notes, _surroundings)
     return next((found for rule in rules if (found := rule(host, lead, read)) is not None), [])
 
 
@@ -101,7 +104,9 @@ def _during(host: Host, lead: Lead, read: Read) -> list[object] | None:
         return None
     if not (inner := read(0, False)):
         return []
-    if lead.has("during=when") and isinstance(inner.pattern, tree.Ranked):
+    if lead.has("during=when") and (
+        isinstance(inner.pattern, tree.Ranked) or tree.is_an_entry(inner.pattern)
+    ):
         return [_heeding(lead, term.Position(tree.Touching(whole(inner), 0)))]
     is_of_all = isinstance(tree.subject(inner.pattern), tree.OfAllParts) and lead.has("during=during|within")
     places = inner.places if is_of_all else ()
@@ -109,80 +114,62 @@ def _during(host: Host, lead: Lead, read: Read) -> list[object] | None:
     return [_heeding(lead, term.When(inside)), *map(term.Where, places)]
 
 
+def _between_notes(host: Host, lead: Lead, read: Read) -> list[object] | None:
+    """As in "the interval between the first two notes"."""
+    if not (host and fits(lead.token, "between")):
+        return None
+    inner = read(1, True)
+    is_a_pair = inner and tree.holds(inner.pattern, tree.Repeat) and tree.holds(inner.pattern, tree.Ranked)
+    if not (inner and is_a_pair and isinstance(tree.subject(inner.pattern), tree.Note)):
+        return []
+    is_open = term.IntervalWord("interval") in host and not _has(host, term.Manner)
+    return [term.When(tree.Inside(whole(inner), True, True)), *[term.Manner("melodic")] * is_open]
+
+
 def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
-    """As in "a G in the second phrase", "the chord at the fermata" and "between the first two notes"."""
-    between = bool(lead.token and lead.token.kind == "between")
-    is_asked_of = lead.has("link=does") or (
-        lead.has("link=is") and lead.has("article=the") and _is_any_note(host)
-    )
-    is_asked_of = is_asked_of or (
-        lead.has("link") and fits(lead.token, "rank|extreme") and any(each in tree.SUNG for each in host)
-    )
-    if not host or not (between or lead.preposition in ("in", "on", "of", "at") or is_asked_of):
+    """As in "a G in the second phrase" and "the chord at the fermata"."""
+    if not (host and (preposition := _relation(host, lead))):
         return None
     # "In first inversion" is said of a chord and names none, nor does "of G minor".
-    inner = (
-        None
-        if fits(lead.token, "inversion") or (fits(lead.token, "named") and not lead.has("article"))
-        else read(between, True)
-    )
-    if (
-        inner
-        and lead.preposition == "at"
-        and _is_any_note(host)
-        and isinstance(tree.subject(inner.pattern), tree.CadencePattern)
-    ):
-        return [_heeding(lead, term.Position(tree.Touching(whole(inner), 0)))]
-    if (
-        inner
-        and not (between or lead.preposition or lead.has("link=does"))
-        and not any(each in tree.SUNG for each in (*host, tree.subject(inner.pattern)))
-    ):
+    is_said_of_it = fits(lead.token, "inversion") or (fits(lead.token, "named") and not lead.has("article"))
+    if is_said_of_it or not (inner := read(0, True)):
         return []
-    is_ranked = any(isinstance(each, term.Rank | term.Superlative) for each in host)
-    if (
-        inner
-        and is_ranked
-        and (
-            lead.has("article=each|article=every")
-            or inner.plural
-            and not tree.holds(inner.pattern, tree.Ranked)
-        )
-        and isinstance(tree.subject(inner.pattern), _STRETCHES)
-    ):
-        return [term.Holder(whole(inner))]
-    if between and not (
-        inner
-        and tree.holds(inner.pattern, tree.Repeat)
-        and isinstance(tree.subject(inner.pattern), tree.Note)
-        and tree.holds(inner.pattern, tree.Ranked)
-    ):
+    pattern, subject = whole(inner), tree.subject(inner.pattern)
+    if preposition == "is" and not any(each in tree.SUNG for each in (*host, subject)):
         return []
-    if (
-        inner
-        and whole(inner) == STATEMENTS
-        and any(
-            isinstance(each, term.NoteWord | term.IntervalWord | tree.Fact | term.Superlative | term.Rank)
-            for each in host
-        )
-    ):
+    if preposition == "at" and _is_any_note(host) and isinstance(subject, tree.CadencePattern):
+        return [_heeding(lead, term.Position(tree.Touching(pattern, 0)))]
+    is_each = lead.has("article=each|article=every") or inner.plural and not tree.holds(pattern, tree.Ranked)
+    if is_each and _has(host, term.Rank | term.Superlative) and isinstance(subject, _STRETCHES):
+        return [term.Holder(pattern)]
+    if pattern == STATEMENTS and _has(host, _OF_ONE_STATEMENT):
         return [_heeding(lead, term.When(tree.Inside(tree.Ranked(STATEMENTS), owns=True)))]
-    qualifier = inner and _around(
-        whole(inner), lead.preposition or ("of" if lead.has("link=does") else "on" * (not between))
+    if preposition == "in" and isinstance(subject, tree.Run | tree.Device) and _has(host, _NOTE):
+        preposition = "of"  # the notes in a scale are not those beside it
+    qualifier = _around(pattern, "on" if preposition == "is" else preposition)
+    return [_heeding(lead, qualifier)] if qualifier else []
+
+
+def _relation(host: Host, lead: Lead) -> str | None:
+    """The preposition, or what a verb says in its place, as in "how many notes does the scale have"."""
+    if lead.preposition in ("in", "on", "of", "at"):
+        return lead.preposition
+    if lead.has("link=does"):
+        return "of"
+    is_of_a_note = lead.has("link=is") and lead.has("article=the") and _is_any_note(host)
+    is_of_a_word = (
+        lead.has("link") and fits(lead.token, "rank|extreme") and any(each in tree.SUNG for each in host)
     )
-    is_a_move = (
-        between
-        and term.IntervalWord("interval") in host
-        and not any(isinstance(each, term.Manner) for each in host)
-    )
-    return [_heeding(lead, qualifier), *[term.Manner("melodic")] * is_a_move] if qualifier else []
+    return "is" if is_of_a_note or is_of_a_word else None
+
+
+def _has(host: Host, kinds: type | UnionType) -> bool:
+    return any(isinstance(each, kinds) for each in host)
 
 
 def _is_any_note(host: Host) -> bool:
     """The note at a cadence is that on which it arrives, where a trill may be anywhere in it."""
-    return any(isinstance(each, term.NoteWord) for each in host) and not any(
-        isinstance(each, term.Test) for each in host
-    )
+    return _has(host, term.NoteWord) and not _has(host, term.Test)
 
 
 def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
@@ -193,12 +180,13 @@ def _around(pattern: tree.Pattern, preposition: str) -> term.Qualifier | None:
     is_one_note = isinstance(subject, tree.Note) and not tree.holds(pattern, tree.Repeat)
     if is_one_note and (preposition == "at" or (preposition == "on" and is_picked)):
         return term.Position(tree.Touching(pattern, 0))
-    if not (isinstance(subject, _STRETCHES) or is_picked):
+    is_its_own = preposition == "of" and isinstance(subject, tree.IntervalPattern)
+    if not (isinstance(subject, _STRETCHES) or is_picked or is_its_own):
         return None
     is_of_all = isinstance(subject, tree.OfAllParts)
     owns = preposition == "of" and isinstance(subject, tree.Run | tree.Restatement | tree.Note | tree.Device)
     owns |= preposition == "of" and isinstance(subject, tree.ChordPattern | tree.Harmony)
-    owns |= isinstance(subject, tree.Imitation) and subject.name == "entry"
+    owns |= is_its_own or isinstance(subject, tree.Imitation) and subject.name == "entry"
     return term.When(tree.Inside(pattern, not isinstance(subject, tree.Section), not is_of_all, owns))
 
 

@@ -1,11 +1,13 @@
 """Joining phrases into lists, and sharing out the parts and bars that a list names once."""
 
+from humcad.query.parsing.ensembles import ANY_PART
 from humcad.query.parsing.meaning import Description
 from humcad.query.parsing.modifiers import at_positions
 from humcad.query.tree import (
     SUNG,
     AllMusic,
     Beat,
+    Between,
     ChordPattern,
     Conditions,
     Degree,
@@ -14,6 +16,7 @@ from humcad.query.tree import (
     Harmony,
     Having,
     Inside,
+    IntervalPattern,
     Length,
     Link,
     Location,
@@ -64,6 +67,16 @@ def simultaneous(items: list[Description], order: int = 0) -> Description:
         return items[0]
     if len(items) == 2 and (sung := _sung_together(*items)):
         return sung
+    found = subject(items[0].pattern)
+    if (
+        isinstance(found, IntervalPattern)
+        and not found.melodic
+        and items[1].pattern == AllMusic()
+        and not items[2:]
+    ):
+        # "The tenor forms a seventh with the bass."
+        sides = Between((*items[0].places, ANY_PART)[0], items[1].places[0])
+        return items[0]._replace(places=(sides,), times=items[0].times + items[1].times)
     is_one_note = isinstance(subject(items[1].pattern), Note) and not holds(items[1].pattern, Repeat)
     if is_one_note and items[0].pattern == ChordPattern() and not (items[0].places or order):
         items = [items[0]._replace(pattern=Harmony()), *items[1:]]  # the note may be one of its own

@@ -162,11 +162,11 @@ def in_a_row(
         )
     if isinstance(item, Device) and item.name.endswith("suspension"):
         return _repeated(item, [count, again], Link(across=True, overlapping=True)) if word or again else None
-    return _repeated(
-        item,
-        [count, again],
-        RESTRUCK if isinstance(word, Repeated) and isinstance(item, ChordPattern) else Link(),
-    )
+    if isinstance(word, Repeated) and isinstance(item, ChordPattern):  # as struck, and not as harmonies
+        return _repeated(
+            item._replace(most=item.most or (None if item.size else tree.WIDEST)), [count, again], RESTRUCK
+        )
+    return _repeated(item, [count, again], Link())
 
 
 def _repeated(item: Pattern, counts: list[Count | None], link: Link) -> Pattern:
@@ -325,7 +325,7 @@ def so_many_examples(item: Device | tree.CadencePattern | tree.Imitation, count:
 
 
 @MODIFIERS
-def at_an_end(item: Pattern, end: Endpoint | OwnEnd | Occasion) -> Pattern:
+def at_an_end(item: Pattern, end: Endpoint | OwnEnd | Occasion) -> Pattern | None:
     """As in "what note does it end on", "where does phrase 2 end" and "the second time"."""
     if isinstance(tree.subject(item), Section) and abs(end) == 1:
         return Within(Note(), (tree.Touching(item, end),))
@@ -334,11 +334,8 @@ def at_an_end(item: Pattern, end: Endpoint | OwnEnd | Occasion) -> Pattern:
     )
     if isinstance(end, OwnEnd) and (is_a_stretch and item not in tree.SUNG or getattr(item, "tests", False)):
         return item  # "where does the scale begin" asks for no first scale
-    return (
-        None
-        if isinstance(end, Endpoint) and getattr(item, "tests", ()) and not isinstance(item, Note)
-        else Ranked(_notes(item), end)
-    )
+    is_described = isinstance(end, Endpoint) and isinstance(item, Device | Run) and item.tests
+    return None if is_described else Ranked(_notes(item), end)
 
 
 def _to_rank(item: Pattern, superlative: Superlative | None) -> Pattern:

@@ -186,5 +186,12 @@ PARTS = (
         "number=2|number=3 position=top|position=bottom part|staff",
         lambda two, side, noun: _outer_two(side, two, noun),
     ),
+    P(
+        "player",
+        "number=2|number=3 extreme=highest|extreme=lowest part",
+        lambda two, side, noun: _outer_two(
+            side._replace(value="top" if side.value == "highest" else "bottom"), two, noun
+        ),
+    ),
     P("player", "any_part", lambda words: Part(words.text, words.value)),
 )

@@ -21,12 +21,12 @@ from humcad.query.parsing.lexicon import phrases
 from humcad.query.parsing.meaning import Description, could_be_taken, meaning
 from humcad.query.parsing.rewriting import fits
 from humcad.query.parsing.rules import Mismatch
-from humcad.query.parsing.scanner import Token
+from humcad.query.parsing.scanner import Token, is_possessive
 
 _MOST_ALTERNATIVES = 64
 _DESCRIBING = ("direction", "manner", "melody", "resolution", "repeated", "consecutive")
 _DEFINITE = "article=the|article=each|article=every"
-_MADE_OF_NOTES = ("device", "shape", "direction", "alone", "mode", "harmony", "numeral", "chord")
+_MADE_OF_NOTES = "device|shape|direction|alone|mode|harmony|numeral|chord|quality|leap|size|width|named"
 _NOUNS = tree.Device | tree.Section | tree.Harmony | term.ChordWord | term.Shape | term.CadenceKind
 _OWNED = "chord|device|shape|pattern|rank|extreme|alone"
 # A note has one of each.
@@ -98,7 +98,9 @@ class PhraseReader:
         has_a_noun = any(isinstance(each.value, _NOUNS) for each in terms)
         ahead = lead.end - self.cursor.at
         is_ranked = fits(lead.token, "rank|extreme") and lead.has("article")
-        return bool(has_a_noun and is_ranked and self.cursor.sees("note|chord|device|section", ahead))
+        return _is_a_whole(terms, lead) or bool(
+            has_a_noun and is_ranked and self.cursor.sees("note|chord|device|section", ahead)
+        )
 
     def _starts_an_inner_phrase(self, terms: list[Term], lead: Lead) -> bool:
         """As "the highest note" does in "the phrase with the highest note", where "the longest" would not."""
@@ -106,8 +108,10 @@ class PhraseReader:
         if kind == "extreme":
             after = self.cursor.lead(lead.end - self.cursor.at)
             return not after.words and can_start(after)
-        if isinstance(terms[-1].value, term.NoteWord) and kind in _MADE_OF_NOTES and lead.has(_DEFINITE):
-            return lead.preposition in ("of", "in") or bool(lead.has("link=does"))
+        if _is_a_whole(terms, lead):
+            return True
+        if lead.token and is_possessive(lead.token) and lead.preposition and _has_a_head(terms):
+            return True
         if kind in ("player", "place") and lead.preposition in ("of", "at") and _has_a_head(terms):
             # In "the top of the right-hand chord", the hand is the chord's.
             return self.cursor.sees(_OWNED, lead.end - self.cursor.at)
@@ -150,6 +154,14 @@ def _starts_or_ends_the_piece(terms: list[Term], lead: Lead) -> bool:
     """In "the piece opens with staccato thirds", all that follows the verb is what it opens with."""
     is_a_verb = lead.preposition in ("from", "ending") and not lead.has("from=from")
     return is_a_verb and all(isinstance(each.value, term.Setting) for each in terms)
+
+
+def _is_a_whole(terms: list[Term], lead: Lead) -> bool:
+    """ "The notes of the scale" are notes, where "a scale of eight notes" is a scale."""
+    follows_notes = isinstance(terms[-1].value, term.NoteWord) and fits(lead.token, _MADE_OF_NOTES)
+    return bool(
+        follows_notes and lead.has(_DEFINITE) and (lead.preposition in ("of", "in") or lead.has("link=does"))
+    )
 
 
 def _is_an_object(terms: list[Term], following: Term) -> bool:

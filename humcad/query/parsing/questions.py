@@ -13,7 +13,8 @@ from humcad.query.tree import Pattern, Query
 
 _PARTICULAR = "pitch|pitches|degree|lyric|extreme|device|pattern|cadence|harmony|numeral|size|ordinal|test"
 _OF_INTERVALS = "interval|leap|step|direction|manner|motion|place|size|anchor|root_motion|shape|inversion"
-_IN_RUNS = "in|on|of|at|length|direction|step|section|device|test=staccato|test=accent|test=slurred|test=tied|test=grace"
+_IN_RUNS = "in|on|of|at|length|direction|step|section|device|"
+_IN_RUNS += "test=staccato|test=accent|test=slurred|test=tied|test=grace"
 _PLAIN_VERBS = (
     "which",
     "that",
@@ -74,6 +75,7 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
     said = claim(body, lambda part: _pattern(list(map(_as_asked, part))), bool(frames))
     pattern = _with_keys_named(said or _pattern(body))
     _check_verbs(pattern, tokens)
+    _check_counted(pattern, tokens)
     return asked(pattern, frames | {"what"} if names else frames)
 
 
@@ -97,6 +99,16 @@ def _without_idle_counts(tokens: list[Token]) -> list[Token]:
         return noun > at and not is_a_note and not any(fits(each, _IN_RUNS) for each in tokens[at : noun + 1])
 
     return [token for at, token in enumerate(tokens) if not is_idle(at, token)]
+
+
+def _check_counted(pattern: Pattern, tokens: list[Token]) -> None:
+    """ "How many notes" has to count notes, and "how many minims later" counts none."""
+    for at, token in enumerate(tokens):
+        if matches("<frame=count note|length >after|then|later|gap|long", tokens, at):
+            raise token.error('{} cannot measure the time between two things; ask "how many beats"')
+        is_of_notes = _is_measure(pattern) or isinstance(tree.subject(pattern), tree.Note | tree.Together)
+        if matches("<frame=count note", tokens, at) and not is_of_notes:
+            raise token.error('{} are not what this finds; ask for the notes "of" it')
 
 
 def _check_ordinals(tokens: list[Token]) -> None:

@@ -226,5 +226,9 @@ def _terminal(words: list[Token], at: int, query: str) -> tuple[int, Token]:
     return 1, first._replace(kind="unknown") if first.kind == "word" else first
 
 
+def is_possessive(word: Token) -> bool:
+    return word.text.lower().endswith(("'s", "’s"))
+
+
 def spelling(word: Token) -> str:
     return ordinal(word.value) if word.kind == "ordinal" else "" if word.kind == "quoted" else str(word.value)

@@ -213,6 +213,14 @@ def _is_pitch(tokens: list[Token], at: int, query: str) -> bool:
     is_capital = tokens[at].text == "A" and not query.isupper()
     if tokens[at].text == "a" and matches("article >pitch", tokens, at) and tokens[at + 1].text[0].isupper():
         return False
+    is_cased = any(map(str.isupper, query)) and not query.isupper()
+    if matches("article accidental >link=sign|link=symbol|mark_word", tokens, at) or (
+        is_cased
+        and not is_capital
+        and matches("article accidental !number|quality|pitch", tokens, at)
+        and not matches("<article|pitch article", tokens, at)
+    ):
+        return False
     for context, verdict in _CONTEXTS_OF_A:
         if matches(context, tokens, at):
             return is_capital if verdict is None else verdict

@@ -98,7 +98,7 @@ def _scales(scope: Scope, run: tree.Run, line: list[int]) -> Shaped:
     step, midi = scope.sheet.events.step, scope.sheet.events.midi
     widths = {"chromatic": (1,), "whole tone": (2,), "pentatonic": (2, 3)}.get(run.mode or "")
     modes = [run.mode] if run.mode in SCALES else ["major", "minor"] if run.root and not widths else []
-    for direction in [run.direction] if run.direction else [1, -1] if run.shape == "scale" else [0]:
+    for direction in [run.direction] if run.direction else [1, -1] if run.shape == "scale" or widths else [0]:
 
         def steps(one: int, other: int, direction: int = direction) -> bool:
             distance = midi[other] - midi[one] if widths else step[other] - step[one]

@@ -198,7 +198,10 @@ def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: b
         wanted = best or having.fit == "fewest"
         return [holder for holder, count in zip(holders, counts, strict=True) if wanted and count == best]
     if having.times:
-        counts = [count_of(scope.sheet, having.content, held_by(holder, contents)) for holder in holders]
+        # A bar of three crotchets may have a chord on each.
+        is_a_rhythm = any(isinstance(each, tree.Length) for each in getattr(having.content, "tests", ()))
+        helds = (held_by(holder, contents) for holder in holders)
+        counts = [len(held) if is_a_rhythm else count_of(scope.sheet, having.content, held) for held in helds]
         least, most, _ = having.times
         return [
             each for each, count in zip(holders, counts, strict=True) if least <= count <= (most or count)

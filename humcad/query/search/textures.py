@@ -53,6 +53,8 @@ def find_solos(scope: Scope, solo: tree.Solo) -> list[Passage]:
     sheet = scope.sheet
     groups = [set(select(sheet, [part], scope.notes)) for part in solo.parts]
     own = set().union(*groups)
+    if any(str(getattr(part, "instrument", "")).endswith((" 2", " 3")) for part in solo.parts):  # the top two
+        groups = [own.intersection(scope.of_part(part).notes) for part in sheet.parts_of(own)]
     runs = (
         list(run)
         for alone, run in groupby(

@@ -112,6 +112,11 @@ HARMONY = (
     P("pattern", f"<link<article=the {_MEMBERS} >link=sung|link=heard|link=played", _sung_degree),
     P("test", f"<link<article=the {_MEMBERS} >link=present|link=heard>in", chord_member),
     P("pattern", "forbidden", lambda _: _PARALLELS),
+    P(
+        "harmony",
+        "<note<of<article quality=diminished ordinal=7",
+        lambda *_: Harmony(None, "diminished", True),
+    ),
     P("test", f"doubling article {_ROOT}", lambda *_: NoteRole("doubled root of the chord")),
     P("change", "transformation=return >from", first),
     P("pattern", "cadence_name progression|change|link=move|movement", _progression),

@@ -113,6 +113,7 @@ WORDING = (
     P("beats", "link? from number=1 bar to article then=next", lambda *_: (Beat("across"),)),
     P("in", "<passage of >pitch>quality|accidental", lambda _: "in"),
     P("filler", "in test=turn", first),
+    P("filler", "<end of article=the melody=tune|melody=melody >edge", first),
     P(
         "filler",
         "length rest",

@@ -14,7 +14,7 @@ from functools import cache
 from typing import NamedTuple
 
 from humcad.query.parsing.lexicon import entries
-from humcad.query.parsing.scanner import Token, spelling
+from humcad.query.parsing.scanner import Token, is_possessive, spelling
 
 _ARTICLES = frozenset(("a", "an", "the", "its", "their", "any", "this"))
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ies", "y"))
@@ -67,10 +67,6 @@ def _phrases(element: str) -> dict[str, list[tuple[list[str], str]]]:
 
 def kind_of(name: str) -> str:
     return name.removesuffix("'s").rstrip("23")
-
-
-def is_possessive(word: Token) -> bool:
-    return word.text.lower().endswith(("'s", "’s"))
 
 
 class Wording:

@@ -84,6 +84,10 @@ def silence_before_entry(part: Parts, unit: str = "bars") -> Pattern:
     return part.having(Measured(Ranked(_SILENCE), unit))
 
 
+def length_of_silence(part: Parts, unit: str = "length") -> Pattern:
+    return part.having(Measured(_SILENCE, unit))
+
+
 def bars_of_playing(part: Parts) -> Pattern:
     return part.having(Having(_BAR, _PLAYING))
 
