@@ -329,10 +329,7 @@ def at_an_end(item: Pattern, end: Endpoint | OwnEnd | Occasion) -> Pattern | Non
     """As in "what note does it end on", "where does phrase 2 end" and "the second time"."""
     if isinstance(tree.subject(item), Section) and abs(end) == 1:
         return Within(Note(), (tree.Touching(item, end),))
-    is_a_stretch = isinstance(
-        tree.subject(item), Run | tree.WordsPattern | tree.Restatement | tree.Imitation | Device
-    )
-    if isinstance(end, OwnEnd) and (is_a_stretch and item not in tree.SUNG or getattr(item, "tests", False)):
+    if isinstance(end, OwnEnd) and item not in (*tree.SUNG, Note(), AllMusic(), Harmony(), ChordPattern()):
         return item  # "where does the scale begin" asks for no first scale
     is_described = isinstance(end, Endpoint) and isinstance(item, Device | Run) and item.tests
     return None if is_described else Ranked(_notes(item), end)

@@ -287,7 +287,8 @@ NOTES = RewritingPass(
     P("shape", "<direction chord=triad", lambda _: "arpeggio"),
     P("shape", "<direction<named chord=triad", lambda _: "arpeggio"),
     P("size", "compare|bound number size=8", _octaves_or_more),
-    P("size", "number size=8 >apart|leap|above|shift", lambda n, _: 7 * n.value + 1),
+    P("size", "number size=8 >apart|leap|above|shift !plural", lambda n, _: 7 * n.value + 1),
+    P("size", "number size=8 >leap", lambda n, _: 7 * n.value + 1 if n.text.endswith("-") else None),
     P("harmony", "ordinal=6 chord", lambda *_: Harmony(seventh=False, inversion=1)),
     P(
         "numeral",

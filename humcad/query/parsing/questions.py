@@ -13,8 +13,8 @@ from humcad.query.tree import Pattern, Query
 
 _PARTICULAR = "pitch|pitches|degree|lyric|extreme|device|pattern|cadence|harmony|numeral|size|ordinal|test"
 _OF_INTERVALS = "interval|leap|step|direction|manner|motion|place|size|anchor|root_motion|shape|inversion"
-_IN_RUNS = "in|on|of|at|length|direction|step|section|device|"
-_IN_RUNS += "test=staccato|test=accent|test=slurred|test=tied|test=grace"
+_NOTES_IN_RUNS = "|direction|test=staccato|test=accent|test=slurred|test=grace"
+_IN_TURN = "leap|step|direction|shape|cadence|melody|motion|repeated|imitation|device|pitches|then|to|manner"
 _PLAIN_VERBS = (
     "which",
     "that",
@@ -71,12 +71,26 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
         tokens[0].text.lower().split()[0] == "on" and tokens[-1].text.lower() == "fall"
     ):  # "on which word ... fall"
         tokens = tokens[:-1]
-    body = _settings_last(tokens)
+    body = _settings_last(tokens if "count" in frames else _presuming(tokens))
     said = claim(body, lambda part: _pattern(list(map(_as_asked, part))), bool(frames))
     pattern = _with_keys_named(said or _pattern(body))
     _check_verbs(pattern, tokens)
     _check_counted(pattern, tokens)
     return asked(pattern, frames | {"what"} if names else frames)
+
+
+def _presuming(tokens: list[Token]) -> list[Token]:
+    """ "The leap in bar 4" and "the bass leaps in bar 4" take for granted that there is one."""
+    first = next((token for token in tokens if not fits(token, "frame|link=is|link=does")), None)
+    is_one = not any(each.plural and fits(each, "note|length|pitch|size|ordinal|rest") for each in tokens)
+    if not (fits(first, "article=the") and is_one and any(fits(each, _IN_TURN) for each in tokens)):
+        return tokens
+    return [
+        token._replace(value=token.value._replace(presumed=True))
+        if token.kind == "bars" and not token.value.reached
+        else token
+        for token in tokens
+    ]
 
 
 def _pattern(tokens: list[Token]) -> Pattern:
@@ -95,8 +109,9 @@ def _without_idle_counts(tokens: list[Token]) -> list[Token]:
         if not matches("<frame|article=the|link=there_are count", tokens, at) or token.value.whole:
             return False
         noun = next((n for n in range(at, len(tokens)) if tokens[n].plural), at)
-        is_a_note = fits(tokens[noun], "pitch|rest") and not fits(tokens[at - 1], "article=the")
-        return noun > at and not is_a_note and not any(fits(each, _IN_RUNS) for each in tokens[at : noun + 1])
+        in_runs = "in|on|of|at|length|step|section" + _NOTES_IN_RUNS * fits(tokens[noun], "note|pitch|chord")
+        is_sung = tokens[noun].value in tree.SUNG
+        return noun > at and not is_sung and not any(fits(each, in_runs) for each in tokens[at : noun + 1])
 
     return [token for at, token in enumerate(tokens) if not is_idle(at, token)]
 

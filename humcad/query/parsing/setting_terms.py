@@ -31,6 +31,7 @@ from humcad.theory.pitch import to_fifths
 _COUNTED = (
     "length|dotted|note|rest|times|time|bar|beat|or_more|test|pitch|tuplet|consecutive|repeated|direction"
 )
+_THINGS = "test|device|tuplet|shape|cadence|imitation|texture|lyric|pattern|direction|length|melody=sequence"
 _OPENING_BARS = 4
 _UNIT = "length|bar|beat|note"
 _AMOUNT = "number|decimal|article=a|article=an"
@@ -204,7 +205,7 @@ PLAYERS = RewritingPass(
         _at_the_end,
     ),
     P("endpoint", "<link=that|link=which end >edge", first),
-    P("own_end", "<test|device|tuplet|shape|cadence|imitation|texture|lyric|pattern end >edge", first),
+    P("own_end", f"<{_THINGS} end >edge", first),
     P("bars", "<dynamic end >edge", lambda end: _at_the_end(end) if end.text.endswith("ing") else None),
     P("beats", "dynamic end=1 >edge", lambda level, _: (Touching(Within(AllMusic(), (level.value,)), 1),)),
     P("filler", "<dynamic end >edge", first),

@@ -168,6 +168,8 @@ def _without_dashes(tokens: list[Token], query: str) -> list[Token]:
         before = kept[-1] if kept else None
         if token.kind != "dash":
             kept.append(token)
+        elif before and fits(before, "number") and fits(following, "size=8"):
+            kept[-1] = before._replace(text=before.text + "-")  # a "two-octave leap" is one
         elif fits(before, "number") and (
             fits(following, "number|short_interval")
             or (following and following.kind == "bar" and query[following.end :].lstrip(" .")[:1].isdigit())

@@ -19,14 +19,16 @@ _OF_THE_TUNE = (tree.Section("phrase"), *tree.SUNG)
 
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
-    """What is "at the end" is in the last bar, or else in the one that leads to it."""
     found = _within(search, scope, within, composed)
-    if found or _LAST_BAR not in within.conditions:
-        return found
-    wider = tuple(
-        each._replace(ranges=((-2, -1),)) if each == _LAST_BAR else each for each in within.conditions
-    )
-    return _within(search, scope, within._replace(conditions=wider), composed)
+    wider = within._replace(conditions=tuple(_widened(each, within.item) for each in within.conditions))
+    return found if found or wider == within else _within(search, scope, wider, composed)
+
+
+def _widened(condition: tree.Condition, item: tree.Pattern) -> tree.Condition:
+    """What is "at the end" may lead to the last bar, and "the leap in bar 4" may cross its barline."""
+    if isinstance(condition, tree.Bars) and condition.presumed and not tree.holds(item, tree.Ranked):
+        return tree.AnyOf((tree.Edge(condition), tree.Edge(condition, is_end=True)))
+    return _LAST_BAR._replace(ranges=((-2, -1),)) if condition == _LAST_BAR else condition
 
 
 def _within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:

@@ -116,12 +116,14 @@ class Between(Location):
 class Bars(Time):
     """Inclusive ranges of written numbers, or with `counted`, of full bars from 1 or back from -1.
 
-    With `reached`, as in "at the end", notes in turn need only reach into them.
+    With `reached`, as in "at the end", notes in turn need only reach into them. With `presumed`, as in
+    "the leap in bar 4", that is enough where nothing lies wholly in them.
     """
 
     ranges: tuple[tuple[int, int], ...]
     counted: bool = False
     reached: bool = False
+    presumed: bool = False
 
 
 class Half(Time):
