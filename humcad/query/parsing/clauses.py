@@ -354,6 +354,8 @@ def _all_on_one_side(items: Description, word: Token, event: Description) -> Des
 
 def _are_listable(one: Description, other: Description) -> bool:
     subjects = [tree.subject(each.pattern) for each in (one, other)]
+    if tree.Note() in subjects:
+        return False
     names_a_chord = any(isinstance(each, tree.Harmony) for each in subjects) and all(
         isinstance(each, tree.Harmony)
         or (isinstance(each, tree.Note) and len(each.tests) == 1 and isinstance(each.tests[0], terms.Root))

@@ -123,7 +123,7 @@ def _between_notes(host: Host, lead: Lead, read: Read) -> list[object] | None:
     if not (inner and is_a_pair and isinstance(tree.subject(inner.pattern), tree.Note)):
         return []
     is_open = term.IntervalWord("interval") in host and not _has(host, term.Manner)
-    return [term.When(tree.Inside(whole(inner), True, True)), *[term.Manner("melodic")] * is_open]
+    return [term.When(tree.Inside(whole(inner), True, True, owns=True)), *[term.Manner("melodic")] * is_open]
 
 
 def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:

@@ -72,12 +72,21 @@ class PhraseReader:
             values = [each.value for each in (*terms, *more)]
             if (
                 more
-                and (not bare or _stays_inside(values[: len(terms) + 1]))
+                and (not bare or _stays_inside(values[: len(terms) + 1]) or self._is_an_owner(more[0]))
                 and not _repeats(values)
                 and could_be_taken(values)
             ):
                 return [*terms, *more]
         return None
+
+    def _is_an_owner(self, part: Term) -> bool:
+        """As "bass" is in "the last two bass notes"."""
+        following = self.cursor.lead(part.end - self.cursor.at)
+        return (
+            isinstance(part.value, term.Where)
+            and not (part.lead.preposition or following.words)
+            and can_start(following)
+        )
 
     def _candidates(self, terms: list[Term]) -> Iterator[list[Term]]:
         """The next token as a term of this phrase, and as the start of an inner one, the likelier first."""
@@ -170,7 +179,9 @@ def _is_an_object(terms: list[Term], following: Term) -> bool:
     has_a_verb = any(phrases().get(word.value, ("",))[0] == "verb" for word in words if word.kind == "link")
     has_a_subject = any(not isinstance(each.value, term.Setting | term.AllParts) for each in terms)
     is_a_thing = isinstance(following.value, _NOUNS | term.Rank | term.Superlative | term.Goal)
-    return has_a_verb and has_a_subject and is_a_thing
+    if not has_a_subject:  # "the alto has no trills" is not about its other notes
+        return bool(following.lead.has("link=has|link=have") and following.lead.has("not=no"))
+    return has_a_verb and is_a_thing
 
 
 def _has_a_head(terms: list[Term]) -> bool:
@@ -202,8 +213,6 @@ def _own_terms(terms: list[Term], next_token: Token | None) -> int:
 def _stays_inside(values: list[object]) -> bool:
     """Whether the last term is an inner phrase's own. "The last phrase" needs no more said of it."""
     value = values[-1]
-    if len(values) == 1 and isinstance(value, term.Where):
-        return True
     if isinstance(value, term.Content):
         return not any(isinstance(each, term.Rank | term.Ready) for each in values)
     if isinstance(value, term.When):

@@ -232,6 +232,7 @@ MELODY = (
     ),
     P("pattern", "device=entry", lambda word: FIRST_ENTRIES if word.text.lower() == "to enter" else None),
     P("repeated", "on number=1 >note", lambda *_: "same"),
+    P("repeated", "<note of|on|at article repeated=same note", lambda *_: "repeated"),
     P("test", "link? link? not link? >belong>pitch", lambda *_: _FOREIGN),
     P(
         "shape",

@@ -98,7 +98,8 @@ WORDING = (
     P("filler", "article? repeated=same note|melody|line >in>size", lambda *_: ""),
     P("filler", "<in|direction doubling=double >ordinal|size", first),
     P("filler", "<article=the|article=all number >section|line", first),
-    P("filler", "whole >size|fact|note", first),
+    P("filler", "whole >size|fact|note|example|quality|named|pitch", first),
+    P("filler", "<degree of article=the key=key !of", first),
     P("all_parts", "whole >rest", first),
     P("filler", "section|line? end=-1 >device=rhyme", lambda *_: ""),
     P("to", "<change in=into", first),
@@ -246,7 +247,7 @@ WORDING = (
     P("filler", "<interval between article number=2 >hand|note|instrument>note|edge|in", lambda *_: ""),
     P(
         "filler",
-        "<link|pitch|edge|frame article=the number=2? part",
+        "<link|pitch|edge|frame article=the number=2? part !link>article>repeated=same>note",
         _if_all_parts,
     ),
     P("filler", "<above|compare article degree >pitch", lambda *_: ""),

@@ -48,6 +48,12 @@ def rhyming(section: Pattern, section2: Pattern | None = None) -> Pattern | None
     return alike(section, "rhyme", section2)
 
 
+def rhyming_words(lyric: Pattern, lyric2: Pattern) -> Pattern | None:
+    if not isinstance(lyric, tree.WordsPattern):
+        return None
+    return Having(lyric2, tree.Device("rhyme", (lyric.lyric,)), "same")
+
+
 def transposed(section: Pattern, section2: Pattern) -> Pattern | None:
     shaped, same = alike(section, "shape", section2), alike(section, "tune", section2)
     return Having(shaped, same, lacking=True) if shaped and same else None
@@ -78,7 +84,9 @@ def more_of_one_thing(most: str, thing: Pattern, thing2: Pattern) -> Pattern:
 
 
 def always(claim: Pattern, noun: Pattern) -> Pattern | None:
-    if isinstance(tree.subject(noun), tree.TexturePattern):
+    if isinstance(tree.subject(noun), tree.TexturePattern) or tree.holds(claim, Ranked) != tree.holds(
+        noun, Ranked
+    ):
         return None
     item, places = unplaced(claim)
     return within(tree.Always(item, noun), places)

@@ -74,7 +74,9 @@ class Wording:
 
     def __init__(self, words: list[Token]) -> None:
         self.words = words
-        self._stems = [_stems(spelling(word) + "s" * word.plural) | {spelling(word)} for word in words]
+        self._stems = [
+            _stems(spelling(word) + "s" * word.plural) | {spelling(word), word.text.lower()} for word in words
+        ]
         self._all = set().union(*self._stems)
 
     def could_fill(self, form: Form) -> bool:

@@ -64,8 +64,8 @@ def form_of_a_degree(note: Pattern) -> Pattern | None:
     return within(Measured(Note((forms,)), "degree"), places)
 
 
-def degrees() -> Pattern:
-    return tree.Fact("degrees")
+def degrees(section: Pattern | None = None) -> Pattern:
+    return within(tree.Fact("degrees"), (tree.Inside(section),) if section else ())
 
 
 def with_an_extreme_end(section: Pattern, edge: str, extreme: str) -> Pattern:

@@ -101,6 +101,16 @@ def taken_up(part: Parts, part2: Parts = _ALL, section: Pattern = _MOTIF) -> Pat
     return part.having(tree.Restatement("return", part2.having(section)))
 
 
+def lying_apart(part: Parts, interval: tree.IntervalPattern, height: str, part2: Parts) -> Pattern | None:
+    """As in "the alto is a third below the soprano"."""
+    if len(part.each) != 1 or len(part2.each) != 1 or interval.melodic:
+        return None
+    order = tree.Together(
+        (part.having(tree.Note()), part2.having(tree.Note())), 1 if height == "rising" else -1
+    )
+    return tree.Within(interval, (tree.Between(*part.each, *part2.each), tree.Inside(order)))
+
+
 def entering_sooner(part: Parts, part2: Parts, side: str) -> Pattern:
     by = "latest" if side == "after" else "order"
     return tree.Exceeding(part.having(_FIRST_ENTRY), part2.having(_FIRST_ENTRY), by)

@@ -196,7 +196,7 @@ SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "move": _of_a_kind(tree.IntervalPattern, tree.Run),
     "imitation": _of_a_kind(tree.Imitation),
     "fact": _of_a_kind(tree.Fact),
-    "lyric": _of_a_kind(tree.WordsPattern),
+    "lyric": lambda reader, text: None if text[-1].isalpha() else _of_a_kind(tree.WordsPattern)(reader, text),
     "interval": _interval,
     "count": _count,
     "rank": _rank,
