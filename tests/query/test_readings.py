@@ -80,6 +80,23 @@ LIED = aligned(
         (LIED, 'the piano\'s note on the word "shone"', [(4, "C3")]),
         (LIED, "the piece ends with a pause", [(6, "C3")]),
         (LIED, "Where does it get louder?", [(2, "bar 2")]),
+        # "The" takes for granted that there is one.
+        (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
+        (SONG, "leaps in bar 6", []),
+        (TRIO, "the viola comes in on beat 2", [(13, "entry on D4")]),
+        (SONG, "the two notes before the rest", [(5.5, "E4 D4")]),
+        (SONG, "How long is the rest after the D?", [(7, "crotchet")]),
+        (SONG, "On which note does the scale end?", [(6, "D4")]),
+        (SONG, "the tonic triad", [(0, "C4 E4 G4")]),
+        (SONG, "two notes a ninth apart", [(10, "falling minor ninth")]),
+        (SONG, "How many pitches does the first line use?", [(0, "6: C4 D4 E4 F4 G4 A4")]),
+        (SONG, 'Does "now" rhyme with "high"?', []),
+        (HYMN, "the alto is a fourth below the soprano in bar 4", [(14, "perfect fourth")]),
+        (HYMN, "the tenor forms a tenth with the bass in bar 4", [(14, "major tenth")]),
+        (HYMN, "Does the last chord have a third?", [(14, "G#3")]),
+        (HYMN, "the interval between the last two bass notes", [(12, "falling perfect fourth")]),
+        (TRIO, "How long does the cello rest?", [(0, "4 bars"), (12, "1 bar")]),
+        (TRIO, "only the upper two voices", [(4, "alone"), (13, "alone")]),
     ],
 )
 def test_the_question_that_was_asked_is_answered(music, query, expected):
@@ -95,6 +112,11 @@ def test_the_question_that_was_asked_is_answered(music, query, expected):
         ("=1 2c 2r =2 1r =3 2d 2r", "the longest rest", [(2, 8)]),
         ("=1 4c 4d 4e 4f =2 4g 4e 2c", "the last note of the scale", [(4, 5)]),
         ("=1 4cT 4d 4e 4r", "the trill before the rest", [(0, 1)]),
+        ("=1 4c 4B 4c 4c# =2 1d", "Where does the melody move chromatically?", [(1, 8)]),
+        ("=1 *k[b-] 4bn 4an 2c", "Is there a natural sign?", [(0, 1), (1, 2)]),
+        ("=1 4c 4cc 4b 4B", "Find two octave leaps", [(0, 2), (2, 4)]),
+        ("=1 4c 4ccc 4b 4B", "two-octave leaps", [(0, 2)]),
+        ("=1 4c+4e 4c+4e 2c", "bars with two crotchets", [(0, 4)]),
     ],
 )
 def test_figures_in_a_line(notes, query, expected):
@@ -136,6 +158,10 @@ def test_two_wordings_have_one_reading(query, plain):
         ("the tonic is prolonged", "prolonged"),
         ("a triad between two tonic chords", "between"),
         ("Is the final the lowest note?", "final"),
+        ("the alto has no accidentals", "has no"),
+        ("How many breves after the alto does the bass enter?", "cannot measure"),
+        ("Do they all finish together?", "happens together"),
+        ("Which lines share their first bar?", "share"),
     ],
 )
 def test_a_guess_is_refused_with_its_cause(query, culprit):

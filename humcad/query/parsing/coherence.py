@@ -20,6 +20,10 @@ def incoherence(pattern: tree.Pattern) -> str | None:
         tree.subject(each) == tree.AllMusic() for each in steps
     ):
         return "a part or some bars are no event, so nothing comes straight before or after them"
+    if any(tree.holds(each, tree.Measured) for each in steps):
+        return "a length or a name is no event, so nothing comes before or after it"
+    if tree.Together((tree.AllMusic(), tree.AllMusic())) in _selected(pattern):
+        return "say what it is that happens together"
     is_in_any_word = any(
         isinstance(each, tree.Inside) and each.pattern in tree.SUNG for each in tree.conditions_of(pattern)
     )

@@ -28,7 +28,7 @@ def _goes_on_after_and(terms: list[Term], following: Term) -> bool:
     """As in "staccato and accented notes" and "C with a trill and a pause", but not "a trill and a turn"."""
     if following.lead.has("not") or isinstance(following.value, term.Origin | term.Goal):
         return True
-    both = _describes(terms[-1], following) and isinstance(following.value, term.Adjective)
+    both = _describes(terms[-1], following) and isinstance(following.value, term.Adjective | term.Loudness)
     return both and (_has_noun(terms) or not following.lead.words)
 
 

@@ -23,7 +23,6 @@ from humcad.query.tree import (
 )
 
 _SHORT = "ordinal=8|ordinal=16|ordinal=32|ordinal=64|ordinal=128"
-_APART = "article? quality? ordinal|size|width apart"
 _SEVENTH = "ordinal=7|number=7"
 _COUNTED = "length|dotted|note|rest|times|time|bar|beat|or_more|size|" + _SHORT
 _ACCIDENTALS = {1: "sharp", -1: "flat", 0: "natural", 2: "double sharp", -2: "double flat"}
@@ -348,8 +347,7 @@ CHORDS = RewritingPass(
     P("harmony", "secondary chord", lambda *_: Harmony(special="secondary")),
     P("cadence", "quality=perfect|length or|and|comma cadence", _either_cadence),
     P("cadence", "numeral to? numeral cadence=any", _cadence_of),
-    P("short_interval", f"<note {_APART}", lambda *words: _apart(*words)._replace(melodic=None)),
-    P("short_interval", _APART, _apart),
+    P("short_interval", "article? quality? ordinal|size|width apart", _apart),
     P("test", "between pitch and pitch", _range),
     P(
         "test",

@@ -8,7 +8,7 @@ from humcad.query.parsing.clauses import ClauseReader
 from humcad.query.parsing.cursor import GLUE
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.rewriting import fits, matches
-from humcad.query.parsing.scanner import Token, scan
+from humcad.query.parsing.scanner import Token, is_possessive, scan
 from humcad.query.tree import Pattern, Query
 
 _PARTICULAR = "pitch|pitches|degree|lyric|extreme|device|pattern|cadence|harmony|numeral|size|ordinal|test"
@@ -40,10 +40,9 @@ _PLAIN_VERBS = (
 def read_query(tokens: list[Token], names: bool = False) -> Query:
     names |= any(token.kind == "in_numerals" for token in tokens)
     tokens = _without_idle_counts(tokens)
-    if not any(
-        fits(token, "every_time|frame=count|rank|occasion|again|beats|then|after") for token in tokens
-    ):
-        tokens = [_as_first_entry(token) for token in tokens]
+    if not any(fits(token, "every_time|frame=count|rank|occasion|again") for token in tokens):
+        is_any = any(fits(token, "beats|rest") for token in tokens)
+        tokens = [_as_an_entry(token, "any entry" if is_any else "first entry") for token in tokens]
     tokens = [
         each
         for token in tokens
@@ -58,9 +57,13 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
         if fits(before, "to|with|from|link=by") and fits(word, "link=which"):
             raise before.error('{} cannot start a clause here; ask "which ..." instead')
     _check_ordinals(tokens)
+    if is_possessive(tokens[-1]) and any(fits(token, "above|compare|link=as") for token in tokens):
+        raise tokens[-1].error("a noun has to follow {}")
     is_sized = any(fits(token, "aspect=size") for token in tokens)
     is_pointed_at = any(matches("<article=the chord=chord on|at", tokens, at) for at in range(len(tokens)))
-    tokens = [_as_asked(token) for token in tokens] if names or is_sized or is_pointed_at else tokens
+    is_an_onset = any(fits(token, "device=entry|device=any_entry|link=move|own_end") for token in tokens)
+    if (names and not is_an_onset) or is_sized or is_pointed_at:
+        tokens = [_as_asked(token) for token in tokens]
     if names and all(fits(each, GLUE + "|frame|tonality") for each in tokens):
         tokens = [_as_a_fact(token) for token in tokens]
     if any(fits(each, "interval|chord|note") and (names or not each.plural) for each in tokens) and (
@@ -189,12 +192,12 @@ def _as_asked(token: Token) -> Token:
     return token._replace(value="harmony") if (token.kind, token.value) == ("chord", "chord") else token
 
 
-def _as_first_entry(token: Token) -> Token:
-    """A part "enters" once, though it may have several "entries"."""
+def _as_an_entry(token: Token, name: str) -> Token:
+    """A part "enters" once, though it may have several "entries", and "enters on beat 2" after any rest."""
     is_a_verb = fits(token, "device=entry") and not any(
         noun in token.text.lower() for noun in ("entry", "entries", "entrance")
     )
-    return token._replace(value=tree.Device("first entry")) if is_a_verb else token
+    return token._replace(value=tree.Device(name)) if is_a_verb else token
 
 
 def _across(token: Token, tokens: list[Token]) -> list[Token]:

@@ -101,7 +101,11 @@ def _struck_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
 
 def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
     """The chords of `**harm`, or those that `harman` would write."""
-    if harmony == tree.Harmony(*harmony[:2], False) and scope.sheet.is_melody and not scope.sheet.has_harm:
+    if (
+        harmony == tree.Harmony(harmony.root, harmony.quality, False)
+        and scope.sheet.is_melody
+        and not scope.sheet.has_harm
+    ):
         from humcad.query.search.runs import find_runs
 
         return find_runs(

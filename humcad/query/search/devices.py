@@ -198,13 +198,14 @@ def _sung(scope: Scope, syllables: bool) -> Iterator[Passage]:
     return sung_units(scope, syllables)
 
 
-def _entries(scope: Scope, again: bool = False) -> Iterator[Passage]:
-    """A part's first note, and each after a rest of a bar or more."""
+def _entries(scope: Scope, again: bool = False, bars: float = 1) -> Iterator[Passage]:
+    """A part's first note, and each after a rest of so many bars or more."""
     sheet = scope.sheet
     silent_from: dict[int, int] = {}
     for n in scope.notes:
         part, onset = sheet.events.part[n], sheet.events.onset[n]
-        if onset - silent_from[part] >= sheet.ticks(1, "bar", onset) if part in silent_from else not again:
+        least = max(sheet.ticks(bars, "bar", onset), 1)
+        if onset - silent_from[part] >= least if part in silent_from else not again:
             yield sheet.tone(n)._replace(name=f"entry on {note_name(sheet, n)}")
         silent_from[part] = max(silent_from.get(part, 0), sheet.ends[n])
 
@@ -287,6 +288,7 @@ _DEVICES: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "entry": _entries,
     "exit": _exits,
     "first entry": _first_entries,
+    "any entry": partial(_entries, bars=0),
     "re-entry": partial(_entries, again=True),
     **{name: partial(_in_a_scale, name=name) for name in (*SCALES, "diatonic", "hexatonic", "heptatonic")},
     "word": lambda scope: _sung(scope, syllables=False),

@@ -31,8 +31,8 @@ def length_of_one(one: Pattern, unit: str) -> Pattern | None:
     return None if tree.subject(one) == _BAR and unit == "bars" else length_in(one, unit)
 
 
-def length(any: Pattern) -> Pattern | None:
-    return length_in(any, "length")
+def length(any: Pattern | None = None, nearest: Pattern | None = None) -> Pattern | None:
+    return length_in(any or nearest or PIECE, "length")
 
 
 def semitones(thing: Pattern) -> Pattern | None:

@@ -131,6 +131,13 @@ def set_as_a_whole(thing: Pattern) -> Pattern | None:
     return thing if isinstance(thing, tree.Succession) else None
 
 
+def at_its_edge(item: str, thing: Pattern, edge: str) -> Pattern | None:
+    """As in "on which note does the scale end"."""
+    if not isinstance(tree.subject(thing), tree.Run | Device) and not tree.holds(thing, tree.Repeat):
+        return None
+    return tree.Each(tree.Ranked(_ITEMS[item], 1 if edge == "start" else -1), "match", holder=thing)
+
+
 def what_it_leads_to(any: Pattern, item: str = "") -> Pattern | None:
     event = tree.subject(any)
     if isinstance(event, Device) and event.name.endswith("suspension"):

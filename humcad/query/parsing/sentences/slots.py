@@ -107,7 +107,8 @@ def _owner(reader: SlotReader, text: str) -> Pattern | None:
 
 def _singular(reader: SlotReader, text: str) -> Pattern | None:
     terms = _terms(reader, text)
-    is_one = terms and not any(each.plural or fits(each, "link|count") for each in terms)
+    is_one = terms and (terms[0].kind == "count" or not any(each.plural for each in terms))
+    is_one = is_one and not any(each.kind == "link" for each in terms)
     return _thing(reader, text) if is_one else None
 
 
@@ -187,6 +188,9 @@ SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "one": _one,
     "noun": _noun,
     "singular": _singular,
+    "nearest": lambda reader, text: (
+        found if isinstance(found := _thing(reader, text), tree.Nearest) else None
+    ),
     "owner": _owner,
     "event": _event,
     "section": _section,
