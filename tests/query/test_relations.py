@@ -51,7 +51,7 @@ def duet(lower, upper, names=("Cello", "Violin")):
         ("the last word of each line", [(2, "light"), (6, "valley"), (10, "night")]),
         ("what word is sung on the highest note", [(5, "the")]),
         ('words that rhyme with "light"', [(10, "night (a)")]),
-        ("stressed syllable on a weak beat", [(9, "D4")]),
+        ("stressed syllable on a weak beat", [(9, "way on D4")]),
         (
             "a leap followed by a step in the opposite direction",
             [

@@ -37,10 +37,11 @@ def notes_sung_to(sheet: Sheet, lyric: Lyric) -> set[int]:
 def melismas(sheet: Sheet) -> Iterator[tuple[str, list[int]]]:
     """The text and notes of each syllable that is sung to more than one."""
     for verse in sheet.score.verses:
+        words = {line: word.text for word in read_words(verse) for line in word.lines if word.lines[1:]}
         for text, first, last in units_of(sheet, verse, syllables=True, melismas=True):
             notes = notes_between(sheet, verse, first, last)
             if len({sheet.events.onset[n] for n in notes if n not in sheet.heads}) > 1:
-                yield text, notes
+                yield f"{text} ({words[first]})" if first in words else text, notes
 
 
 def sung_units(scope: Scope, syllables: bool) -> Iterator[Passage]:

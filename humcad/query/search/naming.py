@@ -40,6 +40,16 @@ def notes_name(sheet: Sheet, passage: Passage) -> str:
     return _cut_short(names, " ")
 
 
+def notes_by_part(sheet: Sheet, passage: Passage) -> str:
+    """From the top part down."""
+    notes, part = events_of([passage]), sheet.events.part
+    parts = sorted(sheet.parts_of(notes), reverse=True)
+    return "; ".join(
+        notes_name(sheet, passage._replace(notes=tuple(n for n in notes if part[n] == each)))
+        for each in parts
+    )
+
+
 def _listed(sheet: Sheet, passage: Passage) -> str:
     names = [name_of(sheet, each) for each in islice(_pieces(passage), _MOST_LISTED + 1)]
     if passage.name == "then":

@@ -82,13 +82,29 @@ def find_notes(scope: Scope, note: tree.Note, composed: bool) -> list[Passage]:
 
 
 def with_kinds(sheet: Sheet, note: tree.Note, found: list[Passage]) -> list[Passage]:
-    """Where the query names a family, such as "ornament", each match is named by its member."""
+    """Where the query names a family, such as "ornament", or a syllable's stress, the answer says which."""
+    from humcad.query.search.naming import note_name
+
     for test in note.tests:
+        if isinstance(test, tree.NoteRole) and test.name.endswith("syllable"):
+            from humcad.query.search.lyrics import sung_units
+
+            texts = {each.first: each.name for each in sung_units(Scope(sheet, sheet.visible), True)}
+            return [
+                each._replace(name=f"{texts[each.first]} on {note_name(sheet, each.first[0])}")
+                if each.first in texts
+                else each
+                for each in found
+            ]
         if isinstance(test, tree.Mark | tree.NoteRole) and (names := _KINDS.get(test.name)):
             pool = sorted(events_of(found))
             kinds = {n: name for name in sorted(names) for n in select(sheet, [type(test)(name)], pool)}
             return [
-                each._replace(name=next((kinds[n] for n in events_of([each]) if n in kinds), ""))
+                each._replace(
+                    name=next(
+                        (f"{kinds[n]} on {note_name(sheet, n)}" for n in events_of([each]) if n in kinds), ""
+                    )
+                )
                 for each in found
             ]
     return found

@@ -25,6 +25,8 @@ def _chosen(sheet: Sheet, ranked: tree.Ranked, found: list[Passage]) -> list[Pas
     """Matches that are equal by the measure share a rank."""
     if ranked.by in ("highest", "lowest"):
         found = [_outer_note(sheet, each, ranked.by) for each in found if _pitches(sheet, each)]
+    if ranked.by in ("loudest", "softest"):
+        found = [each for each in found if not each.name.strip("mpf")]
     is_by_notes = ranked.by in ("longest", "shortest") and (
         isinstance(ranked.item, tree.Run | tree.Repeat) or ranked.item == tree.Device("melisma")
     )
@@ -35,7 +37,7 @@ def _chosen(sheet: Sheet, ranked: tree.Ranked, found: list[Passage]) -> list[Pas
     wanted = set(order[first : first + ranked.many])
     chosen = [each for each, value in zip(found, values, strict=True) if value in wanted]
     if ranked.by in ("longest", "shortest") and not isinstance(ranked.item, tree.Measured):
-        return [_with_length(sheet, each) for each in chosen]
+        return [_with_length(sheet, each, is_by_notes) for each in chosen]
     return chosen
 
 
@@ -84,8 +86,9 @@ def _outer_note(sheet: Sheet, passage: Passage, by: str) -> Passage:
     return sheet.tone((max if by == "highest" else min)(struck, key=sheet.events.midi.__getitem__))
 
 
-def _with_length(sheet: Sheet, passage: Passage) -> Passage:
-    name, length = name_of(sheet, passage), length_name(sheet, passage)
+def _with_length(sheet: Sheet, passage: Passage, in_notes: bool) -> Passage:
+    name = name_of(sheet, passage)
+    length = f"{note_count(sheet, passage)} notes" if in_notes else length_name(sheet, passage)
     return passage._replace(name=name if length in name else f"{name}, {length}", pieces=())
 
 

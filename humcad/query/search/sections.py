@@ -124,13 +124,13 @@ def _rhyme_scheme(scope: Scope) -> list[Passage]:
     return rhyme_schemes(scope)
 
 
-def _dynamics(scope: Scope) -> list[Passage]:
+def _dynamics(scope: Scope, all_signs: bool = False) -> list[Passage]:
     parts = {part: scope.of_part(part) for part in scope.sheet.parts_of(scope.pool)}
     levels = [(part, each) for part in parts for each in scope.sheet.dynamics(part)]
     return distinct(
         passage._replace(name=each.name)
         for part, each in levels
-        if not each.name.strip("mpf")
+        if all_signs or not each.name.strip("mpf")
         for span in scope.clip(each.start, each.end)
         if (passage := parts[part].with_rests(*span)).notes
     )
@@ -188,5 +188,6 @@ _FACTS: dict[str, Callable[[Scope], list[Passage]]] = {
     "tune": _tune,
     "clef": _clef,
     "dynamic": _dynamics,
+    "dynamic markings": lambda scope: _dynamics(scope, all_signs=True),
     "rhyme scheme": _rhyme_scheme,
 }

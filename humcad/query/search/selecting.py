@@ -10,7 +10,7 @@ from humcad.query.search.counting import count_of
 from humcad.query.search.passages import Passage, Span, clipped, covers, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet
-from humcad.query.search.times import is_on_beat, spans_of
+from humcad.query.search.times import is_on_beat, kinds_of, spans_of
 
 # These are in every bar or phrase that they reach, and anything else only where it opens.
 _SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | tree.AllMusic | tree.Activity
@@ -42,7 +42,23 @@ def _within(search: Searcher, scope: Scope, within: tree.Within, composed: bool)
             found = list(filter(_position_test(search, narrowed, condition), found))
         if isinstance(condition, tree.Touching) and isinstance(within.item, tree.Fact):
             found = _at_each_moment(found, _moments(search, narrowed, condition))
+    if within.item == tree.AllMusic() and not (scope.is_placed and scope.sheet.staves[1:]):
+        return [_named_by_setting(scope.sheet, each, within.conditions) for each in found]
     return found
+
+
+def _named_by_setting(sheet: Sheet, passage: Passage, conditions: tree.Conditions) -> Passage:
+    """The music "in duple or triple time" is named by its meter, and what is "loud or soft" by its level."""
+    kinds = {type(tree.core(each)) for each in conditions}
+    if tree.InMeter in kinds and (meter := sheet.score.bar_at(passage.start).meter):
+        return passage._replace(name=f"{meter.name}, {' '.join(kinds_of(meter))}")
+    if tree.Dynamic in kinds and kinds.isdisjoint((tree.Part, tree.Hand)):
+        parts, start = sheet.parts_of(events_of([passage])), passage.start
+        marked = (each for part in parts for each in sheet.dynamics(part) if each.start < passage.end)
+        return passage._replace(
+            name=", ".join(dict.fromkeys(each.name for each in marked if each.end > start))
+        )
+    return passage
 
 
 def _at_each_moment(facts: list[Passage], moments: list[Span]) -> list[Passage]:

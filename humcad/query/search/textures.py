@@ -6,7 +6,7 @@ from itertools import groupby
 
 from humcad.query import tree
 from humcad.query.explain import describe_count
-from humcad.query.search.naming import notes_name
+from humcad.query.search.naming import notes_by_part
 from humcad.query.search.notes import select
 from humcad.query.search.passages import Passage, Span, clipped, merged
 from humcad.query.search.scope import Scope, Slice
@@ -44,8 +44,10 @@ def find_music(scope: Scope, _: tree.AllMusic) -> list[Passage]:
     )
     sounds = scope.notes if is_whole_parts and scope.spans is None else scope.pool
     found = stretches(scope, merged((sheet.events.onset[n], sheet.ends[n]) for n in sounds))
-    is_one_part = len(parts) == 1 and scope.spans is not None
-    return [each._replace(name=notes_name(sheet, each)) for each in found] if is_one_part else found
+    is_some_parts = len(parts) == 1 or len(parts) < len(sheet.staves)
+    if not is_some_parts or (is_whole_parts and scope.spans is None):
+        return found
+    return [each._replace(name=notes_by_part(sheet, each)) for each in found]
 
 
 def find_solos(scope: Scope, solo: tree.Solo) -> list[Passage]:

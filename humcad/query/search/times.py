@@ -60,10 +60,13 @@ def _while(changes: list[tuple[int, T]], holds: Callable[[T], bool], end: int) -
     return merged((start, stop) for (start, value), stop in zip(changes, ends, strict=True) if holds(value))
 
 
+def kinds_of(meter: Meter) -> list[str]:
+    beats = (word for word, count in _BEATS.items() if count == meter.length // meter.beat)
+    return ["compound" if meter.is_compound else "simple", *beats]
+
+
 def _is_meter(name: str, meter: Meter) -> bool:
-    beats = meter.length // meter.beat
-    kinds = {meter.name, "compound" if meter.is_compound else "simple"}
-    return kinds.union(word for word, count in _BEATS.items() if count == beats).issuperset(name.split())
+    return {meter.name, *kinds_of(meter)}.issuperset(name.split())
 
 
 def is_key(wanted: tree.InKey, key: Key, home: Key) -> bool:

@@ -69,10 +69,9 @@ def _rolled_or_broken(word: Token, _: Token) -> Pattern | None:
     return Either((ChordPattern(tests=(word.value,)), Run("broken chord"))) if is_either else None
 
 
-def _breathing(verb: Token | None, _: Token | None, word: Token) -> Pattern | None:
-    """A singer breathes at a rest too."""
-    is_a_sign = "mark" in word.text or not (verb or word.plural or word.text.lower() == "breathe")
-    return None if is_a_sign else Either((Note((word.value,)), Note(rest=True)))
+def _refuse_breathing(verb: Token | None, _: Token | None, word: Token) -> None:
+    if "mark" not in word.text and (verb or word.plural or word.text.lower() == "breathe"):
+        raise word.error('{} can mean "breath marks", "rests" or "the end of each phrase"')
 
 
 def _ending_on(word: Token, _: Token) -> Pattern:
@@ -206,7 +205,8 @@ MELODY = (
     P("shape", "link=outline|link=outlining >article|degree|pitch|numeral|chord", lambda _: "arpeggio"),
     P("test", "holding article? >pitch|degree|register|last|opening|extreme", lambda *_: _HELD),
     P("link", "holding", first),
-    P("pattern", "link=take? article=a? test=breath", _breathing),
+    P("size", "<article=a step >shift|above", lambda _: 2),
+    P("pattern", "link=take? article=a? test=breath", _refuse_breathing),
     P("all_parts", "<article=all number >link|rest|holding|device|together", first),
     P("all_parts", "<article=the alone=trio|alone=duet >link|rest|holding|device", first),
     P("shape", "<direction<instrument line", lambda _: "line"),
@@ -249,7 +249,7 @@ MELODY = (
     P(
         "fact",
         "<article|ordinal|last|opening|frame link=dynamic|link=dynamic_marking !dynamic|pitch",
-        lambda _: Fact("dynamic"),
+        lambda word: Fact("dynamic markings" if word.plural else "dynamic"),
     ),
     P("pattern", "loudest passage|bar?", lambda word, _: Ranked(Fact("dynamic"), by=word.value)),
     P(

@@ -173,8 +173,6 @@ WORDING = (
     P("when", "cadential", lambda _: Inside(CadencePattern())),
     P("filler", "<of<article<instrument|hand melody=melody|melody=tune|melody=melodic_line", first),
     P("pattern", "spreading", lambda way: Motion("contrary", IntervalPattern(direction=int(way.value)))),
-    P("filler", "<of<article<instrument|hand melody=melody|melody=tune|melody=melodic_line", first),
-    P("pattern", "spreading", lambda way: Motion("contrary", IntervalPattern(direction=int(way.value)))),
     P("ending", "<melody|instrument|hand link=settle on >pitch|article=the", lambda *_: "ending on"),
     P("filler", "<link|direction|leap|step|end particle", first),
     P("filler", "accidental=1 >test=accent|interval=dissonant", first),

@@ -131,6 +131,15 @@ def set_as_a_whole(thing: Pattern) -> Pattern | None:
     return thing if isinstance(thing, tree.Succession) else None
 
 
+def way_of_ending(any: Pattern) -> Pattern | None:
+    """A tune ends on a note, and music in parts with a cadence."""
+    if not isinstance(tree.subject(any), Section):
+        return None
+    return tree.Whichever(
+        *(Within(each, (tree.Touching(any, -1),)) for each in (Note(), tree.CadencePattern()))
+    )
+
+
 def at_its_edge(item: str, thing: Pattern, edge: str) -> Pattern | None:
     """As in "on which note does the scale end"."""
     if not isinstance(tree.subject(thing), tree.Run | Device) and not tree.holds(thing, tree.Repeat):
