@@ -161,6 +161,17 @@ def test_a_part_songs_poem_comes_out_once():
     assert card(song, "rhyme --scheme")["scheme"] == card(song, "cadence -k 2")["scheme"] == "a b a b"
 
 
+@pytest.mark.parametrize("again", [1, 2])
+@pytest.mark.parametrize(
+    "verse", ["The even-ing birds are fly-ing home,", "The wind will bring my love to me,"]
+)
+def test_a_closing_refrain_stays_in_the_poem(verse, again):
+    opening, refrain = "The sum-mer sun is sink-ing fast,", "Sing low, my bird, sing low to me."
+    words = " ".join([opening, refrain, verse, *[refrain] * again])
+    text = " ".join(row["text"] for row in table(pipe(part_song(words, words), "cadindex --lines")))
+    assert text == f"{opening} {refrain} {verse} {refrain}".replace("-", "")
+
+
 def test_the_rows_of_lines():
     song = "!!!ARE: K&ouml;ln\n" + humdrum(
         "**kern *M2/4 *F: =1 {4f 4a =2 2cc} =3 {4b- 4g =4 2f}",

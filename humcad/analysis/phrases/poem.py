@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
+from os.path import commonprefix
 
 from humcad.analysis.lyrics.sung_text import Stanza
 from humcad.score.melody import Melody
@@ -18,6 +19,7 @@ from humcad.score.monophony import is_melody
 
 _FURTHEST = 100  # syllables that a repetition may go back
 _NEARBY = 12  # within so many, it need not catch up
+_SHORTEST_LINE = 6  # syllables, of a refrain and of what stands between its statements
 _LONGEST_SCRAP = 3  # syllables after the last repetition that only close it, as in a last ending
 # Against a gain of 1 for each syllable that is sung again.
 _GOING_BACK = 0.9
@@ -64,6 +66,11 @@ def first_statements(stanza: Stanza) -> list[int | None]:
     at = 0
     while at < len(keys):
         reach = poem[-_FURTHEST:]
+        if refrain := _refrain(stanza, keys, word_of, at, reach):
+            origins += range(word_of[at], word_of[at + refrain - 1] + 1)
+            poem += range(at, at + refrain)
+            at += refrain
+            continue
         copied = _repetition(keys, word_of, at, reach)
         if 0 < len(copied) <= _LONGEST_SCRAP and _opens_line(stanza, word_of[at], word_of[reach[copied[0]]]):
             copied = []
@@ -80,6 +87,31 @@ def first_statements(stanza: Stanza) -> list[int | None]:
             poem += range(at, at + length)
             at += length
     return _at_first_hearing(origins, [spelling_key(sung.word.text) for sung in stanza])
+
+
+def _refrain(stanza: Stanza, keys: list[str], word_of: list[int], start: int, reach: list[int]) -> int:
+    """How many syllables from `start` bring back an earlier line whole, and leave out the lines since."""
+
+    def is_between_lines(syllable: int) -> bool:
+        if syllable in (0, len(keys)):
+            return True
+        before = stanza[word_of[syllable - 1]].word.written
+        return _ends_word(word_of, syllable - 1) and not before[-1:].isalpha()
+
+    if not is_between_lines(start):
+        return 0
+    poem = [keys[syllable] for syllable in reach]
+    for first in reversed([place for place, key in enumerate(poem) if key == keys[start]]):
+        size = len(commonprefix([poem[first:], keys[start : start + _FURTHEST]]))
+        line, since = poem[first : first + size], poem[first + size :]
+        if size < _SHORTEST_LINE:
+            continue
+        following = keys[start + size : start + size + _FURTHEST]
+        ahead = [key for key in following if key not in line][:_SHORTEST_LINE]
+        goes_on = 2 * sum(key in since for key in ahead) > len(ahead)
+        is_whole = all(map(is_between_lines, (reach[first], reach[first + size - 1] + 1, start + size)))
+        return size * (is_whole and len(since) >= _SHORTEST_LINE and not goes_on)
+    return 0
 
 
 def _at_first_hearing(origins: list[int | None], words: list[str]) -> list[int | None]:
