@@ -72,6 +72,11 @@ def first_statements(stanza: Stanza) -> list[int | None]:
             at += refrain
             continue
         copied = _repetition(keys, word_of, at, reach)
+        # A line may end in a refrain's words, and the refrain that follows does not make them a repetition.
+        for stop in range(at + 1, at + min(len(copied), _LONGEST_SCRAP + 1)):
+            if _refrain(stanza, keys, word_of, stop, reach):
+                copied = _repetition(keys[:stop], word_of[:stop], at, reach)
+                break
         if 0 < len(copied) <= _LONGEST_SCRAP and _opens_line(stanza, word_of[at], word_of[reach[copied[0]]]):
             copied = []
         if not copied and len(keys) - at <= _LONGEST_SCRAP and origins and origins[-1] != len(origins) - 1:
