@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from humcad.cli.arguments import Command
-from humcad.cli.main import USAGE, output
+from humcad.cli.main import USAGE, output, say
 from humcad.cli.runner import StreamArguments, run_filter, table_rows
 from humcad.cli.sources import Sources, protect_inputs
 from humcad.filters.camerata.filter import QueryAnswer, QueryFilter, explain_query
@@ -51,6 +51,8 @@ def run(argv: Sequence[str]) -> int:
     if tool.names:
         arguments.table = True
     status = run_filter(tool, arguments, files, report)
+    if not arguments.list and (message := tool.why_empty):
+        say(COMMAND.name, message)
     return USAGE if tool.misunderstood else status
 
 

@@ -104,6 +104,7 @@ _BRANCHES: dict[type, Callable[[Any], Body]] = {
     tree.Counted: lambda node: ["the different ones of" if node.different else "the number of", node.item],
     tree.Distance: lambda node: [f"the {node.unit} from one to the other", node.origin, node.goal],
     tree.Whichever: lambda node: ["in a single line", node.in_a_line, "(and otherwise)", node.in_parts],
+    tree.Otherwise: lambda node: ["if there is any", node.strictly, "(and otherwise)", node.loosely],
     tree.Tutti: lambda node: ["in all parts at once", node.item],
     tree.Resolving: lambda node: ["resolved" if node.resolves else "unresolved", node.item],
     tree.Restatement: lambda node: [_join(f"the {node.name}", _shift(node.interval), "of"), node.model],

@@ -1,9 +1,21 @@
-"""Why an answer may be empty: a second reading of the same words, which is likely to be the one meant."""
+"""Why an answer may be empty: the words have a second reading, or the score does not encode the thing."""
 
 from collections.abc import Callable, Iterator
 
 from humcad.query import tree
+from humcad.query.search.sheet import Sheet
 from humcad.query.tree import Record
+
+_OF_LYRICS = (
+    "word",
+    "syllable",
+    "melisma",
+    "rhyme",
+    "rhyme scheme",
+    "stressed syllable",
+    "unstressed syllable",
+)
+_OF_DYNAMICS = ("dynamic", "dynamic markings", "change of dynamic")
 
 
 def second_readings(pattern: tree.Pattern) -> Iterator[tuple[tree.Pattern, str]]:
@@ -11,6 +23,18 @@ def second_readings(pattern: tree.Pattern) -> Iterator[tuple[tree.Pattern, str]]
     for loosen, advice in _READINGS:
         if (other := tree.rewritten(pattern, loosen)) != pattern:
             yield other, advice
+
+
+def unencoded(pattern: tree.Pattern, sheet: Sheet) -> Iterator[str]:
+    """What the pattern asks about, and the score has none of."""
+    nodes = list(tree.nodes(pattern))
+    names = {getattr(each, "name", None) for each in nodes}
+    is_sung = not names.isdisjoint(_OF_LYRICS) or any(isinstance(each, tree.Lyric) for each in nodes)
+    if is_sung and not sheet.score.verses:
+        yield "lyrics"
+    is_dynamic = not names.isdisjoint(_OF_DYNAMICS) or any(isinstance(each, tree.Dynamic) for each in nodes)
+    if is_dynamic and not any(map(sheet.dynamics, range(len(sheet.staves)))):
+        yield "dynamics"
 
 
 def _in_any_position(node: Record) -> Record:
@@ -63,6 +87,16 @@ def _of_four_notes(node: Record) -> Record:
     return node._replace(size=tree.Count(4, None, True)) if is_unsized else node
 
 
+def _of_one_step(node: Record) -> Record:
+    is_unsized = isinstance(node, tree.Run) and node.shape == "stepwise line" and not node.size
+    return node._replace(size=tree.Count(2, None, True)) if is_unsized else node
+
+
+def _in_turn(node: Record) -> Record:
+    is_open = isinstance(node, tree.IntervalPattern) and node.melodic is None
+    return node._replace(melodic=True) if is_open else node
+
+
 _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (
         _in_any_position,
@@ -79,5 +113,10 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
         'such a passage has three notes or more; for shorter ones, add "for at least two notes"',
     ),
     (_of_four_notes, 'a scale has five notes or more; for shorter ones, say "of four notes"'),
+    (
+        _of_one_step,
+        'a line by step has three notes or more; for two, say "a rising step" or "a falling step"',
+    ),
+    (_in_turn, 'where notes sound together, an interval is harmonic; for notes in turn, say "melodic"'),
     (_with_compounds, 'a tenth is no third; for those, say "compound"'),
 )

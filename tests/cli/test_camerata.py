@@ -55,6 +55,18 @@ def test_a_corpus_is_counted_and_listed(tmp_path):
     assert run("camerata", "-l", "C", *files, cwd=tmp_path).out == "a.krn\n"
 
 
+def test_an_empty_answer_says_how_the_query_was_read():
+    out, err, status = run("camerata", "-c", "F sharp", stdin=TUNE)
+    assert (out.split()[-1], err, status) == ("0", "camerata: nothing matches [note: F#]\n", 0)
+    assert run("camerata", "-c", "F sharp", stdin=TUNE + humdrum("**kern 4f#")).err == ""
+    assert run("camerata", "-l", "F sharp", stdin=TUNE).err == ""
+
+
+@pytest.mark.parametrize(("query", "lack"), [("crescendo", "dynamics"), ("melisma", "lyrics")])
+def test_an_empty_answer_says_what_is_not_encoded(query, lack):
+    assert run("camerata", "-c", query, stdin=TUNE + TUNE).err.count(f"no {lack} encoded") == 1
+
+
 def test_a_question_for_a_name_prints_the_table():
     assert [row["answer"] for row in table(run("camerata", "What is the highest note?", stdin=TUNE).out)] == [
         "G4"

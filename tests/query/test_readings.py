@@ -87,6 +87,26 @@ LIED = aligned(
         (SONG, "the melisma in bar 2", [(2, "melisma on morn (morning)")]),
         (SONG, "stressed syllables in bar 2", [(2, "morn on G4")]),
         (HYMN, "How does the piece end?", [(12, "HC in A minor")]),
+        # A qualifier holds for the word that it stands by.
+        (SONG, "note 2 of bar 3", [(4.5, "G4")]),
+        (SONG, "Is the G accented?", []),
+        (SONG, "A passing note in bar 3", [(4.5, "G4"), (5.5, "E4")]),
+        (SONG, "the last note before the rest", [(6, "D4")]),
+        (SONG, "What notes make up the scale?", [(4, "A4"), (4.5, "G4"), (5, "F4"), (5.5, "E4"), (6, "D4")]),
+        (SONG, "Are all the notes in bar 1 crotchets?", [(0, "C4"), (1, "E4")]),
+        (SONG, "Does the highest note come after the rest?", [(10, "C5")]),
+        (SONG, "the first beat of the piece", [(0, "C4")]),
+        (HYMN, "Which voices start on G?", [(0, "G3")]),
+        (HYMN, "Is the fifth doubled in bar 2?", [(5, "G3")]),
+        (HYMN, "the harmony moves to the subdominant in bar 1", [(2, "C: IV")]),
+        (HYMN, "the seventh of the dominant seventh falls by step", [(7, "falling minor second")]),
+        (HYMN, "the bass rises by step", [(0, "C3 D3 E3 F3")]),
+        (HYMN, "bars where the alto has only one note", [(8, "bar 3")]),
+        (HYMN, "a soprano fermata over the dominant", [(14, "E4")]),
+        (TRIO, "a fourth in the viola's melody", [(6, "rising perfect fourth")]),
+        (TRIO, "Which instrument rests in bar 3?", [(4, "Cello")]),
+        (TRIO, "Which instrument rests in bar 5?", [(8, "Viola")]),
+        (TRIO, "bars with only two voices", [(4, "bar 3"), (12, "bar 7")]),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -123,6 +143,12 @@ def test_the_question_that_was_asked_is_answered(music, query, expected):
         ("=1 *k[b-] 4bn 4an 2c", "Is there a natural sign?", [(0, 1), (1, 2)]),
         ("=1 4c 4cc 4b 4B", "Find two octave leaps", [(0, 2), (2, 4)]),
         ("=1 4c 4ccc 4b 4B", "two-octave leaps", [(0, 2)]),
+        ("=1 4c 4a 4g 4f =2 4e 4d 2c", "a leap followed by a falling scale", [(0, 8)]),
+        ("=1 4g 4f 4e 4d =2 2c 2g", "it falls a fifth by step", [(0, 6)]),
+        ("=1 {4c 4c 4d 4d} =2 {4d 4e 2e}", "repeated notes within a phrase", [(0, 2), (2, 4), (5, 8)]),
+        ("=1 4d 4dd 4d 4dd", "the second high D", [(3, 4)]),
+        ("=1 4c 4c# 4d 4g =2 2f 2e", "the melody creeps up by semitones", [(0, 3)]),
+        ("*C: =1 2c 2b *G: =2 1cc", "a leading note not followed by the tonic", []),
         ("=1 4c+4e 4c+4e 2c", "bars with two crotchets", [(0, 4)]),
     ],
 )
@@ -169,9 +195,19 @@ def test_two_wordings_have_one_reading(query, plain):
         ("Where does the singer breathe?", "breath marks"),
         ("How many breves after the alto does the bass enter?", "cannot measure"),
         ("Do they all finish together?", "happens together"),
+        ("the note two before the end", "two"),
+        ("a run of quavers rises an octave", "octave"),
+        ("Where does the viola stop playing quavers?", "quavers"),
         ("Which lines share their first bar?", "share"),
     ],
 )
 def test_a_guess_is_refused_with_its_cause(query, culprit):
     with pytest.raises(QueryError, match=culprit):
         parse(query)
+
+
+def test_a_suspension_may_clash_with_an_upper_voice_alone():
+    music = aligned(
+        ("**kern *M2/4", "2A | 4A 4D"), ("**kern *M2/4", "2e | 2f"), ("**kern *M2/4", "[2ee | 4ee] 4dd")
+    )
+    assert answers(music, "suspension") == [(2, "7-6 suspension")]

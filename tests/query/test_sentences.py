@@ -124,7 +124,7 @@ def test_an_ensemble(query, expected):
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
-        ("What is the key at the last fermata?", [(8, "G major")]),
+        ("What is the key at the last fermata?", [(10, "G major")]),
         ("What inversion is the second chord?", [(1, "root position (C: IV)")]),
         ("Which chord comes before V7?", [(4, "C: Lt")]),
         ("What is the bass of the Italian sixth?", [(4, "Ab3")]),

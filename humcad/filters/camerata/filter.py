@@ -59,7 +59,7 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         self.counts = options.count or (self.query.counts and not (wants_passages or options.mark))
         self.columns = ("count",) if self.counts else _COLUMNS
         self.names = self.query.names and not (wants_passages or options.mark or self.counts)
-        self._searched = self._guessed_part = False
+        self._searched = self._matched = self._guessed_part = False
         for word in self.query.epithets:
             self.notice(f'"{word}" is taken to describe, and narrows nothing')
 
@@ -67,6 +67,15 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
     def misunderstood(self) -> bool:
         """Whether a word of the query has proved neither known nor the name of any piece's part."""
         return self._guessed_part and not self._searched
+
+    @property
+    def why_empty(self) -> str | None:
+        """Where no piece has a match, the reading that found none, since it may not be the one meant."""
+        if self._matched or not self._searched:
+            return None
+        from humcad.query.explain import in_brackets
+
+        return f"nothing matches {in_brackets(self.query.pattern)}"
 
     def analyse(self, score: Score) -> QueryAnswer:
         sheet = Sheet(score)
@@ -77,9 +86,10 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         except InputError as error:
             self._guessed_part |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
-        if not (passages or self._searched):
+        if not passages:
             self._advise(search, part)
         self._searched = True
+        self._matched |= bool(passages)
         if "chords" in vars(sheet) and sheet.has_harm:
             from humcad.analysis.harmony.chords import unread_notice
 
@@ -88,11 +98,13 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         return QueryAnswer(sheet, passages, total)
 
     def _advise(self, search: Search, part: int | None) -> None:
-        """Where the first piece has no match, but another reading of the query has."""
-        from humcad.query.near_misses import second_readings
+        """What a piece without a match does not encode, and for the first, the readings that have one."""
+        from humcad.query.near_misses import second_readings, unencoded
 
+        for name in unencoded(self.query.pattern, search.sheet):
+            self.notice(f"a piece has no {name} encoded, so its lack of matches proves nothing")
         with suppress(InputError):
-            for other, advice in second_readings(self.query.pattern):
+            for other, advice in () if self._searched else second_readings(self.query.pattern):
                 if search.answer(other, part):
                     self.notice(f"no match: {advice}")
 

@@ -86,8 +86,10 @@ class ClauseReader:
             backwards = word.kind == "after"
             if word.text.lower() in ("to", "through", "until", "till") and not _can_lead_to(items[-1], item):
                 raise word.error("{} cannot lead to this; say 'followed by' for one thing after another")
-            if not links and (nearest := _nearest(items[0], word)):
-                items, link = [nearest], link._replace(gap=link.gap or Gap(None) if backwards else link.gap)
+            if not (links or link.gap) and (nearest := _nearest(items[0], word)):
+                found = tree.Nearest(whole(nearest), whole(item), 1 if backwards else -1)
+                items, backwards = [Description(found)], False
+                continue
             items, links = ([item, *items], [link, *links]) if backwards else ([*items, item], [*links, link])
         return chain(items, links, named_last=0 if backwards else -1)
 

@@ -24,6 +24,12 @@ def incoherence(pattern: tree.Pattern) -> str | None:
         return "a length or a name is no event, so nothing comes before or after it"
     if tree.Together((tree.AllMusic(), tree.AllMusic())) in _selected(pattern):
         return "say what it is that happens together"
+    if any(
+        isinstance(each, tree.Inside) and each.pattern == tree.Note() for each in tree.conditions_of(pattern)
+    ):
+        return (
+            'anything is during some note; say which part\'s note is meant, as in "the cello note during ..."'
+        )
     is_in_any_word = any(
         isinstance(each, tree.Inside) and each.pattern in tree.SUNG for each in tree.conditions_of(pattern)
     )

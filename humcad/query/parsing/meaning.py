@@ -34,7 +34,9 @@ from humcad.query.tree import (
     Pattern,
     Ranked,
     Repeat,
+    Run,
     Section,
+    Touching,
     Within,
 )
 
@@ -90,6 +92,7 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
         _PHRASE
     ]:
         pattern, times = Each(pattern, "phrase"), []  # "the last notes of the lines"
+    pattern, times = _bound_to_its_holder(pattern, times)
     if _is_one_note_of_two_parts(pattern, terms, places):
         pattern, together = IntervalPattern((1, 1), "perfect", melodic=False), False
     if isinstance(pattern, Ranked) and len(times) == 1 and (each := _listed(times[0].condition)):
@@ -104,6 +107,24 @@ def _built(construct: Rule, terms: Sequence[object]) -> Description | None:
         together=together
         and not (names_several(places) or any(isinstance(term, AllParts) for term in terms)),
     )
+
+
+def _bound_to_its_holder(pattern: Pattern, times: list[When]) -> tuple[Pattern, list[When]]:
+    """Notes "within a phrase" are in the same one. "The seventh of V7 falls" out of its chord."""
+    for time in times:
+        inside, others = time.condition, [each for each in times if each is not time]
+        if not isinstance(inside, Inside) or inside.side:
+            continue
+        if inside.pattern in (_PHRASE, Section("bar")) and isinstance(
+            pattern, Repeat | Run | IntervalPattern
+        ):
+            return Each(pattern, "match", holder=inside.pattern), others
+        is_a_move = (
+            isinstance(pattern, IntervalPattern) and pattern.melodic and "chord" in repr(pattern.origin)
+        )
+        if is_a_move and inside.owns:
+            return Within(pattern, (Touching(Within(Note(), (inside,)), 1),)), others
+    return pattern, times
 
 
 def _is_one_note_of_two_parts(pattern: Pattern, terms: Sequence[object], places: list[Where]) -> bool:

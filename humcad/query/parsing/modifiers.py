@@ -141,6 +141,8 @@ def in_a_row(
             if isinstance(item, IntervalPattern) and item.melodic
             else None
         )
+    if isinstance(item, IntervalPattern) and item.tests and item.sizes and str(word).endswith(" of"):
+        return None  # "a run of quavers rises an octave" is no run of octaves
     if word == "same" and isinstance(item, Device) and item not in tree.SUNG:
         return None
     if isinstance(item, Device) and item.name not in _IN_TURN and not (word or again):

@@ -93,6 +93,13 @@ class PhraseReader:
         lead = self.cursor.lead(inner_joint(self.cursor, terms), "not|to|most" if terms else "not")
         if terms and isinstance(terms[-1].value, term.Rank) and lead.has("article") and not lead.preposition:
             return  # a rank stands before its noun
+        if (
+            terms
+            and isinstance(terms[-1].value, term.NoteWord)
+            and fits(lead.token, "count")
+            and not lead.words
+        ):
+            return  # and so does a count
         plain = following_term(lead, terms[-1]) if terms else opening_term(lead)
         plain = None if plain and _is_an_object(terms, plain) else plain
         is_late = _starts_or_ends_the_piece(terms, lead) or (

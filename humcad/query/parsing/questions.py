@@ -15,6 +15,7 @@ _PARTICULAR = "pitch|pitches|degree|lyric|extreme|device|pattern|cadence|harmony
 _OF_INTERVALS = "interval|leap|step|direction|manner|motion|place|size|anchor|root_motion|shape|inversion"
 _NOTES_IN_RUNS = "|direction|test=staccato|test=accent|test=slurred|test=grace"
 _IN_TURN = "leap|step|direction|shape|cadence|melody|motion|repeated|imitation|device|pitches|then|to|manner"
+_PLAYERS = ("who", "part", "voice", "instrument", "hand", "player", "singer")
 _PLAIN_VERBS = (
     "which",
     "that",
@@ -77,9 +78,21 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
     body = _settings_last(tokens if "count" in frames else _presuming(tokens))
     said = claim(body, lambda part: _pattern(list(map(_as_asked, part))), bool(frames))
     pattern = _with_keys_named(said or _pattern(body))
+    pattern = _of_each_part(pattern) if _asks_for_parts(tokens[0]) else pattern
     _check_verbs(pattern, tokens)
     _check_counted(pattern, tokens)
     return asked(pattern, frames | {"what"} if names else frames)
+
+
+def _asks_for_parts(word: Token) -> bool:
+    return fits(word, "frame=what") and any(each in word.text.lower() for each in _PLAYERS)
+
+
+def _of_each_part(pattern: Pattern) -> Pattern:
+    """ "Which voices end on the tonic" is not about the tune alone."""
+    edges = (each for each in tree.conditions_of(pattern) if isinstance(each, tree.Touching))
+    is_at_an_end = any(isinstance(tree.subject(each.pattern), tree.Section) for each in edges)
+    return tree.Each(pattern, "part") if is_at_an_end else pattern
 
 
 def _presuming(tokens: list[Token]) -> list[Token]:

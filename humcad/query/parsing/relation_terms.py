@@ -62,6 +62,8 @@ def _numbered(*tokens: Token) -> Pattern | None:
 
 def _notes_by_number(word: Token, numbers: Token) -> Pattern | None:
     least, most, _ = numbers.value
+    if not word.plural and numbers.text.isdigit():
+        return Ranked(Note(), least)
     return Ranked(Note(), least, many=most - least + 1) if word.plural and most and most > least else None
 
 

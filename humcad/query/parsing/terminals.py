@@ -7,6 +7,7 @@ from humcad.query.parsing.lexicon import fold, phrases
 from humcad.query.parsing.rewriting import fits, matches
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
+    Bars,
     Beat,
     Degree,
     Device,
@@ -99,6 +100,9 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
             tokens[at] = token._replace(kind="link", value="does")
         elif token.text.lower() == "the music" and matches("filler device=exit", tokens, at):
             tokens[at] = token._replace(kind="all_parts")
+        elif matches("<ordinal=1|last=1<beat filler", tokens, at) and token.text.lower().startswith("of "):
+            side = 1 if tokens[at - 2].kind == "ordinal" else -1  # "the last beat of the piece"
+            tokens[at] = token._replace(kind="bars", value=Bars(((side, side),), counted=True))
         elif _opens_or_ends_the_piece(tokens, at):
             side = token.value if token.kind == "end" else -1
             tokens[at] = token._replace(kind="beats", value=(Touching(Section("piece"), side),))
@@ -254,7 +258,9 @@ def _opens_a_sentence(tokens: list[Token]) -> bool:
     if fits(rest[0], "note|ordinal") and not fits(rest[1] if rest[1:] else None, "note"):
         return True
     if not stop:
-        return not fits(beyond, "chord|shape|part|device|times|repeated")
+        return not fits(beyond, "chord|part|device=pedal|times|repeated")
+    if fits(rest[0], "test") and not any(fits(each, "length|pitch") for each in rest):
+        return True
     names_pitches = any(each.kind == "pitch" for each in rest)
     return not fits(beyond, _LEADS_TO_A_NOUN) or (
         not names_pitches and any(each.text == "a" for each in rest)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from humcad.query import tree
 from humcad.query.search.intervals import together_test
+from humcad.query.search.naming import notes_name
 from humcad.query.search.notes import is_degree, is_root, select
 from humcad.query.search.passages import Passage, Span, clipped, events_of, merged, outermost, sounding
 from humcad.query.search.scope import Scope, Slice
@@ -96,7 +97,7 @@ def _struck_chords(scope: Scope, chord: tree.ChordPattern) -> list[Passage]:
                 if each[1:] and chord.has_size(len(each)) and passes(each, end - start)
             ]
             found += [sounding(start, end, each) for each in ([together] if together in groups else groups)]
-    return found
+    return [each._replace(name=notes_name(sheet, each)) if len(each.first) == 2 else each for each in found]
 
 
 def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:

@@ -25,10 +25,14 @@ def find_either(search: Searcher, scope: Scope, either: tree.Either, composed: b
     return distinct(passage for item in either.items for passage in search.find(item, scope, composed))
 
 
+def find_otherwise(search: Searcher, scope: Scope, wanted: tree.Otherwise, composed: bool) -> list[Passage]:
+    return search.find(wanted.strictly, scope, composed) or search.find(wanted.loosely, scope, composed)
+
+
 def find_succession(
     search: Searcher, scope: Scope, succession: tree.Succession, composed: bool
 ) -> list[Passage]:
-    items, links = succession
+    items, links = (succession.items[0], *map(_in_either_key, succession.items[1:])), succession.links
     joins = not any(link.tied for link in links)
     found = search.find(items[0], scope, joins)
     if not composed:
@@ -36,10 +40,20 @@ def find_succession(
         found = [each._replace(first=(), name="then", pieces=(each,)) for each in found]
     for link, item, after in zip(links, items[1:], [*items[2:], None], strict=True):
         steps = search.find(item, scope, joins)
+        if isinstance(tree.subject(item), tree.Run) and not link.gap:
+            link = link._replace(elided=True)
         if after and isinstance(item, tree.Harmony) and item.root and item.inversion is None:
             steps = _prolonged(search, scope, item)
         found = follow(scope.sheet, found, steps, link)
     return found
+
+
+def _in_either_key(item: tree.Pattern) -> tree.Pattern:
+    """A leading note has reached its tonic, though a new key starts on that note."""
+    if not isinstance(item, tree.Note):
+        return item
+    tests = (each._replace(pivots=True) if isinstance(each, tree.Degree) else each for each in item.tests)
+    return item._replace(tests=tuple(tests))
 
 
 def _prolonged(search: Searcher, scope: Scope, item: tree.Harmony) -> list[Passage]:
@@ -57,6 +71,7 @@ def find_repeat(search: Searcher, scope: Scope, wanted: tree.Repeat, composed: b
 
 def find_without(search: Searcher, scope: Scope, wanted: tree.Without, composed: bool) -> list[Passage]:
     item, neighbour, link, before = wanted
+    neighbour = neighbour if before else _in_either_key(neighbour)
     # What comes next may lie beyond the bars asked for.
     neighbours = search.find(neighbour, Scope(scope.sheet, scope.pool, None, scope.sides), not link.tied)
     return without(scope.sheet, search.find(item, scope, not link.tied), neighbours, link, before)
@@ -126,7 +141,7 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
     leaping: dict[int, list[Passage]] = {}
     for passage in passages:
         starting.setdefault(passage.start, []).append(passage)
-        if passage.leaps_in and not link.across:
+        if (passage.leaps_in or link.elided) and passage.first and not link.across:
             leaping.setdefault(passage.first[0], []).append(passage)
     heads = sheet.heads if leaping and sheet.notation.joins_ties else {}
     goes_on = _link_test(sheet, link)
@@ -137,7 +152,7 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
             for other in starting.get(one.end, ())
             if goes_on(one.last, other.first) and (link.across or not (one.leaps_out and other.leaps_in))
         ]
-        if leaping and len(one.last) == 1:
+        if leaping and len(one.last) == 1 and not (link.elided and one.opens == one.closes):
             found += leaping.get(heads.get(one.last[0], one.last[0]), ())
         return [other for other in found if _turn(sheet, one, other) * link.turn > 0] if link.turn else found
 

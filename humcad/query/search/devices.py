@@ -121,6 +121,8 @@ def _figure(everything: Scope, note: int, time: int) -> str | None:
     if events.midi[bass] > events.midi[note]:
         return "2-3" if below_a_second else None
     figure = _SUSPENSIONS.get((events.step[note] - events.step[bass]) % 7)
+    if not figure and below_a_second:  # it clashes with an upper voice alone
+        return "7-6" if any((events.step[note] - events.step[n]) in (6, 13) for n in others) else "2-3"
     return figure if figure != "6-5" or below_a_second else None
 
 

@@ -35,6 +35,7 @@ _FINDERS: dict[type, tuple[str, str]] = {
     tree.Section: ("sections", "find_sections"),
     tree.Fact: ("sections", "find_facts"),
     tree.Either: ("composing", "find_either"),
+    tree.Otherwise: ("composing", "find_otherwise"),
     tree.Succession: ("composing", "find_succession"),
     tree.Repeat: ("composing", "find_repeat"),
     tree.Without: ("composing", "find_without"),

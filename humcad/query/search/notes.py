@@ -190,7 +190,10 @@ def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
             keys = sheet.written_keys if solfa and not sheet.has_harm else sheet.keys
             return lambda n: (
                 events.midi[n]
-                and is_degree(condition, events.fifths[n], in_force(keys, events.onset[n], keys[0][1]))
+                and any(
+                    is_degree(condition, events.fifths[n], in_force(keys, events.onset[n] - back, keys[0][1]))
+                    for back in range(1 + condition.pivots)
+                )
             )
         case tree.Beyond(tree.Pitch(letter, alter, octave), side, inclusive):
             midi = midi_number(7 * (octave or 0) + letter, alter or 0)

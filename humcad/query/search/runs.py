@@ -37,7 +37,8 @@ def find_runs(scope: Scope, run: tree.Run) -> list[Passage]:
             for stretch, needed in shaped(scope, run, list(notes)) if passes else ():
                 pieces = _pieces(scope, run, stretch, origins, goals)
                 found += [piece for piece in pieces if needed <= {sheet.events.fifths[n] for n in piece}]
-    least = run.size.least if run.size else 2 if run.origin and run.goal else _SHORTEST[run.shape]
+    has_ends = (run.origin and run.goal) or (run.shape == "stepwise line" and (run.origin or run.goal))
+    least = run.size.least if run.size else 2 if has_ends else _SHORTEST[run.shape]
     most = run.size and run.size.most
     kept = [notes for notes in found if least <= len(notes) <= (most or len(notes))]
     return [scope.melody(notes) for notes in _outermost(kept) if notes[0] in origins and notes[-1] in goals]

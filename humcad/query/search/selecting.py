@@ -63,8 +63,6 @@ def _named_by_setting(sheet: Sheet, passage: Passage, conditions: tree.Condition
 
 def _at_each_moment(facts: list[Passage], moments: list[Span]) -> list[Passage]:
     """ "The key at each pause" has a row for each, even where the key stays."""
-    if not moments[1:]:
-        return facts
     return [
         fact._replace(start=start, end=end, opens=start, closes=start)
         for fact in facts
@@ -245,6 +243,10 @@ def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) ->
         lasting = merged(each[:2] for each in contents)
         if tree.holds(having.content, tree.Lasting) and tree.subject(having.item) == tree.Section("bar"):
             return lambda holder: covers(lasting, holder.start, holder.end - 1)
+        if tree.subject(having.item) == tree.Section("bar") and _says_who_plays(content):
+            return lambda holder: _has_no_other_parts(
+                scope, holder, clipped(holder.start, holder.end, lasting)
+            )
         return lambda holder: bool(clipped(holder.start, holder.end, lasting))
     if having.fit == "any" and tree.subject(having.item) in tree.SUNG:
         return lambda holder: any(each.closes < holder.end for each in held_by(holder, contents))
@@ -255,6 +257,16 @@ def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) ->
     side = 1 if having.fit == "start" else -1
     spans = merged(_reach(each, side) for each in contents)
     return lambda holder: bool(clipped(*_edge(holder, side), spans))
+
+
+def _says_who_plays(content: tree.Pattern) -> bool:
+    return isinstance(content, tree.Solo) or isinstance(content, tree.TexturePattern) and not content.name
+
+
+def _has_no_other_parts(scope: Scope, bar: Passage, spans: list[Span]) -> bool:
+    """A quaver's rest in one of three parts makes no "bar for two instruments"."""
+    heard = scope.sheet.parts_of(n for span in spans for n in scope.heard(*span))
+    return bool(spans) and heard == scope.sheet.parts_of(scope.heard(bar.start, bar.end))
 
 
 def _only_test(scope: Scope, content: tree.Pattern, contents: list[Passage]) -> Callable[[Passage], bool]:

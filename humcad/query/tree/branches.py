@@ -1,6 +1,6 @@
 """The patterns that are made of others: they join their passages, or select among them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from humcad.query.tree.conditions import Beyond
@@ -23,6 +23,7 @@ class Link(Record):
     """How one item leads to the next. `across` lets it go on in another voice.
 
     With `overlapping`, the next may start before this one ends, as in a chain of suspensions.
+    With `elided`, it may start on the last of this one's notes, as a scale does on that of a leap.
     `turn` is 1 where an interval goes on in the direction of the one before, and -1 where it turns back.
     """
 
@@ -35,6 +36,7 @@ class Link(Record):
     restruck: bool = False
     overlapping: bool = False
     turn: int = 0
+    elided: bool = False
 
 
 class Succession(Pattern):
@@ -72,6 +74,13 @@ class Whichever(Pattern):
 
     in_a_line: Pattern
     in_parts: Pattern
+
+
+class Otherwise(Pattern):
+    """What the words mean at their strictest, or where the piece has none of that, more loosely."""
+
+    strictly: Pattern
+    loosely: Pattern
 
 
 class Distance(Pattern):
@@ -261,6 +270,14 @@ def rewritten(pattern: Pattern, rewrite: Callable[[Record], Record]) -> Pattern:
         return rewrite(type(node)(*children)) if isinstance(node, Record) else tuple(children)
 
     return walk(pattern)
+
+
+def nodes(node: Any) -> Iterator[Record]:
+    """A node and all that lie under it."""
+    if isinstance(node, Record):
+        yield node
+    for child in node if isinstance(node, tuple) else ():
+        yield from nodes(child)
 
 
 def is_an_entry(pattern: Pattern) -> bool:

@@ -32,11 +32,15 @@ class Pitch(Test):
 
 
 class Degree(Test):
-    """`alter` is None for the key's own note, 0 for the major scale's, -1 lowered and 1 raised."""
+    """`alter` is None for the key's own note, 0 for the major scale's, -1 lowered and 1 raised.
+
+    With `pivots`, a note on which the key changes has its degree in the old key too.
+    """
 
     number: int
     alter: int | None = None
     solfa: bool = False
+    pivots: bool = False
 
 
 class Length(Test):

@@ -193,9 +193,12 @@ def change(
     ends = [each.condition if each else None for each in (origin, goal)]
     if word == "return" and isinstance(ends[1], Root) and not origin:
         return tree.Whichever(tree.Note((ends[1],)), tree.Change(None, InKey(ends[1], None)))
+    modulates |= word == "excursion"
     states = [InKey(each, None) if modulates and isinstance(each, Root) else each for each in ends]
     if not any(states):
         return word if isinstance(word, tree.Device) else _CHANGES.get(fact.name) if word and fact else None
     if not all(isinstance(each, tree.Time | None) for each in states):
         return None
+    if states == [None, InKey(None, "major")] and not modulates:
+        return tree.Either((tree.Change(*states), tree.Device("Picardy third")))
     return tree.Change(*states)

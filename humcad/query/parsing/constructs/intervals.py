@@ -114,6 +114,12 @@ def melodic_interval(
     if manner == "harmonic" or not (moves or ((manner or width in (1, 2)) and (width or word))):
         return None
     first, last = _ends(notes)
+    if step and isinstance(width, Size) and width.least == width.most > 2:  # "it falls a fifth by step"
+        size, ends = (
+            tree.Count(width.least, width.least),
+            (first + conditions(origin), last + conditions(goal)),
+        )
+        return tree.Run("stepwise line", None, None, heading, size, None, note_tests(*tests), *ends)
     if goal:  # in "a leap to E on the word 'far'", the word is the E's
         last += tuple(each for each in tests if isinstance(each, tree.Lyric))
         tests = [each for each in tests if not isinstance(each, tree.Lyric)]

@@ -99,7 +99,7 @@ def figure(
     device: Device, first: Root | Origin | None, tests: list[Test], _noun: NoteWord | MelodyWord | None
 ) -> Pattern | None:
     pitch = first.condition if isinstance(first, Origin) else first
-    if device.name.startswith(("modulation", "change")) and (pitch or tests or _noun):
+    if device.name.startswith(("modulation", "change", "exit")) and (pitch or tests or _noun):
         return None
     return device._replace(tests=device.tests + note_tests(pitch, *tests))
 
@@ -169,7 +169,14 @@ def scale_or_arpeggio(
     if extent == Size(7, 7) and shape != "scale":
         name, extent = f"{name or ''} seventh".strip(), None
     if isinstance(extent, Size) and extent != Size(8, 8):
-        return None
+        if (
+            shape not in ("scale", "stepwise line")
+            or size
+            or extent.least != extent.most
+            or name == "chromatic"
+        ):
+            return None
+        size, extent = NoteCount(extent.least, extent.least), None  # a line through a fifth has five notes
     octaves = 1 if isinstance(extent, Size) else extent
     return Run(
         shape,

@@ -4,6 +4,7 @@ from humcad.query.parsing.music_terms import first, last
 from humcad.query.parsing.rewriting import Production as P
 from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
+    CadencePattern,
     Degree,
     Either,
     Fact,
@@ -60,6 +61,20 @@ def _dominant(degree: Token) -> Pattern | None:
     return Whichever(Note((Degree(5),)), Harmony(Degree(5))) if degree.text.lower() == "dominant" else None
 
 
+def _harmony_below(degree: Token) -> Pattern:
+    """As in "a trill over the dominant"."""
+    return Harmony(degree.value)
+
+
+def _cadence_on(*words: Token) -> Pattern:
+    """Music comes to rest at a cadence."""
+    return CadencePattern(goal=words[-1].value)
+
+
+def _secondary_chords(_: Token, one: Token, __: Token, other: Token, ___: Token) -> Pattern:
+    return Either(tuple(Harmony(each.value, special="secondary") for each in (one, other)))
+
+
 def _sung_degree(number: Token) -> Pattern:
     return Whichever(Note((Degree(number.value),)), Note((chord_member(number),)))
 
@@ -104,6 +119,9 @@ HARMONY = (
     ),
     P("pattern", "<section|line<ending<article degree >edge|comma|in", _dominant),
     P("pattern", "<section|line<link<ending<article degree >edge|comma|in", _dominant),
+    P("pattern", "<test|device|shape|length<above=1<article=the degree >edge|in", _harmony_below),
+    P("pattern", "<edge link=come_to_rest on article degree >edge|in", _cadence_on),
+    P("pattern", "secondary degree or|and degree chord", _secondary_chords),
     P(
         "test",
         f"<frame|instrument<link=has|link=have|link=sing|link=play<article=the {_MEMBERS} >in|at|on|edge",

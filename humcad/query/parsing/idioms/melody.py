@@ -1,5 +1,6 @@
 """Idioms of melody, rhythm and voices."""
 
+from humcad.query.parsing.idioms.harmony import chord_member
 from humcad.query.parsing.music_terms import first, last
 from humcad.query.parsing.part_terms import PHRASE_END
 from humcad.query.parsing.rewriting import Production as P
@@ -38,6 +39,7 @@ _LONG = Beyond(Length(2), 1, True)
 _HELD = Beyond(Length(1), 1)
 _SHORT = Beyond(Length(0.5), -1, True)
 _CAN_LIE = "note|link|melody|instrument|line|degree|pitch"
+_A_LINE = "instrument|hand|part|line|melody"
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
 MOTIF = "|".join(
@@ -58,7 +60,7 @@ def _degree_of_a_key(degree: Token, _: Token, tonic: Token, sign: Token | None, 
     """The leading note of G minor is F sharp."""
     if not isinstance(tonic.value, Pitch):
         return None
-    number, alter, _solfa = degree.value
+    number, alter = degree.value[:2]
     is_flat = alter == -1 or (alter is None and mode.value == "minor" and number in (3, 6, 7))
     key = to_fifths(tonic.value.letter, sign.value if sign else tonic.value.alter or 0)
     return Pitch(*from_fifths(key + to_fifths(number - 1, -is_flat)))
@@ -72,6 +74,20 @@ def _rolled_or_broken(word: Token, _: Token) -> Pattern | None:
 def _refuse_breathing(verb: Token | None, _: Token | None, word: Token) -> None:
     if "mark" not in word.text and (verb or word.plural or word.text.lower() == "breathe"):
         raise word.error('{} can mean "breath marks", "rests" or "the end of each phrase"')
+
+
+def _by_semitones(_: Token, width: Token) -> str | None:
+    return "chromatic" if width.plural else None
+
+
+def _doubled_member(number: Token, *_: Token | None) -> Pattern:
+    return Note((NoteRole(f"doubled {chord_member(number).name}"),))
+
+
+def _ranked_in_a_register(number: Token, register: Token, pitch: Token, sign: Token | None) -> Pattern:
+    """ "The second high D" is not the second highest."""
+    note = Note((pitch.value._replace(alter=sign.value) if sign else pitch.value,))
+    return Ranked(Ranked(note, by=register.value), number.value)
 
 
 def _ending_on(word: Token, _: Token) -> Pattern:
@@ -88,6 +104,9 @@ MELODY = (
     P("instrument", "<article|rank|last|extreme link=sung >note|pitch", lambda _: "voice"),
     P("rest", "<instrument|hand|part|all_parts test=fermata >on=for>article|number", lambda _: ()),
     P("test", "short >note|rest", lambda _: _SHORT),
+    P("doubling", "<opening|last=1 size=1 >edge|passage|in", lambda _: "doubling"),
+    P("pattern", "<article=the ordinal=3|ordinal=5|ordinal=7 link? test=doubled !note", _doubled_member),
+    P("pattern", "<article=the ordinal register pitch accidental? >edge|in", _ranked_in_a_register),
     P("all_parts", "<article=the number=3|number=4|number=5 part >test|rest|device", first),
     P(
         "pattern",
@@ -205,6 +224,10 @@ MELODY = (
     P("shape", "link=outline|link=outlining >article|degree|pitch|numeral|chord", lambda _: "arpeggio"),
     P("test", "holding article? >pitch|degree|register|last|opening|extreme", lambda *_: _HELD),
     P("link", "holding", first),
+    P("shape", f"<{_A_LINE}<direction link=by step !of|edge_of", lambda *_: "stepwise line"),
+    P("shape", f"<{_A_LINE}<link<direction link=by step !of|edge_of", lambda *_: "stepwise line"),
+    P("mode", f"<{_A_LINE}<direction link=by|in width=1", _by_semitones),
+    P("mode", f"<{_A_LINE}<link<direction link=by|in width=1", _by_semitones),
     P("size", "<article=a step >shift|above", lambda _: 2),
     P("pattern", "link=take? article=a? test=breath", _refuse_breathing),
     P("all_parts", "<article=all number >link|rest|holding|device|together", first),

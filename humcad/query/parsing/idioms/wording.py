@@ -21,6 +21,7 @@ from humcad.query.tree import (
 
 _OUTER_BARS = 3
 _ONE_PLAYER = ONE_TO_A_SCORE + "|hand|link=sung|instrument=voice"
+_MELODY = "melody=melody|melody=tune|melody=melodic_line"
 _AFTER_SOLFA = (
     "pitch|comma|then|after|to|edge|in|on|or|and|length|dotted|against|close|accidental|during|with"
 )
@@ -171,11 +172,12 @@ WORDING = (
     ),
     P("count", "several", lambda _: Count(2, None, True)),
     P("when", "cadential", lambda _: Inside(CadencePattern())),
-    P("filler", "<of<article<instrument|hand melody=melody|melody=tune|melody=melodic_line", first),
+    P("filler", f"<of|in<article<instrument|hand {_MELODY}", first),
+    P("filler", f"<of|in<article<ordinal<instrument {_MELODY}", first),
     P("pattern", "spreading", lambda way: Motion("contrary", IntervalPattern(direction=int(way.value)))),
     P("ending", "<melody|instrument|hand link=settle on >pitch|article=the", lambda *_: "ending on"),
     P("filler", "<link|direction|leap|step|end particle", first),
-    P("filler", "accidental=1 >test=accent|interval=dissonant", first),
+    P("filler", "<edge|article|link|with accidental=1 >test=accent|interval=dissonant", first),
     P(
         "ending",
         "<section|line link=settle|link=come_to_rest|test=fermata|rest on >article|pitch|degree",

@@ -74,6 +74,11 @@ def exceeding(thing: Pattern, comparative: str, one: Pattern) -> Pattern | None:
     return within(tree.Exceeding(item, one, comparative), places)
 
 
+def in_order(one: Pattern, side: str, thing: Pattern) -> Pattern:
+    """As in "does the climax come before the trill", which need not be just before."""
+    return tree.Exceeding(one, thing, "latest" if side == "after" else "order")
+
+
 def more_in_one_part(part: Parts, most: str, thing: Pattern, part2: Parts) -> Pattern:
     return tree.Exceeding(part.having(tree.Counted(thing)), part2.having(tree.Counted(thing)), most)
 
@@ -89,6 +94,11 @@ def always(claim: Pattern, noun: Pattern) -> Pattern | None:
     ):
         return None
     item, places = unplaced(claim)
+    if (
+        isinstance(item, tree.Within) and item.item != unplaced(noun)[0]
+    ):  # "all the notes in bar 1" are only those
+        times = tuple(each for each in item.conditions if isinstance(each, tree.Bars) and not each.reached)
+        places += times
     return within(tree.Always(item, noun), places)
 
 

@@ -98,8 +98,10 @@ def spanning(interval: tree.IntervalPattern, any: Pattern = PIECE) -> Pattern | 
     return inside(any, whole) if is_a_stretch else None
 
 
-def holding_so_many(section: Pattern, count: tree.Count, thing: Pattern) -> Pattern | None:
-    content, places = unplaced(thing)
+def holding_so_many(
+    section: Pattern, count: tree.Count, thing: Pattern, part: Parts | None = None
+) -> Pattern | None:
+    content, places = unplaced(part.having(thing) if part else thing)
     if isinstance(content, tree.Repeat | tree.Succession | tree.Together) or tree.holds(content, tree.Repeat):
         return None
     return within(Having(section, content, times=count), places)

@@ -31,6 +31,10 @@ def parts_without(thing: Pattern = _PLAYING) -> Pattern:
     return inside(thing, lambda item: Having(_PART, item, lacking=True))
 
 
+def parts_resting() -> Pattern:
+    return tree.Otherwise(parts_without(), Having(_PART, tree.Note(rest=True)))
+
+
 def parts_never_silent() -> Pattern:
     return Having(_PART, Having(_BAR, _PLAYING, lacking=True), lacking=True)
 

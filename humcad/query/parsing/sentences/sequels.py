@@ -110,6 +110,11 @@ def degrees_or_chords(function: str, function2: str) -> Pattern:
     return tree.Whichever(*(tree.Succession(items, (tree.Link(),)) for items in (notes, chords)))
 
 
+def chord_reached(thing: Pattern) -> Pattern | None:
+    """As in "the harmony moves to the dominant"."""
+    return chord if isinstance(tree.subject(chord := as_chords(thing)), tree.Harmony) else None
+
+
 def adorned(any: Pattern, thing: Pattern, part: Parts | None = None) -> Pattern:
     """As in "the flute decorates the cadence with a trill"."""
     is_a_setting = isinstance(any, Within) and any.item == tree.AllMusic()
