@@ -67,6 +67,15 @@ def test_an_empty_answer_says_what_is_not_encoded(query, lack):
     assert run("camerata", "-c", query, stdin=TUNE + TUNE).err.count(f"no {lack} encoded") == 1
 
 
+def test_only_the_article_the_gets_a_near_match():
+    tune = humdrum("**kern 4c 4d 4e 4f 4c")
+    out, err, _ = run("camerata", "--table", "Where is the scale?", stdin=tune)
+    assert [row["answer"] for row in table(out)] == ["C4 D4 E4 F4"]
+    assert "only a near match: a scale has five notes or more" in err
+    out, err, _ = run("camerata", "--table", "Is there a scale?", stdin=tune)
+    assert not table(out) and "no match: a scale has five notes or more" in err
+
+
 def test_a_question_for_a_name_prints_the_table():
     assert [row["answer"] for row in table(run("camerata", "What is the highest note?", stdin=TUNE).out)] == [
         "G4"

@@ -107,6 +107,12 @@ LIED = aligned(
         (TRIO, "Which instrument rests in bar 3?", [(4, "Cello")]),
         (TRIO, "Which instrument rests in bar 5?", [(8, "Viola")]),
         (TRIO, "bars with only two voices", [(4, "bar 3"), (12, "bar 7")]),
+        (SONG, "the last phrase is the shortest", []),
+        (SONG, "lines without a ninth", [(0, "phrase 1")]),
+        (SONG, "the word at the cadence of line 1", [(6, "now")]),
+        (SONG, "the number of bars in each line", [(0, "4 bars (7 beats)"), (8, "4 bars")]),
+        (SONG, "C on a strong beat", [(0, "C4"), (8, "C4"), (10, "C5"), (14, "C4")]),
+        (HYMN, "bars where all the parts have the same rhythm", [(8, "bar 3"), (12, "bar 4")]),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -149,6 +155,8 @@ def test_the_question_that_was_asked_is_answered(music, query, expected):
         ("=1 4d 4dd 4d 4dd", "the second high D", [(3, 4)]),
         ("=1 4c 4c# 4d 4g =2 2f 2e", "the melody creeps up by semitones", [(0, 3)]),
         ("*C: =1 2c 2b *G: =2 1cc", "a leading note not followed by the tonic", []),
+        ("=1 {2c 4d} {4e =2 1c}", "the upbeat to the second line", [(3, 4)]),
+        ("=1 {2c 2d} =2 {2a 2g}", "lines that contain a leap", []),
         ("=1 4c+4e 4c+4e 2c", "bars with two crotchets", [(0, 4)]),
     ],
 )
@@ -171,6 +179,11 @@ def test_a_leap_to_a_note_is_in_that_notes_voice():
         ("the bar before the last", "penultimate bar"),
         ("the sequence of cadence tones", "cadences"),
         ("With which chord does the piece begin?", "what is the chord at the beginning"),
+        ("Name the key reached at bar 8", "what is the key at bar 8"),
+        ("Name two different ornaments", "what are the ornaments"),
+        ("Is the final approached from above or below?", "How is the final approached?"),
+        ("the climax on a top C", "the highest C"),
+        ("the opening four notes repeated later", "return of the first four notes"),
         ("the duet between violin and viola", "violin and viola alone"),
     ],
 )
@@ -198,6 +211,9 @@ def test_two_wordings_have_one_reading(query, plain):
         ("the note two before the end", "two"),
         ("a run of quavers rises an octave", "octave"),
         ("Where does the viola stop playing quavers?", "quavers"),
+        ("the tenor rises a tone and falls back", "second statement"),
+        ("notes a fifth above the final", "above"),
+        ("descending octaves", "in octaves"),
         ("Which lines share their first bar?", "share"),
     ],
 )

@@ -87,7 +87,7 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
             self._guessed_part |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
         if not passages:
-            self._advise(search, part)
+            passages = self._second_reading(search, part)
         self._searched = True
         self._matched |= bool(passages)
         if "chords" in vars(sheet) and sheet.has_harm:
@@ -97,16 +97,23 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
                 self.notice(message, score)
         return QueryAnswer(sheet, passages, total)
 
-    def _advise(self, search: Search, part: int | None) -> None:
-        """What a piece without a match does not encode, and for the first, the readings that have one."""
+    def _second_reading(self, search: Search, part: int | None) -> list[Passage]:
+        """For a piece without a match. Only a query that takes one for granted gets its passages."""
         from humcad.query.near_misses import second_readings, unencoded
 
         for name in unencoded(self.query.pattern, search.sheet):
             self.notice(f"a piece has no {name} encoded, so its lack of matches proves nothing")
+        presumes = self.query.presumes and not self.counts
         with suppress(InputError):
-            for other, advice in () if self._searched else second_readings(self.query.pattern):
-                if search.answer(other, part):
+            for other, advice in (
+                second_readings(self.query.pattern) if presumes or not self._searched else ()
+            ):
+                if (passages := search.answer(other, part)) and presumes:
+                    self.notice(f"only a near match: {advice}", search.sheet.score)
+                    return passages
+                if passages:
                     self.notice(f"no match: {advice}")
+        return []
 
     def edit(self, score: Score, result: QueryAnswer) -> Edit:
         lines = [line for line, kind in enumerate(score.piece.kinds) if kind == DATA]

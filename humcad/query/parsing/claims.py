@@ -11,7 +11,7 @@ from humcad.query.tree import Pattern
 Read = Callable[[list[Token]], Pattern]
 _RANKS = "rank|extreme"
 _VERBS = "link|on|from|ending|to|lacking|lasting|span|resolution|beats|bars"
-_SAID_OF_IT = "tonality|span|when|bars|dynamic"
+_SAID_OF_IT = "tonality|span|when|bars|dynamic|extreme"
 _NO_VERBS = ("as", "towards", "across", "bars", "beats", "measures", "ms", "downbeats", "offbeats", "signs")
 _NOUNS = "note|chord|cadence|interval|leap"
 

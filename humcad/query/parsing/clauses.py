@@ -164,6 +164,11 @@ class ClauseReader:
             _check_events(items, word)
             if items[-1].pattern == tree.AllMusic() and not items[-1].places:
                 raise word.error("{} needs a note, a chord or a part after it")
+            is_far_off = items[-1].pattern == tree.Device("final") or isinstance(
+                items[-1].pattern, tree.Ranked
+            )
+            if order and is_far_off and isinstance(tree.subject(items[0].pattern), tree.IntervalPattern):
+                raise word.error('{} cannot measure from another note; name a pitch, as in "notes above D5"')
             if (
                 order
                 and isinstance(tree.subject(items[-1].pattern), tree.IntervalPattern)
@@ -183,7 +188,12 @@ class ClauseReader:
                 return listed(items, joined_by_and)
             joined_by_and |= bool(joint) and cursor.sees("and", joint - 1)
             verb = cursor.tokens[cursor.at + joint]
-            if joint and verb.kind == "direction" and verb.plural and not items[-1].plural:
+            if (
+                joint
+                and verb.kind == "direction"
+                and verb.plural
+                and (items[-1].places or not items[-1].plural)
+            ):
                 raise verb.error('{} starts a second statement; use "then", or ask for one thing at a time')
             cursor.at += joint
             if not joint and not self._goes_on_with(items[-1], lead):

@@ -137,7 +137,8 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
     pattern, subject = whole(inner), tree.subject(inner.pattern)
     if preposition == "is" and not any(each in tree.SUNG for each in (*host, subject)):
         return []
-    if preposition == "at" and _is_any_note(host) and isinstance(subject, tree.CadencePattern):
+    is_struck = _is_any_note(host) or any(each in tree.SUNG for each in host)
+    if preposition == "at" and is_struck and isinstance(subject, tree.CadencePattern):
         return [_heeding(lead, term.Position(tree.Touching(pattern, 0)))]
     is_each = lead.has("article=each|article=every") or inner.plural and not tree.holds(pattern, tree.Ranked)
     if is_each and _has(host, term.Rank | term.Superlative) and isinstance(subject, _STRETCHES):

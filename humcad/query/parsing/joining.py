@@ -82,6 +82,8 @@ def simultaneous(items: list[Description], order: int = 0) -> Description:
         items = [items[0]._replace(pattern=Harmony()), *items[1:]]  # the note may be one of its own
     elif items[1].pattern == ChordPattern() and not (items[1].places or order):
         items = [items[0], items[1]._replace(pattern=Harmony()), *items[2:]]
+    if order > 0 and not items[1].places:  # "a suspension over the dominant"
+        items = [items[0], items[1]._replace(pattern=as_chords(items[1].pattern)), *items[2:]]
     if order:
         # One part lies above another note by note.
         items = [

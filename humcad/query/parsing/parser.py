@@ -15,7 +15,7 @@ A term that no rule takes is refused, with its place.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from humcad.query.parsing import list_terms, music_terms, relation_terms, setting_terms
 from humcad.query.parsing.errors import LONGEST_QUERY, QueryError
@@ -23,7 +23,7 @@ from humcad.query.parsing.idioms.harmony import HARMONY
 from humcad.query.parsing.idioms.melody import MELODY
 from humcad.query.parsing.idioms.wording import WORDING
 from humcad.query.parsing.lexicon import fold, known_words, singular, slips_for
-from humcad.query.parsing.rewriting import RewritingPass
+from humcad.query.parsing.rewriting import RewritingPass, fits, matches
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.sentences.reader import SentenceReader
 from humcad.query.parsing.sentences.tidying import aside, unsaid_noun, without_afterthought, without_epithets
@@ -113,11 +113,15 @@ def _parse(text: str, names: Collection[str]) -> Query:
     if comma := aside(scan(text)):
         text, epithets = text[: comma.start], (*epithets, text[comma.end :].strip(" .?"))
     reader = SentenceReader(lambda words: _terms(words, names))
-    if unsaid := unsaid_noun(scan(text)):
-        start, end, noun = unsaid
-        if query := reader.attempt(text[:start] + noun + text[end:]):
-            return query._replace(epithets=epithets)
-    return reader.read(text)._replace(epithets=epithets)
+    unsaid = unsaid_noun(scan(text))
+    query = unsaid and reader.attempt(text[: unsaid[0]] + unsaid[2] + text[unsaid[1] :]) or reader.read(text)
+    return query._replace(epithets=epithets, presumes=not query.counts and _presumes(scan(text)))
+
+
+def _presumes(terminals: Sequence[Token]) -> bool:
+    """ "Where is the scale" takes for granted that there is one, and "is the scale in bar 3" does not."""
+    said = terminals[2:] if matches("frame|during link=is|link=does", terminals, 0) else terminals
+    return fits(next((each for each in said if each.kind != "frame"), None), "article=the")
 
 
 def _terms(text: str, names: Collection[str]) -> list[Token]:

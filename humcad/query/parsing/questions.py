@@ -257,4 +257,6 @@ def _tallied(pattern: Pattern) -> Pattern | None:
     if isinstance(pattern, tree.Within):
         item = _tallied(pattern.item)
         return item and pattern._replace(item=item)
+    if pattern == tree.Each(tree.Section("bar"), "phrase"):
+        return tree.Measured(tree.Section("phrase"), "bars")
     return pattern._replace(counted=True) if isinstance(pattern, tree.Each) else None

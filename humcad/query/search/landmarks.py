@@ -6,10 +6,10 @@ from functools import partial
 from itertools import pairwise
 
 from humcad.query import tree
-from humcad.query.search.naming import note_name
+from humcad.query.search.naming import note_name, notes_name
 from humcad.query.search.passages import Passage, complement, covers, merged
 from humcad.query.search.scope import Scope, Searcher
-from humcad.query.search.sections import CHANGES
+from humcad.query.search.sections import CHANGES, find_sections
 from humcad.query.search.textures import labelled, stretches
 from humcad.query.search.times import spans_of
 
@@ -91,6 +91,15 @@ def _anacrusis(scope: Scope) -> Iterator[Passage]:
     return iter(stretches(scope, [first[:2]] if first.offset else []))
 
 
+def _upbeats(scope: Scope) -> Iterator[Passage]:
+    """The notes with which each phrase leads to its first barline."""
+    sheet, tune = scope.sheet, scope.of_the_tune()
+    for phrase in find_sections(tune, tree.Section("phrase")):
+        bar = sheet.bars[sheet.bar_index(phrase.start)]
+        if (phrase.start > bar.start or bar.offset) and (notes := tune.struck(phrase.start, bar.end)):
+            yield tune.melody(notes)._replace(name=f"upbeat {notes_name(sheet, tune.melody(notes))}")
+
+
 def _without_the_singer(scope: Scope, name: str) -> Iterator[Passage]:
     """The `introduction`, the `postlude`, or each `interlude` of a bar or more."""
     sheet = scope.sheet
@@ -132,6 +141,7 @@ def _picardy_third(scope: Scope) -> Iterator[Passage]:
 
 LANDMARKS: dict[str, Callable[[Scope], Iterator[Passage]]] = {
     "anacrusis": _anacrusis,
+    "upbeat": _upbeats,
     "final": _final,
     **{name: partial(_without_the_singer, name=name) for name in ("introduction", "interlude", "postlude")},
     "Picardy third": _picardy_third,

@@ -27,6 +27,8 @@ def find_runs(scope: Scope, run: tree.Run) -> list[Passage]:
     tested, origins, goals = (
         set(select(sheet, tests, scope.notes)) for tests in (run.tests, run.origin, run.goal)
     )
+    if run.shape == "broken chord":  # the top of a block chord is no part of one
+        tested -= {chord[0] for strand in scope.strands for chord in strand if chord[2:]}
     found: list[list[int]] = []
     for line in scope.lines():
         if run.shape == "melody":

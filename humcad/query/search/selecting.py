@@ -14,6 +14,8 @@ from humcad.query.search.times import is_on_beat, kinds_of, spans_of
 
 # These are in every bar or phrase that they reach, and anything else only where it opens.
 _SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | tree.AllMusic | tree.Activity
+# Here, the end of a tie is no note of its own.
+_OF_WHOLE_NOTES = frozenset(map(tree.Beat, ("across", "strong", "weak", "on", "off")))
 _LAST_BAR = tree.Bars(((-1, -1),), counted=True, reached=True)
 _OF_THE_TUNE = (tree.Section("phrase"), *tree.SUNG)
 
@@ -36,7 +38,7 @@ def _within(search: Searcher, scope: Scope, within: tree.Within, composed: bool)
     narrowed = search.narrowed(scope, within.conditions)
     if any(_is_about_the_tune(narrowed, within.item, each) for each in within.conditions):
         narrowed = narrowed.of_the_tune()
-    found = search.find(within.item, narrowed, composed or tree.Beat("across") in within.conditions)
+    found = search.find(within.item, narrowed, composed or not _OF_WHOLE_NOTES.isdisjoint(within.conditions))
     for condition in within.conditions:
         if isinstance(tree.core(condition), tree.Alignment):
             found = list(filter(_position_test(search, narrowed, condition), found))
@@ -229,26 +231,28 @@ def find_having(search: Searcher, scope: Scope, having: tree.Having, composed: b
 
 
 def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) -> Callable[[Passage], bool]:
-    content = tree.subject(having.content)
+    content, is_a_bar = tree.subject(having.content), tree.subject(having.item) == tree.Section("bar")
     is_spread_out = isinstance(
         tree.subject(content.items[0]) if isinstance(content, tree.Together) else content, _SPREAD_OUT
     )
     if having.fit == "end" and isinstance(content, tree.Note) and content.rest:
         # A bar ends with its last rest, but a phrase ends before it.
-        times = {
-            each.end if tree.subject(having.item) == tree.Section("bar") else each.start for each in contents
-        }
+        times = {each.end if is_a_bar else each.start for each in contents}
         return lambda holder: holder.end in times
     if having.fit == "any" and is_spread_out:
         lasting = merged(each[:2] for each in contents)
-        if tree.holds(having.content, tree.Lasting) and tree.subject(having.item) == tree.Section("bar"):
+        if is_a_bar and tree.holds(having.content, tree.Lasting):
             return lambda holder: covers(lasting, holder.start, holder.end - 1)
-        if tree.subject(having.item) == tree.Section("bar") and _says_who_plays(content):
+        if is_a_bar and content == tree.TexturePattern("homorhythmic"):
+            return lambda holder: _is_filled(scope, holder, lasting)
+        if is_a_bar and _says_who_plays(content):
             return lambda holder: _has_no_other_parts(
                 scope, holder, clipped(holder.start, holder.end, lasting)
             )
         return lambda holder: bool(clipped(holder.start, holder.end, lasting))
-    if having.fit == "any" and tree.subject(having.item) in tree.SUNG:
+    # A leap from one line to the next is in neither, nor does one over the barline spoil a bar without any.
+    is_a_move = isinstance(content, tree.IntervalPattern) and (having.lacking or not is_a_bar)
+    if having.fit == "any" and (is_a_move or tree.subject(having.item) in tree.SUNG):
         return lambda holder: any(each.closes < holder.end for each in held_by(holder, contents))
     if having.fit == "any":
         return lambda holder: bool(held_by(holder, contents))
@@ -257,6 +261,11 @@ def _holding_test(scope: Scope, having: tree.Having, contents: list[Passage]) ->
     side = 1 if having.fit == "start" else -1
     spans = merged(_reach(each, side) for each in contents)
     return lambda holder: bool(clipped(*_edge(holder, side), spans))
+
+
+def _is_filled(scope: Scope, bar: Passage, spans: list[Span]) -> bool:
+    onsets = [scope.sheet.events.onset[n] for n in scope.struck(bar.start, bar.end)]
+    return bool(onsets) and all(covers(spans, time, time) for time in onsets)
 
 
 def _says_who_plays(content: tree.Pattern) -> bool:

@@ -226,6 +226,7 @@ class Query(Record):
     """`counts` is set by "how many" and `names` by "what". `corrections` are (typed, read) typos.
 
     `epithets` are its words of character, which narrow nothing.
+    It `presumes` a match where it starts with "the".
     """
 
     pattern: Pattern
@@ -233,6 +234,7 @@ class Query(Record):
     names: bool = False
     corrections: tuple[tuple[str, str], ...] = ()
     epithets: tuple[str, ...] = ()
+    presumes: bool = False
 
 
 def subject(pattern: Pattern) -> Pattern:

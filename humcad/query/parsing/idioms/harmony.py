@@ -119,7 +119,7 @@ HARMONY = (
     ),
     P("pattern", "<section|line<ending<article degree >edge|comma|in", _dominant),
     P("pattern", "<section|line<link<ending<article degree >edge|comma|in", _dominant),
-    P("pattern", "<test|device|shape|length<above=1<article=the degree >edge|in", _harmony_below),
+    P("pattern", "<test<above=1<article=the degree >edge|in", _harmony_below),
     P("pattern", "<edge link=come_to_rest on article degree >edge|in", _cadence_on),
     P("pattern", "secondary degree or|and degree chord", _secondary_chords),
     P(

@@ -90,6 +90,11 @@ def _ranked_in_a_register(number: Token, register: Token, pitch: Token, sign: To
     return Ranked(Ranked(note, by=register.value), number.value)
 
 
+def _refuse_octaves(way: Token, size: Token) -> None:
+    if size.plural:
+        raise size.error(f'{{}} can mean "{way.text} in octaves" or "{way.text} octave leaps"')
+
+
 def _ending_on(word: Token, _: Token) -> Pattern:
     syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
@@ -104,6 +109,12 @@ MELODY = (
     P("instrument", "<article|rank|last|extreme link=sung >note|pitch", lambda _: "voice"),
     P("rest", "<instrument|hand|part|all_parts test=fermata >on=for>article|number", lambda _: ()),
     P("test", "short >note|rest", lambda _: _SHORT),
+    P("pattern", "<edge|article|frame|of|dynamic|test direction size=8 !leap|shape", _refuse_octaves),
+    P("device", "device=anacrusis", lambda word: Device("upbeat") if word.plural else None),
+    P("device", "<article=each|article=every|link=as device=anacrusis", lambda _: Device("upbeat")),
+    P("device", "device=anacrusis >of|to|in>section|line", lambda _: Device("upbeat")),
+    P("device", "device=anacrusis >of|to|in>article>ordinal|last|section|line", lambda _: Device("upbeat")),
+    P("of", "<device=upbeat to", lambda _: "of"),
     P("doubling", "<opening|last=1 size=1 >edge|passage|in", lambda _: "doubling"),
     P("pattern", "<article=the ordinal=3|ordinal=5|ordinal=7 link? test=doubled !note", _doubled_member),
     P("pattern", "<article=the ordinal register pitch accidental? >edge|in", _ranked_in_a_register),

@@ -16,6 +16,7 @@ from humcad.query.tree import (
     Inside,
     IntervalPattern,
     Motion,
+    Section,
     Touching,
 )
 
@@ -95,6 +96,16 @@ WORDING = (
         "<article=the ordinal|last of article=the number",
         lambda n, *_: -n.value if n.kind == "last" else n.value,
     ),
+    P("link", "<key|dynamic approach >at|in|link=by|edge", first),
+    P("filler", "<frame<number different", first),
+    P("filler", "<repeated|transformation later >edge|in", first),
+    P(
+        "transformation",
+        "<ordinal=1|opening<number<note link? repeated=repeated|repeated=repeat",
+        lambda *_: "return",
+    ),
+    P("extreme", "extreme on|at? article position=top|register >pitch", first),
+    P("beats", "<pitch|note|chord to article=the end=-1 >edge", lambda *_: (Touching(Section("piece"), -1),)),
     P("to", "<number in=into >bar", first),
     P("filler", "article? repeated=same note|melody|line >in>size", lambda *_: ""),
     P("filler", "<in|direction doubling=double >ordinal|size", first),
