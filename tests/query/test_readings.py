@@ -113,6 +113,10 @@ LIED = aligned(
         (SONG, "the number of bars in each line", [(0, "4 bars (7 beats)"), (8, "4 bars")]),
         (SONG, "C on a strong beat", [(0, "C4"), (8, "C4"), (10, "C5"), (14, "C4")]),
         (HYMN, "bars where all the parts have the same rhythm", [(8, "bar 3"), (12, "bar 4")]),
+        (TRIO, "Does the cello play in every bar?", []),
+        (TRIO, "bars where the violin has no rest in bars 3-5", [(4, "bar 3"), (8, "bar 5")]),
+        (SONG, "How many semitones are there between the first two notes?", [(0, "4 semitones")]),
+        (LIED, "the bar before the forte", [(0, "bar 1")]),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -184,6 +188,7 @@ def test_a_leap_to_a_note_is_in_that_notes_voice():
         ("Is the final approached from above or below?", "How is the final approached?"),
         ("the climax on a top C", "the highest C"),
         ("the opening four notes repeated later", "return of the first four notes"),
+        ("the three instruments enter one after another", "the first entry in each part"),
         ("the duet between violin and viola", "violin and viola alone"),
     ],
 )

@@ -22,6 +22,8 @@ def incoherence(pattern: tree.Pattern) -> str | None:
         return "a part or some bars are no event, so nothing comes straight before or after them"
     if any(tree.holds(each, tree.Measured) for each in steps):
         return "a length or a name is no event, so nothing comes before or after it"
+    if tree.is_an_entry(pattern) and tree.holds(pattern, tree.Repeat):
+        return 'entries do not come in a row; ask for "the first entry in each part"'
     if tree.Together((tree.AllMusic(), tree.AllMusic())) in _selected(pattern):
         return "say what it is that happens together"
     if any(

@@ -134,7 +134,11 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
             others = _touched(search, scope, condition)
             moments = merged(_edge(each, side) for each in others)
             # "The leap to the highest note" is in that note's voice.
-            own = events_of(others) if side and is_melodic(pattern) else None
+            is_a_line = is_melodic(pattern) or getattr(tree.subject(pattern), "name", "") in (
+                "slur",
+                "tuplet",
+            )
+            own = events_of(others) if side and is_a_line else None
             ends = {each.end for each in others if side < 0}
             is_the_piece = side < 0 and pattern == tree.Section("piece")
 

@@ -101,7 +101,7 @@ WORDING = (
     P("filler", "<repeated|transformation later >edge|in", first),
     P(
         "transformation",
-        "<ordinal=1|opening<number<note link? repeated=repeated|repeated=repeat",
+        "<ordinal=1|opening<count<note link? repeated=repeated|repeated=repeat",
         lambda *_: "return",
     ),
     P("extreme", "extreme on|at? article position=top|register >pitch", first),

@@ -96,6 +96,10 @@ def bars_of_playing(part: Parts) -> Pattern:
     return part.having(Having(_BAR, _PLAYING))
 
 
+def never_silent(part: Parts) -> Pattern:
+    return part.having(tree.Always(Having(_BAR, _PLAYING), _BAR))
+
+
 def notes_at_once(part: Parts) -> Pattern:
     return part.having(Measured(tree.ChordPattern(), "size"))
 

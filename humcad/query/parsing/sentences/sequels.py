@@ -18,7 +18,8 @@ _ITEMS |= {name: Section(name) for name in ("bar", "phrase")}
 
 def nearest(side: str, any: Pattern, item: str = "") -> Pattern | None:
     anchor, subject = any, tree.subject(any)
-    if isinstance(subject, tree.AllMusic | tree.Fact) or any == PIECE:
+    is_marked = item == "bar" and tree.Dynamic in map(type, tree.conditions_of(any))
+    if (isinstance(subject, tree.AllMusic | tree.Fact) and not is_marked) or any == PIECE:
         return None
     like = {tree.Harmony: "chord", tree.WordsPattern: "word", tree.CadencePattern: "chord"}.get(
         type(subject), "note"
