@@ -219,3 +219,26 @@ def test_braces_at_a_lower_voices_cadences_leave_it_the_poems_scheme():
     marked = song.replace("2C\thome,", "2C}\thome,")
     assert marked != song
     assert scheme(marked) == scheme(song) == "a b a b a b a b"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "We wait for you by the cold stream, We wait for you by the high hill, and hear the birds.",
+        "The sum-mer sun is sink-ing fast, the light one, the bright one, and day is o-ver now.",
+        "The ri-ver runs a-way from home, and brings to thee the news that I am well and free.",
+    ],
+)
+def test_words_that_are_only_like_earlier_ones_stay_in_the_poem(words):
+    text = " ".join(row["text"] for row in table(pipe(part_song(words, words), "cadindex --lines")))
+    assert text == words.replace("-", "")
+
+
+@pytest.mark.parametrize("last_line_again", [False, True])
+def test_a_hymn_with_one_stanza_keeps_the_words_of_its_metre(last_line_again):
+    words = "Ring out, ring out, you mor-ning bells, A-cross the fields of corn,"
+    tune = STRAIN + " B|c B A A|G3" * last_line_again
+    lower = "G,|G, B, D D|G, G, G, G,|C, G, D, D,|G,3" + " G,|C, G, D, D,|G,3" * last_line_again
+    again = " A-cross the fields of corn." * last_line_again
+    hymn = f"{HEAD}V:1\n{tune}|]\nw:{words}{again}\n" + "".join(f"V:{n}\n{lower}|]\n" for n in (2, 3, 4))
+    assert card(hymn)["syllables"] == "8 6"

@@ -36,7 +36,7 @@ def phrase_pauses(score: Score, frames: Frames, index: Array) -> list[int]:
 def _hymn_line_ends(score: Score) -> list[int]:
     """Their ticks, or none in other music."""
     from humcad.analysis.lyrics.sung_text import read_stanzas
-    from humcad.analysis.phrases.poem import is_hymn
+    from humcad.analysis.phrases.hymns import is_hymn
     from humcad.analysis.phrases.verse_lines import verse_lines
     from humcad.score.melody import main_melody
     from humcad.score.sung_order import sung_order

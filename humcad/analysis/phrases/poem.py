@@ -8,12 +8,13 @@ with a new word. A hymn is left as it is sung, since its metre counts every line
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 from os.path import commonprefix
 
 from humcad.analysis.lyrics.sung_text import Stanza
+from humcad.analysis.phrases.hymns import is_hymn
 from humcad.score.melody import Melody
 from humcad.score.monophony import is_melody
 
@@ -28,9 +29,12 @@ _SKIPPING = 5.0
 _VARIANT = 1.5
 _NOT_CATCHING_UP = 4.0
 _HOPELESS = 3.0  # a way is given up so far behind the best, or behind nothing
+_LONGEST_CLAUSE = 16  # words, on average, in a text with punctuation
 _SHORTEST_NEW = 4  # letters
 _SAME_WORD = 0.6  # how alike two spellings are, at least
-_IN_STEP = 0.65  # of a hymn's chords, at least so many come with a note of the tune
+
+# For each word, where the poem has it: at itself, at an earlier word, or None for a stray repeat.
+Origins = list[int | None]
 
 
 def repeats_words(melody: Melody, stanzas: int) -> bool:
@@ -38,12 +42,22 @@ def repeats_words(melody: Melody, stanzas: int) -> bool:
     return stanzas > 0 and not is_melody(melody.score) and not is_hymn(melody, stanzas)
 
 
-def is_hymn(melody: Melody, stanzas: int) -> bool:
-    """Whether it has several stanzas, and several voices that move with the tune."""
-    score = melody.score
-    if stanzas <= (1 if len(score.parts_with_lyrics) == 1 else 2) or is_melody(score):
-        return False
-    return len(melody.onset) >= _IN_STEP * len(set(score.note_table.onset))
+def statements(melody: Melody, stanzas: list[Stanza]) -> Iterator[Origins | None]:
+    """For each stanza its first statements, or None where the poem is all that is sung."""
+    if repeats_words(melody, len(stanzas)):
+        return map(first_statements, stanzas)
+    if len(stanzas) == 1 and not is_melody(melody.score):
+        return map(_with_last_line_once, stanzas)
+    return (None for _ in stanzas)
+
+
+def _with_last_line_once(stanza: Stanza) -> Origins | None:
+    """A hymn of one stanza cannot be told from a part-song, which often closes by repeating a line."""
+    origins = first_statements(stanza)
+    closing = 1 + max(number for number, origin in enumerate(origins) if origin == number)
+    if sum(len(sung.word.syllables) for sung in stanza[closing:]) < _SHORTEST_LINE:
+        return None
+    return [*range(closing), *origins[closing:]]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -57,12 +71,12 @@ def spelling_key(text: str) -> str:
     return re.sub(r"(.)\1+", r"\1", letters.replace("y", "i").replace("z", "s"))
 
 
-def first_statements(stanza: Stanza) -> list[int | None]:
-    """For each word, where the poem has it: at itself, at an earlier word, or None for a stray repeat."""
+def first_statements(stanza: Stanza) -> Origins:
     keys = [spelling_key(syllable) for sung in stanza for syllable in sung.word.syllables]
     word_of = [number for number, sung in enumerate(stanza) for _ in sung.word.syllables]
+    closes = _clause_ends(stanza)
     poem: list[int] = []  # syllables
-    origins: list[int | None] = []
+    origins: Origins = []
     at = 0
     while at < len(keys):
         reach = poem[-_FURTHEST:]
@@ -71,13 +85,16 @@ def first_statements(stanza: Stanza) -> list[int | None]:
             poem += range(at, at + refrain)
             at += refrain
             continue
-        copied = _repetition(keys, word_of, at, reach)
+        copied = _repetition(keys, word_of, closes, at, reach)
         # A line may end in a refrain's words, and the refrain that follows does not make them a repetition.
         for stop in range(at + 1, at + min(len(copied), _LONGEST_SCRAP + 1)):
             if _refrain(stanza, keys, word_of, stop, reach):
-                copied = _repetition(keys[:stop], word_of[:stop], at, reach)
+                copied = _repetition(keys[:stop], word_of[:stop], closes, at, reach)
                 break
         if 0 < len(copied) <= _LONGEST_SCRAP and _opens_line(stanza, word_of[at], word_of[reach[copied[0]]]):
+            copied = []
+        # One syllable, as in "Thee the", is too little to tell a repetition by, unless it is spelt the same.
+        if len(copied) == 1 and stanza[word_of[at]].word.text != stanza[word_of[reach[copied[0]]]].word.text:
             copied = []
         if not copied and len(keys) - at <= _LONGEST_SCRAP and origins and origins[-1] != len(origins) - 1:
             copied = [-1] * (len(keys) - at) if keys[-1] == keys[poem[-1]] else []
@@ -92,6 +109,15 @@ def first_statements(stanza: Stanza) -> list[int | None]:
             poem += range(at, at + length)
             at += length
     return _at_first_hearing(origins, [spelling_key(sung.word.text) for sung in stanza])
+
+
+def _clause_ends(stanza: Stanza) -> list[bool]:
+    """For each word, whether a stop, a capital or nothing follows it. Without stops, any word may end one."""
+    words = [sung.word.written for sung in stanza]
+    stops = [not word[-1:].isalpha() for word in words]
+    if sum(stops) * _LONGEST_CLAUSE < len(words):
+        return [True] * len(words)
+    return [stop or after[:1].isupper() for stop, after in zip(stops, words[1:], strict=False)] + [True]
 
 
 def _refrain(stanza: Stanza, keys: list[str], word_of: list[int], start: int, reach: list[int]) -> int:
@@ -119,7 +145,7 @@ def _refrain(stanza: Stanza, keys: list[str], word_of: list[int], start: int, re
     return 0
 
 
-def _at_first_hearing(origins: list[int | None], words: list[str]) -> list[int | None]:
+def _at_first_hearing(origins: Origins, words: list[str]) -> Origins:
     """New words that go on from a repetition, just as its first statement went on, were new there already.
 
     They were mistaken for a repetition of their rhyme, or of a word further back.
@@ -152,7 +178,9 @@ _Way = tuple[int, "_Way"] | None
 _States = dict[int, tuple[float, _Way]]
 
 
-def _repetition(keys: list[str], word_of: list[int], start: int, reach: list[int]) -> list[int]:
+def _repetition(
+    keys: list[str], word_of: list[int], closes: list[bool], start: int, reach: list[int]
+) -> list[int]:
     """The places in `reach` of the syllables from `start`, as far as they repeat it; -1 for a new one."""
     poem = [keys[syllable] for syllable in reach]
     if keys[start] not in poem:
@@ -184,7 +212,8 @@ def _repetition(keys: list[str], word_of: list[int], start: int, reach: list[int
                 best = caught_up
                 break
             cost = _VARIANT if at + 1 == len(keys) else _NOT_CATCHING_UP
-            for place, (gain, way) in stops.items():
+            # Old words that run on into new ones belong to the poem, as where two lines open alike.
+            for place, (gain, way) in stops.items() if closes[word_of[at]] else ():
                 if place > len(poem) - _NEARBY and gain - cost > best[0]:
                     best = gain - cost, way
         if not states or max(gain for gain, _ in states.values()) < best[0] - _HOPELESS:
@@ -206,7 +235,8 @@ def _is_new(word: list[str], poem: list[str], expected: Iterable[int]) -> bool:
     ):
         return False
     runs = ["".join(poem[place : place + len(word)]) for place in expected]
-    return not get_close_matches(letters, runs, 1, _SAME_WORD)
+    # One that starts otherwise is a rhyme.
+    return not get_close_matches(letters, [run for run in runs if run[:1] == letters[:1]], 1, _SAME_WORD)
 
 
 def _likeness(sung: str, written: str) -> float:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from humcad.analysis.lyrics.sung_text import Stanza, read_stanzas
 from humcad.analysis.phrases.detect import Phrases
-from humcad.analysis.phrases.poem import first_statements, repeats_words
+from humcad.analysis.phrases.poem import repeats_words, statements
 from humcad.score.melody import Melody
 from humcad.score.sung_order import SungOrder, sung_order
 
@@ -73,9 +73,10 @@ def read_poem(melody: Melody) -> Poem | None:
     stanzas = read_stanzas(melody, order)
     if not stanzas or not _is_sung_throughout(order, stanzas[0]):
         return None
+    origins = next(statements(melody, stanzas)) or range(len(stanzas[0]))
     if repeats_words(melody, len(stanzas)):
-        return Poem(order, stanzas[0], first_statements(stanzas[0]), _capitals(stanzas[:1]), PART_SONG)
-    return Poem(order, stanzas[0], range(len(stanzas[0])), _capitals(stanzas), HYMN)
+        return Poem(order, stanzas[0], origins, _capitals(stanzas[:1]), PART_SONG)
+    return Poem(order, stanzas[0], origins, _capitals(stanzas), HYMN)
 
 
 def _capitals(stanzas: list[Stanza]) -> list[float]:

@@ -12,7 +12,8 @@ from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from humcad.analysis.lyrics.sung_text import Stanza, SungWord, read_stanzas
-from humcad.analysis.phrases.poem import first_statements, is_hymn, repeats_words
+from humcad.analysis.phrases.hymns import is_hymn
+from humcad.analysis.phrases.poem import Origins, statements
 from humcad.score.cadence_spines import cadence_tracks, holds_degrees
 from humcad.score.melody import (
     Melody,
@@ -72,9 +73,10 @@ class VerseLines:
     def stanzas(self) -> list[list[VerseLine]]:
         """The lines with each stanza's words. A word belongs to the line in which it begins."""
         stanzas = read_stanzas(self.melody, self.order)
-        if repeats_words(self.melody, len(stanzas)):
-            return [self._poem(stanza) for stanza in stanzas]
-        return [self._lines(stanza, self._ends_of(stanza)) for stanza in stanzas]
+        return [
+            self._lines(stanza, self._ends_of(stanza)) if origins is None else self._poem(stanza, origins)
+            for stanza, origins in zip(stanzas, statements(self.melody, stanzas), strict=True)
+        ]
 
     @cached_property
     def lines(self) -> list[VerseLine]:
@@ -95,10 +97,10 @@ class VerseLines:
             for line, counts in zip(self.stanzas[0], metre, strict=True)
         ]
 
-    def _poem(self, stanza: Stanza) -> list[VerseLine]:
+    def _poem(self, stanza: Stanza, origins: Origins) -> list[VerseLine]:
         """Each word once. A line that only repeats words, or holds the last, goes with the one before it."""
         ends = self._ends_of(stanza)
-        is_new = [origin == number for number, origin in enumerate(first_statements(stanza))]
+        is_new = [origin == number for number, origin in enumerate(origins)]
         in_line = [bisect_left(ends, sung.places[0]) for sung in stanza]
         worded = {*in_line, len(ends)}
         held = {n + 1 for n in worded if n + 1 not in worded and n + 2 in worded}
