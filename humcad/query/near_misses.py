@@ -97,6 +97,11 @@ def _in_turn(node: Record) -> Record:
     return node._replace(melodic=True) if is_open else node
 
 
+def _across_staves(node: Record) -> Record:
+    is_unsized = isinstance(node, tree.ChordPattern) and not (node.size or node.pitches)
+    return node._replace(size=2, most=tree.WIDEST) if is_unsized else node
+
+
 _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (
         _in_any_position,
@@ -118,5 +123,6 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
         'a line by step has three notes or more; for two, say "a rising step" or "a falling step"',
     ),
     (_in_turn, 'where notes sound together, an interval is harmonic; for notes in turn, say "melodic"'),
+    (_across_staves, 'two notes on different staves are no chord; for those, say "chord of two notes"'),
     (_with_compounds, 'a tenth is no third; for those, say "compound"'),
 )

@@ -76,6 +76,22 @@ def test_only_the_article_the_gets_a_near_match():
     assert not table(out) and "no match: a scale has five notes or more" in err
 
 
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["Where does it leap a ninth?"], 1),
+        (["the trill"], 1),
+        (["Where are there any trills?"], 0),
+        (["Is the last note a D?"], 0),
+        (["-c", "the trill"], 0),
+        (["-l", "the trill"], 0),
+    ],
+)
+def test_a_match_that_is_taken_for_granted_and_not_found_is_a_failure(arguments, status):
+    _, err, given = run("camerata", *arguments, stdin=TUNE)
+    assert (given, "cannot answer" in err) == (status, bool(status))
+
+
 def test_a_question_for_a_name_prints_the_table():
     assert [row["answer"] for row in table(run("camerata", "What is the highest note?", stdin=TUNE).out)] == [
         "G4"

@@ -239,7 +239,7 @@ def test_wordings_have_one_reading(expected, wordings):
         ("(C then D", "(", None),
         ("5000 quavers", "5000", None),
         ("C $ D", "$", None),
-        ("throbbing quavers", "throbbing", None),
+        ("galumphing quavers", "galumphing", None),
         ("a scale, the cadence", ",", None),
         ("the key after the cadence", "after", None),
         ("the melody above the octave", "above", None),

@@ -117,6 +117,11 @@ LIED = aligned(
         (TRIO, "bars where the violin has no rest in bars 3-5", [(4, "bar 3"), (8, "bar 5")]),
         (SONG, "How many semitones are there between the first two notes?", [(0, "4 semitones")]),
         (LIED, "the bar before the forte", [(0, "bar 1")]),
+        (TRIO, "the viola enters with a rising third", [(4, "rising major third")]),
+        (TRIO, "a trill ushers in the pause", [(13, "B4")]),
+        (HYMN, "the music moves to the submediant", [(12, "from C major to A minor")]),
+        (HYMN, "the music moves to the subdominant", [(2, "C: IV")]),
+        (LIED, "Where does it start getting louder?", [(2, "f")]),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -161,6 +166,10 @@ def test_the_question_that_was_asked_is_answered(music, query, expected):
         ("*C: =1 2c 2b *G: =2 1cc", "a leading note not followed by the tonic", []),
         ("=1 {2c 4d} {4e =2 1c}", "the upbeat to the second line", [(3, 4)]),
         ("=1 {2c 2d} =2 {2a 2g}", "lines that contain a leap", []),
+        ("=1 {2c 4d} {4e =2 1a}", "phrases with an anacrusis", [(3, 8)]),
+        ("=1 {4c 4f 4d} {4e =2 1a}", "rising fourths on an upbeat", [(3, 8)]),
+        ("=1 4c+4e 4d+4f 4e+4g 4d+4f", "rising in thirds", [(0, 3)]),
+        ("=1 " + "16c 16d " * 16 + "=3 4c+4a 4d+4b 2e+2cc", "in sixths", [(8, 12)]),
         ("=1 4c+4e 4c+4e 2c", "bars with two crotchets", [(0, 4)]),
     ],
 )
@@ -199,7 +208,9 @@ def test_two_wordings_have_one_reading(query, plain):
 @pytest.mark.parametrize(
     ("query", "culprit"),
     [
-        ("the trill ushers in the final chord", "ushers"),
+        ("the trill depicts the final chord", "depicts"),
+        ("the lowest note and the word sung to it", "could be several"),
+        ("the piece opens with a leap and a scale", "two things"),
         ("both forms of the seventh", "of the chord"),
         ("the melody begins on C and rises to G", "second statement"),
         ("the opening rhythm in the cello", "any notes"),

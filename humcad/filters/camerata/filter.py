@@ -59,6 +59,7 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         self.counts = options.count or (self.query.counts and not (wants_passages or options.mark))
         self.columns = ("count",) if self.counts else _COLUMNS
         self.names = self.query.names and not (wants_passages or options.mark or self.counts)
+        self.presumes = self.query.presumes and not self.counts
         self._searched = self._matched = self._guessed_part = False
         for word in self.query.epithets:
             self.notice(f'"{word}" is taken to describe, and narrows nothing')
@@ -75,7 +76,10 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
             return None
         from humcad.query.explain import in_brackets
 
-        return f"nothing matches {in_brackets(self.query.pattern)}"
+        reading = in_brackets(self.query.pattern)
+        if self.presumes:
+            return f"cannot answer: the query expects a match, and may be misread; nothing matches {reading}"
+        return f"nothing matches {reading}"
 
     def analyse(self, score: Score) -> QueryAnswer:
         sheet = Sheet(score)
@@ -103,12 +107,11 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
 
         for name in unencoded(self.query.pattern, search.sheet):
             self.notice(f"a piece has no {name} encoded, so its lack of matches proves nothing")
-        presumes = self.query.presumes and not self.counts
         with suppress(InputError):
             for other, advice in (
-                second_readings(self.query.pattern) if presumes or not self._searched else ()
+                second_readings(self.query.pattern) if self.presumes or not self._searched else ()
             ):
-                if (passages := search.answer(other, part)) and presumes:
+                if (passages := search.answer(other, part)) and self.presumes:
                     self.notice(f"only a near match: {advice}", search.sheet.score)
                     return passages
                 if passages:

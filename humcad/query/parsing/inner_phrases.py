@@ -29,7 +29,6 @@ _STRETCHES = (
 _NOTE = term.NoteWord | term.Root | tree.Length
 _OF_ONE_STATEMENT = term.NoteWord | term.IntervalWord | tree.Fact | term.Superlative | term.Rank
 _FITS = {"from": "start", "ending": "end"}
-_OFF_THE_DOWNBEAT = tree.Within(tree.Note(), (tree.Not(tree.Beat(1)),))
 
 
 def inner_terms(host: Host, lead: Lead, read: Read) -> list[object]:
@@ -76,8 +75,10 @@ def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
     )
     times = () if inner.pattern == tree.AllMusic() else inner.times
     pattern = whole(inner._replace(times=inner.times[len(times) :]))
-    if fit == "start" and pattern == tree.Device("anacrusis") and not is_piece:
-        pattern = _OFF_THE_DOWNBEAT
+    if pattern == tree.Device("anacrusis") and not is_piece:
+        pattern = tree.Device("upbeat")
+    if inner.is_all and fit in ("start", "end") and lead.token and not inner.plural:
+        raise lead.token.error('nothing starts or ends with two things; say "then" after {}, or "or"')
     lacking = bool(lead.has("not"))
     is_each = inner.is_all and fit == "any" and not lacking and isinstance(inner.pattern, tree.Either)
     options = inner.pattern.items if is_each and isinstance(inner.pattern, tree.Either) else ()

@@ -23,7 +23,7 @@ from humcad.query.parsing.idioms.harmony import HARMONY
 from humcad.query.parsing.idioms.melody import MELODY
 from humcad.query.parsing.idioms.wording import WORDING
 from humcad.query.parsing.lexicon import fold, known_words, singular, slips_for
-from humcad.query.parsing.rewriting import RewritingPass, fits, matches
+from humcad.query.parsing.rewriting import RewritingPass, fits
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.sentences.reader import SentenceReader
 from humcad.query.parsing.sentences.tidying import aside, unsaid_noun, without_afterthought, without_epithets
@@ -119,9 +119,14 @@ def _parse(text: str, names: Collection[str]) -> Query:
 
 
 def _presumes(terminals: Sequence[Token]) -> bool:
-    """ "Where is the scale" takes for granted that there is one, and "is the scale in bar 3" does not."""
-    said = terminals[2:] if matches("frame|during link=is|link=does", terminals, 0) else terminals
-    return fits(next((each for each in said if each.kind != "frame"), None), "article=the")
+    """ "The scale" and "where is it" take a match for granted, unlike "scales" and "is there one"."""
+    said = [each for each in terminals if not fits(each, "frame") or each.value == "what"]
+    is_open = any(
+        fits(each, "article=any|link=there_is|link=there_are|filler=if_any|filler=ever") for each in said
+    )
+    return not is_open and fits(
+        next(iter(said), None), "article=the|frame=what|link=which|during=where|during=when"
+    )
 
 
 def _terms(text: str, names: Collection[str]) -> list[Token]:

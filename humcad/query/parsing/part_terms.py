@@ -139,6 +139,11 @@ PARTS = (
         f"<article position >{PHRASE_END}",
         lambda word: None if word.value == "inner" else Part(word.text, word.value),
     ),
+    P(
+        "player",
+        "<imitation|doubling<article position >number|article",
+        lambda word: Part(word.text, word.value),
+    ),
     P("player", "part|staff number|numeral", _numbered),
     P("player", "ordinal part|staff", lambda number, part: _numbered(part, number)),
     P("player", "<article|in part=voice", lambda word: Part(word.text, "voice")),

@@ -197,8 +197,8 @@ RELATIONS = RewritingPass(
     P("transformation", "inversion_word >of", lambda _: "inversion"),
     P(
         "transformation",
-        "<pattern|melody|section in|link? inversion_word|inversion=some",
-        lambda _, word: None if "not" in word.text else "inversion",
+        "<pattern|melody|section link? in? inversion_word|inversion=some",
+        lambda _, __, word: None if "not" in word.text else "inversion",
     ),
     P("transformation", "inversion=some >pattern|melody", lambda _: "inversion"),
     P("transformation", "transformation melody=version", first),

@@ -105,12 +105,17 @@ def _moves(scope: Scope, held: bool) -> Iterator[tuple[Move, Move]]:
         yield from combinations(moves + still, 2)
 
 
-def _chained(sheet: Sheet, passages: list[Passage]) -> list[Passage]:
-    """The runs of those that are in the same two voices and leave no gap."""
+def _chained(sheet: Sheet, passages: list[Passage], direction: int = 0) -> list[Passage]:
+    """The runs of those that are in the same two voices, leave no gap, and never go against a direction."""
+    midi = sheet.events.midi
     runs: dict[object, list[Passage]] = {}
     for passage in sorted(passages, key=itemgetter(0)):
         own = runs.setdefault(frozenset(sheet.voices[n] for n in passage.first), [])
-        if own and passage.start <= own[-1].end:
+        if (
+            own
+            and passage.start <= own[-1].end
+            and (midi[passage.last[0]] - midi[own[-1].last[0]]) * direction >= 0
+        ):
             own[-1] = joined(own[-1], passage)._replace(name=own[-1].name, pieces=())
         else:
             own.append(passage)
@@ -126,8 +131,14 @@ def find_doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
         and not (scope.sides or scope.is_placed and len(sheet.parts_of(scope.notes)) == 2)
     ):
         return find_textures(scope, tree.TexturePattern("unison"))
-    if interval and not scope.sides and is_single_line(scope):
+    found = _doublings(scope, doubling)
+    if interval and not (found or scope.sides) and is_single_line(scope):
         return repeat(sheet, melodic_intervals(scope, interval), tree.Count(2, None, True), tree.Link())
+    return found
+
+
+def _doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
+    sheet, interval = scope.sheet, doubling.interval
     pairs = harmonic_intervals(
         scope.timed, as_reckoned(scope, interval or tree.IntervalPattern())._replace(direction=None)
     )
@@ -135,8 +146,8 @@ def find_doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
         pairs = [each for each in pairs if len({sheet.events.fifths[n] for n in each.first}) == 1]
     if doubling.side and scope.sides:
         pairs = [each for each in pairs if each.first[doubling.side > 0] in scope.sides[0]]
-    runs = _chained(sheet, pairs)
     direction = interval and interval.direction
+    runs = _chained(sheet, pairs, direction or 0)
     # Two parts that meet on one note are in unison there.
     is_unison = interval and interval.sizes == (1, 1)
     return [

@@ -37,6 +37,7 @@ _STAFF_PLACES: dict[str, Callable[[int], bool]] = {
     "below the staff": lambda steps: steps < 0,
     "with ledger lines": lambda steps: not -2 < steps < 10,
 }
+_STAFF_OF_A_HAND = {"right": "upper", "left": "lower"}
 _C_CLEFS = ("soprano", "mezzo-soprano", "alto", "tenor")
 Predicate = Callable[[int], object]
 
@@ -329,6 +330,7 @@ def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
                     n
                     for n, staff in enumerate(staves)
                     if place.side in (staff.hand, *hands_named(staff.name))
+                    or (len(staves) == 2 and staff.name.lower() == _STAFF_OF_A_HAND[place.side])
                 }
             ):
                 raise MissingPart(f"{place.side} hand", staves)

@@ -226,7 +226,7 @@ class Query(Record):
     """`counts` is set by "how many" and `names` by "what". `corrections` are (typed, read) typos.
 
     `epithets` are its words of character, which narrow nothing.
-    It `presumes` a match where it starts with "the".
+    It `presumes` a match where it starts with "the", "what", "which" or "where".
     """
 
     pattern: Pattern

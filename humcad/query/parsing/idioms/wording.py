@@ -11,6 +11,7 @@ from humcad.query.tree import (
     Beat,
     CadencePattern,
     Count,
+    Device,
     Gap,
     Half,
     Inside,
@@ -41,6 +42,10 @@ def _the_piece(*words: Token | None) -> str | None:
 
 def _refuse_two_things(_: Token, word: Token) -> None:
     raise word.error("{} starts a second question; ask for one thing at a time")
+
+
+def _refuse_a_pronoun(_: Token, word: Token) -> None:
+    raise word.error("{} could be several things; name the one that is meant")
 
 
 def _refuse_distance(word: Token) -> None:
@@ -106,6 +111,10 @@ WORDING = (
     ),
     P("extreme", "extreme on|at? article position=top|register >pitch", first),
     P("beats", "<pitch|note|chord to article=the end=-1 >edge", lambda *_: (Touching(Section("piece"), -1),)),
+    P("filler", "<frame|link|instrument|hand end=1 to? >dynamic=louder|dynamic=softer", first),
+    P("filler", "link=sung_to|link=set_to|to|with|against|after|then|above link=it", _refuse_a_pronoun),
+    P("resolution", "and|with article=its|article=their resolution=1 >edge|in", last),
+    P("beats", "<on article=an device=anacrusis", lambda *_: (Touching(Device("upbeat"), 1),)),
     P("to", "<number in=into >bar", first),
     P("filler", "article? repeated=same note|melody|line >in>size", lambda *_: ""),
     P("filler", "<in|direction doubling=double >ordinal|size", first),

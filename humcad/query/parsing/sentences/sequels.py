@@ -116,6 +116,26 @@ def chord_reached(thing: Pattern) -> Pattern | None:
     return chord if isinstance(tree.subject(chord := as_chords(thing)), tree.Harmony) else None
 
 
+def arrival(note: Pattern) -> Pattern | None:
+    """Music in parts "moves to the dominant" key, or failing that, to its chord."""
+
+    def reading(item: Pattern) -> Pattern:
+        chord = as_chords(item)
+        key = tree.Change(None, tree.InKey(getattr(chord, "root", None), None))
+        return tree.Whichever(item, tree.Otherwise(key, chord))
+
+    return inside(note, reading) if isinstance(tree.subject(as_chords(note)), tree.Harmony) else None
+
+
+def entering_with(part: Parts, thing: Pattern) -> Pattern:
+    return part.having(Within(thing, (tree.Touching(Device("any entry"), 1),)))
+
+
+def leading_to(thing: Pattern, thing2: Pattern) -> Pattern | None:
+    """As in "a trill ushers in the last chord"."""
+    return nearest_of_a_kind(thing, "before", thing2)
+
+
 def adorned(any: Pattern, thing: Pattern, part: Parts | None = None) -> Pattern:
     """As in "the flute decorates the cadence with a trill"."""
     is_a_setting = isinstance(any, Within) and any.item == tree.AllMusic()
