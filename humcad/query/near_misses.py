@@ -35,6 +35,8 @@ def unencoded(pattern: tree.Pattern, sheet: Sheet) -> Iterator[str]:
     is_dynamic = not names.isdisjoint(_OF_DYNAMICS) or any(isinstance(each, tree.Dynamic) for each in nodes)
     if is_dynamic and not any(map(sheet.dynamics, range(len(sheet.staves)))):
         yield "dynamics"
+    if "tempo marking" in names and not sheet.score.piece.reference("OMD"):
+        yield "tempo marking"
 
 
 def _in_any_position(node: Record) -> Record:
@@ -102,6 +104,31 @@ def _across_staves(node: Record) -> Record:
     return node._replace(size=2, most=tree.WIDEST) if is_unsized else node
 
 
+def _through_other_notes(node: Record) -> Record:
+    if not (isinstance(node, tree.IntervalPattern) and node.direction and node.melodic and node.sizes):
+        return node
+    line = tree.Run("line", direction=node.direction, tests=node.tests, origin=node.origin, goal=node.goal)
+    return node if node.leap or node.sizes[0] < 4 else tree.Spanning(line, tree.IntervalPattern(node.sizes))
+
+
+def _in_octaves(node: Record) -> Record:
+    is_unison = isinstance(node, tree.IntervalPattern) and node.sizes == (1, 1) and not node.melodic
+    return node._replace(sizes=(8, 8), octaves=True) if is_unison else node
+
+
+def _after_any_rest(node: Record) -> Record:
+    is_an_entry = isinstance(node, tree.Device) and node.name in ("entry", "first entry", "re-entry")
+    return node._replace(name="any entry") if is_an_entry else node
+
+
+def _not_straight_after(node: Record) -> Record:
+    if isinstance(node, tree.Succession) and tree.subject(node) == tree.AllMusic():
+        return node._replace(
+            links=tuple(each._replace(gap=each.gap or tree.Gap(None)) for each in node.links)
+        )
+    return node
+
+
 _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (
         _in_any_position,
@@ -124,5 +151,9 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     ),
     (_in_turn, 'where notes sound together, an interval is harmonic; for notes in turn, say "melodic"'),
     (_across_staves, 'two notes on different staves are no chord; for those, say "chord of two notes"'),
+    (_through_other_notes, 'an interval has two notes; for a line that goes so far, say "spans"'),
+    (_in_octaves, 'a unison is on one pitch; for others, say "in octaves"'),
+    (_after_any_rest, "an entry comes after a bar's rest, and there are only shorter ones"),
+    (_not_straight_after, 'one thing follows another at once; for others, add "later"'),
     (_with_compounds, 'a tenth is no third; for those, say "compound"'),
 )

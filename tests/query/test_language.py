@@ -242,7 +242,7 @@ def test_wordings_have_one_reading(expected, wordings):
         ("galumphing quavers", "galumphing", None),
         ("a scale, the cadence", ",", None),
         ("the key after the cadence", "after", None),
-        ("the melody above the octave", "above", None),
+        ("the melody above a sixth", "above", None),
         ("a bagpipe", "bagpipe", None),
         ("trill at the fifth", "at the fifth", None),
         ("imitation in first inversion", "in first inversion", None),

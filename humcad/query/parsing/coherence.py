@@ -22,6 +22,9 @@ def incoherence(pattern: tree.Pattern) -> str | None:
         return "a part or some bars are no event, so nothing comes straight before or after them"
     if any(tree.holds(each, tree.Measured) for each in steps):
         return "a length or a name is no event, so nothing comes before or after it"
+    options = [item for each in _selected(pattern) if isinstance(each, tree.Either) for item in each.items]
+    if tree.Note() in options and not any(getattr(each, "rest", False) for each in options):
+        return "one of the things joined could be any note; ask for one thing at a time"
     if tree.is_an_entry(pattern) and tree.holds(pattern, tree.Repeat):
         return 'entries do not come in a row; ask for "the first entry in each part"'
     if tree.Together((tree.AllMusic(), tree.AllMusic())) in _selected(pattern):

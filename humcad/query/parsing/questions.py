@@ -57,6 +57,9 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
     for before, word in pairwise(tokens[1:]):
         if fits(before, "to|with|from|link=by") and fits(word, "link=which"):
             raise before.error('{} cannot start a clause here; ask "which ..." instead')
+    for at in range(2, len(tokens)):
+        if matches("<and frame=what|frame=count|link=which", tokens, at):
+            raise tokens[at].error("{} starts a second question; ask for one thing at a time")
     _check_ordinals(tokens)
     if is_possessive(tokens[-1]) and any(fits(token, "above|compare|link=as") for token in tokens):
         raise tokens[-1].error("a noun has to follow {}")

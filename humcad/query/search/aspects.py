@@ -138,6 +138,16 @@ def _words(sheet: Sheet, passage: Passage) -> str:
     return " ".join(each.name for each in sung_units(Scope(sheet, sorted(events_of([passage]))), False))
 
 
+def _with_its_word(sheet: Sheet, passage: Passage) -> str:
+    from humcad.query.search.lyrics import sung_units
+
+    notes = events_of([passage])
+    words = (
+        each.name for each in sung_units(Scope(sheet, sheet.visible), False) if notes & events_of([each])
+    )
+    return f"{naming.name_of(sheet, passage)} on {' '.join(words) or 'no word'}"
+
+
 def _rhyme(sheet: Sheet, passage: Passage) -> object:
     from humcad.query.search.rhymes import line_rhymes
 
@@ -180,6 +190,7 @@ _ASPECTS: dict[str, Callable[[Sheet, Passage], str]] = {
     "contour": _contour,
     "direction": _overall,
     "words": _words,
+    "word": _with_its_word,
     "missing": _missing,
     "key": lambda sheet, passage: naming.key_name(in_force(sheet.keys, passage.closes, sheet.keys[0][1])),
     "root": _of_the_chord(lambda chord: pitch_class_name(chord.tones[0], "b")),

@@ -158,3 +158,12 @@ def _phrase_ends(scope: Scope, wanted: tree.CadencePattern) -> list[Passage]:
         for end in sheet.verse_lines.ends
         if (note := melody.event[end]) in chosen
     ]
+
+
+def with_their_approach(sheet: Sheet, cadences: list[Passage]) -> list[Passage]:
+    """What happens "at the cadence" of a melody may be on the note before its last."""
+    if not any(each.first for each in cadences):
+        return cadences
+    melody = sheet.verse_lines.melody
+    starts = {melody.event[end]: melody.onset[end - 1] for end in sheet.verse_lines.ends if end}
+    return [each._replace(start=starts.get(each.first[0], each.start)) for each in cadences]

@@ -132,7 +132,12 @@ class Search:
         def find(inside: tree.Inside) -> list[Passage]:
             source = scope if inside.shares_places else self.everything
             spans = scope.spans if inside.shares_times else None
-            return self.find(inside.pattern, Scope(self.sheet, source.pool, spans, source.sides), True)
+            found = self.find(inside.pattern, Scope(self.sheet, source.pool, spans, source.sides), True)
+            if isinstance(tree.subject(inside.pattern), tree.CadencePattern) and not inside.side:
+                from humcad.query.search.cadences import with_their_approach
+
+                return with_their_approach(self.sheet, found)
+            return found
 
         spans = spans_of(self.sheet, time, find)
         if scope.spans is not None:

@@ -199,9 +199,9 @@ def _predicate(sheet: Sheet, condition: tree.Condition) -> Predicate:
         case tree.Beyond(tree.Pitch(letter, alter, octave), side, inclusive):
             midi = midi_number(7 * (octave or 0) + letter, alter or 0)
             return lambda n: events.midi[n] and (events.midi[n] - midi) * side + inclusive > 0
-        case tree.Beyond(tree.Degree(), side):
-            tonic = _tonic_step(sheet)
-            return lambda n: events.midi[n] and (events.step[n] - tonic) * side > 0
+        case tree.Beyond(tree.Degree(number), side):
+            limit = _tonic_step(sheet) + number - 1
+            return lambda n: events.midi[n] and (events.step[n] - limit) * side > 0
         case tree.Beyond(tree.Length() as length, side, inclusive):
             return lambda n: (
                 (_ticks_held(sheet, n) - length.crotchets * score.resolution) * side + inclusive > 0

@@ -10,6 +10,7 @@ from humcad.query.search.passages import Passage, distinct, events_of
 from humcad.query.search.runs import scales_of
 from humcad.query.search.scope import Scope
 from humcad.query.search.times import signatures
+from humcad.score.text import decode
 
 Changes = Iterable[tuple[int, str]]
 
@@ -75,6 +76,12 @@ def _mode(scope: Scope) -> list[Passage]:
     return [
         each._replace(name=f"{each.name}; its notes fit {scales or 'no one mode'}") for each in _key(scope)
     ]
+
+
+def _tempo_marking(scope: Scope) -> list[Passage]:
+    """That at the head of the piece."""
+    words = decode(scope.sheet.score.piece.reference("OMD") or "")
+    return scope.keep([scope.stretch(*scope.sheet.bars[0][:2])._replace(name=words)]) if words else []
 
 
 def _parts(scope: Scope) -> list[Passage]:
@@ -180,6 +187,7 @@ CHANGES: dict[str, Callable[[Scope], Changes]] = {
 _FACTS: dict[str, Callable[[Scope], list[Passage]]] = {
     "key": _key,
     "mode": _mode,
+    "tempo marking": _tempo_marking,
     "parts": _parts,
     "pitches": _pitches,
     "range": _range,

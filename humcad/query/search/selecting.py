@@ -134,7 +134,8 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
             others = _touched(search, scope, condition)
             moments = merged(_edge(each, side) for each in others)
             # "The leap to the highest note" is in that note's voice.
-            is_a_line = is_melodic(pattern) or getattr(tree.subject(pattern), "name", "") in (
+            is_a_line = is_melodic(pattern) or isinstance(pattern, tree.WordsPattern)
+            is_a_line |= getattr(tree.subject(pattern), "name", "") in (
                 "slur",
                 "tuplet",
             )

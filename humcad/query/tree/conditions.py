@@ -75,7 +75,7 @@ class Lyric(Test):
 class Beyond(Test):
     """Higher or longer (`side` 1), or lower or shorter (-1), than a limit.
 
-    The tonic as a limit is the one in the octave of the tune's final.
+    A degree as a limit counts from the tonic in the octave of the tune's final.
     """
 
     limit: Pitch | Degree | Length

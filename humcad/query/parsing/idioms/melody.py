@@ -38,7 +38,7 @@ FIRST_ENTRIES = Each(Ranked(Device("entry")), "part")
 _LONG = Beyond(Length(2), 1, True)
 _HELD = Beyond(Length(1), 1)
 _SHORT = Beyond(Length(0.5), -1, True)
-_CAN_LIE = "note|link|melody|instrument|line|degree|pitch"
+_CAN_LIE = "from|ending|note|link|melody|instrument|line|degree|pitch"
 _A_LINE = "instrument|hand|part|line|melody"
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
@@ -95,6 +95,19 @@ def _refuse_octaves(way: Token, size: Token) -> None:
         raise size.error(f'{{}} can mean "{way.text} in octaves" or "{way.text} octave leaps"')
 
 
+def _altered_degree(number: Token, _: Token | None, sign: Token) -> Degree | None:
+    return Degree(number.value, sign.value) if number.value < 8 else None
+
+
+def _upper_tonic(*words: Token) -> Pattern | None:
+    is_tonic = words[-1].kind != "degree" or words[-1].value == Degree(1)
+    return Note((Degree(1), Beyond(Degree(1), 1))) if is_tonic else None
+
+
+def _above_the_octave(*words: Token) -> Beyond | None:
+    return Beyond(Degree(8), 1) if words[-1].kind == "size" or words[-1].value == Degree(1) else None
+
+
 def _ending_on(word: Token, _: Token) -> Pattern:
     syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
@@ -112,12 +125,19 @@ MELODY = (
     P("pattern", "<edge|article|frame|of|dynamic|test direction size=8 !leap|shape", _refuse_octaves),
     P("device", "device=anacrusis", lambda word: Device("upbeat") if word.plural else None),
     P("device", "<article=each|article=every|link=as device=anacrusis", lambda _: Device("upbeat")),
-    P("device", "device=anacrusis >of|to|in>section|line", lambda _: Device("upbeat")),
-    P("device", "device=anacrusis >of|to|in>article>ordinal|last|section|line", lambda _: Device("upbeat")),
-    P("of", "<device=upbeat to", lambda _: "of"),
+    P("of", "<device=upbeat|device=anacrusis to", lambda _: "of"),
     P("doubling", "<opening|last=1 size=1 >edge|passage|in", lambda _: "doubling"),
     P("pattern", "<article=the ordinal=3|ordinal=5|ordinal=7 link? test=doubled !note", _doubled_member),
     P("pattern", "<article=the ordinal register pitch accidental? >edge|in", _ranked_in_a_register),
+    P("pitch", "<article=the ordinal link? altered >edge|in|at|on", _altered_degree),
+    P("pattern", "<article=the position=top degree|size=8 !of|above", _upper_tonic),
+    P(
+        "pattern",
+        "<article=the position=top? size=8 of|above=1 article=the degree|last=1 >edge|in",
+        _upper_tonic,
+    ),
+    P("test", f"direction? above=1 article=the position=top? size=8 >{PHRASE_END}", _above_the_octave),
+    P("test", "direction? above=1 article=the position=top degree", _above_the_octave),
     P("all_parts", "<article=the number=3|number=4|number=5 part >test|rest|device", first),
     P(
         "pattern",

@@ -48,6 +48,11 @@ def _refuse_a_pronoun(_: Token, word: Token) -> None:
     raise word.error("{} could be several things; name the one that is meant")
 
 
+def _if_a_part(words: Token) -> str | None:
+    """As in "part of a chromatic scale"."""
+    return "" if words.value == "part of" else None
+
+
 def _refuse_distance(word: Token) -> None:
     raise word.error("{} cannot measure the time between two things; ask for each, or for imitation")
 
@@ -115,6 +120,13 @@ WORDING = (
     P("filler", "link=sung_to|link=set_to|to|with|against|after|then|above link=it", _refuse_a_pronoun),
     P("resolution", "and|with article=its|article=their resolution=1 >edge|in", last),
     P("beats", "<on article=an device=anacrusis", lambda *_: (Touching(Device("upbeat"), 1),)),
+    P("filler", "<frame|with|link=contain|link=form|of belong >article=a|article=an", _if_a_part),
+    P("at", "against >article=the>opening|end>edge", first),
+    P(
+        "link",
+        "<note|chord|word|key|bar|interval|link=dynamic frame=do_i|frame=do_we|frame=do_you",
+        lambda _: "does",
+    ),
     P("to", "<number in=into >bar", first),
     P("filler", "article? repeated=same note|melody|line >in>size", lambda *_: ""),
     P("filler", "<in|direction doubling=double >ordinal|size", first),
@@ -146,8 +158,8 @@ WORDING = (
     P("link", "shape=scale >direction>article>shape|pitch", lambda _: "run"),
     P("filler", "<article=the|instrument|hand number >test|size|ordinal>plural", first),
     P("extreme", "<article=the comparative", first),
-    P("from", "<section|line|link end=1 >pitch|degree|length|quoted", lambda _: "starting on"),
-    P("ending", "<section|line|link end=-1 >pitch|degree|length|quoted", lambda _: "ending on"),
+    P("from", "<section|line|link end=1 >pitch|degree|length|quoted|above", lambda _: "starting on"),
+    P("ending", "<section|line|link end=-1 >pitch|degree|length|quoted|above", lambda _: "ending on"),
     P(
         "beats",
         "<article=the quoted|and of beat? number",

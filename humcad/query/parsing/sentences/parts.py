@@ -104,9 +104,16 @@ def notes_at_once(part: Parts) -> Pattern:
     return part.having(Measured(tree.ChordPattern(), "size"))
 
 
-def taken_up(part: Parts, part2: Parts = _ALL, section: Pattern = _MOTIF) -> Pattern:
+def taken_up(
+    part: Parts,
+    part2: Parts = _ALL,
+    section: Pattern = _MOTIF,
+    interval: tree.IntervalPattern | None = None,
+    height: str = "",
+) -> Pattern:
     """As in "the viola takes up the cello's opening idea"."""
-    return part.having(tree.Restatement("return", part2.having(section)))
+    shift = interval and interval._replace(direction=1 if height == "rising" else -1)
+    return part.having(tree.Restatement("return", part2.having(section), shift))
 
 
 def lying_apart(part: Parts, interval: tree.IntervalPattern, height: str, part2: Parts) -> Pattern | None:

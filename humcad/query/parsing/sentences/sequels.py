@@ -136,6 +136,18 @@ def leading_to(thing: Pattern, thing2: Pattern) -> Pattern | None:
     return nearest_of_a_kind(thing, "before", thing2)
 
 
+def with_a_second_question(thing: Pattern, column: str) -> Pattern | None:
+    """As in "where is the trill, and which note is it on". Every row has its place and its part."""
+    subject = tree.subject(thing)
+    if column == "place" or (column == "note" and isinstance(subject, Note)):
+        return thing
+    if column == "key":
+        return thing if isinstance(subject, tree.CadencePattern | tree.Harmony) else None
+    if column == "length":
+        return tree.Measured(thing, "length")
+    return tree.Measured(thing, "pitches") if column == "note" else tree.Measured(thing, "word")
+
+
 def adorned(any: Pattern, thing: Pattern, part: Parts | None = None) -> Pattern:
     """As in "the flute decorates the cadence with a trill"."""
     is_a_setting = isinstance(any, Within) and any.item == tree.AllMusic()

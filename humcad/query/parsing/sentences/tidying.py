@@ -49,6 +49,8 @@ def without_afterthought(text: str, terminals: Sequence[Token]) -> str:
 
 def _is_idly_short(terminals: Sequence[Token], at: int) -> bool:
     """A short note is one of a quaver or less, and "long-short" is a rhythm."""
+    if matches("long >device=pedal|shape|dynamic|device=melisma", terminals, at):
+        return True
     return matches("short !note|rest|dash|long", terminals, at) and not matches(
         "<dash|long short", terminals, at
     )
