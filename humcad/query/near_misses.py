@@ -129,6 +129,25 @@ def _not_straight_after(node: Record) -> Record:
     return node
 
 
+def _in_a_row(node: Record) -> Record:
+    if isinstance(node, tree.ChordPattern) and node.among and node.size:
+        return tree.Repeat(tree.Note(node.tests), tree.Count(node.size, node.size))
+    return node
+
+
+def _as_applied(node: Record) -> Record:
+    if isinstance(node, tree.Within) and isinstance(node.item, tree.Harmony):
+        key, *others = node.conditions
+        if isinstance(key, tree.InKey) and isinstance(key.tonic, tree.Degree):
+            return tree.Within(node.item._replace(target=key.tonic), tuple(others))
+    return node
+
+
+def _at_least_so_long(node: Record) -> Record:
+    is_exact = isinstance(node, tree.Lasting) and isinstance(node.item, tree.Device) and not node.side
+    return node._replace(side=1) if is_exact else node
+
+
 _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (
         _in_any_position,
@@ -155,5 +174,11 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (_in_octaves, 'a unison is on one pitch; for others, say "in octaves"'),
     (_after_any_rest, "an entry comes after a bar's rest, and there are only shorter ones"),
     (_not_straight_after, 'one thing follows another at once; for others, add "later"'),
+    (_in_a_row, '"together" means at once; for notes in turn, say "in a row"'),
+    (
+        _as_applied,
+        'the music is never in that key; for a chord applied to its tonic, say "V of vi" or the like',
+    ),
+    (_at_least_so_long, 'a length is exact, and that of the whole figure; for longer ones, say "at least"'),
     (_with_compounds, 'a tenth is no third; for those, say "compound"'),
 )

@@ -135,6 +135,11 @@ LIED = aligned(
         (SONG, "Does it go above the octave?", []),
         (TRIO, "What note do I start on in the viola?", [(4, "G3")]),
         ("!!!OMD: Alla marcia\n" + SONG, "What is the tempo marking?", [(0, "Alla marcia")]),
+        (TRIO, "Where does the viola first play a D?", [(7, "D4")]),
+        (HYMN, "the end of the first rising stepwise line in the bass", [(2, "F3")]),
+        (SONG, "the next B after the rest", [(9, "B4")]),
+        (SONG, "Where is one syllable sung to two notes?", [(2, "morn")]),
+        (SONG, "notes outside F major", [(9, "B4"), (13, "B3")]),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -183,6 +188,7 @@ def test_the_question_that_was_asked_is_answered(music, query, expected):
         ("=1 {4c 4f 4d} {4e =2 1a}", "rising fourths on an upbeat", [(3, 8)]),
         ("=1 4c+4e 4d+4f 4e+4g 4d+4f", "rising in thirds", [(0, 3)]),
         ("=1 " + "16c 16d " * 16 + "=3 4c+4a 4d+4b 2e+2cc", "in sixths", [(8, 12)]),
+        ("=1 4e 4g 2d =2 4d 4f 2c", "the first bar is repeated a step lower", [(4, 8)]),
         ("=1 4c+4e 4c+4e 2c", "bars with two crotchets", [(0, 4)]),
     ],
 )
@@ -226,7 +232,7 @@ def test_two_wordings_have_one_reading(query, plain):
         ("Where is the trill and what is the key?", "second question"),
         ("the trill and the note", "any note"),
         ("the piece opens with a leap and a scale", "two things"),
-        ("both forms of the seventh", "of the chord"),
+        ("Find the seventh", "of the chord"),
         ("the melody begins on C and rises to G", "second statement"),
         ("the opening rhythm in the cello", "any notes"),
         ("the first line in sol-fa", "sol-fa"),
@@ -245,6 +251,10 @@ def test_two_wordings_have_one_reading(query, plain):
         ("the tenor rises a tone and falls back", "second statement"),
         ("notes a fifth above the final", "above"),
         ("descending octaves", "in octaves"),
+        ("Before which bar does the cello enter?", "cannot start"),
+        ("a step up and a leap down", "then"),
+        ("Where does the pianissimo stop?", "stop"),
+        ("the violin has quavers, the viola crotchets", "both"),
         ("Which lines share their first bar?", "share"),
     ],
 )
@@ -258,3 +268,8 @@ def test_a_suspension_may_clash_with_an_upper_voice_alone():
         ("**kern *M2/4", "2A | 4A 4D"), ("**kern *M2/4", "2e | 2f"), ("**kern *M2/4", "[2ee | 4ee] 4dd")
     )
     assert answers(music, "suspension") == [(2, "7-6 suspension")]
+
+
+def test_a_bar_of_silence_is_silent_in_all_parts():
+    music = aligned(("**kern *M2/4", "2r | 2r | 2C"), ("**kern *M2/4", "2e | 2r | 2e"))
+    assert answers(music, "a whole bar of silence") == [(2, "bar 2")]

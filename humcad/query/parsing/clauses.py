@@ -200,6 +200,8 @@ class ClauseReader:
                 raise self._refusal(lead)
             comma, second = cursor.tokens[cursor.at - 1], cursor.at
             items.append(self.choice())
+            if comma.kind == "and" and not items[2:] and all(map(_is_one_move, items)):
+                raise comma.error('{} can mean "then" or "or"')
             if (
                 comma.kind == "comma"
                 and not items[2:]
@@ -323,12 +325,18 @@ def _nearest(item: Description, word: Token) -> Description | None:
 
 def _is_a_gloss(items: list[Description], first: list[Token], second: Token) -> bool:
     """As in "the flat seventh, F natural" and "the secondary dominant, V of V"."""
-    if any(fits(each, "article=the") for each in first) and (
-        fits(second, "article=the") or fits(first[-2], "harmony")
+    if (
+        fits(first[-2], "pattern")
+        or any(fits(each, "article=the") for each in first)
+        and (fits(second, "article=the") or fits(first[-2], "harmony"))
     ):
         return True
     notes = [each.pattern for each in items if isinstance(each.pattern, tree.Note)]
     return {type(each.tests[0]) for each in notes if each.tests} == {tree.Degree, tree.Pitch}
+
+
+def _is_one_move(item: Description) -> bool:
+    return isinstance(item.pattern, tree.IntervalPattern) and bool(item.pattern.melodic) and not item.plural
 
 
 def _is_list_item(item: Description) -> bool:

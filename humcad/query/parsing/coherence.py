@@ -1,6 +1,6 @@
 """Readings that can match nothing in any score. They come from a misreading, so they are no answer."""
 
-from itertools import combinations
+from itertools import chain, combinations
 
 from humcad.query import tree
 
@@ -47,8 +47,9 @@ def incoherence(pattern: tree.Pattern) -> str | None:
     parts = [each for each in conditions if isinstance(tree.core(each), tree.Part)]
     if found == tree.AllMusic() and len({isinstance(each, tree.Not) for each in parts}) > 1:
         return 'a part is not left out of another; say that one plays "while" the other rests'
-    named = filter(None, map(_instruments, conditions))
-    for ones, others in combinations(named, 2):
+    inner = (node.conditions for node in tree.nodes(pattern) if isinstance(node, tree.Within))
+    pairs = (combinations(filter(None, map(_instruments, each)), 2) for each in (conditions, *inner))
+    for ones, others in chain.from_iterable(pairs):
         if not any(_may_be_one(one, other) for one in ones for other in others):
             return f'nothing is in both "{ones[0].text}" and "{others[0].text}"; say how they belong together'
     return None

@@ -75,8 +75,6 @@ def _content(host: Host, lead: Lead, read: Read) -> list[object] | None:
     )
     times = () if inner.pattern == tree.AllMusic() else inner.times
     pattern = whole(inner._replace(times=inner.times[len(times) :]))
-    if pattern == tree.Device("anacrusis") and not is_piece:
-        pattern = tree.Device("upbeat")
     if inner.is_all and fit in ("start", "end") and lead.token and not inner.plural:
         raise lead.token.error('nothing starts or ends with two things; say "then" after {}, or "or"')
     lacking = bool(lead.has("not"))

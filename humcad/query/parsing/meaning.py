@@ -25,7 +25,6 @@ from humcad.query.tree import (
     CadencePattern,
     Condition,
     Conditions,
-    Device,
     Each,
     Either,
     InKey,
@@ -39,7 +38,6 @@ from humcad.query.tree import (
     Section,
     Touching,
     Within,
-    subject,
 )
 
 # The first that leaves no term over is the meaning. The last takes none.
@@ -121,8 +119,6 @@ def _bound_to_its_holder(pattern: Pattern, times: list[When]) -> tuple[Pattern, 
             pattern, Repeat | Run | IntervalPattern
         ):
             return Each(pattern, "match", holder=inside.pattern), others
-        if pattern == Device("anacrusis") and subject(inside.pattern) == _PHRASE:
-            return Device("upbeat"), times
         is_a_move = (
             isinstance(pattern, IntervalPattern) and pattern.melodic and "chord" in repr(pattern.origin)
         )

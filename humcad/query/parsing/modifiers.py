@@ -74,6 +74,7 @@ _Repeatable = (
     | tree.WordsPattern
 )
 
+_EXIT = Device("exit")
 _IN_TURN = ("tuplet", "word", "syllable", "dotted rhythm", "Scotch snap", "slur", "tie")
 # "For two bars" is then a least length.
 _Passage = tree.TexturePattern | tree.Doubling | tree.Solo | tree.Activity | Motion
@@ -195,8 +196,8 @@ def doubled(
 @MODIFIERS
 def unaccompanied(
     item: Note | Run | Repeat | Succession | Device | tree.Restatement, _word: Alone
-) -> Pattern:
-    return Within(item, (tree.Inside(tree.TexturePattern(None, Count(1, 1))),))
+) -> Pattern | None:
+    return None if item == _EXIT else Within(item, (tree.Inside(tree.TexturePattern(None, Count(1, 1))),))
 
 
 @MODIFIERS
@@ -232,7 +233,7 @@ def lasting(item: Pattern, length: Extent | NoteCount) -> Pattern | None:
     if isinstance(item, Motion):
         item = item._replace(whole=True)
     if (
-        isinstance(item, _Passage) or item == Device("exit") or getattr(item, "times", None) == SEVERAL
+        isinstance(item, _Passage) or item == _EXIT or getattr(item, "times", None) == SEVERAL
     ) and isinstance(length, Extent):
         length = length._replace(side=length.side or 1)
     if isinstance(item, tree.Doubling):
@@ -275,8 +276,8 @@ def at_positions(item: Pattern, positions: tree.Conditions) -> Pattern:
 
 
 @MODIFIERS
-def at_a_dynamic(item: Pattern, dynamics: list[Loudness]) -> Pattern:
-    return Within(item, conditions(dynamics))
+def at_a_dynamic(item: Pattern, dynamics: list[Loudness]) -> Pattern | None:
+    return None if item == _EXIT else Within(item, conditions(dynamics))
 
 
 @MODIFIERS

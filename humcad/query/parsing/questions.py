@@ -60,6 +60,8 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
     for at in range(2, len(tokens)):
         if matches("<and frame=what|frame=count|link=which", tokens, at):
             raise tokens[at].error("{} starts a second question; ask for one thing at a time")
+    if matches("then|after|to=until|to=till|above frame=what|link=which", tokens, 0):
+        raise tokens[0].error('a question cannot start with {}; ask "what comes after ..." or "where ..."')
     _check_ordinals(tokens)
     if is_possessive(tokens[-1]) and any(fits(token, "above|compare|link=as") for token in tokens):
         raise tokens[-1].error("a noun has to follow {}")
@@ -80,7 +82,7 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
         tokens = tokens[:-1]
     body = _settings_last(tokens if "count" in frames else _presuming(tokens))
     said = claim(body, lambda part: _pattern(list(map(_as_asked, part))), bool(frames))
-    pattern = _with_keys_named(said or _pattern(body))
+    pattern = _with_upbeats(_with_keys_named(said or _pattern(body)))
     pattern = _of_each_part(pattern) if _asks_for_parts(tokens[0]) else pattern
     _check_verbs(pattern, tokens)
     _check_counted(pattern, tokens)
@@ -186,6 +188,13 @@ def _with_keys_named(pattern: Pattern) -> Pattern:
         return pattern
     has_key = any(isinstance(tree.core(each), tree.InKey) for each in pattern.conditions)
     return pattern._replace(item=tree.Fact("keys")) if has_key else pattern
+
+
+def _with_upbeats(pattern: Pattern) -> Pattern:
+    """Beside phrases, an anacrusis is that of a phrase, and not only the piece's."""
+    has_phrases = any("phrase" in node for node in tree.nodes(pattern))
+    upbeat: dict[tree.Record, tree.Record] = {tree.Device("anacrusis"): tree.Device("upbeat")}
+    return tree.rewritten(pattern, lambda node: upbeat.get(node, node)) if has_phrases else pattern
 
 
 def _counted(pattern: Pattern) -> Query:

@@ -203,7 +203,11 @@ RELATIONS = RewritingPass(
     P("transformation", "inversion=some >pattern|melody", lambda _: "inversion"),
     P("transformation", "transformation melody=version", first),
     P("inversion", "inversion_word", lambda _: "some"),
-    P("endpoint", "ending|from >edge|in", lambda word: -1 if word.kind == "ending" else 1),
+    P(
+        "endpoint",
+        "ending|from >edge|in",
+        lambda word: -1 if word.kind == "ending" else None if word.value == "from" else 1,
+    ),
     P("many", "count >extreme", lambda count: count.value.least),
     P("many", "<extreme count >note", lambda count: count.value.least),
     P("pattern", "note count !note|length|pitch|test", _notes_by_number),

@@ -134,12 +134,8 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
             others = _touched(search, scope, condition)
             moments = merged(_edge(each, side) for each in others)
             # "The leap to the highest note" is in that note's voice.
-            is_a_line = is_melodic(pattern) or isinstance(pattern, tree.WordsPattern)
-            is_a_line |= getattr(tree.subject(pattern), "name", "") in (
-                "slur",
-                "tuplet",
-            )
-            own = events_of(others) if side and is_a_line else None
+            is_a_line = all(len(each.first) == 1 for each in others) and not scope.is_placed
+            own = events_of(others) if side and (is_a_line or is_melodic(pattern)) else None
             ends = {each.end for each in others if side < 0}
             is_the_piece = side < 0 and pattern == tree.Section("piece")
 

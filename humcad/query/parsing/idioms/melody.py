@@ -8,6 +8,7 @@ from humcad.query.parsing.scanner import Token
 from humcad.query.tree import (
     WIDEST,
     Activity,
+    AnyOf,
     Beyond,
     ChordPattern,
     Count,
@@ -17,9 +18,11 @@ from humcad.query.tree import (
     Each,
     Either,
     Fact,
+    Having,
     IntervalPattern,
     Length,
     Mark,
+    Not,
     Note,
     NoteRole,
     Pattern,
@@ -29,8 +32,10 @@ from humcad.query.tree import (
     Section,
     State,
     Touching,
+    Whichever,
     Within,
 )
+from humcad.theory.keys import SCALES
 from humcad.theory.pitch import from_fifths, to_fifths
 
 UNISON = IntervalPattern((1, 1), melodic=False)
@@ -108,6 +113,21 @@ def _above_the_octave(*words: Token) -> Beyond | None:
     return Beyond(Degree(8), 1) if words[-1].kind == "size" or words[-1].value == Degree(1) else None
 
 
+def _silent_bar(_: Token | None, words: Token) -> Pattern | None:
+    """Of music in parts, "a bar of silence" is one in which nobody plays."""
+    if not (words.value and "silen" in words.text.lower()):
+        return None
+    in_parts = Having(Section("bar"), Note(), lacking=True)
+    return Whichever(Note(words.value, rest=True), in_parts)
+
+
+def _foreign_to(_: Token, tonic: Token, sign: Token | None, mode: Token) -> Not | None:
+    if not isinstance(tonic.value, Pitch):
+        return None
+    key = to_fifths(tonic.value.letter, sign.value if sign else tonic.value.alter or 0)
+    return Not(AnyOf(tuple(Pitch(*from_fifths(key + tone)) for tone in SCALES[mode.value])))
+
+
 def _ending_on(word: Token, _: Token) -> Pattern:
     syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
@@ -138,6 +158,13 @@ MELODY = (
     ),
     P("test", f"direction? above=1 article=the position=top? size=8 >{PHRASE_END}", _above_the_octave),
     P("test", "direction? above=1 article=the position=top degree", _above_the_octave),
+    P("pattern", "<edge|article|frame length? rest >edge|in", _silent_bar),
+    P(
+        "test",
+        "test=outside_the_key_signature of pitch accidental? quality=major|quality=minor",
+        lambda _, *key: _foreign_to(*key),
+    ),
+    P("test", "<note not=outside pitch accidental? quality=major|quality=minor", _foreign_to),
     P("all_parts", "<article=the number=3|number=4|number=5 part >test|rest|device", first),
     P(
         "pattern",
@@ -259,7 +286,7 @@ MELODY = (
     P("shape", f"<{_A_LINE}<link<direction link=by step !of|edge_of", lambda *_: "stepwise line"),
     P("mode", f"<{_A_LINE}<direction link=by|in width=1", _by_semitones),
     P("mode", f"<{_A_LINE}<link<direction link=by|in width=1", _by_semitones),
-    P("size", "<article=a step >shift|above", lambda _: 2),
+    P("size", "<article=a step >shift|above|position=bottom", lambda _: 2),
     P("pattern", "link=take? article=a? test=breath", _refuse_breathing),
     P("all_parts", "<article=all number >link|rest|holding|device|together", first),
     P("all_parts", "<article=the alone=trio|alone=duet >link|rest|holding|device", first),

@@ -53,6 +53,10 @@ def _if_a_part(words: Token) -> str | None:
     return "" if words.value == "part of" else None
 
 
+def _first_or_last(word: Token) -> int:
+    return -1 if word.kind == "last" else 1
+
+
 def _refuse_distance(word: Token) -> None:
     raise word.error("{} cannot measure the time between two things; ask for each, or for imitation")
 
@@ -127,6 +131,10 @@ WORDING = (
         "<note|chord|word|key|bar|interval|link=dynamic frame=do_i|frame=do_we|frame=do_you",
         lambda _: "does",
     ),
+    P("occasion", "<instrument|hand|melody|link=it ordinal=1|last=1 >link|direction|leap", _first_or_last),
+    P("endpoint", "<instrument|hand<link ordinal=1|last=1 >edge", _first_or_last),
+    P("rank", "<article=the then=next !bar|beat|edge", lambda _: 1),
+    P("beats", "ordinal and|or ordinal beat", lambda one, _, other, __: (Beat(one.value), Beat(other.value))),
     P("to", "<number in=into >bar", first),
     P("filler", "article? repeated=same note|melody|line >in>size", lambda *_: ""),
     P("filler", "<in|direction doubling=double >ordinal|size", first),

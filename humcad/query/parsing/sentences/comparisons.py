@@ -59,6 +59,13 @@ def transposed(section: Pattern, section2: Pattern) -> Pattern | None:
     return Having(shaped, same, lacking=True) if shaped and same else None
 
 
+def shifted(section: Pattern, interval: tree.IntervalPattern, height: str) -> Pattern:
+    """As in "bar 1 is repeated a step lower"."""
+    model, places = unplaced(section)
+    shift = interval._replace(direction=1 if height == "rising" else -1)
+    return within(tree.Restatement("return", within(model, places), shift), places)
+
+
 def all_alike(section: Pattern, likeness: str) -> Pattern:
     first = Ranked(section)
     return tree.Always(tree.Either((first, tree.Alike(section, likeness, first))), section)
@@ -111,7 +118,7 @@ def apposition(thing: Pattern, thing2: Pattern) -> Pattern | None:
     if len({isinstance(tree.subject(each), tree.OfAllParts) for each in (thing, thing2)}) > 1:
         return None
     item, places = unplaced(thing2)
-    return within(Having(item, thing), places)
+    return None if places and unplaced(thing)[1] else within(Having(item, thing), places)
 
 
 def itself(claim: Pattern | None = None, imitation: Pattern | None = None) -> Pattern | None:

@@ -69,7 +69,7 @@ def _anything(reader: SlotReader, text: str) -> Pattern | None:
         terms = reader.terms(text)
         if all(fits(each, "article|piece|link=it") for each in terms):
             return PIECE
-        if fits(terms[0], "in|on|at|of|from|to|and|or|comma|link=by|with"):
+        if fits(terms[0], "in|on|at|of|from|to|and|or|comma|link=by|with|frame=what"):
             return None
     query = reader.attempt(text, names=True)
     return query.pattern if query and not query.counts else None
