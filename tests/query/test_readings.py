@@ -140,6 +140,12 @@ LIED = aligned(
         (SONG, "the next B after the rest", [(9, "B4")]),
         (SONG, "Where is one syllable sung to two notes?", [(2, "morn")]),
         (SONG, "notes outside F major", [(9, "B4"), (13, "B3")]),
+        (HYMN, "cadences that are not in the home key", [(12, "HC in A minor")]),
+        (HYMN, "a progression from the subdominant to the supertonic", [(2, "C: IV, C: ii")]),
+        (HYMN, "the note of resolution of the 4-3 suspension", [(7, "B4")]),
+        (SONG, "the tune falls through a fifth", [(4, "A4 G4 F4 E4 D4")]),
+        (SONG, "What is the range of bar 1, from lowest to highest note?", [(0, "C4 to E4, major third")]),
+        (LIED, "Which word is sung loudest?", [(2, "star")]),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -189,6 +195,7 @@ def test_the_question_that_was_asked_is_answered(music, query, expected):
         ("=1 4c+4e 4d+4f 4e+4g 4d+4f", "rising in thirds", [(0, 3)]),
         ("=1 " + "16c 16d " * 16 + "=3 4c+4a 4d+4b 2e+2cc", "in sixths", [(8, 12)]),
         ("=1 4e 4g 2d =2 4d 4f 2c", "the first bar is repeated a step lower", [(4, 8)]),
+        ("4c =1 2d 2e =2 1f", "the first full bar", [(1, 5)]),
         ("=1 4c+4e 4c+4e 2c", "bars with two crotchets", [(0, 4)]),
     ],
 )
@@ -217,6 +224,8 @@ def test_a_leap_to_a_note_is_in_that_notes_voice():
         ("the climax on a top C", "the highest C"),
         ("the opening four notes repeated later", "return of the first four notes"),
         ("the three instruments enter one after another", "the first entry in each part"),
+        ("the highest note I play in bar 2", "the highest note in bar 2"),
+        ("I play the cello. Where is my highest note?", "the highest note in the cello"),
         ("the duet between violin and viola", "violin and viola alone"),
     ],
 )
@@ -273,3 +282,8 @@ def test_a_suspension_may_clash_with_an_upper_voice_alone():
 def test_a_bar_of_silence_is_silent_in_all_parts():
     music = aligned(("**kern *M2/4", "2r | 2r | 2C"), ("**kern *M2/4", "2e | 2r | 2e"))
     assert answers(music, "a whole bar of silence") == [(2, "bar 2")]
+
+
+def test_the_outer_parts_are_two():
+    music = aligned(("**kern *M2/4", "4C+4G 4D+4A"), ("**kern *M2/4", "4e 4d"))
+    assert found(music, "parallel fifths") and not found(music, "parallel fifths between the outer parts")

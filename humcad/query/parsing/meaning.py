@@ -27,9 +27,11 @@ from humcad.query.tree import (
     Conditions,
     Each,
     Either,
+    Having,
     InKey,
     Inside,
     IntervalPattern,
+    Not,
     Note,
     Pattern,
     Ranked,
@@ -146,12 +148,11 @@ def _listed(time: Condition) -> Conditions:
 def _with_own_key(pattern: Pattern, terms: list[object]) -> tuple[Pattern, list[object]]:
     """A cadence in D has that key, even where the music around it only touches on it."""
     for term in terms:
-        if (
-            isinstance(pattern, CadencePattern)
-            and isinstance(term, When)
-            and isinstance(term.condition, InKey)
-        ):
-            return pattern._replace(key=term.condition), [each for each in terms if each is not term]
+        time = term.condition if isinstance(term, When) else None
+        key = time.condition if isinstance(time, Not) else time
+        if isinstance(pattern, CadencePattern) and isinstance(key, InKey):
+            keyed, others = pattern._replace(key=key), [each for each in terms if each is not term]
+            return keyed if key is time else Having(pattern, keyed, "same", lacking=True), others
     return pattern, terms
 
 

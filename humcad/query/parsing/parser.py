@@ -23,7 +23,7 @@ from humcad.query.parsing.idioms.harmony import HARMONY
 from humcad.query.parsing.idioms.melody import MELODY
 from humcad.query.parsing.idioms.wording import WORDING
 from humcad.query.parsing.lexicon import fold, known_words, singular, slips_for
-from humcad.query.parsing.rewriting import RewritingPass, fits
+from humcad.query.parsing.rewriting import RewritingPass, fits, matches
 from humcad.query.parsing.scanner import Token, scan
 from humcad.query.parsing.sentences.reader import SentenceReader
 from humcad.query.parsing.sentences.tidying import aside, unsaid_noun, without_afterthought, without_epithets
@@ -40,6 +40,7 @@ _STAGES = (
     relation_terms.RELATIONS,
     list_terms.LISTS,
 )
+_LEAVE_IT_OPEN = "article=any|link=there_is|link=there_are|filler=if_any|filler=ever|frame=whether"
 _MOST_TYPOS = 4
 _MOST_MENDINGS = 8
 
@@ -119,13 +120,14 @@ def _parse(text: str, names: Collection[str]) -> Query:
 
 
 def _presumes(terminals: Sequence[Token]) -> bool:
-    """ "The scale" and "where is it" take a match for granted, unlike "scales" and "is there one"."""
-    said = [each for each in terminals if not fits(each, "frame") or each.value == "what"]
-    is_open = any(
-        fits(each, "article=any|link=there_is|link=there_are|filler=if_any|filler=ever") for each in said
-    )
-    return not is_open and fits(
-        next(iter(said), None), "article=the|frame=what|link=which|during=where|during=when"
+    """ "The scale" and "find a scale" take a match for granted, unlike "scales" and "is there one"."""
+    if any(fits(each, _LEAVE_IT_OPEN) for each in terminals):
+        return False
+    at = next((at for at, each in enumerate(terminals) if not fits(each, "frame") or each.value == "what"), 0)
+    return (
+        fits(terminals[at], "frame=what|link=which|during=where|during=when")
+        or terminals[at].text.lower().split()[0] == "the"
+        or matches("<frame=find|frame=locate|frame=give article=a|article=an", terminals, at)
     )
 
 

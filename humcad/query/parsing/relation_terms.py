@@ -109,7 +109,7 @@ RELATIONS = RewritingPass(
     P("test", "<edge|article|frame|link ordinal=7 >resolution", chord_member),
     P("aspect", "degree_word", lambda _: "degree"),
     P("device", "word", lambda word: Device("syllable" if word.value == "syllable" else "word")),
-    P("pattern", "<edge|frame|link to article? named|tonality", _move_to),
+    P("pattern", "<edge|frame|link|article to article? named|tonality", _move_to),
     P("per", "article=each >of>article>bars", lambda _: "bar"),
     P("per", "article=each >of>bars", lambda _: "bar"),
     P("per", "article=each >of>article>voices|player|part", lambda _: "part"),

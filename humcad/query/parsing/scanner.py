@@ -35,6 +35,7 @@ _UNSPOKEN = frozenset((".", "?", "!", ":", "'", "..."))
 _SPELLINGS = str.maketrans({"♯": "#", "𝄪": "##", "𝄫": "♭♭", "'": "", "’": ""})
 _NUMBER = re.compile(r"#?([0-9]{1,9})(st|nd|rd|th)?(s)?")
 _GLUED = r"([^\W\d]+)([0-9]+)|([0-9]+(?:st|nd|rd|th)?)([^\W\d]+)|(.+)(/)(.+)"
+_QUESTION_WORDS = ("Wh", "How")
 _CONTRACTED = ("isnt", "arent")
 _SHORT_VALUES = (32, 64, 128)
 # As in "the last word of each line".
@@ -139,6 +140,8 @@ def _words(query: str) -> list[Token]:
             words.append(Token("quoted", typed[1:-1], *match.span(), typed))
         elif match[0] in _SIGNS:
             words.append(Token(_SIGNS[match[0]], match[0], *match.span(), match[0]))
+        elif match[0] == "." and query[match.end() :].lstrip().startswith(_QUESTION_WORDS):
+            words.append(Token("comma", ",", *match.span(), "."))
         elif match[0] not in _UNSPOKEN:
             cause = "this quotation is not closed" if match[0] == '"' else f"{typed!r} has no meaning here"
             raise QueryError(cause, *match.span())

@@ -86,7 +86,14 @@ def _in_units(number: Token, length: Token, _: Token | None) -> tuple[Beat] | No
     return (Beat("last" if number.kind == "last" else number.value, unit=length.value.crotchets),)
 
 
-def _at_an_end(side: Token, number: Token | None, bar: Token) -> Bars:
+def _is_full(bar: Token) -> bool:
+    """The upbeat goes with "the first bar", but not with "the first full bar"."""
+    return bar.text.lower().startswith(("full", "complete", "whole"))
+
+
+def _at_an_end(side: Token, number: Token | None, bar: Token) -> Bars | None:
+    if _is_full(bar) and side.kind != "last":
+        return None
     size = number.value if number else _OPENING_BARS if bar.plural else 1
     return Bars(((-size, -1) if side.kind == "last" else (1, size),), counted=True)
 
@@ -145,6 +152,12 @@ def count(number: Token, side: int | None = None, strict: bool = False) -> Count
     return Count(number.value + strict, None, True) if side > 0 else Count(1, number.value - strict, True)
 
 
+def _between_the_outer(*words: Token) -> Between | None:
+    part = words[-1].value
+    sides = (part._replace(instrument=side) for side in ("top", "bottom"))
+    return Between(*sides) if part.instrument == "outer" else None
+
+
 PLAYERS = RewritingPass(
     P("notes", "number part >chord", lambda number, _: count(number)),
     *PARTS,
@@ -162,7 +175,7 @@ PLAYERS = RewritingPass(
     P(
         "bars",
         "ordinal bar !of|during|with|link=that|link=which",
-        lambda n, _: Bars(((n.value, n.value),), counted=n.value == 1),
+        lambda n, bar: None if _is_full(bar) else Bars(((n.value, n.value),), counted=n.value == 1),
     ),
     P("bars", "last=1|opening|ordinal=1 number? bar !of|during|with|link=that|link=which", _at_an_end),
     P("bars", "bars to bar? number", _up_to),
@@ -337,6 +350,7 @@ SETTINGS = RewritingPass(
         "<interval from article? player|place to article? player|place",
         lambda *words: Between(words[2].value, words[5].value),
     ),
+    P("place", "between article? player !and", _between_the_outer),
     P("player", "between article? player !and", last),
     P("bars", "<device link=by bars", lambda _, bars: _until(bars)),
     P("bars", "between bars", _between),

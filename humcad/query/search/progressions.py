@@ -124,6 +124,7 @@ def _chord_resolution(scope: Scope, passage: Passage) -> Passage | None:
         for at in range(bisect_left(chords, passage.start + 1, key=lambda chord: chord.start), len(chords))
     )
     goal = next((chord for chord in later if chord.tones[:1] != own.tones[:1]), None)
-    moves = _AUGMENTED_SIXTH_RESOLUTIONS if own.numeral.named else _RESOLUTIONS
+    moves: tuple[int, ...] = _AUGMENTED_SIXTH_RESOLUTIONS if own.numeral.named else _RESOLUTIONS
+    moves += (1,) * (own.numeral.inversion == 2 and not own.numeral.root)  # a cadential six-four
     resolves = goal and goal.tones and goal.tones[0] - own.tones[0] in moves
     return chord_passage(scope, goal, goal.start, goal.end) if goal and resolves else None

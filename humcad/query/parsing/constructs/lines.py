@@ -168,15 +168,23 @@ def scale_or_arpeggio(
     root, name = _basis(basis, mode)
     if extent == Size(7, 7) and shape != "scale":
         name, extent = f"{name or ''} seventh".strip(), None
-    if isinstance(extent, Size) and extent != Size(8, 8):
-        if (
-            shape not in ("scale", "stepwise line")
-            or size
-            or extent.least != extent.most
-            or name == "chromatic"
-        ):
+    if isinstance(extent, Size) and (extent != Size(8, 8) or shape == "line"):
+        if not shape.endswith(("scale", "line")) or size:
             return None
-        size, extent = NoteCount(extent.least, extent.least), None  # a line through a fifth has five notes
+        if shape == "line" or name == "chromatic" or extent.least != extent.most:
+            whole = Run(
+                shape,
+                root,
+                name,
+                heading,
+                None,
+                None,
+                note_tests(*tests),
+                conditions(origin),
+                conditions(goal),
+            )
+            return tree.Spanning(whole, tree.IntervalPattern((extent.least, extent.most)))
+        size, extent = NoteCount(extent.least, extent.least), None  # a scale through a fifth has five notes
     octaves = 1 if isinstance(extent, Size) else extent
     return Run(
         shape,

@@ -165,6 +165,10 @@ MELODY = (
         lambda _, *key: _foreign_to(*key),
     ),
     P("test", "<note not=outside pitch accidental? quality=major|quality=minor", _foreign_to),
+    P("shape", "<direction to=through >article>size|ordinal", lambda _: "line"),
+    P("of", "<shape to=through >article|compare|bound", first),
+    P("filler", "<direction to=through >article>consecutive", first),
+    P("test", "<frame doubling=double >article>degree", lambda _: NoteRole("doubled")),
     P("all_parts", "<article=the number=3|number=4|number=5 part >test|rest|device", first),
     P(
         "pattern",
@@ -281,6 +285,7 @@ MELODY = (
     P("pattern", f"device=entry of article opening|main? {MOTIF}", lambda *_: Device("opening motif")),
     P("shape", "link=outline|link=outlining >article|degree|pitch|numeral|chord", lambda _: "arpeggio"),
     P("test", "holding article? >pitch|degree|register|last|opening|extreme", lambda *_: _HELD),
+    P("test", "<degree|pitch link=is sustained >edge|in", lambda *_: _HELD),
     P("link", "holding", first),
     P("shape", f"<{_A_LINE}<direction link=by step !of|edge_of", lambda *_: "stepwise line"),
     P("shape", f"<{_A_LINE}<link<direction link=by step !of|edge_of", lambda *_: "stepwise line"),

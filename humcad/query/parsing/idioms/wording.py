@@ -24,6 +24,7 @@ from humcad.query.tree import (
 _OUTER_BARS = 3
 _ONE_PLAYER = ONE_TO_A_SCORE + "|hand|link=sung|instrument=voice"
 _MELODY = "melody=melody|melody=tune|melody=melodic_line"
+_ASKING_OF_ONESELF = "frame=do_i|frame=do_we|frame=do_you|frame=i_have_to|frame=can_i"
 _AFTER_SOLFA = (
     "pitch|comma|then|after|to|edge|in|on|or|and|length|dotted|against|close|accidental|during|with"
 )
@@ -55,6 +56,11 @@ def _if_a_part(words: Token) -> str | None:
 
 def _first_or_last(word: Token) -> int:
     return -1 if word.kind == "last" else 1
+
+
+def _if_the_asker(numeral: Token) -> str | None:
+    """The "I" of "the notes I play" is no chord."""
+    return "" if numeral.text == "I" else None
 
 
 def _refuse_distance(word: Token) -> None:
@@ -126,11 +132,11 @@ WORDING = (
     P("beats", "<on article=an device=anacrusis", lambda *_: (Touching(Device("upbeat"), 1),)),
     P("filler", "<frame|with|link=contain|link=form|of belong >article=a|article=an", _if_a_part),
     P("at", "against >article=the>opening|end>edge", first),
-    P(
-        "link",
-        "<note|chord|word|key|bar|interval|link=dynamic frame=do_i|frame=do_we|frame=do_you",
-        lambda _: "does",
-    ),
+    P("instrument", "<note numeral|frame=i_have_to >link=sing", lambda _: "voice"),
+    P("link", f"<note|chord|word|key|bar|interval|link=dynamic {_ASKING_OF_ONESELF}", lambda _: "does"),
+    P("filler", "numeral >link=play|link=sing|link=have|link=can|link=should|link=must", _if_the_asker),
+    P("during", "<bar above=1 link=which", lambda *_: "in which"),
+    P("filler", "<frame above=1 link=which >article", first),
     P("occasion", "<instrument|hand|melody|link=it ordinal=1|last=1 >link|direction|leap", _first_or_last),
     P("endpoint", "<instrument|hand<link ordinal=1|last=1 >edge", _first_or_last),
     P("rank", "<article=the then=next !bar|beat|edge", lambda _: 1),
