@@ -148,6 +148,10 @@ def _at_least_so_long(node: Record) -> Record:
     return node._replace(side=1) if is_exact else node
 
 
+def _on_weak_beats(node: Record) -> Record:
+    return node._replace(which="weak") if isinstance(node, tree.Beat) and node.which == "off" else node
+
+
 _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
     (
         _in_any_position,
@@ -180,5 +184,6 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
         'the music is never in that key; for a chord applied to its tonic, say "V of vi" or the like',
     ),
     (_at_least_so_long, 'a length is exact, and that of the whole figure; for longer ones, say "at least"'),
+    (_on_weak_beats, 'an off-beat lies between two beats; for the others, say "on a weak beat"'),
     (_with_compounds, 'a tenth is no third; for those, say "compound"'),
 )

@@ -146,6 +146,15 @@ LIED = aligned(
         (SONG, "the tune falls through a fifth", [(4, "A4 G4 F4 E4 D4")]),
         (SONG, "What is the range of bar 1, from lowest to highest note?", [(0, "C4 to E4, major third")]),
         (LIED, "Which word is sung loudest?", [(2, "star")]),
+        (SONG, "bars that have quavers throughout", [(4, "bar 3")]),
+        (SONG, "What is the lowest note and in which bar does it fall?", [(13, "B3")]),
+        (SONG, "C E at the start of a phrase", [(0, "C4 E4")]),
+        (SONG, "two crotchets, two quavers at the start of a phrase", [(0, "C4 E4 G4 A4")]),
+        (SONG, "the first half ends on D", [(0, "bars 1-4")]),
+        (SONG, "a cadence approached from the leading note", [(13, "rising minor second")]),
+        (SONG, "the interval between the first and last notes", [(0, "perfect unison")]),
+        (TRIO, "What is the sign on the violin's last note?", [(14, "fermata on C5")]),
+        (LIED, "the forte into bar 3", [(2, "bar 2")]),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -264,6 +273,7 @@ def test_two_wordings_have_one_reading(query, plain):
         ("a step up and a leap down", "then"),
         ("Where does the pianissimo stop?", "stop"),
         ("the violin has quavers, the viola crotchets", "both"),
+        ("Where does the melody turn downward?", "ornament"),
         ("Which lines share their first bar?", "share"),
     ],
 )

@@ -9,6 +9,7 @@ from humcad.query.tree import (
     Beat,
     Between,
     ChordPattern,
+    Condition,
     Conditions,
     Degree,
     Device,
@@ -26,6 +27,8 @@ from humcad.query.tree import (
     Pitch,
     Ranked,
     Repeat,
+    Run,
+    Section,
     Succession,
     Together,
     Touching,
@@ -68,6 +71,9 @@ def simultaneous(items: list[Description], order: int = 0) -> Description:
     if len(items) == 2 and (sung := _sung_together(*items)):
         return sung
     found = subject(items[0].pattern)
+    if order > 0 and items[0].pattern == Run("melody") and not items[2:]:
+        # "A melody over broken chords" is where those are, and not each pairing of the two.
+        return items[1]._replace(times=(*items[1].times, Inside(whole(items[0]))))
     if (
         isinstance(found, IntervalPattern)
         and not found.melodic
@@ -144,7 +150,23 @@ def chain(items: list[Description], links: list[Link], named_last: int = -1) -> 
         for n, link in enumerate(links)
     ]
     items, places, times = _share(items, named_last)
-    return Description(Succession(tuple(map(whole, items)), tuple(links)), places, times)
+    *earlier, last = map(whole, items)
+    is_a_list = all(isinstance(subject(each), Note) and not getattr(each, "rest", False) for each in earlier)
+    if (
+        is_a_list and isinstance(last, Within) and all(map(_is_a_start, last.conditions))
+    ):  # only the first can be there
+        return Description(
+            Within(Succession((*earlier, last.item), tuple(links)), last.conditions), places, times
+        )
+    return Description(Succession((*earlier, last), tuple(links)), places, times)
+
+
+def _is_a_start(position: Condition) -> bool:
+    return (
+        isinstance(position, Touching)
+        and position.side > 0
+        and isinstance(subject(position.pattern), Section)
+    )
 
 
 def without(subject: Description, neighbour: Description, link: Link, before: bool) -> Description:

@@ -272,6 +272,8 @@ def positioned(item: Pattern, positions: list[Position]) -> Pattern:
 
 def at_positions(item: Pattern, positions: tree.Conditions) -> Pattern:
     """At one place, "the key" is not the home key."""
+    if all(isinstance(each, tree.Edge) and each.is_end for each in positions):  # "a crescendo into bar 4"
+        return Within(item, positions)
     return Within(tree.Fact("keys") if item == tree.Fact("key") else _notes(item), positions)
 
 

@@ -58,7 +58,7 @@ def read_query(tokens: list[Token], names: bool = False) -> Query:
         if fits(before, "to|with|from|link=by") and fits(word, "link=which"):
             raise before.error('{} cannot start a clause here; ask "which ..." instead')
     for at in range(2, len(tokens)):
-        if matches("<and frame=what|frame=count|link=which", tokens, at):
+        if matches("<and frame|link=which", tokens, at):
             raise tokens[at].error("{} starts a second question; ask for one thing at a time")
     if matches("then|after|to=until|to=till|above frame=what|link=which", tokens, 0):
         raise tokens[0].error('a question cannot start with {}; ask "what comes after ..." or "where ..."')

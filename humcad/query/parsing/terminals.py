@@ -14,6 +14,7 @@ from humcad.query.tree import (
     Direction,
     Dynamic,
     Fact,
+    Gap,
     Harmony,
     Length,
     Mark,
@@ -103,6 +104,14 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
         elif matches("<ordinal=1|last=1<beat filler", tokens, at) and token.text.lower().startswith("of "):
             side = 1 if tokens[at - 2].kind == "ordinal" else -1  # "the last beat of the piece"
             tokens[at] = token._replace(kind="bars", value=Bars(((side, side),), counted=True))
+        elif (
+            token.text.lower() == "throughout"
+            and matches("filler >edge", tokens, at)
+            and _asks_for_bars(tokens)
+        ):
+            tokens[at] = token._replace(kind="span", value=(Gap(1, "bar"), 1, False))
+        elif token.text.lower() == "closes" and matches("<filler cadence", tokens, at):
+            tokens[at] = token._replace(kind="end", value=-1)  # "the piece closes softly"
         elif _opens_or_ends_the_piece(tokens, at):
             side = token.value if token.kind == "end" else -1
             tokens[at] = token._replace(kind="beats", value=(Touching(Section("piece"), side),))
@@ -195,6 +204,10 @@ def _opens_or_ends_the_piece(tokens: list[Token], at: int) -> bool:
         _EDGE_VERBS
     )
     return is_a_verb and tokens[at + 1].text.lower().startswith(("the ", "this "))
+
+
+def _asks_for_bars(tokens: list[Token]) -> bool:
+    return any(matches("bar !number", tokens, at) for at in range(len(tokens)))
 
 
 def _asks_whether(tokens: list[Token], query: str) -> bool:

@@ -10,6 +10,7 @@ from humcad.query.search.intervals import width_test
 from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet, in_force
+from humcad.score.signs import signs_of
 from humcad.theory.chords import SEVENTHS
 from humcad.theory.pitch import pitch_class_name
 
@@ -148,6 +149,11 @@ def _with_its_word(sheet: Sheet, passage: Passage) -> str:
     return f"{naming.name_of(sheet, passage)} on {' '.join(words) or 'no word'}"
 
 
+def _signs(sheet: Sheet, passage: Passage) -> str:
+    signs = sorted({sign for n in events_of([passage]) for sign in signs_of(sheet.score, n)})
+    return f"{', '.join(signs) or 'no sign'} on {naming.notes_name(sheet, passage)}"
+
+
 def _rhyme(sheet: Sheet, passage: Passage) -> object:
     from humcad.query.search.rhymes import line_rhymes
 
@@ -190,6 +196,7 @@ _ASPECTS: dict[str, Callable[[Sheet, Passage], str]] = {
     "contour": _contour,
     "direction": _overall,
     "words": _words,
+    "signs": _signs,
     "word": _with_its_word,
     "missing": _missing,
     "key": lambda sheet, passage: naming.key_name(in_force(sheet.keys, passage.closes, sheet.keys[0][1])),

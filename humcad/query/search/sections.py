@@ -9,7 +9,7 @@ from humcad.query.search.parts import labels_of
 from humcad.query.search.passages import Passage, distinct, events_of
 from humcad.query.search.runs import scales_of
 from humcad.query.search.scope import Scope
-from humcad.query.search.times import signatures
+from humcad.query.search.times import signatures, spans_of
 from humcad.score.text import decode
 
 Changes = Iterable[tuple[int, str]]
@@ -25,6 +25,9 @@ def find_sections(scope: Scope, section: tree.Section) -> list[Passage]:
         ]
     if section.name == "part":
         return list(_each_part(scope))
+    if section.name == "half":
+        halves = (span for number in (1, 2) for span in spans_of(sheet, tree.Half(number), lambda _: []))
+        return [_section(scope, start, end, None, "") for start, end in halves]
     if section.name != "phrase":
         has_upbeat = section.name == "full bar" and bool(sheet.bars[0].offset)
         bars = [bar for bar in sheet.bars[has_upbeat:] if bar.end > bar.start]

@@ -17,7 +17,7 @@ _SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | t
 # Here, the end of a tie is no note of its own.
 _OF_WHOLE_NOTES = frozenset(map(tree.Beat, ("across", "strong", "weak", "on", "off")))
 _LAST_BAR = tree.Bars(((-1, -1),), counted=True, reached=True)
-_OF_THE_TUNE = (tree.Section("phrase"), *tree.SUNG)
+_OF_THE_TUNE = (tree.Section("phrase"), tree.Section("half"), *tree.SUNG)
 
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:
@@ -129,7 +129,10 @@ def _position_test(search: Searcher, scope: Scope, condition: tree.Condition) ->
             return lambda passage: any(test(passage) for test in tests)
         case tree.Edge(bars, is_end):
             spans = spans_of(sheet, bars, lambda _: [])
-            return lambda passage: covers(spans, *[passage.end - 1 if is_end else passage.start] * 2)
+            if not is_end:
+                return lambda passage: covers(spans, passage.start, passage.start)
+            # A stretch that stops at the barline still leads into the bar.
+            return lambda passage: bool(clipped(passage.end - 1, passage.end + (not passage.first), spans))
         case tree.Touching(pattern, side):
             others = _touched(search, scope, condition)
             moments = merged(_edge(each, side) for each in others)

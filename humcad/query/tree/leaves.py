@@ -125,7 +125,7 @@ class RootMotion(Leaf):
 
 
 class Section(Leaf):
-    """Each `bar`, `phrase` or `part`, or the `piece`. An upbeat is no `full bar`."""
+    """Each `bar`, `phrase`, `half` or `part`, or the `piece`. An upbeat is no `full bar`."""
 
     name: str
 

@@ -117,7 +117,7 @@ HARMONY = (
         "<ending=end_in<article degree >edge",
         lambda key: Within(Fact("keys"), (InKey(key.value, None),)),
     ),
-    P("pattern", "<section|line<ending<article degree >edge|comma|in", _dominant),
+    P("pattern", "<section|line|pattern<ending<article degree >edge|comma|in", _dominant),
     P("pattern", "<section|line<link<ending<article degree >edge|comma|in", _dominant),
     P("pattern", "<test<above=1<article=the degree >edge|in", _harmony_below),
     P("pattern", "<edge link=come_to_rest on article degree >edge|in", _cadence_on),

@@ -9,6 +9,7 @@ from humcad.query.tree import (
     WIDEST,
     Activity,
     AnyOf,
+    Bars,
     Beyond,
     ChordPattern,
     Count,
@@ -45,6 +46,7 @@ _HELD = Beyond(Length(1), 1)
 _SHORT = Beyond(Length(0.5), -1, True)
 _CAN_LIE = "from|ending|note|link|melody|instrument|line|degree|pitch"
 _A_LINE = "instrument|hand|part|line|melody"
+_SIGN = "link=sign|link=marking|link=symbol|mark_word"
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
 MOTIF = "|".join(
@@ -128,6 +130,14 @@ def _foreign_to(_: Token, tonic: Token, sign: Token | None, mode: Token) -> Not 
     return Not(AnyOf(tuple(Pitch(*from_fifths(key + tone)) for tone in SCALES[mode.value])))
 
 
+def _refuse_turning(word: Token) -> None:
+    raise word.error('{} is an ornament; for a change of direction, say "rises then falls"')
+
+
+def _major_or_minor_degree(quality: Token, number: Token, *_: Token) -> Degree | None:
+    return Degree(number.value, -(quality.value == "minor")) if number.value in (2, 3, 6, 7) else None
+
+
 def _ending_on(word: Token, _: Token) -> Pattern:
     syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
@@ -169,6 +179,13 @@ MELODY = (
     P("of", "<shape to=through >article|compare|bound", first),
     P("filler", "<direction to=through >article>consecutive", first),
     P("test", "<frame doubling=double >article>degree", lambda _: NoteRole("doubled")),
+    P("filler", "<melody|instrument|hand|line test=turn >direction|turn", _refuse_turning),
+    P("bars", "<shape|texture|alone opening >edge", lambda _: Bars(((1, 1),), counted=True, reached=True)),
+    P("pattern", "<transformation of? article=the opening >edge|in", lambda *_: Device("opening motif")),
+    P("aspect", f"<article=the|frame=what {_SIGN} link? >on|above", lambda *_: "signs"),
+    P("test", "mode=chromatic >test|pitch", lambda _: _FOREIGN),
+    P("shape", "<direction<quality chord=triad", lambda _: "arpeggio"),
+    P("degree", "quality=major|quality=minor ordinal of article shape=scale", _major_or_minor_degree),
     P("all_parts", "<article=the number=3|number=4|number=5 part >test|rest|device", first),
     P(
         "pattern",

@@ -17,6 +17,7 @@ from humcad.query.tree import (
     Inside,
     IntervalPattern,
     Motion,
+    Ranked,
     Section,
     Touching,
 )
@@ -98,6 +99,10 @@ def _is_half(length: Token) -> bool:
 
 def _half(number: Token, word: Token) -> Half | None:
     return Half(number.value) if word.text.lower() == "half" else None
+
+
+def _as_a_section(number: Token, word: Token) -> Ranked | None:
+    return Ranked(Section("half"), number.value) if _is_half(word) else None
 
 
 WORDING = (
@@ -240,7 +245,11 @@ WORDING = (
         "<instrument|hand exactly >note|chord|test|device|rest|length|pitch|leap|dotted|example",
         lambda word: "" if word.text.lower() == "only" else None,
     ),
-    P("filler", "<test|cadence|device|extreme|chord|quoted|note direction=-1 >edge", _falls_somewhere),
+    P(
+        "filler",
+        "<test|cadence|device|extreme|chord|quoted|note|link=it direction=-1 >edge",
+        _falls_somewhere,
+    ),
     P(
         "filler",
         "<article|instrument|hand direction >register|extreme=highest|extreme=lowest",
@@ -357,6 +366,7 @@ WORDING = (
     P("at", "above=-1 >test=fermata|word", first),
     P("at", "above=-1 >article>test=fermata|word", first),
     P("at", "above=-1 >article>ordinal|last>test=fermata|word", first),
+    P("pattern", "<article=the ordinal=1|ordinal=2 length >ending|from", _as_a_section),
     P("when", "<in<article ordinal=1|ordinal=2 length !note|rest|of|pitch", _half),
     P("when", "<article=the ordinal=1|ordinal=2 length >edge", _half),
     P("when", "<article=the ordinal=1|ordinal=2 length >of>article>melody=melody|melody=tune", _half),

@@ -93,7 +93,7 @@ def time_between(one: Pattern, one2: Pattern, unit: str) -> Pattern:
 def move_with_an_end(move: Pattern, way: str, one: Pattern) -> Pattern | None:
     """As in "the leap to the highest note"."""
     subject, end = tree.subject(move), one
-    if isinstance(tree.subject(one), tree.WordsPattern):
+    if isinstance(tree.subject(one), tree.WordsPattern) or tree.subject(one) == Section("phrase"):
         end = Within(Note(), (tree.Touching(one, 1 if way == "to" else -1),))
     elif not (isinstance(tree.subject(one), Note) or one == Device("final")):
         return None
@@ -158,6 +158,10 @@ def adorned(any: Pattern, thing: Pattern, part: Parts | None = None) -> Pattern:
 def cadence_after_a_chord(cadence: Pattern, chord: Pattern) -> Pattern:
     """The chord may be part of the cadence."""
     return tree.Either((tree.Having(cadence, chord), tree.Succession((chord, cadence), (tree.Link(),))))
+
+
+def way_to_a_cadence(cadence: Pattern, claim: Pattern) -> Pattern:
+    return inside(claim, lambda move: Within(move, (tree.Touching(cadence, -1),)))
 
 
 def cadence_with_a_voice(cadence: Pattern, note: Pattern) -> Pattern | None:
