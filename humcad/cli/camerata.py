@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from humcad.cli.arguments import Command
-from humcad.cli.main import FAILURE, USAGE, output, say
+from humcad.cli.main import USAGE, output, say
 from humcad.cli.runner import StreamArguments, run_filter, table_rows
 from humcad.cli.sources import Sources, protect_inputs
 from humcad.filters.camerata.filter import QueryAnswer, QueryFilter, explain_query
@@ -54,7 +54,6 @@ def run(argv: Sequence[str]) -> int:
     status = run_filter(tool, arguments, files, report)
     if not arguments.list and (message := tool.why_empty):
         say(COMMAND.name, message)
-        status = FAILURE if tool.presumes else status
     return USAGE if tool.misunderstood else status
 
 

@@ -72,24 +72,30 @@ def test_only_the_article_the_gets_a_near_match():
     out, err, _ = run("camerata", "--table", "Where is the scale?", stdin=tune)
     assert [row["answer"] for row in table(out)] == ["C4 D4 E4 F4"]
     assert "only a near match: a scale has five notes or more" in err
+    assert run("camerata", "-l", "Where is the scale?", stdin=tune).out == ""
     out, err, _ = run("camerata", "--table", "Is there a scale?", stdin=tune)
     assert not table(out) and "no match: a scale has five notes or more" in err
 
 
+def test_a_ranked_query_gets_no_near_match():
+    out, err, _ = run("camerata", "--table", "the last scale", stdin=humdrum("**kern 4c 4d 4e 4f 4c"))
+    assert not table(out) and "no match: a scale has five notes or more" in err
+
+
 @pytest.mark.parametrize(
-    ("arguments", "status"),
+    ("arguments", "is_expected"),
     [
-        (["Where does it leap a ninth?"], 1),
-        (["the trill"], 1),
-        (["Where are there any trills?"], 0),
-        (["Is the last note a D?"], 0),
-        (["-c", "the trill"], 0),
-        (["-l", "the trill"], 0),
+        (["Where does it leap a ninth?"], True),
+        (["the trill"], True),
+        (["Where are there any trills?"], False),
+        (["Is the last note a D?"], False),
+        (["-c", "the trill"], False),
+        (["-l", "the trill"], False),
     ],
 )
-def test_a_match_that_is_taken_for_granted_and_not_found_is_a_failure(arguments, status):
-    _, err, given = run("camerata", *arguments, stdin=TUNE)
-    assert (given, "cannot answer" in err) == (status, bool(status))
+def test_a_match_that_is_taken_for_granted_and_not_found_is_reported_but_no_failure(arguments, is_expected):
+    _, err, status = run("camerata", *arguments, stdin=TUNE)
+    assert (status, "cannot answer" in err) == (0, is_expected)
 
 
 def test_a_question_for_a_name_prints_the_table():

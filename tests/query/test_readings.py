@@ -131,6 +131,7 @@ LIED = aligned(
         (SONG, "the interval formed by the first two notes", [(0, "rising major third")]),
         (SONG, "the leading note at a cadence", [(13, "B3")]),
         (SONG, "the upper tonic", [(10, "C5"), (12, "C5")]),
+        (SONG, "doubled root", []),
         (SONG, "phrases ending above the tonic", [(0, "phrase 1")]),
         (SONG, "Does it go above the octave?", []),
         (TRIO, "What note do I start on in the viola?", [(4, "G3")]),

@@ -25,12 +25,11 @@ def notes_in_role(sheet: Sheet, role: str) -> set[int]:
         return _doubled(scope)
     if role.endswith("of the chord"):
         place = next(place for place, name in enumerate(_MEMBERS) if name in role)
+        fifths = sheet.events.fifths
         if sheet.is_melody and not sheet.has_harm:  # "the seventh" of a tune is that of its scale
-            key = sheet.score.home_key
-            return {n for n in scope.notes if key.degree(sheet.events.fifths[n])[0] == 2 * place + 1}
-        members = {
-            n for n in scope.notes if _chord_tones(sheet, n)[place : place + 1] == (sheet.events.fifths[n],)
-        }
+            members = {n for n in scope.notes if sheet.score.home_key.degree(fifths[n])[0] == 2 * place + 1}
+        else:
+            members = {n for n in scope.notes if _chord_tones(sheet, n)[place : place + 1] == (fifths[n],)}
         return members & _doubled(scope) if role.startswith("doubled") else members
     if role == "non-chord note":
         return {n for n in scope.notes if _is_foreign(sheet, n)}

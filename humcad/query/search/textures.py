@@ -45,7 +45,7 @@ def find_music(scope: Scope, _: tree.AllMusic) -> list[Passage]:
     sounds = scope.notes if is_whole_parts and scope.spans is None else scope.pool
     found = stretches(scope, merged((sheet.events.onset[n], sheet.ends[n]) for n in sounds))
     is_some_parts = len(parts) == 1 or len(parts) < len(sheet.staves)
-    if not is_some_parts or (is_whole_parts and scope.spans is None):
+    if not is_some_parts or ((is_whole_parts or not scope.is_placed) and scope.spans is None):
         return found
     return [each._replace(name=notes_by_part(sheet, each)) for each in found]
 
