@@ -3,7 +3,7 @@
 From Python, `humcad.read("chorale.krn").harman().cadence().records`; see man/python.md.
 """
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["HumcadWarning", "InputError", "Pieces", "Record", "UsageError", "explain", "read"]
 
 # Every command imports this module, so the API loads only when it is asked for.
