@@ -14,7 +14,9 @@ _TUPLETS = {0: "", 1: "tuplet ", 3: "triplet ", 5: "quintuplet ", 7: "septuplet 
 _DIRECTIONS = {None: "", 1: "rising", -1: "falling"}
 _INVERSIONS = {None: "in any position", -1: "inverted", 0: "in root position"}
 _COMPARATIVES = {"order": "earlier", "latest": "later", "most": "more", "fewest": "fewer", "widest": "wider"}
-_COMPARATIVES |= {name + "est": name + "er" for name in ("high", "low", "long", "short", "narrow")}
+_COMPARATIVES |= {
+    name + "est": name + "er" for name in ("high", "low", "long", "short", "narrow", "loud", "soft")
+}
 _ORDERS = {0: "", 1: ", the first on top", -1: ", the first below"}
 _FITS = {"any": "with", "start": "starting with", "end": "ending with", "only": "with only", "same": "being"}
 Body = list[tree.Pattern | str]

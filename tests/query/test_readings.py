@@ -156,6 +156,30 @@ LIED = aligned(
         (SONG, "the interval between the first and last notes", [(0, "perfect unison")]),
         (TRIO, "What is the sign on the violin's last note?", [(14, "fermata on C5")]),
         (LIED, "the forte into bar 3", [(2, "bar 2")]),
+        (SONG, "Which notes last longer than two beats?", [(10, "C5")]),
+        (SONG, "Which word is sung twice?", [(0, "sing"), (8, "sing")]),
+        (SONG, "Which lines do not end on the same note as line 1?", [(8, "phrase 2")]),
+        (SONG, "Give the first three notes in sol-fa", [(0, "do mi sol")]),
+        (SONG, "How long is each phrase?", [(0, "4 bars (7 beats)"), (8, "4 bars")]),
+        (SONG, "Does the melody exceed an octave?", [(0, "B3 to C5, minor ninth")]),
+        (SONG, "Does the first line end higher than the second?", [(0, "phrase 1")]),
+        (SONG, 'Is "sing" always sung on the same pitch?', [(0, "sing"), (8, "sing")]),
+        (LIED, "Is bar 2 louder than bar 1?", [(2, "f")]),
+        (LIED, "Is bar 3 louder than bar 1?", []),
+        (HYMN, "Does it begin and end in the same key?", []),
+        (HYMN, "Which keys does the piece pass through?", [(0, "C major"), (12, "A minor")]),
+        (
+            TRIO,
+            "Does the cello enter on the same note as the violin?",
+            [(8, "entry on C3, like entry on C4")],
+        ),
+        (HYMN, "What key does it end in?", [(12, "A minor")]),
+        (HYMN, "Which phrases end in A minor?", [(0, "phrase 1")]),
+        (TRIO, "What is the sign in bar 7?", [(13, "trill on B4")]),
+        (TRIO, "the viola's last note before its rest", [(8, "E4"), (10, "F4")]),
+        (TRIO, "Where is the theme in the dominant?", [(4, "G3 B3 A3 D4")]),
+        (TRIO, "Where is the texture fullest?", [(8, "3"), (10, "3"), (14, "3")]),
+        (TRIO, "the whole trio's last chord", [(14, "C: I")]),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -206,6 +230,13 @@ def test_the_question_that_was_asked_is_answered(music, query, expected):
         ("=1 " + "16c 16d " * 16 + "=3 4c+4a 4d+4b 2e+2cc", "in sixths", [(8, 12)]),
         ("=1 4e 4g 2d =2 4d 4f 2c", "the first bar is repeated a step lower", [(4, 8)]),
         ("4c =1 2d 2e =2 1f", "the first full bar", [(1, 5)]),
+        ("=1 4c 4d 4e 4f =2 4g 4a 2g =3 4c 4d 4e 4f", "the opening motif returns", [(8, 12)]),
+        ("=1 1c =2:|! 1d =3 1e", "the second section", [(4, 12)]),
+        ("=1 2c 2d =2:|! 1e", "the last note before the repeat sign", [(2, 4)]),
+        ("=1 2c 2d =2:|! 1e", "notes before the repeat sign", [(0, 2), (2, 4)]),
+        ("=1 2c 2d =2 1e =3 2f 2g", "Which rhythm is most common?", [(0, 4), (8, 12)]),
+        ("=1 4c+4e 4d 2c+2e", "single notes", [(1, 2)]),
+        ("=1 4c 4c# 4d 4d# =2 1e", "it climbs chromatically from C to D", [(0, 3)]),
         ("=1 4c+4e 4c+4e 2c", "bars with two crotchets", [(0, 4)]),
     ],
 )
@@ -254,7 +285,6 @@ def test_two_wordings_have_one_reading(query, plain):
         ("Find the seventh", "of the chord"),
         ("the melody begins on C and rises to G", "second statement"),
         ("the opening rhythm in the cello", "any notes"),
-        ("the first line in sol-fa", "sol-fa"),
         ("the rest of the piece", "rest of the piece"),
         ("a half-bar rest", "half"),
         ("the tonic is prolonged", "prolonged"),
@@ -298,3 +328,26 @@ def test_a_bar_of_silence_is_silent_in_all_parts():
 def test_the_outer_parts_are_two():
     music = aligned(("**kern *M2/4", "4C+4G 4D+4A"), ("**kern *M2/4", "4e 4d"))
     assert found(music, "parallel fifths") and not found(music, "parallel fifths between the outer parts")
+
+
+HANDS = aligned(
+    ("**kern *Ipiano *staff2 *M2/4 *C:", "2C+2E+2G | 4C 4D | 4C+4G 4r"),
+    ("**kern *Ipiano *staff1 *M2/4 *C:", "8cc 8ee 4gg | 4c 4d | 4e 4r"),
+    ("**harm * * *M2/4 *C:", "2:I | 4:I 4:ii | 2:I"),
+)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("Where do both hands play in octaves?", []),
+        ("What are the chords in the left hand?", [(0, "C3 E3 G3 (C: I)"), (4, "C3 G3 (C: I)")]),
+        ("the rest after the tonic chord", [(5, "crotchet rest")]),
+    ],
+)
+def test_what_the_hands_play(query, expected):
+    assert answers(HANDS, query) == expected
+
+
+def test_a_texture_in_octaves_is_named_so():
+    assert answers(HANDS, "What is the texture of bar 2?")[0][1].startswith("one line in unison or octaves")

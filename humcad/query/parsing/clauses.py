@@ -365,6 +365,7 @@ def _can_lead_to(one: Description, other: Description) -> bool:
 def _all_on_one_side(items: Description, word: Token, event: Description) -> Description | None:
     """ "Rests before the first entry" are all the earlier ones, and not just the last."""
     is_one_event = isinstance(event.pattern, tree.Ranked) or tree.is_an_entry(event.pattern)
+    is_one_event |= event.pattern in tree.BARLINES
     is_far = items.plural or not isinstance(tree.subject(items.pattern), _IN_TURN)
     if not (is_far and is_one_event and word.value in ("before", "after")):
         return None

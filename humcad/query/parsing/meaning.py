@@ -25,6 +25,7 @@ from humcad.query.tree import (
     CadencePattern,
     Condition,
     Conditions,
+    Degree,
     Each,
     Either,
     Having,
@@ -33,9 +34,11 @@ from humcad.query.tree import (
     IntervalPattern,
     Not,
     Note,
+    Otherwise,
     Pattern,
     Ranked,
     Repeat,
+    Restatement,
     Run,
     Section,
     Touching,
@@ -153,6 +156,15 @@ def _with_own_key(pattern: Pattern, terms: list[object]) -> tuple[Pattern, list[
         if isinstance(pattern, CadencePattern) and isinstance(key, InKey):
             keyed, others = pattern._replace(key=key), [each for each in terms if each is not term]
             return keyed if key is time else Having(pattern, keyed, "same", lacking=True), others
+        if isinstance(pattern, Restatement) and isinstance(time, InKey) and isinstance(time.tonic, Degree):
+            # A subject "in the dominant" starts a fifth higher, whether or not the key follows.
+            shifts = ((time.tonic.number, 1), ((9 - time.tonic.number), -1))
+            moved = (
+                pattern._replace(interval=IntervalPattern((size, size), direction=way))
+                for size, way in shifts
+            )
+            found = Otherwise(Within(pattern, (time,)), Either(tuple(moved)))
+            return found, [each for each in terms if each is not term]
     return pattern, terms
 
 

@@ -336,6 +336,7 @@ def at_an_end(item: Pattern, end: Endpoint | OwnEnd | Occasion) -> Pattern | Non
         return Within(Note(), (tree.Touching(item, end),))
     if isinstance(end, OwnEnd) and item not in (*tree.SUNG, Note(), AllMusic(), Harmony(), ChordPattern()):
         return item  # "where does the scale begin" asks for no first scale
+    item = tree.Fact("keys") if item == tree.Fact("key") else item
     is_described = isinstance(end, Endpoint) and isinstance(item, Device | Run) and item.tests
     return None if is_described else Ranked(_notes(item), end)
 
@@ -374,6 +375,8 @@ def in_all_parts(item: Pattern, word: AllParts, together: AtOnce | None) -> Patt
     if item == Note(rest=True):
         return tree.Activity((tree.State("silent"),))
     if isinstance(item, tree.Restatement | tree.Imitation) and not together:
+        return item
+    if isinstance(item, Ranked) and isinstance(tree.subject(item), tree.OfAllParts):
         return item
     if word == "in both" and isinstance(item, IntervalPattern | Run) and not together:
         return item

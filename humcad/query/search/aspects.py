@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from humcad.query import tree
 from humcad.query.search import naming
 from humcad.query.search.intervals import width_test
+from humcad.query.search.notes import loudness
 from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet, in_force
@@ -154,6 +155,17 @@ def _signs(sheet: Sheet, passage: Passage) -> str:
     return f"{', '.join(signs) or 'no sign'} on {naming.notes_name(sheet, passage)}"
 
 
+def _level(sheet: Sheet, passage: Passage) -> str:
+    """The loudest that is in force in it."""
+    levels = (
+        each.name
+        for part in sheet.parts_of(events_of([passage]))
+        for each in sheet.dynamics(part)
+        if each.start < passage.end and each.end > passage.start and not each.name.strip("mpf")
+    )
+    return max(levels, key=loudness, default="")
+
+
 def _rhyme(sheet: Sheet, passage: Passage) -> object:
     from humcad.query.search.rhymes import line_rhymes
 
@@ -190,6 +202,8 @@ _ASPECTS: dict[str, Callable[[Sheet, Passage], str]] = {
     "pitch and length": lambda sheet, each: (
         f"{naming.notes_name(sheet, each)}, {naming.length_name(sheet, each)}"
     ),
+    "sol-fa": naming.solfa_name,
+    "dynamic": _level,
     "range": _range,
     "semitones": _semitones,
     "rhythm": _rhythm,
@@ -207,6 +221,8 @@ _ASPECTS: dict[str, Callable[[Sheet, Passage], str]] = {
 # What is compared where an aspect has no name, or where its name says too little.
 _LIKENESSES: dict[str, Callable[[Sheet, Passage], object]] = {
     "tune": tune_of,
+    "pitch class": lambda sheet, passage: tuple(sheet.events.fifths[n] for n in passage.first),
+    "chord": lambda sheet, passage: (chord := sheet.chord_at(passage.opens)) and chord.tones[:3],
     "music": _music,
     "shape": _shape,
     "rhythm": _timing,

@@ -112,6 +112,8 @@ def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
         return find_runs(
             scope, tree.Run("arpeggio", harmony.root, harmony.quality)
         )  # a tune spells its triads
+    if harmony == tree.Harmony() and (played := _played_by_one_staff(scope)):
+        return played
     chords = scope.sheet.chords
     passes = together_test(scope, harmony.tests)
     found = [
@@ -122,6 +124,18 @@ def find_harmonies(scope: Scope, harmony: tree.Harmony) -> list[Passage]:
         for passage in _as_sounded(scope, harmony, chord, span, passes)
     ]
     return found + _without_thirds(scope, harmony, found) if harmony.lacking == 3 else found
+
+
+def _played_by_one_staff(scope: Scope) -> list[Passage]:
+    """The chords of one hand are those that it strikes, each named with the harmony that holds."""
+    sheet = scope.sheet
+    if not scope.is_placed or len(sheet.parts_of(scope.pool)) > 1:
+        return []
+    struck = ((each, sheet.chord_at(each.start)) for each in _struck_chords(scope.timed, tree.ChordPattern()))
+    return [
+        each._replace(name=f"{notes_name(sheet, each)} ({chord.key.name} {chord.label})") if chord else each
+        for each, chord in struck
+    ]
 
 
 def _as_sounded(

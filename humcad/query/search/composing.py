@@ -11,7 +11,7 @@ from operator import itemgetter
 
 from humcad.humdrum.errors import InputError
 from humcad.query import tree
-from humcad.query.search.passages import Passage, distinct, joined
+from humcad.query.search.passages import Passage, distinct, events_of, joined
 from humcad.query.search.scope import Scope, Searcher
 from humcad.query.search.sheet import Sheet
 from humcad.query.tree import Count, Gap, Link
@@ -44,8 +44,19 @@ def find_succession(
             link = link._replace(elided=True)
         if after and isinstance(item, tree.Harmony) and item.root and item.inversion is None:
             steps = _prolonged(search, scope, item)
-        found = follow(scope.sheet, found, steps, link)
+        found = follow(scope.sheet, as_heard_before(scope.sheet, found, item), steps, link)
     return found
+
+
+def as_heard_before(sheet: Sheet, passages: list[Passage], following: tree.Pattern) -> list[Passage]:
+    """A harmony holds through a rest, but the rest after it comes where its notes stop."""
+    if not getattr(tree.subject(following), "rest", False):
+        return passages
+    stops = (max((sheet.ends[n] for n in events_of([each])), default=each.end) for each in passages)
+    return [
+        each if each.last else each._replace(end=min(each.end, stop))
+        for each, stop in zip(passages, stops, strict=True)
+    ]
 
 
 def _in_either_key(item: tree.Pattern) -> tree.Pattern:

@@ -83,7 +83,7 @@ def _is_kind(name: str, entry: ImitativeEntry, model: Passage, answer: Passage) 
             and len(entry.leader_notes) >= _FEWEST_NOTES_IN_A_CANON
             and model.end - model.start >= 2 * entry.lag
         )
-    return overlaps or name != "stretto"
+    return answer.start < model.closes or name != "stretto"  # a last note that only leads on is no overlap
 
 
 def _is_at(sheet: Sheet, wanted: tree.Imitation, entry: ImitativeEntry, start: int) -> bool:

@@ -12,6 +12,7 @@ from humcad.query.search.sheet import Sheet
 _FEWEST_NOTES = 4
 _MOST_NOTES = 8
 _MOST_NOTES_IN_A_THEME = 32
+_AS_IT_WAS = ("statement", "return")
 _SHIFTED = {"transposition": True, "repetition": False, "pitches": False}
 _STRETCHES = {"augmentation": (2, 3, 4), "diminution": (0.5, 0.25)}
 
@@ -43,19 +44,22 @@ def find_restatements(
     found = []
     for (steps, gaps), model in models.items():
         shapes = set(_transformed(wanted.name, steps, gaps))
+        # A bit of a scale in even notes is all over any piece, so its place in the bar has to agree too.
+        is_plain = len(set(steps)) == len(set(gaps)) == 1 and wanted.name in _AS_IT_WAS
         for line in scope.lines():
             for at in range(len(line) - len(model) + 1):
                 notes = line[at : at + len(model)]
                 shift = sheet.events.step[notes[0]] - sheet.events.step[model[0]]
                 if (
-                    (notes != model or wanted.name == "statement")
+                    (set(notes).isdisjoint(model) or (notes == model and wanted.name == "statement"))
                     and _SHIFTED.get(wanted.name) in (None, bool(shift))
                     and _is_shifted(wanted.interval, shift)
                     and _has_shape(sheet, notes, shapes)
                     and (wanted.name != "rhythm" or _is_placed_alike(sheet, notes, model))
+                    and not (is_plain and shift % 7 and _beat(sheet, notes) != _beat(sheet, model))
                 ):
                     found.append(notes)
-    if wanted.model == tree.Device("opening motif") and wanted.name in ("statement", "return"):
+    if tree.subject(wanted.model) == tree.Device("opening motif") and wanted.name in _AS_IT_WAS:
         found = _as_far_as_shared(sheet, [*models.values(), *found])[len(models) :]
     # It lies in the bar where it starts.
     return [each for each in map(scope.melody, found) if scope.clip(each.start, each.start + 1)]
@@ -108,10 +112,11 @@ def _shape(sheet: Sheet, notes: list[int]) -> Shape:
 
 def _is_placed_alike(sheet: Sheet, notes: list[int], model: list[int]) -> bool:
     """On the same beat of the bar, and with a last note of the same length."""
-    onset, duration = sheet.events.onset, sheet.events.duration
-    return (
-        len({(sheet.score.position(onset[each[0]])[1], duration[each[-1]]) for each in (notes, model)}) == 1
-    )
+    return len({(_beat(sheet, each), sheet.events.duration[each[-1]]) for each in (notes, model)}) == 1
+
+
+def _beat(sheet: Sheet, notes: list[int]) -> float:
+    return sheet.score.position(sheet.events.onset[notes[0]])[1]
 
 
 def _has_shape(sheet: Sheet, notes: list[int], shapes: set[Shape]) -> bool:

@@ -147,7 +147,7 @@ def _doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
     if doubling.side and scope.sides:
         pairs = [each for each in pairs if each.first[doubling.side > 0] in scope.sides[0]]
     direction = interval and interval.direction
-    runs = _chained(sheet, pairs, direction or 0)
+    runs = _chained(sheet, list(_without_arpeggios(sheet, pairs)), direction or 0)
     # Two parts that meet on one note are in unison there.
     is_unison = interval and interval.sizes == (1, 1)
     return [
@@ -159,6 +159,20 @@ def _doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
             or (sheet.events.midi[run.last[0]] - sheet.events.midi[run.first[0]]) * direction > 0
         )
     ]
+
+
+def _without_arpeggios(sheet: Sheet, pairs: list[Passage]) -> Iterator[Passage]:
+    """A line that runs through the notes of a held chord is not doubled by them."""
+    onset = sheet.events.onset
+    met: dict[object, int] = {}
+    for pair in pairs:
+        held, struck = sorted(pair.first, key=onset.__getitem__)
+        firsts = [
+            met.setdefault((sheet.voices[one], onset[one], sheet.voices[other]), one)
+            for one, other in ((held, struck), (struck, held))
+        ]
+        if onset[held] == pair.start or firsts[0] == held:
+            yield pair
 
 
 def _doubling_name(sheet: Sheet, run: Passage) -> str:

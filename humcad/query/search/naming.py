@@ -14,6 +14,7 @@ from humcad.theory.pitch import pitch_class_name
 
 _DEGREES = {"1": "tonic", "2": "supertonic", "3": "mediant", "4": "subdominant", "5": "dominant"}
 _DEGREES |= {"6": "submediant", "7+": "leading note"}
+_SOLFA = ("do", "re", "mi", "fa", "sol", "la", "ti")
 _MOST_LISTED = 16
 _MODES = {"ion": "Ionian", "dor": "Dorian", "phr": "Phrygian", "lyd": "Lydian", "mix": "Mixolydian"}
 _MODES |= {"aeo": "Aeolian", "loc": "Locrian"}
@@ -130,12 +131,12 @@ def amount_name(sheet: Sheet, start: int, end: int, unit: str) -> str:
 
 
 def length_name(sheet: Sheet, passage: Passage) -> str:
-    """A note's value, else whole bars, else crotchets."""
+    """A note's value, else bars where they are whole or a phrase's, else crotchets."""
     ticks, bar = passage.end - passage.start, sheet.ticks(1, "bar", passage.start)
     if passage.first and sheet.events.duration[passage.first[0]] == ticks:
         return describe(Length(*written_value(sheet.score, passage.first[0])))
-    if not passage.first and bar and ticks and not ticks % bar:
-        return f"{ticks // bar} bar{'s' * (ticks > bar)}"
+    if not passage.first and bar and ticks and (not ticks % bar or passage.name.startswith("phrase")):
+        return amount_name(sheet, passage.start, passage.end, "bar")
     return crotchets_name(sheet, ticks)
 
 
@@ -151,3 +152,11 @@ def degree_name(sheet: Sheet, passage: Passage) -> str:
         if len(names) == 1 and names[0] in _DEGREES
         else _cut_short(names, " ")
     )
+
+
+def solfa_name(sheet: Sheet, passage: Passage) -> str:
+    """Do is the tonic of the written key, in minor too."""
+    events, keys = sheet.events, sheet.keys if sheet.has_harm else sheet.written_keys
+    notes = sorted(events_of([passage]) & sheet.pitched - sheet.heads.keys())
+    degrees = (in_force(keys, events.onset[n], keys[0][1]).degree(events.fifths[n]) for n in notes)
+    return _cut_short([_SOLFA[number - 1] + "#" * alter + "b" * -alter for number, alter in degrees], " ")

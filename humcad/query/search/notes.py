@@ -1,5 +1,6 @@
 """The notes and rests that pass a query's tests and lie in its places."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
@@ -19,7 +20,13 @@ _SIGN_FAMILIES = {
     "staccato": {"staccato", "staccatissimo"},
     "articulation": {"staccato", "staccatissimo", "tenuto", "accent"},
 }
-_KINDS = {name: _SIGN_FAMILIES[name] for name in ("ornament", "articulation")}
+_SIGN_FAMILIES["sign"] = {
+    *_SIGN_FAMILIES["ornament"],
+    *_SIGN_FAMILIES["articulation"],
+    "fermata",
+    "sforzando",
+}
+_KINDS = {name: _SIGN_FAMILIES[name] for name in ("ornament", "articulation", "sign")}
 _KINDS["non-chord note"] = {"passing note", "neighbour note", "anticipation", "appoggiatura", "escape note"}
 _ALTERS = {"sharp": 1, "flat": -1, "double sharp": 2, "double flat": -2}
 _LEVELS = {
@@ -253,6 +260,9 @@ def _marked(sheet: Sheet, name: str) -> Predicate:
         return lambda n: events.midi[n] and (events.midi[n] % 12 in _BLACK_KEYS) == (name == "black key")
     if name in _STAFF_PLACES:
         return lambda n: events.midi[n] and _STAFF_PLACES[name](_steps_up_the_staff(sheet, n))
+    if name == "single":
+        struck = Counter((events.part[n], events.onset[n]) for n in sheet.pitched)
+        return lambda n: struck[events.part[n], events.onset[n]] == 1
     if name == "whole bar":
         return lambda n: score.bar_at(events.onset[n])[:2] == (events.onset[n], sheet.ends[n])
     if name == "slurred":

@@ -5,6 +5,7 @@ from operator import itemgetter
 
 from humcad.query import tree
 from humcad.query.search.aspects import line_of
+from humcad.query.search.composing import as_heard_before
 from humcad.query.search.naming import amount_name, move_name
 from humcad.query.search.passages import Passage, clipped, distinct, events_of, merged
 from humcad.query.search.scope import Scope, Searcher
@@ -27,8 +28,14 @@ def find_nearest(search: Searcher, scope: Scope, wanted: tree.Nearest, composed:
     is_special = wanted.item not in _PLAIN and not isinstance(wanted.item, tree.Section)
     event = tree.subject(wanted.anchor)
     is_a_point = isinstance(event, tree.Change) or event == tree.Device("modulation")
-    for anchor in search.find(wanted.anchor, scope, True):
+    places = tuple(
+        each for each in tree.conditions_of(wanted.item) if isinstance(each, tree.Part | tree.Hand)
+    )
+    # In "the cello's note before the rest", the rest is the cello's.
+    source = search.narrowed(scope, places) if getattr(wanted.anchor, "rest", False) else scope
+    for anchor in as_heard_before(sheet, search.find(wanted.anchor, source, True), wanted.item):
         start, end = anchor.start, anchor.start if is_a_point else anchor.end
+        start = end if event in tree.BARLINES else start
         if is_special and isinstance(event, tree.CadencePattern):
             start = anchor.opens
         own = sheet.parts_of(anchor.first)

@@ -13,6 +13,7 @@ from humcad.query.search.times import signatures, spans_of
 from humcad.score.text import decode
 
 Changes = Iterable[tuple[int, str]]
+_ENDS_OF_STRAINS = (":", "||", "==")
 
 
 def find_sections(scope: Scope, section: tree.Section) -> list[Passage]:
@@ -28,6 +29,10 @@ def find_sections(scope: Scope, section: tree.Section) -> list[Passage]:
     if section.name == "half":
         halves = (span for number in (1, 2) for span in spans_of(sheet, tree.Half(number), lambda _: []))
         return [_section(scope, start, end, None, "") for start, end in halves]
+    if section.name == "strain":
+        stops = {bar.end for bar in sheet.score.bars if any(sign in bar.closing for sign in _ENDS_OF_STRAINS)}
+        spans = pairwise(sorted({0, *stops, sheet.score.end})) if stops - {0, sheet.score.end} else ()
+        return [_section(scope, *span, None, f"section {number}") for number, span in enumerate(spans, 1)]
     if section.name != "phrase":
         has_upbeat = section.name == "full bar" and bool(sheet.bars[0].offset)
         bars = [bar for bar in sheet.bars[has_upbeat:] if bar.end > bar.start]
@@ -91,6 +96,16 @@ def _parts(scope: Scope) -> list[Passage]:
     """How many staves have notes."""
     found = (scope.stretch(*span) for span in scope.clip(0, scope.sheet.score.end))
     return [each._replace(name=str(len(scope.sheet.parts_of(events_of([each]))))) for each in found]
+
+
+def _voices(scope: Scope) -> list[Passage]:
+    """Each stretch in which so many notes sound at once."""
+    runs = ((size, list(run)) for size, run in groupby(scope.slices, lambda each: len(each.notes)))
+    return [
+        scope.stretch(*span)._replace(name=str(size))
+        for size, run in runs
+        for span in scope.clip(run[0].start, run[-1].end)
+    ]
 
 
 def _pitches(scope: Scope) -> list[Passage]:
@@ -192,6 +207,7 @@ _FACTS: dict[str, Callable[[Scope], list[Passage]]] = {
     "mode": _mode,
     "tempo marking": _tempo_marking,
     "parts": _parts,
+    "voices": _voices,
     "pitches": _pitches,
     "range": _range,
     "degrees": _degrees,

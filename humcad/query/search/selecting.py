@@ -17,7 +17,7 @@ _SPREAD_OUT = tree.Section | tree.Doubling | tree.Solo | tree.TexturePattern | t
 # Here, the end of a tie is no note of its own.
 _OF_WHOLE_NOTES = frozenset(map(tree.Beat, ("across", "strong", "weak", "on", "off")))
 _LAST_BAR = tree.Bars(((-1, -1),), counted=True, reached=True)
-_OF_THE_TUNE = (tree.Section("phrase"), tree.Section("half"), *tree.SUNG)
+_OF_THE_TUNE = (tree.Section("phrase"), tree.Section("half"), tree.Section("strain"), *tree.SUNG)
 
 
 def find_within(search: Searcher, scope: Scope, within: tree.Within, composed: bool) -> list[Passage]:

@@ -8,7 +8,7 @@ from humcad.query import tree
 from humcad.query.explain import describe_count
 from humcad.query.search.naming import notes_by_part
 from humcad.query.search.notes import select
-from humcad.query.search.passages import Passage, Span, clipped, merged
+from humcad.query.search.passages import Passage, Span, clipped, covers, merged
 from humcad.query.search.scope import Scope, Slice
 
 _FEWEST_CHORDS = 3
@@ -17,8 +17,13 @@ _FEWEST_UNISONS = 2
 
 def find_textures(scope: Scope, texture: tree.TexturePattern) -> list[Passage]:
     if texture == tree.TexturePattern(None):
+        doubled = texture_spans(scope, tree.TexturePattern("unison"))
         return [
-            each._replace(name=label)
+            each._replace(
+                name=f"one line in unison or octaves, in a {label} passage"
+                if covers(doubled, each.start, each.end - 1)
+                else label
+            )
             for start, end, label in _labels(scope)
             for each in stretches(scope, [(start, end)])
         ]
@@ -55,7 +60,9 @@ def find_solos(scope: Scope, solo: tree.Solo) -> list[Passage]:
     sheet = scope.sheet
     groups = [set(select(sheet, [part], scope.notes)) for part in solo.parts]
     own = set().union(*groups)
-    if any(str(getattr(part, "instrument", "")).endswith((" 2", " 3")) for part in solo.parts):  # the top two
+    if any(
+        str(getattr(part, "instrument", "")).endswith((" 2", " 3", " half")) for part in solo.parts
+    ):  # the top two
         groups = [own.intersection(scope.of_part(part).notes) for part in sheet.parts_of(own)]
     runs = (
         list(run)

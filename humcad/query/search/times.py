@@ -24,7 +24,10 @@ def spans_of(sheet: Sheet, time: tree.Condition, find: Callable[[tree.Inside], l
             return merged(span for option in options for span in spans_of(sheet, option, find))
         case tree.Inside(side=side) if side:
             firsts = sorted(passage[:2] for passage in find(time))[:1]
-            return merged((stop, end) if side > 0 else (0, start) for start, stop in firsts)
+            is_a_barline = tree.subject(time.pattern) in tree.BARLINES
+            return merged(
+                (stop, end) if side > 0 else (0, stop if is_a_barline else start) for start, stop in firsts
+            )
         case tree.Inside():
             return merged(passage[:2] for passage in find(time))
         case tree.Bars(((first, last),), True):

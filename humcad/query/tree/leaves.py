@@ -125,7 +125,7 @@ class RootMotion(Leaf):
 
 
 class Section(Leaf):
-    """Each `bar`, `phrase`, `half` or `part`, or the `piece`. An upbeat is no `full bar`."""
+    """Each `bar`, `phrase`, `half`, `strain` or `part`, or the `piece`. An upbeat is no `full bar`."""
 
     name: str
 
@@ -227,3 +227,5 @@ class AllMusic(Leaf):
 
 
 SUNG = (Device("word"), Device("syllable"))
+# Each is shown as the bar that it ends.
+BARLINES = (Device("repeat sign"), Device("double bar"))

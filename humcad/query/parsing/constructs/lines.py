@@ -225,8 +225,16 @@ def music_in_a_mode(mode: Mode, _noun: MelodyWord | PassageWord | None) -> Patte
 
 
 @LINES
-def chromatic_line(mode: Mode, heading: Heading, size: NoteCount | None, tests: list[Test]) -> Pattern | None:
-    line = Run("stepwise line", None, mode, heading, size and Count(*size), tests=note_tests(*tests))
+def chromatic_line(
+    mode: Mode,
+    heading: Heading,
+    size: NoteCount | None,
+    origin: list[Origin],
+    goal: list[Goal],
+    tests: list[Test],
+) -> Pattern | None:
+    ends = conditions(origin), conditions(goal)
+    line = Run("stepwise line", None, mode, heading, size and Count(*size), None, note_tests(*tests), *ends)
     return line if mode == "chromatic" else None
 
 

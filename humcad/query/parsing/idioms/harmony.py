@@ -29,6 +29,7 @@ _MEMBERS = "ordinal=3|ordinal=5|ordinal=7"
 MEMBER_NAMES = {3: "third", 5: "fifth", 7: "seventh"}
 _ROOT = "test=root_of_the_chord"
 _FEWEST_FIFTHS_IN_A_CIRCLE = 3
+_IN_A_KEY = "ending=end_in|ending=ending_in|ending=finish_in|ending=finishing_in|ending=conclude_in"
 
 
 def chord_member(number: Token, *_: Token | None) -> NoteRole:
@@ -61,6 +62,13 @@ def _dominant(degree: Token) -> Pattern | None:
     return Whichever(Note((Degree(5),)), Harmony(Degree(5))) if degree.text.lower() == "dominant" else None
 
 
+def _in_a_key(tonic: Token, sign: Token | None, mode: Token) -> Pattern:
+    """A phrase ends "in" a key, and "on" a chord."""
+    return Within(
+        Fact("keys"), (InKey(tonic.value._replace(alter=sign.value) if sign else tonic.value, mode.value),)
+    )
+
+
 def _harmony_below(degree: Token) -> Pattern:
     """As in "a trill over the dominant"."""
     return Harmony(degree.value)
@@ -80,6 +88,11 @@ def _sung_degree(number: Token) -> Pattern:
 
 
 HARMONY = (
+    P(
+        "pattern",
+        f"<section|line|pattern|link|number<{_IN_A_KEY} pitch accidental? quality=major|quality=minor >edge",
+        _in_a_key,
+    ),
     P("root_motion", "<article=the chord=harmony link? >direction", lambda *_: "root"),
     P("harmony", "quality=diminished ordinal=7 on|from pitch accidental?", _diminished_seventh_on),
     P(

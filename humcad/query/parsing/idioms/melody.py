@@ -49,6 +49,7 @@ _A_LINE = "instrument|hand|part|line|melody"
 _SIGN = "link=sign|link=marking|link=symbol|mark_word"
 _FOREIGN = Mark("outside the key signature")
 PHRASE = Section("phrase")
+_MARKINGS = Either((Fact("dynamic markings"), Note((Mark("sign"),))))
 MOTIF = "|".join(
     "melody=" + each
     for each in "motif motive theme figure subject melody idea gesture fanfare pattern".split()
@@ -144,6 +145,10 @@ def _ending_on(word: Token, _: Token) -> Pattern:
 
 
 MELODY = (
+    P("test", "<frame|link<article link=sign|link=symbol >in|at", lambda _: Mark("sign")),
+    P("pattern", "<frame|link<article link=marking >in|at", lambda _: _MARKINGS),
+    P("test", "note=single_note", lambda word: Mark("single") if word.plural else None),
+    P("device", "<edge|frame|link<article=the repeated=repeat >edge", lambda _: Device("repeat sign")),
     P(
         "degree",
         "<ending|from<article=the last=1 >edge|comma|in",

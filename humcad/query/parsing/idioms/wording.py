@@ -55,6 +55,11 @@ def _if_a_part(words: Token) -> str | None:
     return "" if words.value == "part of" else None
 
 
+def _if_a_verb(word: Token) -> str | None:
+    """As in "which notes last longer than a beat"."""
+    return "lasting" if word.text.lower() in ("last", "lasts") else None
+
+
 def _first_or_last(word: Token) -> int:
     return -1 if word.kind == "last" else 1
 
@@ -106,6 +111,16 @@ def _as_a_section(number: Token, word: Token) -> Ranked | None:
 
 
 WORDING = (
+    P("lasting", "<note|link|rest|chord|word|section|line last=1 >compare|bound|exactly|number", _if_a_verb),
+    P("link", "<instrument|hand|part|link consecutive=running >in", first),
+    P("test", "test=fermata on|at article? test=fermata", first),
+    P(
+        "section",
+        "<ordinal|last|opening|article=each|article=every passage=section",
+        lambda _: Section("strain"),
+    ),
+    P("direction", "<shape|device|tuplet link direction", last),
+    P("filler", "<frame<article bar and beat of", first),
     P(
         "decimal",
         "number and article=a length >beat|bar|length",

@@ -157,3 +157,35 @@ def instead(thing: Pattern, thing2: Pattern) -> Pattern:
         else thing2
     )
     return within(Having(item, other, lacking=True), places)
+
+
+def excepting(noun: Pattern, claim: Pattern) -> Pattern | None:
+    """As in "lines that do not rhyme with line 1", which are not that line either."""
+    if not isinstance(claim, tree.Alike | tree.Exceeding | tree.Spanning) or claim.item != noun:
+        return None
+    model = claim.model if isinstance(claim, tree.Alike) else None
+    return Having(noun, tree.Either((claim, model)) if model else claim, "same", lacking=True)
+
+
+def ending_as_it_starts(lasting_thing: str) -> Pattern:
+    found = tree.Alike(Ranked(tree.Harmony(), -1), lasting_thing, Ranked(tree.Harmony()))
+    return tree.Measured(found, "key") if lasting_thing == "key" else found
+
+
+def higher_at_an_edge(section: Pattern, edge: str, height: str, section2: Pattern) -> Pattern:
+    side = 1 if edge == "start" else -1
+    one, other = (tree.Within(tree.Note(), (tree.Touching(each, side),)) for each in (section, section2))
+    return Having(section, tree.Exceeding(one, other, "highest" if height == "rising" else "lowest"), edge)
+
+
+def always_alike(thing: Pattern) -> Pattern:
+    return all_alike(thing, "pitches")
+
+
+def entering_alike(part: Parts, part2: Parts) -> Pattern:
+    entry = Ranked(tree.Device("entry"))
+    return tree.Alike(part.having(entry), "pitch class", part2.having(entry))
+
+
+def louder(section: Pattern, loudness: str, section2: Pattern) -> Pattern:
+    return tree.Exceeding(tree.Measured(section, "dynamic"), tree.Measured(section2, "dynamic"), loudness)

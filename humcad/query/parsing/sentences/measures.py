@@ -126,5 +126,30 @@ def scale_used(part: Parts | None = None) -> Pattern:
     return part.having(tree.Fact("mode")) if part else tree.Fact("mode")
 
 
+def in_solfa(any: Pattern) -> Pattern | None:
+    """Names that are in sol-fa already are searched for."""
+    is_given = bool([each for each in tree.nodes(any) if isinstance(each, tree.Degree) and each.solfa])
+    return None if is_given else Measured(any, "sol-fa")
+
+
+def different_levels() -> Pattern:
+    return tree.Counted(tree.Fact("dynamic"), True)
+
+
+def commonest_rhythm() -> Pattern:
+    return Ranked(Measured(Section("full bar"), "rhythm"), by="commonest")
+
+
+def with_most(chord: Pattern, most: str) -> Pattern:
+    def ranked(item: Pattern) -> Pattern:
+        return Ranked(Measured(tree.ChordPattern() if item == tree.Harmony() else item, "size"), by=most)
+
+    return inside(chord, ranked)
+
+
+def texture_by_size(density: str) -> Pattern:
+    return Ranked(tree.Fact("voices"), by=density)
+
+
 def missing_member(chord: Pattern) -> Pattern:
     return Measured(chord, "missing")
