@@ -180,6 +180,19 @@ LIED = aligned(
         (TRIO, "Where is the theme in the dominant?", [(4, "G3 B3 A3 D4")]),
         (TRIO, "Where is the texture fullest?", [(8, "3"), (10, "3"), (14, "3")]),
         (TRIO, "the whole trio's last chord", [(14, "C: I")]),
+        (TRIO, "What does the cello do in bar 6?", [(10, "D3 G3")]),
+        (SONG, "Is the climax in line 1?", []),
+        (HYMN, "Which voices stay within a third?", [(0, "G3 to A3, major second")]),
+        (HYMN, "Does the bass only move by step?", []),
+        (HYMN, "Does the tenor only move by step?", [(0, "Tenor")]),
+        (HYMN, "Is the alto always above the tenor?", [(0, "piece")]),
+        (HYMN, "Is the tenor always above the alto?", []),
+        (LIED, "Which dynamic follows the forte?", [(4, "p")]),
+        (
+            SONG,
+            "Which word is sung only once in line 2?",
+            [(8, "sing"), (9, "it"), (10, "high"), (13, "and"), (14, "low")],
+        ),
         # "The" takes for granted that there is one.
         (SONG, "the leap in bar 6", [(10, "falling minor ninth")]),
         (SONG, "leaps in bar 6", []),
@@ -351,3 +364,8 @@ def test_what_the_hands_play(query, expected):
 
 def test_a_texture_in_octaves_is_named_so():
     assert answers(HANDS, "What is the texture of bar 2?")[0][1].startswith("one line in unison or octaves")
+
+
+def test_voices_in_the_same_direction_may_be_parallel():
+    music = aligned(('**kern *I"Bass *M2/4', "4C 4D"), ('**kern *I"Alto *M2/4', "4e 4f"))
+    assert found(music, "the alto and the bass move in the same direction") == [(0, 2)]

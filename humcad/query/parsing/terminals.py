@@ -97,7 +97,7 @@ def settle(tokens: list[Token], query: str) -> list[Token]:
             tokens[at] = token._replace(
                 kind="unknown" if matches("<edge|article verb", tokens, at) else "link"
             )
-        elif not at and token.text.lower() == "do" and _asks_whether(tokens, query):
+        elif token.text.lower() == "do" and _is_the_verb_do(tokens, at, query):
             tokens[at] = token._replace(kind="link", value="does")
         elif token.text.lower() == "the music" and matches("filler device=exit", tokens, at):
             tokens[at] = token._replace(kind="all_parts")
@@ -129,7 +129,7 @@ def _with_its_noun(tokens: list[Token], at: int) -> list[Token]:
     token = tokens[at]
     has_one = token.kind == "extreme" and token.text.lower().endswith(("note", "notes", "pitch"))
     has_one |= matches("<article<at|on extreme=highest|extreme=lowest >edge|in|of", tokens, at)
-    has_one |= matches("<article extreme=highest >link", tokens, at) and not token.text.endswith("est")
+    has_one |= matches("<article extreme=highest >link|in", tokens, at) and not token.text.endswith("est")
     return [token, token._replace(kind="note", value="note")] if has_one else [token]
 
 
@@ -210,8 +210,10 @@ def _asks_for_bars(tokens: list[Token]) -> bool:
     return any(matches("bar !number", tokens, at) for at in range(len(tokens)))
 
 
-def _asks_whether(tokens: list[Token], query: str) -> bool:
-    """ "Do triplets occur?" has no sol-fa."""
+def _is_the_verb_do(tokens: list[Token], at: int, query: str) -> bool:
+    """ "Do triplets occur?" and "what does the bass do" have no sol-fa."""
+    if at:
+        return tokens[0].value == "what" and matches("<instrument|hand|part|melody|link=it pitch", tokens, at)
     return query.rstrip().endswith("?") and not any(
         isinstance(each.value, Degree) and each.value.solfa for each in tokens[1:]
     )

@@ -221,6 +221,7 @@ _ASPECTS: dict[str, Callable[[Sheet, Passage], str]] = {
 # What is compared where an aspect has no name, or where its name says too little.
 _LIKENESSES: dict[str, Callable[[Sheet, Passage], object]] = {
     "tune": tune_of,
+    "name": naming.name_of,
     "pitch class": lambda sheet, passage: tuple(sheet.events.fifths[n] for n in passage.first),
     "chord": lambda sheet, passage: (chord := sheet.chord_at(passage.opens)) and chord.tones[:3],
     "music": _music,

@@ -70,6 +70,8 @@ def _is_motion(scope: Scope, motion: tree.Motion, lower: Move, upper: Move) -> b
     low, high = midi[b] - midi[a], midi[d] - midi[c]
     if motion.name in ("oblique", "contrary"):
         return bool(low) != bool(high) if motion.name == "oblique" else low * high < 0
+    if motion.name == "similar or parallel":
+        return low * high > 0
     after = width(sheet, b, d)
     alike = (width(sheet, a, c)[0] - after[0]) % 7 == 0
     if low * high <= 0 or alike != (motion.name == "parallel"):

@@ -57,9 +57,9 @@ def _named_by_setting(sheet: Sheet, passage: Passage, conditions: tree.Condition
     if tree.Dynamic in kinds and kinds.isdisjoint((tree.Part, tree.Hand)):
         parts, start = sheet.parts_of(events_of([passage])), passage.start
         marked = (each for part in parts for each in sheet.dynamics(part) if each.start < passage.end)
-        return passage._replace(
-            name=", ".join(dict.fromkeys(each.name for each in marked if each.end > start))
-        )
+        names = dict.fromkeys(each.name for each in marked if each.end > start)
+        exact = [each.name for each in conditions if isinstance(each, tree.Dynamic) and each.name in names]
+        return passage._replace(name=", ".join(exact or names))
     return passage
 
 

@@ -58,7 +58,7 @@ class IntervalPattern(Leaf):
 
 
 class Motion(Leaf):
-    """Two voices that move at once: `parallel`, `hidden`, `similar`, `contrary` or `oblique`.
+    """Two voices that move: `parallel`, `hidden`, `similar`, `similar or parallel`, `contrary`, `oblique`.
 
     With `whole`, the moves that follow each other are one passage.
     """

@@ -88,6 +88,7 @@ def _sung_degree(number: Token) -> Pattern:
 
 
 HARMONY = (
+    P("test", f"<chord<with|link=has|link=have<article {_MEMBERS} >in|on", chord_member),
     P(
         "pattern",
         f"<section|line|pattern|link|number<{_IN_A_KEY} pitch accidental? quality=major|quality=minor >edge",

@@ -145,6 +145,8 @@ def _ending_on(word: Token, _: Token) -> Pattern:
 
 
 MELODY = (
+    P("test", "<note<link altered >edge|in", lambda way: Mark("raised" if way.value > 0 else "lowered")),
+    P("test", "mode=chromatic >instrument|hand>note", lambda _: _FOREIGN),
     P("test", "<frame|link<article link=sign|link=symbol >in|at", lambda _: Mark("sign")),
     P("pattern", "<frame|link<article link=marking >in|at", lambda _: _MARKINGS),
     P("test", "note=single_note", lambda word: Mark("single") if word.plural else None),
@@ -332,7 +334,7 @@ MELODY = (
         "aspect link? link? in|per_word article=a|article=each? bar >edge",
         lambda word, *_: Fact("meter") if "beat" in word.text else None,
     ),
-    P("motion", "<link turn", lambda way: "similar" if way.value > 0 else "contrary"),
+    P("motion", "<link turn", lambda way: "similar or parallel" if way.value > 0 else "contrary"),
     P(
         "aspect",
         "<frame=count note link? link? in >article>ordinal|last|chord>chord|in|on|at",

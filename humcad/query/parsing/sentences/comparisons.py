@@ -1,7 +1,7 @@
 """Things that are alike, one that exceeds another, and what is always so."""
 
 from humcad.query import tree
-from humcad.query.parsing.sentences.slots import Parts, unplaced, within
+from humcad.query.parsing.sentences.slots import Parts, inside, unplaced, within
 from humcad.query.tree import (
     Having,
     Pattern,
@@ -93,6 +93,10 @@ def more_in_one_part(part: Parts, most: str, thing: Pattern, part2: Parts) -> Pa
 def more_of_one_thing(most: str, thing: Pattern, thing2: Pattern) -> Pattern:
     other, places = unplaced(thing2) if not unplaced(thing)[1] else (thing2, ())
     return within(tree.Exceeding(tree.Counted(thing), tree.Counted(other), most), places)
+
+
+def once_only(noun: Pattern) -> Pattern:
+    return inside(noun, lambda item: Having(item, tree.Alike(item, "name"), "same", lacking=True))
 
 
 def always(claim: Pattern, noun: Pattern) -> Pattern | None:

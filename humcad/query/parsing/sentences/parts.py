@@ -135,6 +135,21 @@ def time_between_entries(part: Parts, part2: Parts, unit: str = "beats") -> Patt
     return tree.Distance(part.having(_FIRST_ENTRY), part2.having(_FIRST_ENTRY), unit)
 
 
+def parts_spanning(interval: tree.IntervalPattern) -> Pattern:
+    return tree.Each(tree.Spanning(tree.Fact("range"), interval), "part")
+
+
+def never(part: Parts, claim: Pattern) -> Pattern:
+    return part.having(Having(_PART, claim, lacking=True))
+
+
+def always_above(part: Parts, height: str, part2: Parts) -> Pattern:
+    """It is so if they never cross."""
+    notes = (part.having(tree.Note()), part2.having(tree.Note()))
+    crossings = tree.Together(notes, -1 if height == "rising" else 1)
+    return Having(Section("piece"), crossings, lacking=True)
+
+
 def parts_with(thing: Pattern) -> Pattern:
     return inside(thing, lambda item: Having(_PART, item))
 

@@ -55,6 +55,10 @@ def with_a_neighbour(thing: Pattern, neighbour: str, thing2: Pattern) -> Pattern
     return within(tree.Having(item, lonely, "same", lacking=True), places + others)
 
 
+def level_beside(side: str, any: Pattern) -> Pattern:
+    return tree.Nearest(tree.Fact("dynamic"), any, 1 if side == "after" else -1)
+
+
 def nearest_by_rank(side: str, any: Pattern, item: str, next: str) -> Pattern | None:
     """As in "the first note after the rest"."""
     return nearest(side, any, item) if next == side else None
