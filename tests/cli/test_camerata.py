@@ -67,18 +67,9 @@ def test_an_empty_answer_says_what_is_not_encoded(query, lack):
     assert run("camerata", "-c", query, stdin=TUNE + TUNE).err.count(f"no {lack} encoded") == 1
 
 
-def test_only_the_article_the_gets_a_near_match():
-    tune = humdrum("**kern 4c 4d 4e 4f 4c")
-    out, err, _ = run("camerata", "--table", "Where is the scale?", stdin=tune)
-    assert [row["answer"] for row in table(out)] == ["C4 D4 E4 F4"]
-    assert "only a near match: a scale has five notes or more" in err
-    assert run("camerata", "-l", "Where is the scale?", stdin=tune).out == ""
-    out, err, _ = run("camerata", "--table", "Is there a scale?", stdin=tune)
-    assert not table(out) and "no match: a scale has five notes or more" in err
-
-
-def test_a_ranked_query_gets_no_near_match():
-    out, err, _ = run("camerata", "--table", "the last scale", stdin=humdrum("**kern 4c 4d 4e 4f 4c"))
+@pytest.mark.parametrize("query", ["Where is the scale?", "Is there a scale?", "the last scale"])
+def test_a_second_reading_is_named_and_gives_no_rows(query):
+    out, err, _ = run("camerata", "--table", query, stdin=humdrum("**kern 4c 4d 4e 4f 4c"))
     assert not table(out) and "no match: a scale has five notes or more" in err
 
 

@@ -20,7 +20,7 @@ from humcad.query.search.parts import MissingPart, labels_of
 from humcad.query.search.passages import Passage, events_of
 from humcad.query.search.sheet import Sheet
 from humcad.query.spine import spine_records
-from humcad.query.tree import Query, Ranked, holds
+from humcad.query.tree import Query
 from humcad.score.marking import Tokens, colour, colour_again
 from humcad.score.score import Score
 
@@ -28,12 +28,9 @@ _COLUMNS = ("passage", "start", "end", "match", "bar", "beat", "end_bar", "end_b
 
 
 class QueryAnswer(NamedTuple):
-    """`shown` are the passages, or else near matches, which are never counted and make no piece match."""
-
     sheet: Sheet
     passages: list[Passage]
     total: int
-    shown: list[Passage]
 
 
 def explain_query(query: str) -> str:
@@ -93,41 +90,33 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         except InputError as error:
             self._guessed_part |= isinstance(error, MissingPart) and error.guessed
             raise InputError(error.cause, score.piece.blocks[0].start) from None
-        shown = passages or self._second_reading(search, part)
+        if not passages:
+            self._say_why_none(search, part)
         self._searched = True
-        self._matched |= bool(shown)
+        self._matched |= bool(passages)
         if "chords" in vars(sheet) and sheet.has_harm:
             from humcad.analysis.harmony.chords import unread_notice
 
             if message := unread_notice(score):
                 self.notice(message, score)
-        return QueryAnswer(sheet, passages, total, shown)
+        return QueryAnswer(sheet, passages, total)
 
-    def _second_reading(self, search: Search, part: int | None) -> list[Passage]:
-        """For a piece without a match. Only a query that takes one for granted gets its passages.
-
-        "The last V7" takes none for granted, since it is how a corpus is asked for one in each piece.
-        """
+    def _say_why_none(self, search: Search, part: int | None) -> None:
+        """Second readings are only named, so that one query means the same in every piece."""
         from humcad.query.near_misses import second_readings, unencoded
 
         for name in unencoded(self.query.pattern, search.sheet):
             self.notice(f"a piece has no {name} encoded, so its lack of matches proves nothing")
-        pattern = self.query.pattern
-        will_do = self.presumes and not holds(pattern, Ranked)
         with suppress(InputError):
-            for other, advice in second_readings(pattern) if will_do or not self._searched else ():
-                if (passages := search.answer(other, part)) and will_do:
-                    self.notice(f"only a near match: {advice}", search.sheet.score)
-                    return passages
-                if passages:
+            for other, advice in () if self._searched else second_readings(self.query.pattern):
+                if search.answer(other, part):
                     self.notice(f"no match: {advice}")
-        return []
 
     def edit(self, score: Score, result: QueryAnswer) -> Edit:
         lines = [line for line, kind in enumerate(score.piece.kinds) if kind == DATA]
         times = [score.times[line] for line in lines]
         signs: dict[int, list[str]] = {}
-        for number, passage in enumerate(result.shown, 1):
+        for number, passage in enumerate(result.passages, 1):
             if passage.start == passage.end:
                 covered = sorted({score.events.line[event] for event in events_of([passage])})
             else:
@@ -143,17 +132,19 @@ class QueryFilter(Filter[QueryOptions, QueryAnswer]):
         references = []
         if self.options.mark and self.options.replace:
             references = colour_again(
-                score, set(range(len(score.parts))), events_of(result.shown), "camerata", marks
+                score, set(range(len(score.parts))), events_of(result.passages), "camerata", marks
             )
         elif self.options.mark:
-            references = colour(score, events_of(result.shown), "camerata", marks)
+            references = colour(score, events_of(result.passages), "camerata", marks)
         tokens = {line: " ".join(labels) for line, labels in signs.items()}
-        parts = [result.sheet.parts_of(events_of([each])) for each in result.shown] if score.parts[1:] else []
+        parts = (
+            [result.sheet.parts_of(events_of([each])) for each in result.passages] if score.parts[1:] else []
+        )
         records = spine_records(score, self.options.query, parts)
         return Edit([self.spine(score, "camerata", tokens, records=records)], marks, references)
 
     def rows(self, score: Score, result: QueryAnswer) -> Iterator[Sequence[object]]:
-        sheet, passages = result.sheet, result.shown
+        sheet, passages = result.sheet, result.passages
         if self.counts:
             yield (result.total,)
             return
