@@ -174,3 +174,50 @@ def test_karaoke_words_and_tags(kind, tags, words):
     )
     assert to_kern(data, "")[0].text.startswith("!!!OTL: Quay\n**kern\t**text\t**kern\n")
     assert spines(data, "text") == ["lan- -tern light low"]
+
+
+@pytest.mark.parametrize("held", [0.6, 0.8, 5 / 6, 0.9])
+def test_a_steady_share_of_each_value_is_the_whole_value(held):
+    notes = tune((1, 60), (1, 62), (2, 64), (1, 65), (1, None), (2, 62), (4, 60), held=held)
+    assert spines(midi(notes)) == ["4c 4d 2e 4f 4r 2d 1c"]
+
+
+def test_rests_after_every_note_stay():
+    notes = tune(*[(0.75, 60), (0.25, None)] * 7, (1, 60), held=1)
+    assert spines(midi(notes)) == ["8.c 16r " * 7 + "4c"]
+
+
+def sung(*verses):
+    timed = [(time, "lyrics", {"text": text}) for verse in verses for time, text in enumerate(verse) if text]
+    return midi(tune(*[(1, 60)] * len(verses[0])), settings=timed)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["lan", "", "-tern", "light", "", "low"],
+        ["lan", "-", "tern", "light_", "_", "low"],
+        ["lan -", "", "tern ", "light ", "*", "low "],
+        ["lan", "_", "tern ", "light ", "~", "low "],
+    ],
+)
+def test_hyphens_and_extenders_as_people_type_them(words):
+    assert spines(sung(words), "text") == ["lan- -tern light low"]
+
+
+def test_several_syllables_at_each_note_are_verses():
+    data = sung(["lan", "tern ", "light ", "low "], ["the ", "can", "dle ", "out "])
+    assert spines(data, "text") == ["lan- -tern light low", "the can- -dle out"]
+
+
+def test_each_track_of_words_is_a_verse_of_the_part_that_it_fits():
+    file = mido.MidiFile(file=io.BytesIO(midi(tune(*[(1, 72)] * 4), [(0, 4, 48)])))
+    for verse in ("one two three four", "five six sev'n eight"):
+        words = enumerate(verse.split())
+        file.add_track().extend(
+            mido.MetaMessage("lyrics", text=text, time=480 * bool(n)) for n, text in words
+        )
+    data = io.BytesIO()
+    file.save(file=data)
+    assert "**kern\t**kern\t**text\t**text\n" in to_kern(data.getvalue(), "")[0].text
+    assert spines(data.getvalue(), "text") == ["one two three four", "five six sev'n eight"]

@@ -33,7 +33,7 @@ class Track:
     name: str
     drums: bool
     notes: list[Played]
-    lyrics: list[tuple[int, str]] = field(default_factory=list)
+    verses: list[list[lyrics.TimedText]] = field(default_factory=list)
 
 
 @dataclass
@@ -72,9 +72,11 @@ def read_recording(data: bytes, losses: Losses) -> Recording:
     # Some files have their words both ways.
     worded = max(sung, karaoke, key=lambda found: sum(len(words) for _, words in found))
     for number, (tracks, words) in enumerate([pair for pair in worded if pair[1]]):
-        free = [one for one in tracks or whole.tracks if not one.drums and not one.lyrics]
+        # The same words again are another singer's; other words may be the same singer's next verse.
+        verses = lyrics.verses(words)
+        free = [one for one in tracks or whole.tracks if not one.drums and verses[0] not in one.verses]
         if free and (tracks or number < 16):
-            max(free, key=lambda track: _likeness(words, track, resolution)).lyrics = words
+            max(free, key=lambda track: _likeness(words, track, resolution)).verses += verses
         else:
             losses["syllable with no note"] += len(words)
     return whole

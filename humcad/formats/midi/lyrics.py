@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 
 from humcad.formats.notation import CROTCHET, Losses
@@ -11,6 +12,8 @@ _TAG = re.compile(r"\{[@#]([^{}=]*)(?:=([^{}]*))?\}")
 _TAG_CODES = {"title": "OTL", "composer": "COM", "lyrics": "LYR"}
 # The signs for a new line, page or tab, as the MIDI standard, Soft Karaoke and Yamaha write them.
 _BREAK = re.compile(r"\\[rnt]$|^\\[rnt](?![a-z])|[\\/\r\n^]|^[<>]")
+# An extender, or a sign under a note of a melisma.
+_HOLD = re.compile(r"(?<!_)_++(?=\s*$)|^\s*[*~]+(?=\s*$)")
 
 
 def decoded(events: Sequence[tuple[int, bytes]]) -> list[TimedText]:
@@ -44,19 +47,35 @@ def karaoke_words(texts: list[TimedText], references: dict[str, str]) -> list[Ti
     return words if is_sung and (tags or any(text[0] in "\\/" for _, text in words)) else []
 
 
+def verses(lyrics: list[TimedText]) -> list[list[TimedText]]:
+    """Notation programs write the syllables of all verses at each note, one after another."""
+    counts = Counter(time for time, text in lyrics if any(map(str.isalpha, text)))
+    count, notes = max(Counter(counts.values()).items(), key=lambda pair: pair[1], default=(1, 0))
+    if count == 1 or count > notes or 2 * notes <= len(counts):
+        return [lyrics]
+    found: list[list[TimedText]] = [[] for _ in range(count)]
+    turns: Counter[int] = Counter()
+    for time, text in lyrics:
+        turns[time] += bool(_BREAK.sub("", text).strip())
+        found[min(max(turns[time], 1), count) - 1].append((time, text))
+    return found
+
+
 def syllables(lyrics: list[TimedText], onsets: Sequence[int], losses: Losses) -> dict[int, str]:
     """Each at the nearest of the sorted onsets.
 
-    A word goes on after a hyphen or, where words end with a space, after a syllable that has none.
+    A word goes on at a hyphen or, where words end with a space, after a syllable that has none.
     """
-    texts = [_BREAK.sub(" ", text) for _, text in lyrics]
+    lyrics = [(time, rest) for time, text in lyrics if (rest := _HOLD.sub("", _BREAK.sub(" ", text)))]
+    texts = [text for _, text in lyrics]
     spaced = sum(text != text.strip() for text in texts) > len(texts) / 4
     found: dict[int, list[str]] = {}
     in_word = False
     for (time, _), text, following in zip(lyrics, texts, [*texts[1:], " "], strict=False):
-        if word := text.strip().strip("-"):
+        if word := text.strip().strip("-").strip():
             apart = text[-1].isspace() or following[:1].isspace()
-            goes_on = text.rstrip().endswith("-") or (spaced and not apart)
+            hyphen = text.rstrip().endswith("-") or (word[-1].isalpha() and following.lstrip()[:1] == "-")
+            goes_on = hyphen or (spaced and not apart)
             after = bisect_left(onsets, time)
             near = min(onsets[max(after - 1, 0) : after + 1], key=lambda at: abs(at - time), default=None)
             if near is not None and abs(near - time) <= CROTCHET // 2:

@@ -37,6 +37,9 @@ _MIDDLE_C = 60
 _ONE_STAFF = (53, 72)
 _FINEST = 16
 
+# By onset, the number of each verse with its syllable.
+_Words = dict[int, tuple[tuple[int, str], ...]]
+
 
 class _MidiBar(NamedTuple):
     """`start` is before the first note in an upbeat, which begins at `begins`."""
@@ -56,7 +59,7 @@ class _MidiChord(NamedTuple):
 class _MidiPart(NamedTuple):
     track: Track
     notes: list[Timed]
-    words: dict[int, str]
+    words: _Words
 
 
 def read_midi(data: bytes, losses: Losses) -> NotatedScore:
@@ -64,13 +67,22 @@ def read_midi(data: bytes, losses: Losses) -> NotatedScore:
     parts = []
     for track in recording.tracks or [Track("", False, [])]:
         notes = quantise(track.notes, Grid({one.start for one in track.notes}, recording.resolution), losses)
-        lyrics = [(tick * CROTCHET // recording.resolution, text) for tick, text in track.lyrics]
-        parts.append(_MidiPart(track, notes, syllables(lyrics, sorted({one.start for one in notes}), losses)))
+        parts.append(_MidiPart(track, notes, _words(track, notes, recording.resolution, losses)))
     bars = _bars(recording, [one for part in parts for one in part.notes])
     keys = _keys(recording, parts, bars)
     marks = [(time, KeySignature(_sharps(key), key.mode)) for time, key in keys.items()]
     staves = _staves(parts, bars, keys, [*marks, *_tempi(recording, bars)])
     return NotatedScore(list(recording.references.items()), staves, sure_of_key=True)
+
+
+def _words(track: Track, notes: list[Timed], resolution: int, losses: Losses) -> _Words:
+    onsets = sorted({one.start for one in notes})
+    words: _Words = defaultdict(tuple)
+    for number, verse in enumerate(track.verses, 1):
+        lyrics = [(tick * CROTCHET // resolution, text) for tick, text in verse]
+        for onset, syllable in syllables(lyrics, onsets, losses).items():
+            words[onset] += ((number, syllable),)
+    return words
 
 
 def _staves(
@@ -206,7 +218,7 @@ def _measures(
     bars: list[_MidiBar],
     voices: list[list[_MidiChord]],
     marks: list[tuple[int, Marking]],
-    words: dict[int, str],
+    words: _Words,
     drums: bool,
 ) -> list[Measure]:
     """Takes the syllables that find a note out of `words`."""
@@ -241,9 +253,7 @@ def _measures(
     return measures
 
 
-def _written(
-    bar: _MidiBar, chords: list[_MidiChord], words: dict[int, str], drums: bool
-) -> list[NotatedChord]:
+def _written(bar: _MidiBar, chords: list[_MidiChord], words: _Words, drums: bool) -> list[NotatedChord]:
     """A voice's share of a bar, in plain values that are tied, and beamed by the beat."""
     beats, unit = bar.meter
     beat = 12 * CROTCHET // unit if beats % 3 == 0 and unit > 4 else max(4 * CROTCHET // unit, CROTCHET)
@@ -255,7 +265,7 @@ def _written(
             heads = [Head(*pitch, False, *ties, unpitched=drums) for pitch in chord.pitches]
             written = NotatedChord(start - bar.begins, length, [] if drums and start > chord.start else heads)
             if heads and start == chord.start and start in words:
-                written.syllables = ((1, words.pop(start)),)
+                written.syllables = words.pop(start)
             groups[(start - bar.start) // beat].append(written)
             start += length
     for group in groups.values():

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 from humcad.formats.midi.events import Played
@@ -17,6 +18,9 @@ _TOGETHER = 0.04
 # A note is played short by up to this share of the time to the next one.
 _LIFT = 0.3
 _FAR = 0.06
+# Notes that last these shares of the time to the next were written so, with a rest.
+_WRITTEN_SHARES = (2 / 3, 3 / 4, 1)
+_SAME_SHARE = 0.015
 
 
 class Timed(NamedTuple):
@@ -105,11 +109,35 @@ def _without_overlaps(notes: list[Played], onsets: list[int], resolution: int) -
     ]
 
 
+def _at_full_value(notes: list[Played], onsets: list[int], resolution: int) -> list[Played]:
+    """Many programs play each note for one share of its value, which leaves a long gap after a long note."""
+    following = dict(pairwise(onsets))
+    shares = sorted(
+        (stop - start) / (following[start] - start) for start, stop, _ in notes if start in following
+    )
+    share = shares[len(shares) // 2] if shares else 1
+    is_steady = 2 * sum(abs(own - share) < _SAME_SHARE for own in shares) > len(shares) > 3
+    if (
+        not is_steady
+        or not 0.55 < share < 1
+        or any(abs(own - share) < _SAME_SHARE for own in _WRITTEN_SHARES)
+    ):
+        return notes
+    full = []
+    for note in notes:
+        length = (note.stop - note.start) / share
+        value = round(round(12 * length / resolution) * resolution / 12)
+        full.append(
+            note._replace(stop=note.start + value) if abs(value - length) < 2 + length / 200 else note
+        )
+    return full
+
+
 def quantise(notes: list[Played], grid: Grid, losses: Losses) -> list[Timed]:
     onsets = {note.start: grid.onset(note.start) for note in notes}
     ticks = sorted(onsets)
     timed = []
-    for played in _without_overlaps(notes, ticks, grid.resolution):
+    for played in _without_overlaps(_at_full_value(notes, ticks, grid.resolution), ticks, grid.resolution):
         start = onsets[played.start]
         if abs(start / CROTCHET - played.start / grid.resolution) > _FAR:
             losses["exact time of a note played off the beat"] += 1
