@@ -182,6 +182,11 @@ def test_a_steady_share_of_each_value_is_the_whole_value(held):
     assert spines(midi(notes)) == ["4c 4d 2e 4f 4r 2d 1c"]
 
 
+def test_a_fixed_gap_does_not_lengthen_long_notes():
+    notes = [(start, 0.95, 60) for start in range(4)] + [(4, 3.95, 62), (8, 3.95, 64)]
+    assert spines(midi(notes)) == ["4c 4c 4c 4c 1d 1e"]
+
+
 def test_rests_after_every_note_stay():
     notes = tune(*[(0.75, 60), (0.25, None)] * 7, (1, 60), held=1)
     assert spines(midi(notes)) == ["8.c 16r " * 7 + "4c"]

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
+from statistics import median_high
 from typing import NamedTuple
 
 from humcad.formats.midi.events import Played
@@ -111,17 +112,16 @@ def _without_overlaps(notes: list[Played], onsets: list[int], resolution: int) -
 
 def _at_full_value(notes: list[Played], onsets: list[int], resolution: int) -> list[Played]:
     """Many programs play each note for one share of its value, which leaves a long gap after a long note."""
-    following = dict(pairwise(onsets))
-    shares = sorted(
-        (stop - start) / (following[start] - start) for start, stop, _ in notes if start in following
-    )
-    share = shares[len(shares) // 2] if shares else 1
-    is_steady = 2 * sum(abs(own - share) < _SAME_SHARE for own in shares) > len(shares) > 3
-    if (
-        not is_steady
-        or not 0.55 < share < 1
-        or any(abs(own - share) < _SAME_SHARE for own in _WRITTEN_SHARES)
-    ):
+    spans = {start: following - start for start, following in pairwise(onsets)}
+    shares = [((stop - start) / spans[start], spans[start]) for start, stop, _ in notes if start in spans]
+    if len(shares) < 4:
+        return notes
+    share = median_high(own for own, _ in shares)
+    is_steady = 2 * sum(abs(own - share) < _SAME_SHARE for own, _ in shares) > len(shares)
+    is_written = any(abs(own - share) < _SAME_SHARE for own in _WRITTEN_SHARES)
+    # Other programs take a fixed time off long notes, whose share is then greater.
+    is_fixed = any(share + _SAME_SHARE < own < 1 for own, span in shares if span >= 2 * resolution)
+    if not is_steady or is_written or is_fixed or not 0.55 < share < 1:
         return notes
     full = []
     for note in notes:
