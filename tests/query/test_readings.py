@@ -181,6 +181,9 @@ LIED = aligned(
         (TRIO, "Where is the texture fullest?", [(8, "3"), (10, "3"), (14, "3")]),
         (TRIO, "the whole trio's last chord", [(14, "C: I")]),
         (TRIO, "What does the cello do in bar 6?", [(10, "D3 G3")]),
+        (TRIO, "Is the tune decorated with trills?", [(13, "B4")]),
+        (TRIO, "a melody with a trill", [(13, "B4")]),
+        (HYMN, "At which points does the soprano have a fermata?", [(8, "C5"), (14, "E4")]),
         (SONG, "Is the climax in line 1?", []),
         (HYMN, "Which voices stay within a third?", [(0, "G3 to A3, major second")]),
         (HYMN, "Does the bass only move by step?", []),
@@ -369,3 +372,8 @@ def test_a_texture_in_octaves_is_named_so():
 def test_voices_in_the_same_direction_may_be_parallel():
     music = aligned(('**kern *I"Bass *M2/4', "4C 4D"), ('**kern *I"Alto *M2/4', "4e 4f"))
     assert found(music, "the alto and the bass move in the same direction") == [(0, 2)]
+
+
+@pytest.mark.parametrize("verb", ["closes the trio", "brings the piece to a close"])
+def test_the_cadence_that_closes_a_piece_is_at_its_end(verb):
+    assert parse(f"What cadence {verb}?").pattern == parse("cadence at the end of the piece").pattern

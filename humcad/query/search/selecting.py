@@ -59,7 +59,7 @@ def _named_by_setting(sheet: Sheet, passage: Passage, conditions: tree.Condition
         marked = (each for part in parts for each in sheet.dynamics(part) if each.start < passage.end)
         names = dict.fromkeys(each.name for each in marked if each.end > start)
         exact = [each.name for each in conditions if isinstance(each, tree.Dynamic) and each.name in names]
-        return passage._replace(name=", ".join(exact or names))
+        return passage._replace(name=", ".join(dict.fromkeys(exact or names)))
     return passage
 
 
