@@ -40,6 +40,11 @@ LIED = aligned(
         (HYMN, "the last chord is minor", []),
         (HYMN, "the last chord is major", [(14, "a: V")]),
         (SONG, "the first leap is a seventh", []),
+        (HYMN, "Is the highest note in the tenor?", []),
+        (HYMN, "Does the highest note come in the soprano?", [(3, "D5")]),
+        (SONG, "Does the lowest note occur in bar 2?", []),
+        (SONG, "Is the highest note in bar 1 an E?", [(1, "E4")]),
+        (SONG, "Is the last note a minim?", [(14, "C4")]),
         (SONG, "the first phrase ends with the tonic", []),
         (SONG, "What word is the lowest note set to?", [(13, "and")]),
         (LIED, "What is the dynamic at the climax?", [(2, "f")]),
@@ -374,6 +379,18 @@ def test_voices_in_the_same_direction_may_be_parallel():
     assert found(music, "the alto and the bass move in the same direction") == [(0, 2)]
 
 
-@pytest.mark.parametrize("verb", ["closes the trio", "brings the piece to a close"])
-def test_the_cadence_that_closes_a_piece_is_at_its_end(verb):
-    assert parse(f"What cadence {verb}?").pattern == parse("cadence at the end of the piece").pattern
+@pytest.mark.parametrize(
+    ("wording", "plain"),
+    [
+        ("Is the bass built on a falling scale?", "falling scale in the bass"),
+        ("What cadence closes the trio?", "cadence at the end of the piece"),
+        ("What cadence brings the piece to a close?", "cadence at the end of the piece"),
+        ("a tune with dotted rhythms", "dotted rhythm in the melody"),
+        ("Where do the voices move together?", "homorhythm"),
+        ("Where is the rhythm the same in all parts?", "homorhythm in all parts"),
+        ("Where are the voices closest together?", "narrowest harmonic interval"),
+        ("lines that end on the octave", "lines that end on the upper tonic"),
+    ],
+)
+def test_wordings_that_mean_the_same(wording, plain):
+    assert parse(wording).pattern == parse(plain).pattern

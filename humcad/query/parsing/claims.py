@@ -9,16 +9,17 @@ from humcad.query.parsing.scanner import Token
 from humcad.query.tree import Pattern
 
 Read = Callable[[list[Token]], Pattern]
+_ASKING = "link=is|link=are|link=does"
 _RANKS = "rank|extreme"
 _VERBS = "link|on|from|ending|to|lacking|lasting|span|resolution|beats|bars"
 _SAID_OF_IT = "tonality|span|when|bars|dynamic|extreme"
 _NO_VERBS = ("as", "towards", "across", "bars", "beats", "measures", "ms", "downbeats", "offbeats", "signs")
-_NOUNS = "note|chord|cadence|interval|leap"
+_NOUNS = "note|rest|chord|cadence|interval|leap"
 
 
 def claim(tokens: list[Token], read: Read, is_framed: bool) -> Pattern | None:
     """The sentence without its rank finds what is so, and the subject says which of those is meant."""
-    is_a_question = not is_framed and matches(f"link=is|link=are article=the {_RANKS} {_NOUNS}", tokens, 0)
+    is_a_question = not is_framed and matches(f"{_ASKING} article=the {_RANKS} {_NOUNS}", tokens, 0)
     start, verb = (1, _end_of_subject(tokens)) if is_a_question else (0, _first_verb(tokens))
     subject, predicate = tokens[start:verb], tokens[verb:]
     ranks = [token for token in subject[: _head(subject)] if fits(token, _RANKS)]
@@ -63,9 +64,15 @@ def _head(subject: list[Token]) -> int:
 
 
 def _end_of_subject(tokens: list[Token]) -> int:
-    """After "is the last chord", the subject goes on through its part, and through what follows "of"."""
+    """After "is the last chord", the subject goes on through what follows "of".
+
+    It takes its part and bars too, unless nothing else would be said of it.
+    """
     cursor = Cursor(tokens)
     cursor.at = 4
-    while (lead := cursor.lead()).token and (lead.preposition == "of" or fits(lead.token, "player|place")):
+    while (lead := cursor.lead()).token:
+        goes_on = lead.end < len(tokens) and not fits(tokens[lead.end], "or|and")
+        if lead.preposition != "of" and not (goes_on and fits(lead.token, "player|place|bars")):
+            break
         cursor.at = lead.end + fits(lead.token, "rank")
     return min(cursor.at, len(tokens))

@@ -35,6 +35,7 @@ _LEADS_TO_A_NOUN = (
 _CONTEXTS_OF_A = (
     ("<article=this article", None),
     ("<article article", True),
+    ("<note|extreme article >length|dotted|test", None),
     ("article >accidental>ordinal", False),
     ("article >together>rest|note|length|test|chord|leap|size|ordinal", False),
     ("<link=has|link=have|link=contain|with article >accidental", None),

@@ -168,6 +168,7 @@ MELODY = (
     P("pattern", "<article=the ordinal register pitch accidental? >edge|in", _ranked_in_a_register),
     P("pitch", "<article=the ordinal link? altered >edge|in|at|on", _altered_degree),
     P("pattern", "<article=the position=top degree|size=8 !of|above", _upper_tonic),
+    P("pattern", "<from|ending<article=the size=8 >edge", _upper_tonic),
     P(
         "pattern",
         "<article=the position=top? size=8 of|above=1 article=the degree|last=1 >edge|in",

@@ -196,6 +196,7 @@ SLOTS: dict[str, Callable[[SlotReader, str], object]] = {
     "section": _section,
     "chord": _of_a_kind(tree.Harmony, tree.ChordPattern),
     "note": _note,
+    "figure": lambda reader, text: None if _note(reader, text) else _thing(reader, text),
     "cadence": _of_a_kind(tree.CadencePattern),
     "move": _of_a_kind(tree.IntervalPattern, tree.Run),
     "imitation": _of_a_kind(tree.Imitation),
