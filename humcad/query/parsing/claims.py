@@ -14,7 +14,9 @@ _RANKS = "rank|extreme"
 _VERBS = "link|on|from|ending|to|lacking|lasting|span|resolution|beats|bars"
 _SAID_OF_IT = "tonality|span|when|bars|dynamic|extreme"
 _NO_VERBS = ("as", "towards", "across", "bars", "beats", "measures", "ms", "downbeats", "offbeats", "signs")
-_NOUNS = "note|rest|chord|cadence|interval|leap"
+# Each of these is a noun by itself, or says more of the next: "the first crotchet rest".
+_ATTRIBUTES = "test|length|pitch|count|direction"
+_NOUNS = f"note|rest|chord|cadence|interval|leap|device|shape|{_ATTRIBUTES}"
 
 
 def claim(tokens: list[Token], read: Read, is_framed: bool) -> Pattern | None:
@@ -70,6 +72,8 @@ def _end_of_subject(tokens: list[Token]) -> int:
     """
     cursor = Cursor(tokens)
     cursor.at = 4
+    while cursor.at < len(tokens) - 1 and matches(f"<{_ATTRIBUTES} {_NOUNS}", tokens, cursor.at):
+        cursor.at += 1
     while (lead := cursor.lead()).token:
         goes_on = lead.end < len(tokens) and not fits(tokens[lead.end], "or|and")
         if lead.preposition != "of" and not (goes_on and fits(lead.token, "player|place|bars")):
