@@ -392,6 +392,8 @@ def test_voices_in_the_same_direction_may_be_parallel():
         ("What cadence closes the trio?", "cadence at the end of the piece"),
         ("What cadence brings the piece to a close?", "cadence at the end of the piece"),
         ("a tune with dotted rhythms", "dotted rhythm in the melody"),
+        ("two notes a semitone apart", "two notes one semitone apart"),
+        ("Which line reaches the octave?", "Which line reaches the upper tonic?"),
         ("Where do the voices move together?", "homorhythm"),
         ("Where is the rhythm the same in all parts?", "homorhythm in all parts"),
         ("Where are the voices closest together?", "narrowest harmonic interval"),

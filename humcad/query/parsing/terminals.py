@@ -35,7 +35,7 @@ _LEADS_TO_A_NOUN = (
 _CONTEXTS_OF_A = (
     ("<article=this article", None),
     ("<article article", True),
-    ("<note|extreme article >length|dotted|test", None),
+    ("<note|extreme article >length|dotted|test|width|tone|step", None),
     ("article >accidental>ordinal", False),
     ("article >together>rest|note|length|test|chord|leap|size|ordinal", False),
     ("<link=has|link=have|link=contain|with article >accidental", None),
