@@ -392,6 +392,8 @@ def test_voices_in_the_same_direction_may_be_parallel():
         ("What cadence closes the trio?", "cadence at the end of the piece"),
         ("What cadence brings the piece to a close?", "cadence at the end of the piece"),
         ("a tune with dotted rhythms", "dotted rhythm in the melody"),
+        ("Where does the harmony come to rest on the dominant?", "cadence on the dominant"),
+        ("At what moment does the alto rise above the soprano?", "the alto goes above the soprano"),
         ("two notes a semitone apart", "two notes one semitone apart"),
         ("Which line reaches the octave?", "Which line reaches the upper tonic?"),
         ("Where do the voices move together?", "homorhythm"),
@@ -402,3 +404,9 @@ def test_voices_in_the_same_direction_may_be_parallel():
 )
 def test_wordings_that_mean_the_same(wording, plain):
     assert parse(wording).pattern == parse(plain).pattern
+
+
+@pytest.mark.parametrize(("lower", "expected"), [("4c 4d 4e", [(0, 3)]), ("4c 4d 4b", [])])
+def test_voices_that_cross_are_not_in_thirds(lower, expected):
+    music = aligned(('**kern *I"Oboe *M3/4', lower), ('**kern *I"Flute *M3/4', "4e 4f 4g"))
+    assert found(music, "flute and oboe in thirds") == expected

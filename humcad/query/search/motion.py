@@ -149,9 +149,14 @@ def _doublings(scope: Scope, doubling: tree.Doubling) -> list[Passage]:
     if doubling.side and scope.sides:
         pairs = [each for each in pairs if each.first[doubling.side > 0] in scope.sides[0]]
     direction = interval and interval.direction
-    runs = _chained(sheet, list(_without_arpeggios(sheet, pairs)), direction or 0)
     # Two parts that meet on one note are in unison there.
     is_unison = interval and interval.sizes == (1, 1)
+    # Voices that cross have not moved in thirds.
+    by_order: dict[bool, list[Passage]] = {}
+    for pair in _without_arpeggios(sheet, pairs):
+        low, high = (sheet.voices[n] for n in pair.first)
+        by_order.setdefault(bool(interval) and not is_unison and low < high, []).append(pair)
+    runs = [run for own in by_order.values() for run in _chained(sheet, own, direction or 0)]
     return [
         run._replace(name=_doubling_name(sheet, run))
         for run in outermost(runs)
