@@ -19,8 +19,7 @@ from humcad.models.weights import FIRST_METHOD, Ensemble
 from humcad.score.score import Score
 from humcad.theory.cadences import TYPES, supported_root
 
-# A doubtful perfect cadence is mostly a codetta's echo, which analysts leave unlabelled.
-_THRESHOLDS = dict.fromkeys(TYPES, 0.35) | {"PAC": 0.5}
+THRESHOLD = 0.35
 _BETWEEN_FERMATAS = 0.98
 _LONGEST_ARRIVAL = 2
 _FAINTEST = 0.02
@@ -68,14 +67,9 @@ class _Arrivals:
         """With `once`, a final chord that is held or repeated gets one label."""
         pauses = phrase_pauses(self.score, self.frames, self.index)
         by_fermatas = len(pauses) > 1
-        if threshold is None and by_fermatas:
-            threshold = _BETWEEN_FERMATAS
-        thresholds = _THRESHOLDS if threshold is None else dict.fromkeys(TYPES, threshold)
-        found = {
-            frame: cadence
-            for frame, cadence in self._peaks(chances.copy(), min(thresholds.values()))
-            if (cadence.probability or 0) >= thresholds[cadence.type]
-        }
+        if threshold is None:
+            threshold = _BETWEEN_FERMATAS if by_fermatas else THRESHOLD
+        found = dict(self._peaks(chances.copy(), threshold))
         if by_fermatas or not found:
             pauses.append(len(self.index) - 1)
         for pause in [] if by_fermatas else held_chords(self.frames, self.blocks):

@@ -1,4 +1,4 @@
-"""The cadence network: a few small members that read frames, then groups, then frames, and are averaged."""
+"""The cadence network: small members that read frames, then groups, then frames, and are averaged."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from humcad.models.storage import Arrays
 from humcad.models.weights import NetworkFiles
 from humcad.theory.cadences import TYPES
 
-MEMBERS = 6
+MEMBERS = 2
 WIDTH = 64
 EARLY_STEPS, GROUP_STEPS, LATE_STEPS = (1, 2), (1, 2, 4, 8), (1, 2)
 CLASSES = 1 + len(TYPES)

@@ -33,7 +33,8 @@ from humcad.training.harmony.descent import Plan, Schedule, descend
 from humcad.training.harmony.excerpts import batches_per_epoch, draw_excerpts, lay_out
 from humcad.training.harmony.torch_layers import TorchLayers
 
-SCHEDULE = Schedule(steps=11, rate=0.012, decay=0.4)
+# Cooled any further, the network learns its analysts by heart, and does worse on other works.
+SCHEDULE = Schedule(steps=32, rate=0.008, decay=0.2, last=0.5)
 DROPOUT = 0.12
 FEATURE_DROPOUT = 0.15
 _LEAST_TRUST = 0.15

@@ -16,14 +16,17 @@ _MOMENTUM = 0.93
 _WARM_UP = 0.02
 _COOL_DOWN = 0.7
 _AVERAGED = 0.06
-_ADAPTING_RATE, _ADAPTING_EPOCHS = 0.2, 5
+_ADAPTING_RATE, _ADAPTING_EPOCHS = 0.0024, 5
 _FEWEST_FRESH_STEPS, _FEWEST_ADAPTING_STEPS = 200, 40
 
 
 class Schedule(NamedTuple):
+    """The `rate` falls to the share `last` of itself. `decay` is the weight decay."""
+
     steps: int
     rate: float
     decay: float
+    last: float = 0.03
 
 
 class Plan(NamedTuple):
@@ -41,9 +44,7 @@ class Plan(NamedTuple):
             steps = max(round(usual.steps * steps_per_epoch), _FEWEST_FRESH_STEPS)
         else:
             steps = max(round(_ADAPTING_EPOCHS * steps_per_epoch), _FEWEST_ADAPTING_STEPS)
-        return Schedule(
-            steps, usual.rate * (1 if self.scratch else _ADAPTING_RATE), usual.decay * self.scratch
-        )
+        return usual._replace(steps=steps) if self.scratch else Schedule(steps, _ADAPTING_RATE, decay=0)
 
 
 def fresh_weights(shapes: Shapes, random: np.random.Generator) -> Arrays:
@@ -74,7 +75,8 @@ def descend(start: Arrays, loss: Callable[[Mapping[str, Tensor]], Tensor], sched
     average = {name: weight.detach().clone() for name, weight in weights.items()}
     for step in progress(range(schedule.steps), "step"):
         done = (step + 0.5) / schedule.steps
-        rate = schedule.rate * min(done / _WARM_UP, 1, 0.03 + (1 - done) / _COOL_DOWN)
+        cooled = schedule.last + (1 - schedule.last) * (1 - done) / _COOL_DOWN
+        rate = schedule.rate * min(done / _WARM_UP, 1, cooled)
         loss(weights).backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
         adam.param_groups[0]["lr"] = rate * 0.4

@@ -3,12 +3,15 @@
 The folder gets the two models, lists of files (training.txt, and validation.txt, chorales.txt and dcml.txt,
 which are held out), harmony.tsv with each piece's weight, and repertoires.tsv for figures by repertoire.
 
-The harmony model's first member and the cadence model learn from the training works only, so that they can
-be measured. The harmony model's second member learns from all.
+The first half of each model's members learn from the training works only, so that they can be measured.
+The others learn from all.
 """
 
 import re
+from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -20,9 +23,15 @@ from humcad.analysis.harmony.chords import run_on, written_chords
 from humcad.analysis.harmony.frames import read_frames
 from humcad.analysis.harmony.six_fours import with_cadential_six_fours
 from humcad.models.layers import Layers
-from humcad.models.weights import Ensemble, join_members, split_members
+from humcad.models.storage import Arrays
+from humcad.models.weights import Ensemble, NetworkFiles, join_members, split_members
 from humcad.training.corpora import read_score, recipe_paths, write_lines
 from humcad.training.groups import GroupTable, Listing
+
+if TYPE_CHECKING:
+    from humcad.training.harmony.descent import Plan
+
+_Example = TypeVar("_Example")
 
 # The first pattern that matches a piece's name gives its repertoire, and its weight outside `dcml`.
 REPERTOIRES = (
@@ -65,32 +74,52 @@ def write_split(corpora: Path, out: Path) -> dict[str, list[str]]:
     return lists
 
 
-def rebuild(corpora: Path, out: Path) -> None:
-    from humcad.training.harmony import cadence_training, chord_training
+def measurable(model: Ensemble) -> Ensemble:
+    """The members of a shipped model that never saw the held-out works."""
+    return Ensemble(model.members[: len(model.members) // 2])
+
+
+def _fit_members(
+    files: NetworkFiles,
+    size: int,
+    fit: Callable[[Arrays, list[_Example], "Plan"], Arrays],
+    examples: dict[str, _Example],
+    training: set[str],
+) -> Ensemble:
     from humcad.training.harmony.descent import Plan, fresh_weights
 
+    members = []
+    for seed in range(1, size + 1):
+        start = join_members([fresh_weights(files.member_shapes, np.random.default_rng(seed))])
+        seen = [example for path, example in examples.items() if seed > size // 2 or path in training]
+        members += split_members(fit(start, seen, Plan(None, True, seed)))
+    return Ensemble(list(map(Layers, members)))
+
+
+def rebuild(corpora: Path, out: Path) -> None:
+    from humcad.training.harmony import cadence_training, chord_training
+
     parts = write_split(corpora, out)
+    paths, training = sorted(chain(*parts.values())), set(parts["training"])
     weights = GroupTable(out / "harmony.tsv")
     examples = {}
-    for path in (path for paths in parts.values() for path in paths):
+    for path in paths:
         score = read_score(Path(path))
         frames, chords = read_frames(score), written_chords(score)
         if Path(path).parent.name != "dcml":
             # DCML's analysts always mark the cadential six-four, and many others fold it into V.
             chords = run_on(with_cadential_six_fours(frames, chords), score.end)
         examples[path] = chord_training.make_example(frames, chords, 0, weights[path].weight)
-    members = []
-    for seed, paths in enumerate((parts["training"], list(examples)), 1):
-        start = join_members([fresh_weights(harmony.MODEL.member_shapes, np.random.default_rng(seed))])
-        trained = chord_training.fit(start, [examples[path] for path in paths], Plan(None, True, seed))
-        members += split_members(trained)
-    harmony.MODEL.save(str(out / "harmony.npz"), join_members(members))
+    model = _fit_members(harmony.MODEL, harmony.MEMBERS, chord_training.fit, examples, training)
+    harmony.MODEL.save(str(out / "harmony.npz"), model.weights)
 
-    held_out = Ensemble([Layers(members[0])])
-    scores = (read_score(Path(path)) for path in parts["training"])
-    labelled = [cadence_training.read_example(s, Listing(), held_out) for s in scores if written_cadences(s)]
-    start = fresh_weights(cadences.MODEL.shapes, np.random.default_rng(1))
-    cadences.MODEL.save(str(out / "cadences.npz"), cadence_training.fit(start, labelled, Plan(None, True, 1)))
+    labelled = {
+        path: cadence_training.read_example(score, Listing(), measurable(model))
+        for path in paths
+        if written_cadences(score := read_score(Path(path)))
+    }
+    model = _fit_members(cadences.MODEL, cadences.MEMBERS, cadence_training.fit, labelled, training)
+    cadences.MODEL.save(str(out / "cadences.npz"), model.weights)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
-"""`harman` and `cadence` on held-out works. Of the shipped harmony model, only the first member counts."""
+"""`harman` and `cadence` on held-out works. Only the networks that never saw them count."""
 
 from collections import Counter
 
 from commands import command, rows
 from harmony_checks import checks
 
-from humcad.analysis.harmony.network import MODEL
-from humcad.models.weights import join_members, split_members
-from humcad.training.harmony.recipe import write_split
+from humcad.analysis.cadences.network import MODEL as CADENCES
+from humcad.analysis.harmony.network import MODEL as HARMONY
+from humcad.training.harmony.recipe import measurable, write_split
 
 PAGE = "accuracy-harmony.md"
 TOLERANCE = 0.01
@@ -25,10 +25,10 @@ def pieces(work, part):
     return (work / f"split/{part}.txt").read_text().splitlines()
 
 
-def held_out_model(corpora, work):
-    write_split(corpora, work / "split")
-    MODEL.save(work / "harmony.npz", join_members(split_members(MODEL.load().weights)[:1]))
-    return work / "harmony.npz"
+def held_out_model(files, work):
+    path = work / f"{files.task}.npz"
+    files.save(path, measurable(files.load()).weights)
+    return path
 
 
 def numerals(work, model):
@@ -59,8 +59,9 @@ def cadence_rows(work, *arguments, stdin=""):
 def cadences(work, model):
     """The held-out model's chords stand in for those that cadeval would find with the shipped one."""
     paths = pieces(work, "dcml")
-    found = cadence_rows(work, stdin=command("harman", "--model", model, "--replace", *paths))
-    given, published = cadence_rows(work, *paths), cadence_rows(work, "--method", "paper", *paths)
+    options = ("--model", held_out_model(CADENCES, work))
+    found = cadence_rows(work, *options, stdin=command("harman", "--model", model, "--replace", *paths))
+    given, published = cadence_rows(work, *options, *paths), cadence_rows(work, "--method", "paper", *paths)
     for kind in ("PAC", "HC", "IAC", "EC", "DC", "PC", "any"):
         row = found["all", "given", kind]
         yield kind, {"labelled": int(row["labelled"]), "F1": float(row["f1"])}
@@ -85,7 +86,8 @@ def consistency(corpora):
 
 
 def measure(corpora, work):
-    model = held_out_model(corpora, work)
+    write_split(corpora, work / "split")
+    model = held_out_model(HARMONY, work)
     yield from numerals(work, model)
     yield from cadences(work, model)
     yield from consistency(corpora)
