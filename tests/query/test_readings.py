@@ -185,7 +185,7 @@ LIED = aligned(
             [(8, "entry on C3, like entry on C4")],
         ),
         (HYMN, "What key does it end in?", [(12, "A minor")]),
-        (HYMN, "Which phrases end in A minor?", [(0, "phrase 1")]),
+        (HYMN, "Which phrases end in A minor?", [(12, "phrase 2")]),
         (TRIO, "What is the sign in bar 7?", [(13, "trill on B4")]),
         (TRIO, "the viola's last note before its rest", [(8, "E4"), (10, "F4")]),
         (TRIO, "Where is the theme in the dominant?", [(4, "G3 B3 A3 D4")]),

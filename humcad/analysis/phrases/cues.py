@@ -4,20 +4,19 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, groupby
 from struct import pack
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from humcad.models.arrays import Array
 from humcad.score.bars import ends_section
 from humcad.score.melody import Melody
 from humcad.score.meter import Meter
-from humcad.score.tokens import SLUR_END, SLUR_START
+from humcad.score.signs import ORNAMENTS
+from humcad.score.singers import named_as_voices
+from humcad.score.tokens import GRACE, SLUR_END, SLUR_START
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray  # which takes longer to import than a song to analyse
-
-Column: TypeAlias = "NDArray[Any]"
-Floats: TypeAlias = "NDArray[np.float32]"
+Column: TypeAlias = Array
 
 _SLUR = SLUR_START | SLUR_END
 
@@ -33,6 +32,8 @@ class NoteCues(NamedTuple):
     beats    the beats in its bar, or 0 without a meter
     barline  the strongest one between this onset and the next
     slurred  whether a slur leads on to the next note
+    ornament 1 for a trill, mordent or turn, plus 2 after a grace note
+    voice    whether the part is named as a singer's
     """
 
     onset: Column
@@ -47,6 +48,8 @@ class NoteCues(NamedTuple):
     barline: Column
     fermata: Column
     slurred: Column
+    ornament: Column
+    voice: Column
 
 
 def read_note_cues(melodies: Sequence[Melody]) -> NoteCues:
@@ -83,6 +86,8 @@ def read_note_cues(melodies: Sequence[Melody]) -> NoteCues:
         barline=crosses * strongest,
         fermata=_flags(melody.fermata for melody in melodies),
         slurred=_flags(map(_slurred, melodies)),
+        ornament=np.frombuffer(b"".join(map(_ornaments, melodies)), np.int8),
+        voice=np.repeat(list(map(_is_named_as_voice, melodies)), lengths),
     )
 
 
@@ -123,6 +128,21 @@ def _barline(token: str) -> int:
     if ends_section(token):
         return REPEAT_BARLINE if ":" in token else DOUBLE_BARLINE
     return BARLINE if token else NO_BARLINE
+
+
+def _is_named_as_voice(melody: Melody) -> bool:
+    return melody.part in named_as_voices(melody.score.records)
+
+
+def _ornaments(melody: Melody) -> bytearray:
+    events = melody.score.events
+    found = bytearray(len(melody.event))
+    written = "".join(events.text)
+    if melody.score.flags_used & GRACE or any(map(written.__contains__, ORNAMENTS)):
+        for note, event in enumerate(melody.event):
+            graced = event > 0 and events.flags[event - 1] & GRACE
+            found[note] = (not ORNAMENTS.keys().isdisjoint(events.text[event])) + 2 * bool(graced)
+    return found
 
 
 def _slurred(melody: Melody) -> list[bool]:

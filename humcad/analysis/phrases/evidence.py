@@ -4,7 +4,7 @@ Every category is a ratio or an interval, so that neither the key nor the unit o
 stands for the gap after it: "start" is the onset of the next note, where a new phrase would begin.
 """
 
-from math import log2
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,41 +17,55 @@ BAR = 5040  # places in a bar
 _PROFILE = """gap gap_against_next gap_in_beats rest_after interval_after pitch_class_above_final height meter
 onset_beat onset_within_beat song_bars notes_per_bar ambitus share_of_semitones share_of_unisons
 barline_after""".split()
-# Cues that cost more time than they are worth. Only the LSTMs of 0.1.0 and 0.2.0 still read them.
-_COSTLY = frozenset(
+
+
+class Generation(NamedTuple):
+    """The evidence that the networks of some releases read: all but the `unread`.
+
+    The numbers say how many values the categories have in all, how many messages a note gets, and the size
+    of a profile.
+    """
+
+    unread: frozenset[str]
+    category_values: int
+    relations: int
+    profile: int
+
+
+_NEWER = frozenset("sections ornaments voice".split())
+_NOT_IN_0_3_0 = frozenset(
     """song start3 start8 onset2 onset4 syllables6 syllables_half cycle1 pitch_around rhythm_around
     rhythm_behind rhythm_repeats_broken_ahead contour ending word_recurrences next_word_recurrences""".split()
 )
-# How many values the categories have in all, how many messages a note gets, and the size of a profile.
-CATEGORY_VALUES, RELATIONS, PROFILE_SIZE = 439, 16, 167
-LSTM_CATEGORY_VALUES, LSTM_RELATIONS, LSTM_PROFILE_SIZE = 473, 35, 163
-SPACING_SIZES = (26, 26, 18, 18, 13, 13, 13)
+FOR_LSTM = Generation(_NEWER | {"barlines_in_profile"}, 473, 35, 163)  # 0.1.0 and 0.2.0
+UNSIFTED = Generation(_NEWER | _NOT_IN_0_3_0, 439, 16, 167)  # 0.3.0
+SIFTED = Generation(frozenset(), 519, 35, 167)
 
 
 class Evidence:
     """All by name, in the order of the stored weights.
 
     categories  the values, and how many there can be
-    links       pairs of maps from each note to one other, each the inverse of its partner
+    links       each note's place, and the distance at which two notes bear on each other
     groups      notes that are alike in some way, and so tend to end phrases together or not at all
     clocks      the places in bars and the syllables that the song has passed when each note is over
     """
 
-    def __init__(self, songs: Songs, for_lstm: bool) -> None:
+    def __init__(self, songs: Songs, generation: Generation) -> None:
         self.songs = songs
         self.categories: dict[str, Category] = {}
-        self.links: dict[str, tuple[Column, Column]] = {}
+        self.links: dict[str, tuple[Column, int | Column]] = {}
         self.groups: dict[str, Groups] = {}
         self.clocks: list[Column] = []
-        self._for_lstm = for_lstm
+        self._unread = generation.unread
 
     def wants(self, name: str) -> bool:
-        return self._for_lstm or name not in _COSTLY
+        return name not in self._unread
 
     def add(self, name: str, values: Column, low: int, high: int, known: "Column | None" = None) -> None:
         """A category from whole numbers, which are clipped, with one more value for where none is known."""
         if self.wants(name):
-            category = _clipped(values, low, high)
+            category = clipped(values, low, high)
             if known is not None:
                 category += 1
                 category *= known
@@ -66,7 +80,7 @@ class Evidence:
 
     def link(self, name: str, places: Column, distance: "Column | int") -> None:
         if self.wants(name):
-            self.links[name] = self.songs.links(places, distance)
+            self.links[name] = places, distance
 
     def group(self, name: str, groups: Groups) -> None:
         if self.wants(name):
@@ -75,47 +89,23 @@ class Evidence:
     def profiles(self) -> Column:
         """Each song's kind: the roots of its shares of some of the categories, and a 1."""
         songs, count = self.songs, len(self.songs.lengths)
-        names = _PROFILE[:-1] if self._for_lstm else _PROFILE
+        names = _PROFILE if self.wants("barlines_in_profile") else _PROFILE[:-1]
         shares = [
             np.bincount(songs.song * size + values, minlength=count * size).reshape(count, size)
             for values, size in map(self.categories.__getitem__, names)
         ]
         return np.sqrt(np.column_stack([*shares, songs.lengths]) / songs.lengths[:, None])
 
-    def spacing(self, guessed: Column) -> list[Category]:
-        """How far each note is from the `guessed` phrase ends on either side, and a usual phrase's length.
 
-        In syllables, in half bars, and against that length; the length itself is in bars.
-        """
-        songs, lasts = self.songs, self.songs.starts + self.songs.lengths - 1
-        guessed[lasts] = True
-        ends, passed = guessed.nonzero()[0], guessed.cumsum()
-        before, after = ends.take(passed - guessed - 1), ends.take(passed, mode="clip")
-        after[lasts] = lasts
-        is_inner = (before < songs.note) & (before >= songs.first)
-        time, syllables = (
-            (clock - clock.take(before) * is_inner, clock.take(after) - clock) for clock in self.clocks
-        )
-        phrases = np.add.reduceat(guessed, songs.starts, dtype=np.float32)
-        log_usual = 4 * np.log2(self.clocks[0][lasts] / phrases + 1)[songs.song]
-        found = [
-            *(_clipped(each, 0, 25) for each in syllables),
-            *(_clipped(np.rint(each / (BAR / 2)), 0, 17) for each in time),
-            *(_clipped(np.rint(4 * np.log2(np.maximum(each, 1)) - log_usual), -8, 4) for each in time),
-            _clipped(np.rint(log_usual - 4 * log2(BAR)), 0, 12),
-        ]
-        return list(zip(found, SPACING_SIZES, strict=True))
-
-
-def _clipped(values: Column, low: int, high: int) -> Column:
+def clipped(values: Column, low: int, high: int) -> Column:
     """From 0. Bounds of the values' own type spare numpy a slow check of their range."""
     kind = values.dtype.type if values.dtype != bool else np.int8
     category = values.clip(kind(low), kind(high)).astype(np.int8)
     return category - np.int8(low) if low else category
 
 
-def gather_evidence(notes: NoteCues, lyrics: LyricCues, songs: Songs, for_lstm: bool) -> Evidence:
-    evidence = Evidence(songs, for_lstm)
+def gather_evidence(notes: NoteCues, lyrics: LyricCues, songs: Songs, generation: Generation) -> Evidence:
+    evidence = Evidence(songs, generation)
     evidence.group("song", Groups(songs.note, songs.starts, songs.song, songs.lengths[songs.song]))
     gap = songs.shift(notes.onset, 1, notes.end) - notes.onset
     usual = songs.median(gap)
@@ -128,6 +118,10 @@ def gather_evidence(notes: NoteCues, lyrics: LyricCues, songs: Songs, for_lstm: 
         _repeats(evidence, songs, "contour", np.sign(songs.shift(notes.midi, 1, 0) - notes.midi), shortest=8)
     _lyrics(evidence, lyrics, songs)
     _style(evidence, notes, songs)
+    evidence.add("voice", notes.voice | (songs.total(lyrics.sung) > 0), 0, 1)
+    if evidence.wants("ornaments"):
+        evidence.add("ornament", notes.ornament, 0, 3)
+        evidence.add_ratio("share_of_ornaments", songs.mean(notes.ornament > 0), 1, -8, -3)
     return evidence
 
 
@@ -196,6 +190,9 @@ def _bars(evidence: Evidence, notes: NoteCues, songs: Songs, gap: Column, usual:
     evidence.add_ratio("song_bars", length, 2, 4, 11)
     evidence.add_ratio("notes_per_bar", songs.lengths[songs.song] / length, 3, 2, 10)
 
+    if evidence.wants("sections"):
+        _sections(evidence, notes, songs, onset - onset[section], start - onset[section])
+
     evidence.clocks.append((start - onset[songs.first]).astype(np.float32))
     for count in (1, 2, 3, 4, 8):
         evidence.link(f"start{count}", start, count * BAR)
@@ -204,6 +201,17 @@ def _bars(evidence: Evidence, notes: NoteCues, songs: Songs, gap: Column, usual:
     for count in (1, 2, 4):
         if evidence.wants(f"cycle{count}"):
             evidence.group(f"cycle{count}", songs.groups(start % (count * BAR)))
+
+
+def _sections(evidence: Evidence, notes: NoteCues, songs: Songs, onset: Column, start: Column) -> None:
+    """A dance's strains divide into halves and quarters. The places are counted from the strain's opening."""
+    closing = songs.earliest(notes.barline > BARLINE)
+    span = np.where(closing < songs.last, start[closing], onset[closing] + BAR // 2)
+    whole, passed = (span + BAR * 5 // 12) // BAR, (start + BAR // 2) // BAR
+    evidence.add("section_bars", whole, 3, 17)
+    evidence.add("bars_to_section_end", whole - passed, 0, 9)
+    evidence.add("half_of_section", (2 * passed == whole) + 2 * (4 * passed % whole.clip(1) == 0), 0, 3)
+    evidence.add("sections", songs.total(notes.barline > BARLINE), 0, 4)
 
 
 def _repeats(evidence: Evidence, songs: Songs, kind: str, values: Column, shortest: int = 4) -> None:

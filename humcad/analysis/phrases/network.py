@@ -1,21 +1,34 @@
 """The phrase network as a model: its weights, and its file. `stages.py` has its forward pass."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
 
 from humcad.analysis.phrases import evidence
-from humcad.analysis.phrases.cues import Column, Floats, NoteCues
+from humcad.analysis.phrases.cues import Column, NoteCues
 from humcad.analysis.phrases.lyric_cues import LyricCues
+from humcad.analysis.phrases.relations import SPACING_SIZES
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.stages import Inputs, Weights, logits
+from humcad.models.arrays import Floats
 from humcad.models.storage import Arrays, Stored, check_shapes, damaged
 
 METHOD = "convolution"
 FIRST_METHOD = "network"  # of releases 0.1.0 and 0.2.0
 # The arrays that a network without a base needs to answer.
-ANSWERING = ("vocabulary", "categories", "words", "convolving", "sending", "pooling", "mixing", "deciding")
-_ADAPTED = ("categories", "reading", "convolving", "sending", "mixing")
+ANSWERING = (
+    "vocabulary",
+    "categories",
+    "words",
+    "scanning",
+    "convolving",
+    "sending",
+    "pooling",
+    "mixing",
+    "deciding",
+)
+_ADAPTED = ("categories", "reading", "scanning", "convolving", "sending", "mixing")
 _CATEGORY_VALUES_OF_0_1_0 = 446
 _BASE = "base."
 
@@ -41,12 +54,16 @@ class Network(NamedTuple):
         return "reading" in self.weights
 
     @property
+    def generation(self) -> evidence.Generation:
+        return _generation(self.weights)
+
+    @property
     def adapted(self) -> list[str]:
         """The weights that a user's songs change."""
         return [name for name in _ADAPTED if name in self.weights]
 
     def inputs(self, notes: NoteCues, lyrics: LyricCues, songs: Songs) -> Inputs:
-        return Inputs(notes, lyrics, songs, self.vocabulary, self.has_lstm)
+        return Inputs(notes, lyrics, songs, self.vocabulary, self.generation)
 
     def odds(self, inputs: Inputs) -> Floats:
         own = logits(self.weights, inputs)
@@ -75,14 +92,15 @@ class Network(NamedTuple):
                 expected = _lstm_shapes(words, stages, width, read // 2, message)
             else:
                 (_, layers, _, _), (_, _, style) = arrays["convolving"].shape, arrays["pooling"].shape
-                expected = shapes(words, stages, width, layers, message, style)
-        except (KeyError, ValueError):
+                scans = arrays["scanning"].shape[0] if "scanning" in arrays else None
+                expected = shapes(words, scans, stages, width, layers, message, style)
+        except (KeyError, IndexError, ValueError):
             raise damaged(path) from None
         check_shapes(path, arrays, expected | {"vocabulary": (words,)})
         if not all(arrays[name].size for name in expected) or read % 2 or message % 2 or width % 2:
             raise damaged(path)
         network = cls({name: arrays[name].astype(np.float32) for name in expected}, arrays["vocabulary"], {})
-        profile = evidence.LSTM_PROFILE_SIZE if network.has_lstm else evidence.PROFILE_SIZE
+        profile = network.generation.profile
         if "categories_inputs" in arrays:
             curvature = _curvature_shapes(network, profile)
             check_shapes(path, arrays, curvature)
@@ -95,10 +113,21 @@ class Network(NamedTuple):
         return network._replace(base=cls.from_arrays(path, method, older), gate=arrays["gate"])
 
 
-def shapes(words: int, stages: int, width: int, layers: int, message: int, style: int) -> Shapes:
-    mixed = width + evidence.RELATIONS * message + style + sum(evidence.SPACING_SIZES)
-    return {
-        "categories": (evidence.CATEGORY_VALUES, width),
+def _generation(names: Container[str]) -> evidence.Generation:
+    if "reading" in names:
+        return evidence.FOR_LSTM
+    return evidence.SIFTED if "scanning" in names else evidence.UNSIFTED
+
+
+def shapes(
+    words: int, scans: int | None, stages: int, width: int, layers: int, message: int, style: int
+) -> Shapes:
+    """The networks of 0.3.0 have no `scans`."""
+    scanning = {} if scans is None else {"scanning": (scans, 3 * width + 1, width)}
+    generation = _generation(scanning)
+    mixed = width + generation.relations * message + style + sum(SPACING_SIZES)
+    return scanning | {
+        "categories": (generation.category_values, width),
         "words": (words, width),
         "convolving": (stages, layers, 3 * width + 1, width),
         "sending": (stages, width, message),
@@ -110,11 +139,11 @@ def shapes(words: int, stages: int, width: int, layers: int, message: int, style
 
 def _lstm_shapes(words: int, stages: int, width: int, hidden: int, message: int) -> Shapes:
     return {
-        "categories": (evidence.LSTM_CATEGORY_VALUES, width),
+        "categories": (evidence.FOR_LSTM.category_values, width),
         "words": (words, width),
         "reading": (stages, 2, width + hidden + 1, 4 * hidden),
         "sending": (stages, 2 * hidden, message),
-        "mixing": (stages, 2 * hidden + evidence.LSTM_RELATIONS * message + 1, width),
+        "mixing": (stages, 2 * hidden + evidence.FOR_LSTM.relations * message + 1, width),
         "deciding": (width,),
     }
 
@@ -122,7 +151,7 @@ def _lstm_shapes(words: int, stages: int, width: int, hidden: int, message: int)
 def _with_newer_categories(arrays: Arrays) -> Arrays:
     """Those of 0.2.0 come last, and weights of zero leave the answers of a model of 0.1.0 as they were."""
     values, _ = arrays["categories"].shape
-    newer = evidence.LSTM_CATEGORY_VALUES - values if values == _CATEGORY_VALUES_OF_0_1_0 else 0
+    newer = evidence.FOR_LSTM.category_values - values if values == _CATEGORY_VALUES_OF_0_1_0 else 0
     return arrays | {"categories": np.pad(arrays["categories"], ((0, newer), (0, 0)))}
 
 

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column, Floats, NoteCues, read_note_cues
+from humcad.analysis.phrases.cues import Column, NoteCues, read_note_cues
 from humcad.analysis.phrases.lyric_cues import LyricCues, read_lyric_cues
 from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.stages import sigmoid
 from humcad.analysis.phrases.strains import divided_alike
 from humcad.analysis.phrases.sung import SungVerse
+from humcad.models.arrays import Floats
 from humcad.score.melody import Melody
 
 # The notes in a window, for training and for an LSTM. Convolutions answer for a melody whole, up to a limit,

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column, Floats
+from humcad.analysis.phrases.cues import Column
+from humcad.models.arrays import Floats
 
 _SCRAMBLE = np.int64(0x2545F4914F6CDD1D)
 _SALT = np.int64(0x61C8864680B583EB)
@@ -65,6 +66,7 @@ class Songs:
         self.last = self.first + lengths[self.song] - 1
         self._salt = self.song * _SALT
         self._outside: dict[int, Column] = {}
+        self._taps: dict[int, Column] = {}
 
     def shift(self, values: Column, by: int, beyond: "Column | float") -> Column:
         """The value `by` notes later, or `beyond` where the song has no such note."""
@@ -100,6 +102,17 @@ class Songs:
     def latest(self, flags: Column) -> Column:
         """The last flagged note at or before each, else the song's first note."""
         return np.maximum.accumulate(np.where(flags, self.note, self.first))
+
+    def earliest(self, flags: Column) -> Column:
+        """The first flagged note at or after each, else the song's last note."""
+        return np.minimum.accumulate(np.where(flags, self.note, self.last)[::-1])[::-1]
+
+    def taps(self, layer: int) -> Column:
+        """The three notes that a convolution reads for each. Each layer reaches twice as far."""
+        if layer not in self._taps:
+            before, after = (self.shift(self.note, way << layer, -1) for way in (-1, 1))
+            self._taps[layer] = np.column_stack([before, self.note, after])
+        return self._taps[layer]
 
     def groups(self, keys: Column, among: "Column | None" = None) -> Groups:
         """The notes of one song that have the same key. A note that is not `among` those flagged is alone."""

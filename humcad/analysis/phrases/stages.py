@@ -1,27 +1,31 @@
 """The phrase network's forward pass.
 
-Each stage reads the notes around each note, by convolutions. Every note then sends a short message to the
-notes that bear on it (two bars on, eight syllables back, the same figure, the same rhyme). It mixes what it
-gets with what it read, with the style of the song, and with its distance from the ends guessed so far.
-So a doubtful phrase end is settled by its parallels, and by the lengths of the phrases that it would make.
+A scan reads the notes around each note, by convolutions, and rules out most notes as phrase ends. The rest,
+the candidates, go through some stages. Each stage reads the candidates around each. Every candidate then
+sends a short message to those that bear on it (two bars on, eight syllables back, the same figure, the same
+rhyme). It mixes what it gets with what it read, with the style of the song, and with its distance from the
+ends guessed so far. So a doubtful phrase end is settled by its parallels, and by the lengths of the phrases
+that it would make.
 
-In the networks of 0.1.0 and 0.2.0 a stage reads with an LSTM, and knows neither style nor distances.
+The networks of 0.3.0 and before have no scan. In those of 0.1.0 and 0.2.0 a stage reads with an LSTM, and
+knows neither style nor distances.
 """
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column, Floats, NoteCues
-from humcad.analysis.phrases.evidence import gather_evidence
+from humcad.analysis.phrases.cues import Column, NoteCues
+from humcad.analysis.phrases.evidence import Generation, gather_evidence
 from humcad.analysis.phrases.lyric_cues import LyricCues
-from humcad.analysis.phrases.sequences import Songs, group_sums
+from humcad.analysis.phrases.relations import NoteRelations
+from humcad.analysis.phrases.sequences import Songs
+from humcad.models.arrays import Floats
 from humcad.models.embedding import Category, add_embedding
 
-if TYPE_CHECKING:
-    from humcad.models.lstm import Packing
+# The log-odds that a note needs after the scan to be a candidate: a chance of 1%.
+LEAST_ODDS = -4.6
 
 # By name, as in `network.shapes`. A matrix's last row is its bias, but for `sending`, which has none.
 Weights: TypeAlias = "dict[str, Floats]"
@@ -30,58 +34,24 @@ Recorder: TypeAlias = Callable[[str, Any], Any]
 
 
 class Inputs:
-    """
-    word     each note's entry in the vocabulary
-    links    a row for each note, with the notes that send to it; -1 is none
-    members  a row for each note, with its groups, which are numbered through
-    """
+    """`word` is each note's entry in the vocabulary."""
 
     def __init__(
-        self, notes: NoteCues, lyrics: LyricCues, songs: Songs, vocabulary: Column, for_lstm: bool
+        self, notes: NoteCues, lyrics: LyricCues, songs: Songs, vocabulary: Column, generation: Generation
     ) -> None:
         self.songs = songs
-        self.evidence = evidence = gather_evidence(notes, lyrics, songs, for_lstm)
+        self.evidence = gather_evidence(notes, lyrics, songs, generation)
         self.word = np.zeros_like(songs.note)
         sung = lyrics.sung.nonzero()[0]
         for text in (lyrics.suffix[sung], lyrics.word[sung]):
             entry = vocabulary.searchsorted(text, "right") - 1
             known = vocabulary[entry] == text
             self.word[sung[known]] = entry[known]
-        self.links = np.column_stack([link for pair in evidence.links.values() for link in pair])
-        groups = evidence.groups.values()
-        counts = np.array([len(each.starts) for each in groups])
-        self.members = np.column_stack(
-            [each.of_note + first for each, first in zip(groups, counts.cumsum() - counts, strict=True)]
-        )
-        self._others = np.column_stack([each.size_of_note for each in groups]).astype(np.float32) - 1
-        self._shares = np.empty(0, np.float32)
-        self._taps: dict[int, Column] = {}
 
-    @cached_property
-    def packing(self) -> "Packing":
-        from humcad.models.lstm import pack
-
-        return pack(self.songs.lengths)
-
-    def taps(self, layer: int) -> Column:
-        """The three notes that a convolution reads for each. Each layer reaches twice as far."""
-        if layer not in self._taps:
-            note, shift = self.songs.note, self.songs.shift
-            self._taps[layer] = np.column_stack(
-                [shift(note, -1 << layer, -1), note, shift(note, 1 << layer, -1)]
-            )
-        return self._taps[layer]
-
-    def means_of_others(self, values: Floats) -> Floats:
-        """Each row, one for each entry of `members`, becomes the mean of the others in its group."""
-        if not self._shares.size:
-            # Whole rows, since numpy is slow to spread one number over a short row.
-            self._shares = np.reciprocal(np.maximum(self._others, 1)).repeat(values.shape[1])
-        members = self.members.ravel()
-        means = group_sums(values, members, members.max() + 1).take(members, axis=0)
-        means -= values
-        means *= self._shares.reshape(values.shape)
-        return means
+    def candidates(self, odds: Floats) -> Column:
+        likely = odds > LEAST_ODDS
+        likely[self.songs.starts + self.songs.lengths - 1] = True
+        return likely.nonzero()[0]
 
 
 def gathered(values: Floats, sources: Column) -> Floats:
@@ -98,32 +68,49 @@ def logits(
         add_embedding(state, inputs.evidence.categories.values(), weights["categories"])
     else:
         state += one_hot @ weights["categories"]
-    zeros = np.zeros_like(state)  # against which `maximum` is quicker than against a number
+    if "scanning" not in weights:
+        return _weigh(weights, state, NoteRelations(inputs.evidence, inputs.songs.note), kept)
+    _convolve(weights["scanning"], state, inputs.songs, kept)
+    odds: Floats = kept("scanned", state) @ weights["deciding"]
+    chosen = inputs.candidates(odds)
+    odds[chosen] = _weigh(weights, state.take(chosen, axis=0), NoteRelations(inputs.evidence, chosen), kept)
+    return odds
+
+
+def _weigh(weights: Weights, state: Floats, among: NoteRelations, kept: Recorder) -> Floats:
+    """The stages, which give these notes' log-odds."""
+    songs = kept("relations", among).songs
     for stage, (sending, mixing) in enumerate(zip(weights["sending"], weights["mixing"], strict=True)):
         if "reading" in weights:
             from humcad.models.lstm import bilstm
 
-            read = bilstm(
-                weights["reading"][stage], kept("input", state), inputs.packing, kept("steps", None)
-            )
+            read = bilstm(weights["reading"][stage], kept("input", state), among.packing, kept("steps", None))
         else:
-            for layer, convolving in enumerate(weights["convolving"][stage]):
-                found = _affine(kept("taps", gathered(kept("input", state), inputs.taps(layer))), convolving)
-                state += kept("convolved", np.maximum(found, zeros, out=found))
-            read = state
+            read = _convolve(weights["convolving"][stage], state, songs, kept)
         sent = kept("sent", np.tanh(read @ sending))
-        means = inputs.means_of_others(sent.repeat(inputs.members.shape[1], axis=0)).reshape(len(sent), -1)
-        joined = kept("joined", np.concatenate([read, gathered(sent, inputs.links), means], axis=1))
+        means = among.means_of_others(sent.repeat(among.members.shape[1], axis=0)).reshape(len(sent), -1)
+        joined = kept("joined", np.concatenate([read, gathered(sent, among.links), means], axis=1))
         if "pooling" in weights:
-            mean = kept("mean", inputs.songs.mean_rows(read))
-            style = kept("style", np.maximum(_affine(mean, weights["pooling"][stage]), 0))
+            mean = kept("mean", songs.mean_rows(read))
+            style = kept("style", _rectified(_affine(mean, weights["pooling"][stage])))
             # A note's first message is its guess at the answer.
-            spacing = kept("spacing", inputs.evidence.spacing(sent[:, 0] > 0))
-            mixed = _mix(mixing, joined, style, spacing, inputs.songs)
+            mixed = _mix(mixing, joined, style, kept("spacing", among.spacing(sent[:, 0] > 0)), songs)
         else:
             mixed = _affine(joined, mixing)
-        state += kept("mixed", np.maximum(mixed, zeros, out=mixed))
+        state += kept("mixed", _rectified(mixed))
     return kept("state", state) @ weights["deciding"]
+
+
+def _convolve(layers: Floats, state: Floats, songs: Songs, kept: Recorder) -> Floats:
+    """Each layer adds to `state`."""
+    for layer, weights in enumerate(layers):
+        found = _affine(kept("taps", gathered(kept("input", state), songs.taps(layer))), weights)
+        state += kept("convolved", _rectified(found))
+    return state
+
+
+def _rectified(fresh: Floats) -> Floats:
+    return fresh.clip(np.float32(0), np.float32(np.inf), out=fresh)  # vectorised, unlike `maximum`
 
 
 def _affine(values: Floats, weights: Floats) -> Floats:

@@ -14,22 +14,23 @@ from collections import defaultdict
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column, Floats
+from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.stages import logits, sigmoid
+from humcad.models.arrays import Floats
 from humcad.models.storage import Arrays
-from humcad.training.phrases.backpropagation import Layer, Tape, gradients
+from humcad.training.phrases.backpropagation import GUESS_WEIGHT, Layer, Tape, gradients
 from humcad.training.phrases.batches import TrainingSet
 
 CURVATURE_STEPS = 60
 EPOCHS, LEAST_STEPS = 8, 80
 # The old answers weigh as much as so many new songs, within bounds, against 1 for all the new songs.
 OLD_SONGS, KEEPING = 400, (2, 15)
-DAMPING = 0.5
-RATE, MOMENTUM = 0.0008, 0.8
+DAMPING = 1
+RATE, MOMENTUM = 0.0005, 0.8
 MASKED = 0.25
-# The gate is wide open from the score of this quantile of the new songs, within bounds.
-GATE_QUANTILE, GATE_LEAST, GATE_MOST = 0.33, 0.4, 0.6
+# The gate is wide open from the score of this quantile of the new songs, and at the latest from GATE_MOST.
+GATE_QUANTILE, GATE_MOST = 0.33, 0.6
 GATE_RAMP, GATE_RIDGE = 0.1, 0.002
 
 
@@ -73,9 +74,11 @@ def adapt(start: Network, songs: TrainingSet, epochs: int | None, seed: int) -> 
 
     keeping = float(np.clip(OLD_SONGS / len(songs.shares), *KEEPING))
     passes = epochs or max(EPOCHS, LEAST_STEPS / songs.steps_per_epoch)
+    # Only the scan's own guess keeps a corrected end among the candidates.
+    guess_weight = GUESS_WEIGHT if "scanning" in weights else 0
     for done, inputs, labels in songs.batches(passes, start, random, MASKED):
         importance = np.full_like(labels, 1 / len(labels))
-        _, found = gradients(weights, inputs, labels, importance, Tape(), 0)
+        _, found = gradients(weights, inputs, labels, importance, Tape(), guess_weight)
         slopes = {name: whitened(name, found[name]) + keeping * change[name] for name in start.adapted}
         # Steps have a set length, as a few songs can be far steeper than the old ones were.
         length = sum(float((slope * slope).sum()) for slope in slopes.values()) ** 0.5
@@ -99,8 +102,8 @@ def _gate(profiles: Floats, old_root: Floats) -> Floats:
     weights = inverse @ profiles.mean(axis=0)
     leverage = ((profiles @ inverse) * profiles).sum(axis=1) / count
     left_out = (profiles @ weights - leverage) / (1 - leverage)
-    least = min((profiles @ weights).min(), GATE_LEAST)
-    weights[-1] -= np.clip(np.quantile(left_out, GATE_QUANTILE), least, GATE_MOST) - GATE_RAMP
+    opening = max(np.quantile(left_out, GATE_QUANTILE), (profiles @ weights).min())
+    weights[-1] -= min(opening, GATE_MOST) - GATE_RAMP
     return weights / GATE_RAMP
 
 

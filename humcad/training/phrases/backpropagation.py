@@ -5,14 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column, Floats
-from humcad.analysis.phrases.sequences import group_sums
+from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.relations import NoteRelations
+from humcad.analysis.phrases.sequences import Songs, group_sums
 from humcad.analysis.phrases.stages import Inputs, Weights, gathered, logits, sigmoid
+from humcad.models.arrays import Floats
 from humcad.models.embedding import one_hot
 from humcad.models.lstm import Packing, Step
 
 # Each stage's first message is trained as a guess at the answer, so that it tells the others something.
 GUESS_WEIGHT = 0.2
+SCAN_WEIGHT = 2
 
 
 class Layer(NamedTuple):
@@ -41,7 +44,7 @@ class Tape(defaultdict[str, list[Any]]):
         return self[name][-1]
 
     def _mask(self, shape: tuple[int, int]) -> "Floats | float":
-        if not self.random:
+        if not (self.random and self.cut):
             return 1.0
         return (random_bytes(self.random, shape) >= self.cut) * np.float32(256 / (256 - self.cut))
 
@@ -67,36 +70,63 @@ def gradients(
     loss = _cross_entropy(odds, labels) @ importance
     error = (sigmoid(odds) - labels) * importance
     found = {name: np.zeros_like(array) for name, array in weights.items()}
-    found["deciding"][:] = error @ tape["state"].pop()
-    d_state = error[:, None] * weights["deciding"]
+    among: NoteRelations = tape["relations"].pop()
+    chosen = among.chosen
+    found["deciding"][:] = error[chosen] @ tape["state"].pop()
+    d_state = error[chosen, None] * weights["deciding"]
+    guessing = guess_weight * importance[chosen]
 
     for stage, sending in reversed(list(enumerate(weights["sending"]))):
         sent, read = tape["sent"].pop(), tape["joined"][-1][:, : len(sending)]
-        d_read, d_sent = _mixing_backward(weights, stage, inputs, tape, layers, d_state)
+        d_read, d_sent = _mixing_backward(weights, stage, among, tape, layers, d_state)
         d_sent *= 1 - sent * sent
-        loss += guess_weight * _cross_entropy(2 * read @ sending[:, 0], labels) @ importance
-        d_sent[:, 0] += guess_weight * (sent[:, 0] + 1 - 2 * labels) * importance
+        loss += _cross_entropy(2 * read @ sending[:, 0], labels[chosen]) @ guessing
+        d_sent[:, 0] += (sent[:, 0] + 1 - 2 * labels[chosen]) * guessing
         layers.append(Layer("sending", (stage,), read, d_sent))
         d_read += d_sent @ sending.T
         if "reading" in weights:
             joined, d_gates, d_input = _lstm_backward(
-                weights["reading"][stage], tape["steps"].pop(), inputs.packing, d_read
+                weights["reading"][stage], tape["steps"].pop(), among.packing, d_read
             )
             layers.append(Layer("reading", (stage,), joined, d_gates))
             d_state += d_input * tape["mask"].pop()
-            continue
-        d_state += d_read
-        for layer, convolving in reversed(list(enumerate(weights["convolving"][stage]))):
-            d_found = d_state * (tape["convolved"].pop() > 0)
-            layers.append(Layer("convolving", (stage, layer), _with_bias(tape["taps"].pop()), d_found))
-            mirrored = np.hstack(np.split(convolving[:-1], 3)[::-1]).T
-            d_state += gathered(d_found, inputs.taps(layer)) @ mirrored * tape["mask"].pop()
+        else:
+            d_state += d_read
+            _convolving_backward(weights, "convolving", (stage,), among.songs, tape, layers, d_state)
+
+    if "scanning" in weights:
+        # For the candidates the scan's answer is one more guess; for the other notes it is the last word.
+        scanned, d_chosen = tape["scanned"].pop(), d_state
+        guess = scanned[chosen] @ weights["deciding"]
+        loss += SCAN_WEIGHT * _cross_entropy(guess, labels[chosen]) @ guessing
+        error[chosen] = SCAN_WEIGHT * (sigmoid(guess) - labels[chosen]) * guessing
+        found["deciding"] += error @ scanned
+        d_state = error[:, None] * weights["deciding"]
+        d_state[chosen] += d_chosen
+        _convolving_backward(weights, "scanning", (), inputs.songs, tape, layers, d_state)
 
     layers.append(Layer("categories", (), categories, d_state))
     for name, place, layer_inputs, errors in layers:
         found[name][place] = layer_inputs.swapaxes(-1, -2) @ errors
     found["words"] = group_sums(d_state, inputs.word, len(weights["words"]))
     return float(loss), found
+
+
+def _convolving_backward(
+    weights: Weights,
+    name: str,
+    place: tuple[int, ...],
+    songs: Songs,
+    tape: Tape,
+    layers: list[Layer],
+    d_state: Floats,
+) -> None:
+    """`d_state` becomes the gradient before these convolutions."""
+    for layer, convolving in reversed(list(enumerate(weights[name][place]))):
+        d_found = d_state * (tape["convolved"].pop() > 0)
+        layers.append(Layer(name, (*place, layer), _with_bias(tape["taps"].pop()), d_found))
+        mirrored = np.hstack(np.split(convolving[:-1], 3)[::-1]).T
+        d_state += gathered(d_found, songs.taps(layer)) @ mirrored * tape["mask"].pop()
 
 
 def _cross_entropy(odds: Floats, labels: Floats) -> Floats:
@@ -108,13 +138,13 @@ def _with_bias(*parts: Floats) -> Floats:
 
 
 def _mixing_backward(
-    weights: Weights, stage: int, inputs: Inputs, tape: Tape, layers: list[Layer], d_state: Floats
+    weights: Weights, stage: int, among: NoteRelations, tape: Tape, layers: list[Layer], d_state: Floats
 ) -> tuple[Floats, Floats]:
     """The gradients of what a stage read, and of the messages that it sent."""
-    songs, mixing, (size, message) = inputs.songs, weights["mixing"][stage], weights["sending"][stage].shape
+    songs, mixing, (size, message) = among.songs, weights["mixing"][stage], weights["sending"][stage].shape
     d_mixed = d_state * (tape["mixed"].pop() > 0)
     parts = [tape["joined"].pop()]
-    count, links, joined = *inputs.links.shape, parts[0].shape[1]
+    count, links, joined = *among.links.shape, parts[0].shape[1]
     d_read, d_linked, d_means = np.hsplit(d_mixed @ mixing[:joined].T, [size, size + links * message])
     if "pooling" in weights:
         style = tape["style"].pop()
@@ -127,8 +157,8 @@ def _mixing_backward(
     layers.append(Layer("mixing", (stage,), _with_bias(*parts), d_mixed))
     # A message goes back along the inverse link; the mean of the others is its own transpose.
     column = np.arange(links) ^ 1
-    d_linked = gathered(d_linked.reshape(-1, message), np.maximum(inputs.links * links + column, -1))
-    d_means = inputs.means_of_others(d_means.reshape(-1, message)).reshape(count, -1)
+    d_linked = gathered(d_linked.reshape(-1, message), np.maximum(among.links * links + column, -1))
+    d_means = among.means_of_others(d_means.reshape(-1, message)).reshape(count, -1)
     d_received = np.hstack([d_linked, d_means])
     return d_read, d_received @ np.tile(
         np.eye(message, dtype=np.float32), (d_received.shape[1] // message, 1)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column, Floats
+from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
 from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.stages import Inputs
+from humcad.models.arrays import Floats
 from humcad.progress import progress
 from humcad.training.phrases.masking import mask_cues, random_masks
 from humcad.training.phrases.variants import Labelled, varied
@@ -48,7 +49,7 @@ class TrainingSet(NamedTuple):
             songs, labels = Songs(lengths), self.labels[note]
             has_words = songs.total(lyrics.sung)[songs.starts] > 0
             exposed = random.random(len(lengths)) < np.where(has_words, masked, min(masked, WORDLESS_EXPOSED))
-            masks = random_masks(songs, labels, random, exposed[songs.song])
+            masks = random_masks(songs, labels, random, exposed[songs.song], has_words)
             melodies = Labelled(*mask_cues(notes, lyrics, songs, masks), songs, labels)
             notes, lyrics, songs, labels = varied(melodies, exposed, random) if vary else melodies
             inputs = network.inputs(notes, lyrics, songs)

@@ -1,6 +1,8 @@
 """Training the phrase network, from random weights or from those of another model."""
 
 import copy
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,18 +10,29 @@ from humcad.analysis.phrases.cues import Column
 from humcad.analysis.phrases.evidence import Evidence
 from humcad.analysis.phrases.network import Network, shapes
 from humcad.analysis.phrases.readings import Readings
+from humcad.analysis.phrases.stages import sigmoid
 from humcad.training.optimisers import Adam, Muon
 from humcad.training.phrases.backpropagation import Tape, gradients, random_bytes
 from humcad.training.phrases.batches import NOTES_A_STEP, TrainingSet
 
-SIZES = {"stages": 3, "width": 48, "layers": 2, "message": 4, "style": 32}
-MATRICES = ("reading", "convolving", "pooling", "mixing")  # which learn by Muon
+SIZES = {"scans": 3, "stages": 3, "width": 48, "layers": 2, "message": 4, "style": 32}
+MATRICES = ("reading", "scanning", "convolving", "pooling", "mixing")  # which learn by Muon
 WARM_UP_STEPS = 40
-WEIGHT_DECAY = 0.2
-DROPOUT = 0.1
-CATEGORY_DROPOUT = 0.12
 # A word has weights of its own once it is sung in so many songs.
 LEAST_SONGS = 30
+
+
+class Restraint(NamedTuple):
+    """What keeps a network from learning songs by heart: the shares of its state and cues that go missing."""
+
+    weight_decay: float
+    dropout: float
+    category_dropout: float
+
+
+# Teachers' opinions hold little of the single choices of transcribers, so a pupil needs less restraint.
+ALONE, TAUGHT = Restraint(0.2, 0.15, 0.12), Restraint(0.1, 0, 0.05)
+TEACHERS_SHARE = 0.6  # of the labels
 
 
 def _vocabulary(readings: Readings) -> Column:
@@ -39,20 +52,27 @@ def new_network(readings: Readings, random: np.random.Generator) -> Network:
     return Network(weights, vocabulary, {})
 
 
-def fit(start: Network, songs: TrainingSet, epochs: int, rate: float, seed: int) -> Network:
+def fit(
+    start: Network, songs: TrainingSet, epochs: int, rate: float, seed: int, teachers: Sequence[Network] = ()
+) -> Network:
+    """The `teachers`, of the same vocabulary, give their joint opinion of every variant that is shown."""
+    restraint = TAUGHT if teachers else ALONE
     random = np.random.default_rng(seed)
     network = Network(copy.deepcopy(start.weights), start.vocabulary, {})
     optimisers = {name: Muon() if name in MATRICES else Adam() for name in network.weights}
     for number, (done, inputs, labels) in enumerate(songs.batches(epochs, network, random, vary=True)):
-        _hide_categories(inputs.evidence, CATEGORY_DROPOUT * min(2 * (1 - done), 1), random)
+        if teachers:
+            odds = np.mean([teacher.odds(inputs) for teacher in teachers], axis=0)
+            labels += TEACHERS_SHARE * (sigmoid(odds) - labels)
+        _hide_categories(inputs.evidence, restraint.category_dropout * min(2 * (1 - done), 1), random)
         importance = np.full_like(labels, 1 / NOTES_A_STEP)
-        _, found = gradients(network.weights, inputs, labels, importance, Tape(DROPOUT, random))
+        _, found = gradients(network.weights, inputs, labels, importance, Tape(restraint.dropout, random))
         step = rate * min((number + 1) / WARM_UP_STEPS, 1) * (1 - done)
         for name, optimiser in optimisers.items():
             weight, gradient = network.weights[name], found[name]
             # Muon's step is scaled to the size of Adam's.
             scale = 0.2 * max(weight.shape[-2:]) ** 0.5 if isinstance(optimiser, Muon) else 1
-            weight *= 1 - step * WEIGHT_DECAY
+            weight *= 1 - step * restraint.weight_decay
             weight -= step * scale * optimiser.direction(gradient)
     return network
 

@@ -8,7 +8,9 @@ from humcad.analysis.phrases.cues import BARLINE, Column, NoteCues
 from humcad.analysis.phrases.lyric_cues import LyricCues
 from humcad.analysis.phrases.sequences import Songs
 
-WITHOUT_LYRICS = 0.6
+WITHOUT_LYRICS = 0.75
+# Nine in ten played tunes have repeat signs, and one in ten songs, so their lack is the best sign of a song.
+WITHOUT_REPEATS, TUNES_WITHOUT_REPEATS = 0.35, 0.03
 
 
 class CueMasks(NamedTuple):
@@ -22,6 +24,8 @@ class CueMasks(NamedTuple):
     rhyme: Column
     fermatas: Column
     slurs: Column
+    ornaments: Column
+    voice: Column
     repeats: Column
     barlines: Column
     meter: Column
@@ -29,10 +33,12 @@ class CueMasks(NamedTuple):
     rests: Column
 
 
-def random_masks(songs: Songs, labels: Column, random: np.random.Generator, exposed: Column) -> CueMasks:
+def random_masks(
+    songs: Songs, labels: Column, random: np.random.Generator, exposed: Column, has_words: Column
+) -> CueMasks:
     """Only the notes that are `exposed` may lose cues, but any their fermatas, which may be the labels."""
 
-    def some(share: float, among: "Column | bool" = exposed) -> Column:
+    def some(share: "Column | float", among: "Column | bool" = exposed) -> Column:
         return (random.random(len(songs.lengths)) < share)[songs.song] & among
 
     bare, foreign, unbarred = some(0.4), some(0.06), some(0.015)
@@ -47,7 +53,9 @@ def random_masks(songs: Songs, labels: Column, random: np.random.Generator, expo
         rhyme=foreign | corrected,
         fermatas=some(0.75, True),
         slurs=some(0.5),
-        repeats=unbarred | some(0.35),
+        voice=some(0.75),
+        ornaments=some(0.3),
+        repeats=unbarred | some(np.where(has_words, WITHOUT_REPEATS, TUNES_WITHOUT_REPEATS)),
         barlines=unbarred,
         meter=unbarred | some(0.04),
         key=some(0.25),
@@ -71,6 +79,9 @@ def mask_cues(
         ),
         fermata=without(notes.fermata, masks.fermatas),
         slurred=without(notes.slurred, masks.slurs),
+        # A song that loses its words may still be known for a song.
+        voice=without(notes.voice | (songs.total(lyrics.sung) > 0), masks.voice),
+        ornament=without(notes.ornament, masks.ornaments),
     )
     lyrics = lyrics._replace(
         function_word=without(lyrics.function_word, masks.language),

@@ -13,7 +13,9 @@ from humcad.training.phrases.batches import TrainingSet
 from humcad.training.phrases.examples import PhraseExample, labels_of
 from humcad.training.phrases.fitting import fit, new_network
 
-RATE, EPOCHS = 0.008, 34
+RATE, EPOCHS = 0.008, 32
+TEACHERS = 3
+EVENING = 0.6  # the share of a label that is the brief training's opinion
 FORGETTING_RATE, FORGETTING_EPOCHS = 0.002, 6
 LEAST_STEPS = 200  # a training of fewer has no opinion worth having
 
@@ -42,12 +44,28 @@ def train(examples: Sequence[PhraseExample], recipe: Recipe) -> Model:
     random = np.random.default_rng(seed)
     rate, epochs = (FORGETTING_RATE, FORGETTING_EPOCHS) if start else (RATE, EPOCHS)
     epochs = recipe.epochs or max(epochs, round(LEAST_STEPS / songs.steps_per_epoch))
-    # People disagree on how finely to divide a song. A brief training has not yet learned their single
-    # choices by heart, so its opinion makes the labels more consistent.
-    network, evened = start or new_network(readings, random), songs
+    network, taught = start or new_network(readings, random), songs
+    teachers: list[Network] = []
     brief = max(epochs // 8, min(epochs // 3, 2))
     if brief * songs.steps_per_epoch >= LEAST_STEPS:
         network = fit(network, songs, brief, rate, seed + 1)
-        evened = songs._replace(labels=(songs.labels + probabilities(network, readings)) / 2)
-    network = fit(network, evened, epochs, rate, seed)
+        taught = _evened(songs, network)
+        # Each network has whims of its own. One that learns from several is as good as all of them together.
+        for number in range(0 if start else TEACHERS):
+            network = fit(new_network(readings, random), taught, epochs, rate, seed + 2 + number)
+            teachers.append(network)
+    network = fit(network, taught, epochs, rate, seed, teachers)
     return network._replace(curvature=measure_curvature(network, songs, random))
+
+
+def _evened(songs: TrainingSet, network: Network) -> TrainingSet:
+    """People disagree on how finely to divide a song.
+
+    A brief training has not yet learned their single choices by heart, so its opinion makes the labels more
+    consistent. That holds only where it has words to go by.
+    """
+    readings = songs.readings
+    is_sung = np.logical_or.reduceat(readings.lyrics.sung, readings.lengths.cumsum() - readings.lengths)
+    firsts = np.diff(readings.melody, prepend=-1) > 0
+    share = EVENING * is_sung[firsts].repeat(readings.lengths[firsts])
+    return songs._replace(labels=songs.labels + share * (probabilities(network, readings) - songs.labels))

@@ -21,7 +21,7 @@ from humcad.training.groups import GroupTable
 from humcad.training.phrases.poems import ends_by_metre, ends_by_text
 
 # Played tunes have longer phrases than songs, and more of them would cost accuracy on songs without words.
-WEIGHTS = {"dutch-sung": 1, "dutch-played": 0.45, "chorales": 3, "hymns": 5, "chansons": 1.5}
+WEIGHTS = {"dutch-sung": 1, "dutch-played": 0.7, "chorales": 3, "hymns": 5, "chansons": 1.5}
 # A family of n variants counts as n ** 0.7 tunes.
 DAMPING = 0.3
 SOPRANO = 3
