@@ -25,7 +25,8 @@ STAGES = {
     "rhymes": "analysis/lyrics/rhymes analysis/lyrics/running analysis/lyrics/near analysis/lyrics/phonetics",
     "pronouncing new words": "analysis/lyrics/",
     "loading models": "models/shipped models/storage models/weights",
-    "networks": "models/ analysis/phrases/stages analysis/harmony/network analysis/cadences/network",
+    "networks": "models/ analysis/phrases/stages analysis/phrases/relations analysis/harmony/network "
+    "analysis/cadences/network",
     "texture, style and imitation": "analysis/texture/ analysis/counterpoint/",
     "cues and decisions": "analysis/",
     "the filter, and freeing memory": "filters/ cli/",
@@ -43,6 +44,8 @@ def stage_of(frame):
             return "importing numpy"
         if "importlib" in path:
             stages.insert(0, "other imports")
+        elif "concurrent/futures" in path:  # the wait for harman's threads
+            stages.append("networks")
         elif "/humcad/" in path:
             own = path.rpartition("/humcad/")[2]
             stages += [stage for stage, prefixes in PREFIXES.items() if own.startswith(prefixes)]
