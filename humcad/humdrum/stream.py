@@ -20,11 +20,12 @@ _MOST_STRAYS = 20  # lines among them that are not comments; more are a file of 
 _MOST_HELD_BYTES = 1 << 23  # of pieces that wait to learn whether their titles precede or follow them
 
 _BOM = rb"(?:\xef\xbb\xbf)?"
-_OPENING = re.compile(_BOM + rb" *\*\*[^\t\r\n]*+(?:\t+ *\*\*[^\t\r\n]*+)*+[\t ]*[\r\n]")
+# Possessive groups are atomic too, or early releases of Python 3.11 keep what a failed last try matched.
+_OPENING = re.compile(_BOM + rb" *\*\*[^\t\r\n]*+(?>\t+ *\*\*[^\t\r\n]*+)*+[\t ]*[\r\n]")
 _LINE_END = re.compile(rb"[\r\n]")
-_USUAL_GAP = re.compile(rb"\n(?:\*-.*+\n)?((?:!!.*+\n)*+)")
+_USUAL_GAP = re.compile(rb"\n(?:\*-.*+\n)?((?>!!.*+\n)*+)")
 _SEGMENT = re.compile(rb"!!!!SEGMENT")
-_TRAILER = re.compile(rb"\n\*-(?:[\t ]+\*-)*+[\t ]*[\r\n](?:[\s\x1a]|!!(?!!!SEGMENT)[^\r\n]*+)*+")
+_TRAILER = re.compile(rb"\n\*-(?>[\t ]+\*-)*+[\t ]*[\r\n](?>[\s\x1a]|!!(?!!!SEGMENT)[^\r\n]*+)*+")
 # A lone piece does without these, so they are not compiled at every start.
 _COMMENT = _BOM + rb"(?:!!|[\t \x1a]*[\r\n]|[\t \x1a]*$)"
 _ALL_ENDED = rb"(?:\*-[\t ]*)+[\r\n]"
