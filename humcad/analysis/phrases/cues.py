@@ -139,9 +139,10 @@ def _ornaments(melody: Melody) -> bytearray:
     found = bytearray(len(melody.event))
     written = "".join(events.text)
     if melody.score.flags_used & GRACE or any(map(written.__contains__, ORNAMENTS)):
+        graced = {(events.part[n], events.onset[n]) for n, flags in enumerate(events.flags) if flags & GRACE}
         for note, event in enumerate(melody.event):
-            graced = event > 0 and events.flags[event - 1] & GRACE
-            found[note] = (not ORNAMENTS.keys().isdisjoint(events.text[event])) + 2 * bool(graced)
+            has_sign = not ORNAMENTS.keys().isdisjoint(events.text[event])
+            found[note] = has_sign + 2 * ((events.part[event], events.onset[event]) in graced)
     return found
 
 

@@ -19,6 +19,12 @@ def test_ornaments_and_grace_notes():
     assert cues.ornament.tolist() == [0, 1, 2, 3, 0, 0, 0]
 
 
+def test_a_grace_note_belongs_to_its_own_part():
+    score = Score.from_text(humdrum("**kern 4C 8qD 4E . 4F", "**kern 4c . 4e 8qf 4g"))
+    cues = read_note_cues([read_melody(score, part) for part in (0, 1)])
+    assert cues.ornament.tolist() == [0, 2, 0, 0, 0, 2]
+
+
 @pytest.mark.parametrize(("record", "is_voice"), [("*ICvox", True), ("*Ivox", True), ("*Ivioln", False)])
 def test_a_part_named_as_a_voice(record, is_voice):
     assert read_note_cues([melody(f"**kern {record} 4c 4d")]).voice.tolist() == [is_voice] * 2
