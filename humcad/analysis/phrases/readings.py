@@ -12,7 +12,7 @@ from humcad.analysis.phrases.sequences import Songs
 from humcad.analysis.phrases.stages import sigmoid
 from humcad.analysis.phrases.strains import divided_alike
 from humcad.analysis.phrases.sung import SungVerse
-from humcad.models.arrays import Floats
+from humcad.models.arrays import Floats, changes
 from humcad.score.melody import Melody
 
 # The notes in a window, for training and for an LSTM. Convolutions answer for a melody whole, up to a limit,
@@ -30,6 +30,10 @@ class Readings(NamedTuple):
     melody: Column
     firsts: Column
     lengths: Column
+
+    @property
+    def is_first_verse(self) -> Column:
+        return changes(self.melody)
 
 
 class Windows(NamedTuple):
@@ -108,7 +112,7 @@ def probabilities(network: Network, readings: Readings) -> Floats:
         np.add.at(total, note, weight * network.odds(network.inputs(notes, lyrics, songs)))
         np.add.at(weights, note, weight)
         np.add.at(breaks, note, _word_breaks(lyrics, songs))
-    songs = Songs(readings.lengths[np.diff(readings.melody, prepend=-1) > 0])
+    songs = Songs(readings.lengths[readings.is_first_verse])
     return sigmoid(divided_alike(total / weights, readings.notes, songs, breaks))
 
 

@@ -59,8 +59,7 @@ class TrainingSet(NamedTuple):
     def profiles(self, network: Network, random: np.random.Generator, most: int = 3000) -> Column:
         """Of the songs that have weight, or of a sample of them."""
         windows, found = windows_of(self.readings), []
-        first_verses = np.diff(self.readings.melody, prepend=-1) > 0
-        counted = (first_verses & (self._reading_shares() > 0))[windows.reading].nonzero()[0]
+        counted = (self.readings.is_first_verse & (self._reading_shares() > 0))[windows.reading].nonzero()[0]
         for chosen in by_size(windows, random.permutation(counted)[:most], 10 * NOTES_A_STEP):
             notes, lyrics, lengths, _ = batch_of(self.readings, windows, chosen)
             found.append(network.inputs(notes, lyrics, Songs(lengths)).evidence.profiles())

@@ -8,6 +8,7 @@ import numpy as np
 from humcad.analysis.phrases.detect import Model
 from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.readings import probabilities, read
+from humcad.analysis.phrases.sequences import Songs
 from humcad.training.phrases.adapting import adapt, measure_curvature
 from humcad.training.phrases.batches import TrainingSet
 from humcad.training.phrases.examples import PhraseExample, labels_of
@@ -65,7 +66,7 @@ def _evened(songs: TrainingSet, network: Network) -> TrainingSet:
     consistent. That holds only where it has words to go by.
     """
     readings = songs.readings
-    is_sung = np.logical_or.reduceat(readings.lyrics.sung, readings.lengths.cumsum() - readings.lengths)
-    firsts = np.diff(readings.melody, prepend=-1) > 0
+    is_sung = np.logical_or.reduceat(readings.lyrics.sung, Songs(readings.lengths).starts)
+    firsts = readings.is_first_verse
     share = EVENING * is_sung[firsts].repeat(readings.lengths[firsts])
     return songs._replace(labels=songs.labels + share * (probabilities(network, readings) - songs.labels))
