@@ -410,3 +410,42 @@ def test_wordings_that_mean_the_same(wording, plain):
 def test_voices_that_cross_are_not_in_thirds(lower, expected):
     music = aligned(('**kern *I"Oboe *M3/4', lower), ('**kern *I"Flute *M3/4', "4e 4f 4g"))
     assert found(music, "flute and oboe in thirds") == expected
+
+
+CANON = aligned(
+    ('**kern *I"Alto *M2/4', "4c 4g | 4f 4e | 4d 4e | 4c 4B | 2A | 2G"),
+    ('**kern *I"Soprano *M2/4', "2r | 2r | 2r | 4g 4dd | 4cc 4b | 4a 4b"),
+)
+SWELL = aligned(
+    ("**kern *Ipiano *staff2 *M2/4 *C:", "2C | 4C 4D^"),
+    ("**kern *Ipiano *staff1 *M2/4 *C:", "8d 8e 8f 8g# | 4a+4e 4ff#^"),
+    ("**dynam * * * *", "2:< | 4:[ 4:."),
+)
+
+
+@pytest.mark.parametrize(
+    ("music", "query", "expected"),
+    [
+        (CANON, "the subject in the alto", [(0, 6)]),
+        (CANON, "the alto's unaccompanied opening", [(0, 6)]),
+        (CANON, "a stepwise descent from G down to D in the alto", [(1, 5)]),
+        (line("4c 4g 4dd 4cc 4b 4a"), "a leap from C followed by a stepwise descent", []),
+        (line("4c 4g 4g 4f 4e"), "a leap from C followed by a stepwise descent", [(0, 5)]),
+        (SWELL, "a rising scale that grows louder", [(0, 3)]),
+        (SWELL, "crotchets in a crescendo", []),
+        (SWELL, "an accent on the highest note", [(3, 4)]),
+        (SWELL, "Does the melody contain an augmented second?", [(1, 2)]),
+    ],
+)
+def test_a_passage_is_neither_cut_short_nor_padded(music, query, expected):
+    assert found(music, query) == expected
+
+
+def test_an_accent_on_a_note_is_its_own():
+    assert answers(SWELL, "an accent on the highest note") == [(3, "F#5")]
+
+
+def test_a_turn_to_a_key_may_be_a_tonicisation():
+    music = aligned(("**kern *M2/4 *C:", "4C 4D | 2G"), ("**harm *M2/4 *C:", "4:I 4:V/V | 2:V"))
+    assert found(music, "a turn towards the dominant key") == [(1, 2)]
+    assert found(music, "a modulation to the dominant") == []

@@ -16,6 +16,8 @@ def in_parts(pattern: Pattern, places: list[Where], together: bool) -> tuple[Pat
     named = conditions(places)
     if not places:
         return pattern, ()
+    if all(map(_is_the_melody, named)):
+        pattern = tree.rewritten(pattern, _in_turn)
     if _relates_two_voices(pattern):
         return _between(pattern, places)
     if len(named) > 1 and sum(isinstance(place, Part | Hand) for place in named) > 1:
@@ -34,13 +36,19 @@ def names_several(places: list[Where]) -> bool:
     return bool(places) and (isinstance(places[0].condition, Between) or bool(_several(places[0], True)))
 
 
+def _is_the_melody(place: tree.Condition) -> bool:
+    return isinstance(place, Part) and place.text.lower() in ("melody", "tune")
+
+
+def _in_turn(node: tree.Record) -> tree.Record:
+    """The intervals of a melody are melodic, though its staff has chords too."""
+    is_open = isinstance(node, tree.IntervalPattern) and node.melodic is None
+    return node._replace(melodic=True) if is_open else node
+
+
 def _two_parts(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditions]:
     """As in "the right hand of the piano", one name narrows the other, and "the melody" is then any."""
-    kept = [
-        each
-        for each in conditions(places)
-        if not (isinstance(each, Part) and each.text.lower() in ("melody", "tune"))
-    ]
+    kept = [each for each in conditions(places) if not _is_the_melody(each)]
     if pattern == tree.AllMusic() and len(kept) < len(places):
         raise Mismatch(places[0], 'which part has {} cannot be asked; try "the melody passes to ..."')
     if pattern == tree.AllMusic() and all(isinstance(each, Part) for each in kept):

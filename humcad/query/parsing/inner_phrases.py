@@ -146,6 +146,10 @@ def _surroundings(host: Host, lead: Lead, read: Read) -> list[object] | None:
         return [_heeding(lead, term.When(tree.Inside(tree.Ranked(STATEMENTS), owns=True)))]
     if preposition == "in" and isinstance(subject, tree.Run | tree.Device) and _has(host, _NOTE):
         preposition = "of"  # the notes in a scale are not those beside it
+    is_a_sign = all(isinstance(each, tree.Mark) for each in host)
+    is_an_extreme = isinstance(inner.pattern, tree.Ranked) and inner.pattern.by != "order"
+    if preposition == "on" and is_a_sign and is_an_extreme and isinstance(subject, tree.Note):
+        preposition = "of"  # the accent on the highest note is not that of a note beneath it
     qualifier = _around(pattern, "on" if preposition == "is" else preposition)
     return [_heeding(lead, qualifier)] if qualifier else []
 

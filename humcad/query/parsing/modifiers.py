@@ -279,7 +279,13 @@ def at_positions(item: Pattern, positions: tree.Conditions) -> Pattern:
 
 @MODIFIERS
 def at_a_dynamic(item: Pattern, dynamics: list[Loudness]) -> Pattern | None:
-    return None if item == _EXIT else Within(item, conditions(dynamics))
+    """A scale is not cut short of the note to which its crescendo leads."""
+    is_a_line = isinstance(item, Run)
+    wanted = tuple(
+        each._replace(arriving=is_a_line) if isinstance(each, tree.Dynamic) else each
+        for each in conditions(dynamics)
+    )
+    return None if item == _EXIT else Within(item, wanted)
 
 
 @MODIFIERS

@@ -155,7 +155,7 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
         if (passage.leaps_in or link.elided) and passage.first and not link.across:
             leaping.setdefault(passage.first[0], []).append(passage)
     heads = sheet.heads if leaping and sheet.notation.joins_ties else {}
-    goes_on = _link_test(sheet, link)
+    goes_on, step = _link_test(sheet, link), sheet.events.step
 
     def followers(one: Passage) -> list[Passage]:
         found = [
@@ -163,6 +163,8 @@ def _followers(sheet: Sheet, passages: list[Passage], link: Link) -> Followers:
             for other in starting.get(one.end, ())
             if goes_on(one.last, other.first) and (link.across or not (one.leaps_out and other.leaps_in))
         ]
+        if link.elided and one.leaps_out:  # or a second leap would lie between the leap and the scale
+            found = [other for other in found if abs(step[other.first[0]] - step[one.last[0]]) < 2]
         if leaping and len(one.last) == 1 and not (link.elided and one.opens == one.closes):
             found += leaping.get(heads.get(one.last[0], one.last[0]), ())
         return [other for other in found if _turn(sheet, one, other) * link.turn > 0] if link.turn else found

@@ -41,12 +41,15 @@ def find_restatements(
         for each in search.find(wanted.model, search.everything, True)[::-1]
         if (notes := line_of(sheet, each))[1:]
     }
+    # A theme is as long as it is anywhere in the piece, whichever part is asked about.
+    is_a_theme = tree.subject(wanted.model) == tree.Device("opening motif") and wanted.name in _AS_IT_WAS
+    lines = (search.everything if is_a_theme else scope).lines()
     found = []
     for (steps, gaps), model in models.items():
         shapes = set(_transformed(wanted.name, steps, gaps))
         # A bit of a scale in even notes is all over any piece, so its place in the bar has to agree too.
         is_plain = len(set(steps)) == len(set(gaps)) == 1 and wanted.name in _AS_IT_WAS
-        for line in scope.lines():
+        for line in lines:
             for at in range(len(line) - len(model) + 1):
                 notes = line[at : at + len(model)]
                 shift = sheet.events.step[notes[0]] - sheet.events.step[model[0]]
@@ -59,8 +62,9 @@ def find_restatements(
                     and not (is_plain and shift % 7 and _beat(sheet, notes) != _beat(sheet, model))
                 ):
                     found.append(notes)
-    if tree.subject(wanted.model) == tree.Device("opening motif") and wanted.name in _AS_IT_WAS:
-        found = _as_far_as_shared(sheet, [*models.values(), *found])[len(models) :]
+    if is_a_theme:
+        themes, pool = _as_far_as_shared(sheet, [*models.values(), *found])[len(models) :], set(scope.pool)
+        found = [theme for theme, head in zip(themes, found, strict=True) if pool.issuperset(head)]
     # It lies in the bar where it starts.
     return [each for each in map(scope.melody, found) if scope.clip(each.start, each.start + 1)]
 

@@ -315,11 +315,14 @@ def loudness(level: str) -> int:
     return 2 * (level.count("f") - level.count("p")) - level.startswith("m") * (1 if "f" in level else -1)
 
 
-def _at_a_dynamic(sheet: Sheet, part: int, name: str) -> list[tuple[int, int]]:
+def _at_a_dynamic(sheet: Sheet, part: int, dynamic: tree.Dynamic) -> list[tuple[int, int]]:
     """Music gets louder in a crescendo, and where a louder level comes without one."""
-    markings, names = sheet.dynamics(part), _LEVELS.get(name, {name})
-    spans = [(each.start, each.end) for each in markings if each.name in names]
-    side, ends = {"louder": 1, "softer": -1}.get(name, 0), {end for _, end in spans}
+    name, markings = dynamic.name, sheet.dynamics(part)
+    marked = [each for each in markings if each.name in _LEVELS.get(name, {name})]
+    spans = [
+        (each.start, each.end + (dynamic.arriving and each.name in _LEVELS["hairpin"])) for each in marked
+    ]
+    side, ends = {"louder": 1, "softer": -1}.get(name, 0), {each.end for each in marked}
     return spans + [
         (after.start, after.start + 1)
         for before, after in pairwise(each for each in markings if not each.name.strip("mpf"))
@@ -348,8 +351,8 @@ def _placed(sheet: Sheet, place: tree.Condition) -> Predicate:
         case tree.Clef(name):
             clefs = _C_CLEFS if name == "C" else (name,)
             return lambda n: in_force(staves[events.part[n]].clefs, events.line[n], "") in clefs
-        case tree.Dynamic(name):
-            spans = [merged(_at_a_dynamic(sheet, part, name)) for part in range(len(staves))]
+        case tree.Dynamic():
+            spans = [merged(_at_a_dynamic(sheet, part, place)) for part in range(len(staves))]
             return lambda n: covers(spans[events.part[n]], events.onset[n], events.onset[n])
         case tree.Direction(text):
             from humcad.score.dynamics import read_words

@@ -84,9 +84,13 @@ class Beyond(Test):
 
 
 class Dynamic(Location):
-    """A level such as `mf`, or `loud`, `soft`, `crescendo` or `diminuendo`."""
+    """A level such as `mf`, or `loud`, `soft`, `crescendo` or `diminuendo`.
+
+    With `arriving`, a hairpin includes the note on which it ends.
+    """
 
     name: str
+    arriving: bool = False
 
 
 class Direction(Location):

@@ -201,4 +201,7 @@ def change(
         return None
     if states == [None, InKey(None, "major")] and not modulates:
         return tree.Either((tree.Change(*states), tree.Device("Picardy third")))
+    target = states[1].tonic if isinstance(states[1], InKey) and not origin else None
+    if word in ("turn", "excursion") and isinstance(target, Degree):  # a tonicisation is one too
+        return tree.Otherwise(tree.Change(*states), Harmony(special="secondary", target=target))
     return tree.Change(*states)

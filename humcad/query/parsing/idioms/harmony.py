@@ -168,7 +168,7 @@ HARMONY = (
     P("resolution", "link link? resolution !to", last),
     P("chord", "chord=harmony on|of article chord=chord", first),
     P("cadence", "<not quality=perfect >edge|in", first),
-    P("change", "test=turn >to", first),
+    P("change", "test=turn >to", lambda _: "turn"),
     P(
         "harmony",
         "<ending article? quality=major|quality=minor key? >edge",

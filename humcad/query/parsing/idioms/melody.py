@@ -139,6 +139,11 @@ def _major_or_minor_degree(quality: Token, number: Token, *_: Token) -> Degree |
     return Degree(number.value, -(quality.value == "minor")) if number.value in (2, 3, 6, 7) else None
 
 
+def _if_an_adverb(word: Token) -> str | None:
+    """As in "a descent from F down to C" and "the last entry, down in the bass"."""
+    return "" if word.text.lower() in ("up", "down") else None
+
+
 def _ending_on(word: Token, _: Token) -> Pattern:
     syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
@@ -188,7 +193,12 @@ MELODY = (
     P("filler", "<direction to=through >article>consecutive", first),
     P("test", "<frame doubling=double >article>degree", lambda _: NoteRole("doubled")),
     P("filler", "<melody|instrument|hand|line test=turn >direction|turn", _refuse_turning),
-    P("bars", "<shape|texture|alone opening >edge", lambda _: Bars(((1, 1),), counted=True, reached=True)),
+    P("bars", "<shape opening >edge", lambda _: Bars(((1, 1),), counted=True, reached=True)),
+    P("beats", "<texture|alone opening >edge", lambda _: (Touching(Section("piece"), 1),)),
+    P("filler", "<direction<from<pitch direction >to", _if_an_adverb),
+    P("filler", "<direction<from<pitch<accidental|number direction >to", _if_an_adverb),
+    P("filler", "<direction<from<article<degree direction >to", _if_an_adverb),
+    P("filler", "<comma direction >in>article>instrument|hand", _if_an_adverb),
     P("pattern", "<transformation of? article=the opening >edge|in", lambda *_: Device("opening motif")),
     P("aspect", f"<article=the|frame=what {_SIGN} link? >on|above", lambda *_: "signs"),
     P("test", "mode=chromatic >test|pitch", lambda _: _FOREIGN),
