@@ -51,4 +51,5 @@ def check_cadences(chords: Sequence[Chord], cadences: Sequence[Cadence]) -> Iter
     for cadence, (earlier, later) in zip(cadences[1:], pairwise(finals), strict=True):
         between = chords[earlier : later + 1]
         roots = {each.numeral and (each.key.tonic + supported_root(each.numeral)) % 12 for each in between}
-        yield Check("one label for one cadence", cadence.tick, len(roots) > 1)
+        is_another_ending = any(each.after for each in between[1:])
+        yield Check("one label for one cadence", cadence.tick, len(roots) > 1 or is_another_ending)

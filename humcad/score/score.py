@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import reduce
+from itertools import pairwise
 from operator import add, le, or_
 from typing import TYPE_CHECKING, Any
 
@@ -175,6 +176,16 @@ class Score:
         signs = self.repeat_signs
         keys = self.written_keys() if signs.directions else []
         return order_of_performance(signs, self.events, self.bars, keys[0][1].tonic if keys else None)
+
+    @cached_property
+    def skips(self) -> list[Span]:
+        """What a performance jumps over to music that it reaches in no other way: a second ending, a coda."""
+        played = self.performance
+        jumps = {Span(one.end, other.start) for one, other in pairwise(played) if one.end < other.start}
+        return sorted(
+            (jump for jump in jumps if not any(start < jump.end < end for start, end in played)),
+            key=lambda jump: jump[::-1],
+        )
 
     @property
     def performance_end(self) -> int:

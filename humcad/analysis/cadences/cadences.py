@@ -41,7 +41,7 @@ class Cadence(NamedTuple):
 
     def on_chords(self, chords: Sequence[Chord], final: int) -> "Cadence":
         """With the key, chords and tone of an arrival on `chords[final]`."""
-        before, last = chords[approach(chords, final)], chords[final]
+        before, last = chords[approach(chords, final)[0]], chords[final]
         key = own_key(self.type, before, last)
         before, last = before.in_key(key), last.in_key(key)
         if self.type in AUTHENTIC and last.numeral and last.numeral.root == TONIC:

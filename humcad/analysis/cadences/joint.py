@@ -11,8 +11,9 @@ import numpy as np
 from humcad.analysis.cadences import network
 from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.learned import cadences_in_frames
+from humcad.analysis.cadences.rules import approach
 from humcad.analysis.harmony import learned
-from humcad.analysis.harmony.chords import Chord, plain_key, run_on
+from humcad.analysis.harmony.chords import Chord, plain_key, restated_after_skips, run_on
 from humcad.analysis.harmony.classes import key_class
 from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.models.viterbi import viterbi
@@ -31,9 +32,9 @@ def analyse(score: Score, model: Ensemble, key: Key | None = None, six_fours: bo
         return []
     frames = read_frames(score)
     harmonies = learned.analyse(frames, score.end, model, key, six_fours)
-    chords = harmonies.chords
-    if not key and model.method != FIRST_METHOD and _misses_home_key(score, chords):
-        return learned.analyse(frames, score.end, model, score.estimated_key, six_fours).chords
+    if not key and model.method != FIRST_METHOD and _misses_home_key(score, harmonies.chords):
+        return analyse(score, model, score.estimated_key, six_fours)
+    chords = restated_after_skips(score, harmonies.chords)
     for _ in range(0 if key or model.method == FIRST_METHOD else _ROUNDS):
         cadences = cadences_in_frames(score, frames, chords, network.MODEL.load())
         authentic = [cadence for cadence in cadences if cadence.type in AUTHENTIC]
@@ -62,7 +63,7 @@ def _keys_of_cadences(chords: Sequence[Chord], cadences: Sequence[Cadence]) -> d
         number: cadence.key
         for cadence in reversed(cadences)
         if cadence.key
-        for number in range(index[cadence.chords[0].start], index[cadence.chords[-1].start] + 1)
+        for number in approach(chords, index[cadence.chords[-1].start])
     }
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.features import describe
+from humcad.analysis.cadences.lead_ins import with_lead_ins
 from humcad.analysis.cadences.network import cadence_logits
 from humcad.analysis.cadences.notes import closing_pitch
 from humcad.analysis.cadences.pauses import LEAST_BEATS_APART, held_chords, phrase_pauses
@@ -36,7 +37,9 @@ def cadences_in_frames(
 ) -> list[Cadence]:
     if len(chords) < 2:
         return []
-    chances = cadence_chances(model, describe(frames, chords, section_ends(score)), frames.group)
+    heard = with_lead_ins(frames, chords, section_ends(score))
+    features = describe(heard.frames, heard.chords, heard.sections)
+    chances = cadence_chances(model, features, heard.frames.group)[heard.written]
     return _Arrivals(score, frames, chords).choose(chances, threshold, once=model.method != FIRST_METHOD)
 
 
@@ -127,7 +130,7 @@ class _Arrivals:
     def _without_repetitions(self, cadences: list[Cadence]) -> list[Cadence]:
         """Of those in one run of a root, or on one root within a bar, the first of the likeliest type.
 
-        A six-four counts as its bass.
+        A six-four counts as its bass. A second ending repeats nothing of the first.
         """
         roots = [
             chord.numeral and (chord.key.tonic + supported_root(chord.numeral)) % 12 for chord in self.chords
@@ -138,6 +141,8 @@ class _Arrivals:
         def repeats(earlier: Cadence, later: Cadence) -> bool:
             meter = self.score.bar_at(earlier.tick).meter
             echo = meter and later.tick - earlier.tick < meter.length and later.tone == earlier.tone
+            if any(earlier.tick < skip.end <= later.tick for skip in self.score.skips):
+                return False
             return bool(echo) or run_at[earlier.chords[-1].start] == run_at[later.chords[-1].start]
 
         groups: list[list[Cadence]] = []

@@ -6,19 +6,18 @@ textbook pairs. There is no evaded cadence.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.notes import closing_pitch
-from humcad.analysis.harmony.chords import Chord
+from humcad.analysis.harmony.chords import Chord, heard_before
 from humcad.score.score import Score
 from humcad.theory.cadences import textbook_type
 
 
 def find_cadences(score: Score, chords: Sequence[Chord]) -> list[Cadence]:
     cadences = []
-    for index, (before, final) in enumerate(pairwise(chords), 1):
-        first = before.in_key(final.key).numeral
+    for index, final in enumerate(chords[1:], 1):
+        first = chords[next(heard_before(chords, index))].in_key(final.key).numeral
         kind = first and final.numeral and textbook_type(first, final.numeral)
         if kind and _on_strong_beat(score, final.start):
             cadences.append(

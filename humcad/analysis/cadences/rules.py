@@ -6,8 +6,9 @@ cadence never contradicts its `**harm`.
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
-from humcad.analysis.harmony.chords import Chord
+from humcad.analysis.harmony.chords import Chord, heard_before
 from humcad.theory.cadences import possible_types
 from humcad.theory.chords import DOMINANT
 from humcad.theory.keys import Key
@@ -16,24 +17,24 @@ from humcad.theory.numerals import Numeral
 _MOST_CHORDS_BACK = 6
 
 
-def approach(chords: Sequence[Chord], final: int) -> int:
-    """The index of the last chord before `final` that has another root, or `final` where there is none."""
-    root = chords[final].root
-    for index in reversed(range(max(final - _MOST_CHORDS_BACK, 0), 0 if root is None else final)):
+def approach(chords: Sequence[Chord], final: int) -> list[int]:
+    """The indices from the last chord with another root up to `final`; only that, where there is none."""
+    root, way = chords[final].root, [final]
+    for index in islice(heard_before(chords, final), 0 if root is None else _MOST_CHORDS_BACK):
+        way.insert(0, index)
         if chords[index].root not in (root, None):
-            return index
-    return final
+            return way
+    return [final]
 
 
 def types_at(chords: Sequence[Chord], final: int, root_on_top: bool) -> list[str]:
     """The types that fit an arrival on `chords[final]`, the textbook one first."""
-    last = chords[final]
-    start = approach(chords, final)
-    before = chords[start]
+    way = [chords[index] for index in approach(chords, final)]
+    before, last = way[0], way[-1]
     if before is last or not before.numeral or not last.numeral:
         return []
     # After `V Ib I` the root position comes too late for a perfect cadence.
-    direct = not any(chord.numeral and chord.numeral.inversion for chord in chords[start + 1 : final])
+    direct = not any(chord.numeral and chord.numeral.inversion for chord in way[1:-1])
     return list(_types(before.key, before.numeral, last.key, last.numeral, root_on_top and direct))
 
 
@@ -54,9 +55,8 @@ def own_key(kind: str, before: Chord, last: Chord) -> Key:
     elif kind in ("DC", "EC"):
         tonic = before.tones[0] - DOMINANT if before.numeral.local_root == DOMINANT else last.key.tonic
     else:
-        tonic = (
-            last.tones[0] if kind == "PC" or "IAC" in types_at((before, last), 1, True) else last.key.tonic
-        )
+        resolves = "IAC" in _types(before.key, before.numeral, last.key, last.numeral, True)
+        tonic = last.tones[0] if kind == "PC" or resolves else last.key.tonic
     # A major chord closes a minor key too, so the chord's own third comes last.
     keys = (last.key, before.key, last.local_key, before.local_key)
     mode = "minor" if last.numeral.triad[0] < 0 else "major"

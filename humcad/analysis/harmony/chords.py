@@ -1,8 +1,9 @@
 """A chord in a piece, and the chords that an analyst wrote in `**harm`."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from humcad.analysis.confidence import split_confidence
@@ -14,12 +15,14 @@ from humcad.theory.numerals import Numeral, is_readable, read_numeral, readings,
 # Shares of the labels' chord tones that sound.
 _CLEARLY_BETTER, _GOOD_FIT = 0.15, 0.75
 _LABELS_TO_FIND_A_KEY = 16
+_START = attrgetter("start")
 
 
 class Chord(NamedTuple):
     """A chord from tick `start` to `end`, written on `line`.
 
     `numeral` is None for a rest or a label that is no numeral, and `confidence` where none is known.
+    `after` is the tick from which the music jumps to it, if it opens a second ending or a coda.
     """
 
     start: int
@@ -28,6 +31,7 @@ class Chord(NamedTuple):
     key: Key
     numeral: Numeral | None
     confidence: float | None = None
+    after: int | None = None
 
     @property
     def label(self) -> str:
@@ -91,7 +95,7 @@ def written_chords(score: Score) -> list[Chord]:
         Chord(score.times[line], score.end, line, key, _best_reading(text, key, pitches), confidence)
         for (line, text, confidence), key, pitches in zip(labels, keys, sounding, strict=True)
     ]
-    return run_on(chords, score.end)
+    return restated_after_skips(score, run_on(chords, score.end))
 
 
 def sounding_pitches(score: Score, starts: Sequence[int]) -> list[set[int]]:
@@ -186,11 +190,41 @@ def with_applied_sixths(score: Score, chords: list[Chord]) -> list[Chord]:
 
 def run_on(chords: list[Chord], end: int) -> list[Chord]:
     """Without repetitions, each chord lasting until the next begins, and the last until `end`."""
-    chords = [next(run) for _, run in groupby(chords, lambda chord: (chord.key, chord.numeral))]
+    chords = chords[:1] + [
+        each
+        for before, each in pairwise(chords)
+        if each.after or each.numeral != before.numeral or each.key != before.key
+    ]
     ends = [chord.start for chord in chords[1:]] + [end]
     return [
         each if each.end == end else each._replace(end=end) for each, end in zip(chords, ends, strict=False)
     ]
+
+
+def restated_after_skips(score: Score, chords: list[Chord]) -> list[Chord]:
+    """A second ending opens with a chord of its own, even where the first ending closed on the same."""
+    chords, events, notes = chords.copy(), score.events, score.noteheads
+    for leaves, lands in score.skips:
+        first = bisect_left(notes, lands, key=events.onset.__getitem__)
+        if first == len(notes) or not chords or chords[0].start >= leaves:
+            continue
+        start, at = events.onset[notes[first]], bisect_left(chords, lands, key=_START)
+        if at == len(chords) or chords[at].start > start:
+            held = chords[at - 1]
+            chords[at - 1 : at] = (
+                held._replace(end=start),
+                held._replace(start=start, line=events.line[notes[first]]),
+            )
+        chords[at] = chords[at]._replace(after=leaves)
+    return chords
+
+
+def heard_before(chords: Sequence[Chord], index: int) -> Iterator[int]:
+    """The indices of the chords that lead to one, the latest first."""
+    while index > 0:
+        after = chords[index].after
+        index = bisect_left(chords, after, hi=index, key=_START) - 1 if after else index - 1
+        yield index
 
 
 def plain_key(key: Key) -> Key:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from operator import add
 from typing import NamedTuple
 
-from humcad.analysis.harmony.chords import Chord, plain_key, run_on
+from humcad.analysis.harmony.chords import Chord, plain_key, restated_after_skips, run_on
 from humcad.score.score import Score
 from humcad.score.tonic import profile_key
 from humcad.theory.chords import DIMINISHED, DIMINISHED_SEVENTH, LEADING_NOTE, MAJOR, MINOR, MINOR_SEVENTH
@@ -76,7 +76,7 @@ def analyse(score: Score, key: Key | None = None) -> list[Chord]:
     for run in reversed(runs):
         following = _numeral(run, matches[run.counts][1], following)
         chords.append(Chord(run.start, score.end, run.line, key, following))
-    return run_on(chords[::-1], score.end)
+    return restated_after_skips(score, run_on(chords[::-1], score.end))
 
 
 def minimal_segments(score: Score, tonic: int) -> list[Segment]:

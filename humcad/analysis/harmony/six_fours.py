@@ -25,7 +25,9 @@ def with_cadential_six_fours(frames: Frames, chords: Sequence[Chord]) -> list[Ch
                 count, triad = found
                 end = int(frames.tick[first + count]) if first + count < stop else chord.end
                 spelt.append(chord._replace(end=end, numeral=Numeral(0, triad, inversion=2)))
-                chord = chord._replace(start=end, line=int(frames.line[min(first + count, stop - 1)]))
+                chord = chord._replace(
+                    start=end, after=None, line=int(frames.line[min(first + count, stop - 1)])
+                )
         if chord.end > chord.start:
             spelt.append(chord)
     return spelt

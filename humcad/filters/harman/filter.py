@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from humcad.analysis.confidence import with_confidence
 from humcad.analysis.finders import chord_finder
-from humcad.analysis.harmony.chords import Chord, with_applied_sixths
+from humcad.analysis.harmony.chords import Chord, heard_before, with_applied_sixths
 from humcad.filters.base import Filter, Notation
 from humcad.filters.harman.options import HarmonyOptions
 from humcad.filters.values import path_text, typed_key
@@ -29,7 +29,9 @@ class HarmonyFilter(Filter[HarmonyOptions, list[Chord]]):
         keys = {
             chord.line: "*" + chord.key.name
             for number, chord in enumerate(result)
-            if not number or chord.key != result[number - 1].key
+            if not number
+            or chord.key != result[number - 1].key
+            or (chord.after and chord.key != result[next(heard_before(result, number))].key)
         }
         labels = {
             chord.line: with_confidence(chord.label, chord.confidence if self.options.confidence else None)

@@ -117,6 +117,7 @@ def cadence_at(scope: Scope, arrival: int, on_dominant: bool) -> Passage:
     while on_dominant and at > 0 and _prolongs(chords[at - 1], chords[at]):
         at -= 1
     earliest = sheet.bars[sheet.bar_index(max(arrival - 1, 0))].start
+    earliest = max([earliest, *(skip.end for skip in sheet.score.skips if skip.end <= arrival)])
     start = max(chords[at].start, earliest) if at >= 0 else arrival
     flags = sheet.events.flags
     pauses = [sheet.ends[n] for n in scope.struck(start, arrival) if flags[n] & FERMATA]

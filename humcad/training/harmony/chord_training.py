@@ -63,7 +63,7 @@ def make_example(frames: Frames, chords: Sequence[Chord], style: int, weight: fl
     index = frames.chord_indices(chords)
     classes = [
         (key_class(key.tonic - frames.origin, key.is_minor), chord_class(numeral), target_class(numeral))
-        for _, _, _, key, numeral, _ in chords
+        for key, numeral in ((chord.key, chord.numeral) for chord in chords)
     ]
     key, chord, target = np.array(classes)[index].T
     worth = frames.worth / frames.worth.mean() * credibility(frames, chords)

@@ -28,7 +28,7 @@ def _mode_is_credible(chords: Sequence[Chord]) -> Array:
     stretch = np.cumsum(changes(np.array([chord.key.name for chord in chords]))) - 1
     thirds = [
         (numeral.triad[0] < 0) == key.is_minor if numeral and not numeral.root and not numeral.target else -1
-        for _, _, _, key, numeral, _ in chords
+        for key, numeral in ((chord.key, chord.numeral) for chord in chords)
     ]
     other, own = (np.bincount(stretch, np.array(thirds) == kind) for kind in (0, 1))
     return np.where(other > 8 + 2 * own, 0.1, 1)[stretch]
