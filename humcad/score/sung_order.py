@@ -141,7 +141,10 @@ def _one_stanza(melody: Melody, passages: list[Span]) -> tuple[list[Span], list[
             again += 1
         common = min(max([end for start, end in passages[again:] if start < turn] or [turn]), turn)
         new = min(max(ends[jump:]), last) - turn
-        if new <= 0 and (turn - common < bar or not notes_in(melody, Span(common, turn))):
+        left = notes_in(melody, Span(common, turn))
+        # A last ending of rests leaves out only the upbeat that closes the first.
+        since = melody.onset[left[0]] if left and starts[-1] >= turn else common
+        if new <= 0 and (turn - since < bar or not left):
             stanza = joined([*before[:-1], Span(before[-1].start, common)])
             return stanza, stanza
         first_ending = turn - max(common, *starts[:jump])

@@ -31,6 +31,7 @@ SIGNATURE_WEIGHT = 2
 _SURE = 5.0  # a lead in log odds that the trees would not overturn
 _MOTIF = 5  # so few notes imply no tonic that they do not sound
 _FEWEST_NOTES = 16  # the trees have learned from whole tunes, and know nothing of scraps
+_IS_MINOR = np.array([Key(0, mode).is_minor for mode in MODE_CLASSES])
 _ONE_HOT = np.eye(12, dtype=np.float32)
 _DEGREES, _TONIC_AND_FIFTH = [0, 2, 3, 4, 5, 7, 9, 10, 11], [0, 7]
 _FIFTHS = (np.arange(12) * 7 + 5) % 12 - 5  # of each interval in semitones
@@ -47,7 +48,10 @@ def estimate_home_key(notes: NoteTable, cues: TonicCues, sharps: int | None) -> 
         feature, threshold, leaves = _shipped(TREES).values()
         odds = odds + sum_of_leaves(feature, threshold, leaves, tree_rows(cues, sharps, tonics))
     tonic = int(tonics[odds.argmax()])
-    return Key(_spelt(tonic, notes.fifths), MODE_CLASSES[logits[tonic, 1:].argmax()])
+    modes, (minor, major) = logits[tonic, 1:], cues.profiles[0, FROM_EACH_TONIC[tonic, 3:5]] > 0
+    if minor != major:  # the only third that sounds overrules the signature
+        modes[minor != _IS_MINOR] = -np.inf
+    return Key(_spelt(tonic, notes.fifths), MODE_CLASSES[modes.argmax()])
 
 
 def network_rows(cues: TonicCues, sharps: int | None) -> Floats:

@@ -67,7 +67,8 @@ def possible_types(first: Numeral, final: Numeral, root_on_top: bool) -> list[st
             types += AUTHENTIC if root_on_top else ["IAC"]
         else:
             types.append("IAC")
-    if major_third and (first.root % 12 == DOMINANT or first.target) and above != DOMINANT:
+    is_dominant = major_third and (first.root % 12 == DOMINANT or first.target)
+    if is_dominant and above != DOMINANT and (first.bass - final.bass) % 12:
         types.append("DC")
     if consonant and degree == TONIC and above in (SUBDOMINANT % 12, SUPERTONIC) and not final.inversion:
         types.append("PC")

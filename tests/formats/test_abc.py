@@ -57,7 +57,7 @@ def test_notes(body, expected):
         ("Bb clef=bass", "*clefF4 *k[b-e-] *B-:", "4f 4b-"),
         ("D =c _b", "*k[f#b-]", "4f# 4b-"),
         ("Dmix=f", "*k[]", "4f 4b"),
-        ("none", "*k[]", "4f 4b"),
+        ("none", "*clefG2", "4f 4b"),
         ("Bm treble-8", "*clefGv2 *k[f#c#] *b:", "4F# 4B"),
     ],
 )
@@ -266,3 +266,8 @@ def test_the_list_of_sections_says_what_the_repeat_signs_do():
         ).text
         unlisted = re.sub(r"(?m)^\*>.*\n", "", text)
         assert Score.from_text(text).performance == Score.from_text(unlisted).performance, signs
+
+
+def test_no_key_gives_no_signature_unless_it_cancels_one():
+    assert "*k[" not in to_kern(b"X:1\nK:none\nDEF|\n", "a.abc")[0].text
+    assert "*k[]" in to_kern(b"X:1\nK:D\nDEF|[K:none]DEF|\n", "a.abc")[0].text

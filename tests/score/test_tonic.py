@@ -63,3 +63,9 @@ def test_a_tune_has_its_tonic_at_any_pitch(fifths):
     for degrees, final in ("1 3 5 8 7 5 4 2 1", 0), ("6 8 7 6 3 6 7 8 7 6", 3):
         notes = " ".join(f"4{scale[int(degree) - 1]}" for degree in degrees.split())
         assert Score.from_text(humdrum(f"**kern *M4/4 {notes}")).home_key.tonic == fifths + final
+
+
+def test_the_only_third_that_sounds_gives_the_mode():
+    tune = "=1 2a 4ee 4ee =2 4dd 4cc# 2a =3 4a 4cc# 4b 4g =4 1a " * 2
+    key = Score.from_text(humdrum(f"**kern *k[] *M4/4 {tune}")).home_key
+    assert (key.name[0], key.is_minor) == ("A", False)

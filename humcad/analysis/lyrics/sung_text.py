@@ -150,8 +150,14 @@ def _is_sung(text: str) -> bool:
 
 
 def _highest_number(verses: list[Verse]) -> int:
-    """How many verses open with a number of their own: `1. The`, `2. And`."""
-    return len({match[1] for verse in verses if (match := re.match(r"([0-9]+)[.)]", verse.texts[0]))})
+    """How many verses open with a number of their own: `1. The`, `2. And`.
+
+    None do if the next number comes later in the music, which is then written out for the whole poem.
+    """
+    count = len({match[1] for verse in verses if (match := re.match(r"([0-9]+)[.)]", verse.texts[0]))})
+    following = (f"{count + 1}.", f"{count + 1})")
+    goes_on = count > 1 and any(text.startswith(following) for text in verses[0].texts[1:])
+    return 0 if goes_on else count
 
 
 def _syllables(melody: Melody, reading: Reading) -> Iterator[tuple[Verse, int, int]]:

@@ -12,11 +12,12 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 from os.path import commonprefix
+from typing import NamedTuple
 
 from humcad.analysis.lyrics.sung_text import Stanza
 from humcad.analysis.phrases.hymns import is_hymn
 from humcad.score.melody import Melody
-from humcad.score.monophony import is_melody
+from humcad.score.monophony import is_keyboard, is_melody
 
 _FURTHEST = 100  # syllables that a repetition may go back
 _NEARBY = 12  # within so many, it need not catch up
@@ -30,8 +31,17 @@ _VARIANT = 1.5
 _NOT_CATCHING_UP = 4.0
 _HOPELESS = 3.0  # a way is given up so far behind the best, or behind nothing
 _LONGEST_CLAUSE = 16  # words, on average, in a text with punctuation
-_SHORTEST_NEW = 4  # letters
-_SAME_WORD = 0.6  # how alike two spellings are, at least
+
+
+class Spelling(NamedTuple):
+    """The letters that a word needs to count as new, and how alike two spellings of one word are at least."""
+
+    shortest_new: int
+    same_word: float
+
+
+# Old part-books spell a word afresh each time; a Lied has only slips and elisions.
+_FREE, _MODERN = Spelling(4, 0.6), Spelling(3, 0.85)
 
 # For each word, where the poem has it: at itself, at an earlier word, or None for a stray repeat.
 Origins = list[int | None]
@@ -45,7 +55,9 @@ def repeats_words(melody: Melody, stanzas: int) -> bool:
 def statements(melody: Melody, stanzas: list[Stanza]) -> Iterator[Origins | None]:
     """For each stanza its first statements, or None where the poem is all that is sung."""
     if repeats_words(melody, len(stanzas)):
-        return map(first_statements, stanzas)
+        score = melody.score
+        is_lied = any(is_keyboard(score, part) for part in range(len(score.parts)))
+        return (first_statements(stanza, _MODERN if is_lied else _FREE) for stanza in stanzas)
     if len(stanzas) == 1 and not is_melody(melody.score):
         return map(_with_last_line_once, stanzas)
     return (None for _ in stanzas)
@@ -71,7 +83,7 @@ def spelling_key(text: str) -> str:
     return re.sub(r"(.)\1+", r"\1", letters.replace("y", "i").replace("z", "s"))
 
 
-def first_statements(stanza: Stanza) -> Origins:
+def first_statements(stanza: Stanza, spelling: Spelling = _FREE) -> Origins:
     keys = [spelling_key(syllable) for sung in stanza for syllable in sung.word.syllables]
     word_of = [number for number, sung in enumerate(stanza) for _ in sung.word.syllables]
     closes = _clause_ends(stanza)
@@ -85,11 +97,11 @@ def first_statements(stanza: Stanza) -> Origins:
             poem += range(at, at + refrain)
             at += refrain
             continue
-        copied = _repetition(keys, word_of, closes, at, reach)
+        copied = _repetition(keys, word_of, closes, at, reach, spelling)
         # A line may end in a refrain's words, and the refrain that follows does not make them a repetition.
         for stop in range(at + 1, at + min(len(copied), _LONGEST_SCRAP + 1)):
             if _refrain(stanza, keys, word_of, stop, reach):
-                copied = _repetition(keys[:stop], word_of[:stop], closes, at, reach)
+                copied = _repetition(keys[:stop], word_of[:stop], closes, at, reach, spelling)
                 break
         if 0 < len(copied) <= _LONGEST_SCRAP and _opens_line(stanza, word_of[at], word_of[reach[copied[0]]]):
             copied = []
@@ -179,7 +191,7 @@ _States = dict[int, tuple[float, _Way]]
 
 
 def _repetition(
-    keys: list[str], word_of: list[int], closes: list[bool], start: int, reach: list[int]
+    keys: list[str], word_of: list[int], closes: list[bool], start: int, reach: list[int], spelling: Spelling
 ) -> list[int]:
     """The places in `reach` of the syllables from `start`, as far as they repeat it; -1 for a new one."""
     poem = [keys[syllable] for syllable in reach]
@@ -198,7 +210,7 @@ def _repetition(
             most = max((gain for gain, _ in states.values()), default=0)
             # The first word must be the very same, or a rhyme would pass for one.
             likeliest = [place for place, (gain, _) in states.items() if gain > most - 1 and at > start]
-            if _is_new(word, poem, likeliest):
+            if _is_new(word, poem, likeliest, spelling):
                 break
         if at > start:
             states = _step(
@@ -226,17 +238,19 @@ def _repetition(
     return copied[::-1]
 
 
-def _is_new(word: list[str], poem: list[str], expected: Iterable[int]) -> bool:
+def _is_new(word: list[str], poem: list[str], expected: Iterable[int], spelling: Spelling) -> bool:
     """Whether these syllables are nowhere in the poem, nor a spelling of those at a place `expected`."""
     letters = "".join(word)
     places = (place for place, syllable in enumerate(poem) if syllable[:1] == letters[:1])
-    if len(letters) < _SHORTEST_NEW or any(
+    if len(letters) < spelling.shortest_new or any(
         "".join(poem[n : n + len(letters)]).startswith(letters) for n in places
     ):
         return False
     runs = ["".join(poem[place : place + len(word)]) for place in expected]
     # One that starts otherwise is a rhyme.
-    return not get_close_matches(letters, [run for run in runs if run[:1] == letters[:1]], 1, _SAME_WORD)
+    return not get_close_matches(
+        letters, [run for run in runs if run[:1] == letters[:1]], 1, spelling.same_word
+    )
 
 
 def _likeness(sung: str, written: str) -> float:

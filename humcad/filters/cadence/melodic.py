@@ -1,6 +1,5 @@
 """cadence on a melody: the scale degree on which each phrase ends."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from humcad.analysis.phrases.detect import Phrases, model_of, shipped_model
@@ -9,7 +8,7 @@ from humcad.filters.base import Filter, Notation, chosen_melody
 from humcad.filters.cadence.options import CadenceOptions
 from humcad.humdrum.edit import Edit, Spine
 from humcad.models.storage import Stored
-from humcad.score.melody import Melody, has_phrase_marks, note_at, parts_of
+from humcad.score.melody import Melody, has_phrase_marks, parts_of
 from humcad.score.score import Score
 from humcad.theory.pitch import pitch_class_name
 
@@ -67,14 +66,13 @@ class MelodicCadenceFilter(Filter[CadenceOptions, PhrasedMelody]):
         return Edit(spines, tokens, references)
 
     def rows(self, score: Score, result: PhrasedMelody) -> Iterator[Sequence[object]]:
+        from humcad.analysis.phrases.last_words import last_words
+
         melody, (ends, probabilities, verses) = result
-        words = verses[0].words if verses else []
-        starts, nexts = [score.times[word.lines[0]] for word in words], [*melody.onset[1:], score.end + 1]
-        for before, note, probability in zip([-1, *ends], ends, probabilities, strict=False):
-            key, word = melody.key[note], bisect_left(starts, nexts[note]) - 1
+        words = last_words(melody, ends, verses)
+        for note, probability, text in zip(ends, probabilities, words, strict=True):
+            key = melody.key[note]
             degree = Notation(key.degree_name(melody.fifths[note]))
-            is_sung = word >= 0 and note_at(melody, words[word].lines[-1]) > before
-            text = words[word].text if is_sung else None
             yield (
                 *score.position(melody.onset[note]),
                 degree,

@@ -180,8 +180,10 @@ class _Reader:
         elif name in "KV":
             self._set_staff(voice, value)
             if name == "K" and (signature := fields.read_signature(value)):
+                # An empty signature would speak for C major, and K:none is there to name no key.
+                if any(signature) or any(voice.signature):
+                    voice.mark(signature.signature)
                 voice.signature = signature
-                voice.mark(signature.signature)
 
     def _sing(self, voice: AbcVoice, line: str) -> None:
         syllables, voice.in_word[voice.verse] = fields.read_syllables(

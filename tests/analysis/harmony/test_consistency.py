@@ -13,6 +13,7 @@ from humcad.analysis.harmony.support import keep_to_the_notes
 from humcad.evaluation.consistency import check_cadences, check_chords
 from humcad.score.monophony import is_melody
 from humcad.score.score import Score
+from humcad.theory.cadences import possible_types
 from humcad.theory.numerals import read_numeral
 
 CHORALE = (EXAMPLES / "chorale.krn").read_text()
@@ -162,3 +163,9 @@ def test_a_cadence_that_is_echoed_within_the_bar_gets_one_label():
 
 def test_a_style_for_a_melody_gets_a_notice():
     assert "--style is for several voices" in run("cadence", "--style", "tonal", EXAMPLES / "song.krn").err
+
+
+def test_a_deceptive_cadence_needs_its_bass_to_move():
+    dominant, submediant, mediant = (read_numeral(label, False) for label in ("V", "vi", "iiib"))
+    assert "DC" in possible_types(dominant, submediant, False)
+    assert "DC" not in possible_types(dominant, mediant, False)
