@@ -24,7 +24,7 @@ from humcad.score.tonic import (
     tree_rows,
 )
 from humcad.score.tonic_cues import TonicCues, read_tonic_cues
-from humcad.theory.keys import Key, read_key
+from humcad.theory.keys import MODES, Key, read_key
 from humcad.training.boosting import FittedTree, full_trees
 from humcad.training.corpora import read_score, recipe_paths
 from humcad.training.groups import GroupTable
@@ -39,6 +39,8 @@ DEPTH = 7
 WITHOUT_SIGNATURE = 0.4
 # Files that come from MIDI or from a hasty typist say "no sharps or flats" whatever their key.
 FALSE_SIGNATURE = 0.03
+# Few Dutch dances are modal, unlike those of other countries. These shares are learned in a mode as well.
+RECAST = {("major", "mix"): 0.1, ("major", "dor"): 0.05, ("minor", "dor"): 0.3, ("minor", "phr"): 0.05}
 
 
 class LabelledKey(NamedTuple):
@@ -71,6 +73,28 @@ def example(score: Score) -> LabelledKey:
     mode = key.mode if key.mode in MODE_CLASSES else "minor" if key.is_minor else "major"
     cues = read_tonic_cues(score.note_table, score.bars, score.resolution, score.performance_end)
     return LabelledKey(cues, score.first_signature, key.tonic * 7 % 12, MODE_CLASSES.index(mode))
+
+
+def examples_of(path: Path) -> list[LabelledKey]:
+    """The piece, and some played tunes that end on their tonic in other modes too."""
+    score = read_score(path)
+    own, key = example(score), editors_key(score)
+    if path.parent.name != "dutch-played" or own.cues.landmarks[0] != own.tonic:
+        return [own]
+    random = np.random.default_rng(crc32(path.stem.encode()))
+    modes = [new for (old, new), share in RECAST.items() if old == key.mode and random.random() < share]
+    return [own, *(_recast(score, Key(key.tonic, mode)) for mode in modes)]
+
+
+def _recast(score: Score, key: Key) -> LabelledKey:
+    """With the second, third, sixth and seventh degrees of this mode, and its signature."""
+    notes, sharps = score.note_table, key.tonic - MODES[key.mode]
+    midi = [
+        pitch + (key.tonic - 4 <= fifths < sharps - 1) - (sharps + 5 < fifths <= key.tonic + 5)
+        for pitch, fifths in zip(notes.midi, notes.fifths, strict=True)
+    ]
+    cues = read_tonic_cues(notes._replace(midi=midi), score.bars, score.resolution, score.performance_end)
+    return LabelledKey(cues, sharps, key.tonic * 7 % 12, MODE_CLASSES.index(key.mode))
 
 
 def fit(examples: Sequence[LabelledKey]) -> Arrays:
@@ -149,7 +173,7 @@ def save_model(path: Path, arrays: Arrays) -> None:
 
 
 def main(corpora: Path, model: Path) -> None:
-    save_model(model, fit([example(read_score(path)) for path in labelled_files(corpora)]))
+    save_model(model, fit([each for path in labelled_files(corpora) for each in examples_of(path)]))
 
 
 if __name__ == "__main__":

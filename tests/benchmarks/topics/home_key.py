@@ -10,15 +10,14 @@ import sys
 from collections import defaultdict
 from statistics import fmean
 
-from commands import command
+from commands import command, music21_corpus
 from support import ROOT, table
 from topics.phrases import german_songs
 
 from humcad.humdrum.stream import cut
 from humcad.score.score import Score
 from humcad.theory.keys import read_key
-from humcad.training.corpora import read_score
-from humcad.training.tonic.recipe import FOLDS, editors_key, example, fit, labelled_files, save_model
+from humcad.training.tonic.recipe import FOLDS, editors_key, examples_of, fit, labelled_files, save_model
 
 PAGE = "accuracy-key.md"
 TOLERANCE = 0.01
@@ -28,6 +27,7 @@ FOLDERS = {
     "chorales": "Bach",
     "dcml": "Distant",
 }
+IRISH = ("oneills1850", "ryansMammoth")
 KEY_RECORD = r"(?<![^\t\n])\*[A-Ga-g][#-]*:[a-z]*(?=[\t\r\n])"
 SIGNATURE = r"\*k\[[^\]]*\]"
 
@@ -54,6 +54,11 @@ def outcomes(root, texts):
     return list(zip(editors, *found, strict=True))
 
 
+def converted(*paths, stdin=""):
+    pieces = cut(command("tokern", *paths, stdin=stdin, check=False).encode())
+    return outcomes(ROOT, [one.text for one in pieces if re.search(KEY_RECORD, one.text)])
+
+
 def figures(keys):
     return {
         "count": len(keys),
@@ -67,9 +72,9 @@ def fold_models(files, work):
     """Trained, unless they are there from an earlier run."""
     models = [work / f"tonic-{fold}.npz" for fold in range(FOLDS)]
     if not all(model.exists() for model in models):
-        examples = {path: example(read_score(path)) for path in files}
+        examples = {path: examples_of(path) for path in files}
         for fold, model in enumerate(models):
-            save_model(model, fit([examples[path] for path in files if files[path] != fold]))
+            save_model(model, fit([each for path in files if files[path] != fold for each in examples[path]]))
     return models
 
 
@@ -84,5 +89,7 @@ def measure(corpora, work):
             paths = [path for path in files if files[path] == fold and path.parent.name == folder]
             keys[row] += outcomes(copy, [path.read_text("utf-8", "surrogateescape") for path in paths])
     yield from zip(keys, map(figures, keys.values()), strict=True)
-    essen = cut(command("tokern", stdin="".join(german_songs()), check=False).encode())
-    yield "German", figures(outcomes(ROOT, [one.text for one in essen if re.search(KEY_RECORD, one.text)]))
+    yield "German", figures(converted(stdin="".join(german_songs())))
+    irish = converted(*(path for book in IRISH for path in sorted(music21_corpus().glob(f"{book}/*.abc"))))
+    yield "Irish", figures(irish)
+    yield "those in", figures([keys for keys in irish if keys[0].mode not in ("major", "minor")])
