@@ -449,3 +449,24 @@ def test_a_turn_to_a_key_may_be_a_tonicisation():
     music = aligned(("**kern *M2/4 *C:", "4C 4D | 2G"), ("**harm *M2/4 *C:", "4:I 4:V/V | 2:V"))
     assert found(music, "a turn towards the dominant key") == [(1, 2)]
     assert found(music, "a modulation to the dominant") == []
+
+
+@pytest.mark.parametrize(
+    ("wording", "plain"),
+    [
+        ("a rising scale under a crescendo", "a rising scale during a crescendo"),
+        ("Which notes fall under the second slur?", "notes under the second slur"),
+        ("Which notes fall under a slur?", "slurred notes"),
+        ("Give one bar in which the viola is syncopated", "bars in which the viola is syncopated"),
+        ("the interval between the two violins on beat 2", "the interval between the violins on beat 2"),
+    ],
+)
+def test_words_that_only_place_a_thing(wording, plain):
+    assert parse(wording).pattern == parse(plain).pattern
+
+
+def test_the_seventh_of_ii7_prepares_a_suspension():
+    music = aligned(
+        ("**kern *M2/4", "4C 4AA | 2D"), ("**kern *M2/4", "4G 4c | 2A"), ("**kern *M2/4", "4g [4g | 4g] 4f#")
+    )
+    assert found(music, "4-3 suspension") == [(2, 4)]

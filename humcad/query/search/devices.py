@@ -97,11 +97,12 @@ def _suspensions(scope: Scope, figure: str) -> Iterator[Passage]:
                 found = _figure(everything, note, time)
                 weights = strength(time) or 1, strength(resolution) or 0
                 stressed = weights[0] > weights[1] or weights == (0.5, 0.5)
-                prepared = not _figure(everything, note, time - 1) or (
-                    # The fourth of a six-four prepares that of a five-four.
-                    _is_below_a_second(everything, note, time)
-                    and not _is_below_a_second(everything, note, time - 1)
-                    and found == "4-3"
+                earlier = _figure(everything, note, time - 1)
+                # The seventh of ii7 prepares the fourth of a five-four, and so does that of a six-four.
+                prepared = not earlier or (
+                    found == "4-3"
+                    and _is_below_a_second(everything, note, time)
+                    and (earlier != found or not _is_below_a_second(everything, note, time - 1))
                 )
                 if stressed and prepared and found and figure in (found, "", found.replace("9-8", "2-1")):
                     yield scope.melody([note, after])._replace(

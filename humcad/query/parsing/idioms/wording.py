@@ -94,6 +94,11 @@ def _falls_somewhere(word: Token) -> str | None:
     return "" if word.text.lower() in ("fall", "falls") else None
 
 
+def _lies(word: Token) -> str | None:
+    """As in "which notes fall under the slur"."""
+    return None if _falls_somewhere(word) is None else "is"
+
+
 def _near_an_end(words: Token) -> Bars:
     return Bars(((1, _OUTER_BARS) if words.value == "1" else (-_OUTER_BARS, -1),), counted=True, reached=True)
 
@@ -287,6 +292,12 @@ WORDING = (
         lambda _: (Touching(PHRASE, -1),),
     ),
     P("during", "above=-1 >article>ordinal|last|extreme>test=slur", lambda _: "within"),
+    P("during", "above=-1 >article>dynamic", lambda _: "during"),
+    P("during", "above=-1 >article>ordinal|last|extreme>dynamic", lambda _: "during"),
+    P("link", "<note|word direction=-1 >above=-1>article>ordinal|last>test=slur", _lies),
+    P("link", "<note|word direction=-1 >above=-1>article>test=slur|dynamic", _lies),
+    P("link", "<note|word direction=-1 >test=slurred", _lies),
+    P("filler", "<frame number=1 >bar>in|during|with", first),
     P("link", "<note|link|plural end >beat|beats", first),
     P(
         "filler",
@@ -314,7 +325,7 @@ WORDING = (
     P("wholly", "exactly >link=by|link=move|link=has|link=have|link=use|in", first),
     P("filler", "<device to >edge|in", first),
     P("of", "<transformation link=as|to", first),
-    P("filler", "<interval between article number=2 >hand|note|instrument>note|edge|in", lambda *_: ""),
+    P("filler", "<interval between article number=2 >hand|note|instrument", lambda *_: ""),
     P(
         "filler",
         "<link|pitch|edge|frame article=the number=2? part !link>article>repeated=same>note",
