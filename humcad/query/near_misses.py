@@ -35,7 +35,7 @@ def unencoded(pattern: tree.Pattern, sheet: Sheet) -> Iterator[str]:
     is_dynamic = not names.isdisjoint(_OF_DYNAMICS) or any(isinstance(each, tree.Dynamic) for each in nodes)
     if is_dynamic and not any(map(sheet.dynamics, range(len(sheet.staves)))):
         yield "dynamics"
-    if "tempo marking" in names and not sheet.score.piece.reference("OMD"):
+    if "tempo marking" in names and not sheet.tempo_marking:
         yield "tempo marking"
 
 

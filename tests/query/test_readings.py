@@ -470,3 +470,24 @@ def test_the_seventh_of_ii7_prepares_a_suspension():
         ("**kern *M2/4", "4C 4AA | 2D"), ("**kern *M2/4", "4G 4c | 2A"), ("**kern *M2/4", "4g [4g | 4g] 4f#")
     )
     assert found(music, "4-3 suspension") == [(2, 4)]
+
+
+@pytest.mark.parametrize(
+    ("wording", "plain"),
+    [
+        ("the tenors' four repeated Gs", "four repeated Gs in the tenors"),
+        ("the melody outlines a descending triad", "descending arpeggio in the melody"),
+        ("a rising scale up to G", "a rising scale to G"),
+        ("Identify a suspension and state which voice has it", "Identify a suspension"),
+    ],
+)
+def test_words_that_add_nothing(wording, plain):
+    assert parse(wording).pattern == parse(plain).pattern
+
+
+def test_a_degree_and_its_name_are_one_note():
+    assert found(line("*d: 4d 4c 4c# 4d"), "Is the leading note C sharp ever used?") == [(2, 3)]
+
+
+def test_a_metronome_mark_is_a_tempo_marking():
+    assert answers(line("*MM108 4c"), "What is the tempo?") == [(0, "crotchet = 108")]

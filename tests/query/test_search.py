@@ -190,7 +190,8 @@ def test_voice_leading():
 def test_a_suspension_is_prepared_and_has_its_figures():
     prepared = humdrum("**kern *M4/4 =1 2C 2D =2 1C .", "**kern *M4/4 =1 2e [2f =2 2f] 2e")
     assert found(prepared, "4-3 suspension") == [(4, 8)]
-    assert found(prepared.replace("2D", "2G"), "suspension") == []
+    assert found(prepared.replace("2D", "2G"), "4-3 suspension") == [(4, 8)]  # by the seventh of V7
+    assert found(prepared.replace("2D", "2E"), "suspension") == []
     assert found(prepared, "7-6 suspension") == []
 
 

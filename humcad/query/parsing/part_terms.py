@@ -25,6 +25,12 @@ def _numbered(part: Token, number: Token) -> Part | None:
     return known._replace(text=" ".join(words if part.start < number.start else words[::-1]), number=value)
 
 
+def _if_a_desk(part: Token, number: Token) -> Part | None:
+    """In "the tenors' four repeated Gs" the number counts notes."""
+    is_a_count = part.plural and not number.text.isdigit() and number.value > 2
+    return None if is_a_count else _numbered(part, number)
+
+
 def _shared(*words: Token) -> Part | None:
     """The e of "Violoncello e Cembalo" is Italian, and no note."""
     return Part(_typed(*words)) if words[1].text == "e" else None
@@ -125,7 +131,7 @@ PARTS = (
         lambda part, solo: part.value._replace(text=_typed(part, solo)),
     ),
     P("player", "player numeral", _numbered),
-    P("player", "player number !plural|bar|beat|times", _numbered),
+    P("player", "player number !plural|bar|beat|times", _if_a_desk),
     # "Violin 2 quavers" are the second violin's.
     P(
         "player",

@@ -98,11 +98,10 @@ def _suspensions(scope: Scope, figure: str) -> Iterator[Passage]:
                 weights = strength(time) or 1, strength(resolution) or 0
                 stressed = weights[0] > weights[1] or weights == (0.5, 0.5)
                 earlier = _figure(everything, note, time - 1)
-                # The seventh of ii7 prepares the fourth of a five-four, and so does that of a six-four.
+                # The seventh of ii7 prepares a fourth, and the fourth of a six-four that of a five-four.
+                clashed, clashes = (_is_below_a_second(everything, note, at) for at in (time - 1, time))
                 prepared = not earlier or (
-                    found == "4-3"
-                    and _is_below_a_second(everything, note, time)
-                    and (earlier != found or not _is_below_a_second(everything, note, time - 1))
+                    found == "4-3" and (earlier in ("7-6", "6-5") or clashes > clashed)
                 )
                 if stressed and prepared and found and figure in (found, "", found.replace("9-8", "2-1")):
                     yield scope.melody([note, after])._replace(

@@ -10,7 +10,6 @@ from humcad.query.search.passages import Passage, distinct, events_of
 from humcad.query.search.runs import scales_of
 from humcad.query.search.scope import Scope
 from humcad.query.search.times import signatures, spans_of
-from humcad.score.text import decode
 
 Changes = Iterable[tuple[int, str]]
 _ENDS_OF_STRAINS = (":", "||", "==")
@@ -88,7 +87,7 @@ def _mode(scope: Scope) -> list[Passage]:
 
 def _tempo_marking(scope: Scope) -> list[Passage]:
     """That at the head of the piece."""
-    words = decode(scope.sheet.score.piece.reference("OMD") or "")
+    words = scope.sheet.tempo_marking
     return scope.keep([scope.stretch(*scope.sheet.bars[0][:2])._replace(name=words)]) if words else []
 
 

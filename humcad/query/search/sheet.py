@@ -129,6 +129,16 @@ class Sheet:
         return marked[0] if len(marked) == 1 else self._dynamics[self.staves[part].player]
 
     @cached_property
+    def tempo_marking(self) -> str:
+        """The words and the metronome mark at the head of the piece."""
+        from humcad.score.engraving import tempi
+        from humcad.score.text import decode
+
+        speed = tempi(self.score).get(0)
+        marks = decode(self.score.piece.reference("OMD") or ""), speed and f"crotchet = {speed:g}"
+        return ", ".join(mark for mark in marks if mark)
+
+    @cached_property
     def has_harm(self) -> bool:
         track = self.score.analysis("harm")
         return track is not None and bool(self.score.piece.tokens(track))

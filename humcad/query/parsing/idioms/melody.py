@@ -144,6 +144,13 @@ def _if_an_adverb(word: Token) -> str | None:
     return "" if word.text.lower() in ("up", "down") else None
 
 
+def _degree_by_name(degree: Token, pitch: Token, sign: Token | None) -> Pattern | None:
+    """ "The leading note C sharp" is one note."""
+    if degree.value.solfa or not isinstance(pitch.value, Pitch):
+        return None
+    return Note((pitch.value._replace(alter=sign.value) if sign else pitch.value, degree.value))
+
+
 def _ending_on(word: Token, _: Token) -> Pattern:
     syllable = NoteRole(f"{'un' * (word.value == 'feminine')}stressed syllable")
     return Within(Note((syllable,)), (Touching(PHRASE, -1),))
@@ -198,6 +205,10 @@ MELODY = (
     P("filler", "<direction<from<pitch direction >to", _if_an_adverb),
     P("filler", "<direction<from<pitch<accidental|number direction >to", _if_an_adverb),
     P("filler", "<direction<from<article<degree direction >to", _if_an_adverb),
+    P("filler", "<direction<shape direction >to", _if_an_adverb),
+    P("filler", "<direction<shape<link direction >to", _if_an_adverb),
+    P("pattern", "<article=the degree pitch accidental? !pitch|degree|quality|chord|number", _degree_by_name),
+    P("filler", "<shape=arpeggio<article<direction chord=triad", first),
     P("filler", "<comma direction >in>article>instrument|hand", _if_an_adverb),
     P("pattern", "<transformation of? article=the opening >edge|in", lambda *_: Device("opening motif")),
     P("aspect", f"<article=the|frame=what {_SIGN} link? >on|above", lambda *_: "signs"),
