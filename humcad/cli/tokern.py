@@ -9,7 +9,7 @@ from humcad.cli.runner import SEGMENTS
 from humcad.cli.sources import Sources
 from humcad.filters.errors import UsageError
 from humcad.filters.options import Options, flag, option
-from humcad.filters.sources import Entry, path_of
+from humcad.filters.sources import STANDARD_INPUT, Entry, path_of
 from humcad.filters.values import input_file
 from humcad.humdrum.stream import Chunk
 from humcad.progress import progress
@@ -59,7 +59,9 @@ def _convert_with_analysis(sources: Sources, analysis: str, named: bool) -> int:
 
 
 def _scores(sources: Sources, path: str) -> list[str]:
-    """A file named as Humdrum needs no converting."""
+    """A file named as Humdrum needs no converting, nor does standard input that starts as Humdrum."""
+    if path == STANDARD_INPUT:
+        return [entry.chunk.text for batch in sources.read([sources.open(path).read()]) for entry in batch]
     if path.lower().endswith((".krn", ".hmd")):
         return [entry.chunk.text for entry, _ in sources.scores()]
     return [sources.convert(conversion, path, 1) for conversion in sources.conversions(path)[:2]]

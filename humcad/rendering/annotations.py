@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from humcad.analysis.cadences.cadences import written_cadences
+from humcad.analysis.cadences.cadences import keys_unlike_the_numerals, written_cadences
 from humcad.analysis.cadences.renaissance.find import describe_written
 from humcad.analysis.confidence import split_confidence
 from humcad.analysis.harmony.chords import Chord, written_chords
@@ -236,12 +236,7 @@ def _goals(score: Score, chords: list[Chord]) -> dict[int, str]:
             for line, tone in tones.items()
             if tone is not None
         }
-    starts = [chord.start for chord in chords]
-    return {
-        cadence.line: " in " + key_name(cadence.key)
-        for cadence in cadences
-        if cadence.key and cadence.key != chords[bisect_right(starts, cadence.tick) - 1].key
-    }
+    return {line: " in " + key_name(key) for line, key in keys_unlike_the_numerals(cadences, chords).items()}
 
 
 def _add_types(

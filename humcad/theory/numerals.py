@@ -52,7 +52,7 @@ _FIGURES = {
     **{figure: ("", letter) for figure, letter in (("", ""), ("6", "b"), ("64", "c"))},
     **{figure: ("7", letter) for figure, letter in zip(("7", "65", "43", "42", "2"), "abcdd", strict=True)},
 }
-_CADENTIAL_SIX_FOUR = ("Cc", "Cad", "Cad64", "C64")
+_CADENTIAL_SIX_FOUR = ("Cc", "Cad", "Cad64", "C64", "cad64")
 _MOST_TARGETS = 8
 _ADDED = re.compile(r"([mMPAD]?)(7|9|11|13)")
 _DURATION = re.compile(r"^[0-9]+(?:%[0-9]+)?\.*")

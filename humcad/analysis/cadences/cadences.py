@@ -67,3 +67,13 @@ def written_cadences(score: Score, chords: Sequence[Chord] = ()) -> list[Cadence
         if cadences:
             return list(cadences.values())
     return []
+
+
+def keys_unlike_the_numerals(cadences: Sequence[Cadence], chords: Sequence[Chord]) -> dict[int, Key]:
+    """By line, the key of each cadence whose numerals only tonicise it. In print the label has to name it."""
+    starts = [chord.start for chord in chords]
+    return {
+        cadence.line: cadence.key
+        for cadence in cadences
+        if cadence.key and cadence.key != chords[bisect_right(starts, cadence.tick) - 1].key
+    }

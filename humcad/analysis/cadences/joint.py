@@ -5,6 +5,7 @@ where the evidence best allows. The cadences are then sought afresh, since they 
 """
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -13,17 +14,18 @@ from humcad.analysis.cadences.cadences import Cadence
 from humcad.analysis.cadences.learned import cadences_in_frames
 from humcad.analysis.cadences.rules import approach
 from humcad.analysis.harmony import learned
-from humcad.analysis.harmony.chords import Chord, plain_key, restated_after_skips, run_on
+from humcad.analysis.harmony.chords import Chord, heard_before, plain_key, restated_after_skips, run_on
 from humcad.analysis.harmony.classes import key_class
 from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.models.viterbi import viterbi
 from humcad.models.weights import FIRST_METHOD, Ensemble
 from humcad.score.score import Score
 from humcad.theory.cadences import AUTHENTIC
-from humcad.theory.chords import FLAT_SIXTH
+from humcad.theory.chords import DOMINANT, FLAT_SIXTH
 from humcad.theory.keys import Key
 
 _ROUNDS = 3
+_DOMINANT_FORMS = 3  # Ic V V7
 
 
 def analyse(score: Score, model: Ensemble, key: Key | None = None, six_fours: bool = False) -> list[Chord]:
@@ -63,8 +65,19 @@ def _keys_of_cadences(chords: Sequence[Chord], cadences: Sequence[Cadence]) -> d
         number: cadence.key
         for cadence in reversed(cadences)
         if cadence.key
-        for number in approach(chords, index[cadence.chords[-1].start])
+        for number in _from_six_four(chords, approach(chords, index[cadence.chords[-1].start]), cadence.key)
     }
+
+
+def _from_six_four(chords: Sequence[Chord], way: list[int], key: Key) -> list[int]:
+    """A cadence opens with its six-four, where it has one."""
+    dominant = chords[way[0]].root
+    for count, number in enumerate(earlier := list(islice(heard_before(chords, way[0]), _DOMINANT_FORMS)), 1):
+        if chords[number].in_key(key).label in ("Ic", "ic") and dominant == (key.tonic + DOMINANT) % 12:
+            return earlier[:count] + way
+        if chords[number].root != dominant:
+            break
+    return way
 
 
 def _modulated(frames: Frames, harmonies: learned.Harmonies, held: dict[int, Key]) -> list[Chord]:

@@ -10,7 +10,7 @@ from humcad.analysis.cadences.lead_ins import with_lead_ins
 from humcad.analysis.cadences.network import cadence_logits
 from humcad.analysis.cadences.notes import closing_pitch
 from humcad.analysis.cadences.pauses import LEAST_BEATS_APART, held_chords, phrase_pauses
-from humcad.analysis.cadences.rules import types_at
+from humcad.analysis.cadences.rules import approach, types_at
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.analysis.harmony.plain_chords import block_frames
@@ -18,7 +18,7 @@ from humcad.models.arrays import Array, changes
 from humcad.models.layers import softmax
 from humcad.models.weights import FIRST_METHOD, Ensemble
 from humcad.score.score import Score
-from humcad.theory.cadences import TYPES, supported_root
+from humcad.theory.cadences import TYPES, supported_root, textbook_type
 
 THRESHOLD = 0.35
 _BETWEEN_FERMATAS = 0.98
@@ -104,7 +104,14 @@ class _Arrivals:
                 if "PAC" in types_at(self.chords, int(self.index[frame]), True):
                     # Between the two authentic types, the melody decides.
                     shares["PAC"] = shares["IAC"] = max(shares["PAC"], shares["IAC"])
+                if "DC" in types and self._is_textbook_deceptive(frame):
+                    shares["EC"] = 0
                 yield frame, self._cadence(frame, max(types, key=shares.__getitem__), probability)
+
+    def _is_textbook_deceptive(self, frame: int) -> bool:
+        final = self.chords[self.index[frame]]
+        first = self.chords[approach(self.chords, int(self.index[frame]))[0]].in_key(final.key).numeral
+        return bool(first and final.numeral and textbook_type(first, final.numeral) == "DC")
 
     def _melody(self, frame: int) -> int | None:
         if frame not in self._melodies:
@@ -117,10 +124,16 @@ class _Arrivals:
         return types_at(self.chords, final, (self._melody(frame),) == self.chords[final].tones[:1])
 
     def _arrival(self, pause: int) -> int:
-        """Where the chord under a fermata began, unless that was long before or the melody has moved."""
+        """Where the chord under a fermata began, unless that was long before or the melody has moved.
+
+        An accompaniment may go on for as long as the melody's note is held.
+        """
         first = int(np.searchsorted(self.index, self.index[pause]))
-        near = self.frames.beats[pause] - self.frames.beats[first] <= _LONGEST_ARRIVAL
-        return first if near and self._melody(first) == self._melody(pause) else pause
+        frames, notes = self.frames, self.frames.notes
+        near = frames.beats[pause] - frames.beats[first] <= _LONGEST_ARRIVAL
+        is_top = (notes.onset == frames.tick[first]) & (notes.midi == frames.outer[first, 1])
+        is_held = (notes.release[is_top] > frames.tick[pause]).any()
+        return first if (near or is_held) and self._melody(first) == self._melody(pause) else pause
 
     def _cadence(self, frame: int, kind: str, probability: float) -> Cadence:
         tick, line = int(self.frames.tick[frame]), int(self.frames.line[frame])

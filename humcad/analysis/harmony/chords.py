@@ -210,13 +210,22 @@ def restated_after_skips(score: Score, chords: list[Chord]) -> list[Chord]:
             continue
         start, at = events.onset[notes[first]], bisect_left(chords, lands, key=_START)
         if at == len(chords) or chords[at].start > start:
-            held = chords[at - 1]
+            held, left = chords[at - 1], chords[bisect_left(chords, leaves, key=_START) - 1]
+            # Without a label, either goes on: that of the line above, or that from which the music jumps.
+            sounding = sounding_pitches(score, [start, held.end])[0] if left.tones != held.tones else set()
+            restated = max((held, left), key=lambda chord: _fit(chord, sounding))
+            if not restated.numeral:
+                continue
             chords[at - 1 : at] = (
                 held._replace(end=start),
-                held._replace(start=start, line=events.line[notes[first]]),
+                restated._replace(start=start, end=held.end, line=events.line[notes[first]]),
             )
         chords[at] = chords[at]._replace(after=leaves)
     return chords
+
+
+def _fit(chord: Chord, sounding: set[int]) -> int:
+    return -len(sounding.symmetric_difference(chord.tones)) if sounding else 0
 
 
 def heard_before(chords: Sequence[Chord], index: int) -> Iterator[int]:

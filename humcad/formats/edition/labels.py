@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from humcad.analysis.cadences.cadences import keys_unlike_the_numerals, written_cadences
 from humcad.analysis.confidence import split_confidence
 from humcad.analysis.harmony.chords import with_applied_sixths, written_chords
 from humcad.analysis.phrases.verse_lines import given_lines
@@ -73,7 +74,10 @@ def cadence_spines(score: Score) -> dict[int | None, dict[int, str]]:
 
 def _cadences(score: Score) -> Iterator[PrintedLabel]:
     for part, labels in cadence_spines(score).items():
+        chords = written_chords(score) if part is None else []
+        keys = keys_unlike_the_numerals(written_cadences(score, chords), chords)
         for line, text in labels.items():
+            text += f" in {_key_name(keys[line])}" if line in keys else ""
             yield PrintedLabel(
                 score.times[line], len(score.parts) - 1 if part is None else part, "cadence", text
             )

@@ -173,7 +173,8 @@ def _measures(score: Score, times: dict[int, int]) -> Iterator[PrintedMeasure]:
             if not unit.isdigit() or not int(unit):
                 beats, unit = str(-(-bar.meter.length // score.resolution)), "4"
             meter = beats, unit, symbols.get(bar.start, "")
-        counts = bar.number != before.number if before else not bar.offset
+        is_ending = any(skip.end == bar.start for skip in score.skips) and not bar.offset  # 4b after 4a
+        counts = bar.number != before.number or is_ending if before else not bar.offset
         style = barline_signs(bar.closing).style if bar.closing or bar is score.bars[-1] else "hidden"
         yield PrintedMeasure(
             bar.number,

@@ -1,6 +1,6 @@
 """A score's bars as RomanText can name them: whole, and each with a time signature."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from humcad.score.bars import Bar
@@ -8,6 +8,7 @@ from humcad.score.score import Score
 
 _FREE_METER = "4/4"
 _LONGEST_BAR = 64
+_LONGEST_ENDING = 8  # measures; a number that comes again later opens a new count
 
 
 class NumberedMeasure(NamedTuple):
@@ -41,6 +42,22 @@ def romantext_measures(score: Score) -> Iterator[NumberedMeasure]:
             is_written = bar.line and zero <= bar.start and (bar.number > number or not was_cut)
             number = bar.number if is_written else number + 1
             yield NumberedMeasure(number, signature, zero, beat, min(zero + length, bar.end))
+
+
+def ending_letters(numbers: Sequence[int]) -> list[str]:
+    """What tells apart the measures of one number, as those of two endings are.
+
+    >>> ending_letters([3, 4, 5, 4, 6])
+    ['', 'a', '', 'b', '']
+    """
+    letters = [""] * len(numbers)
+    latest: dict[int, int] = {}
+    for index, number in enumerate(numbers):
+        if number in latest and index - (before := latest[number]) <= _LONGEST_ENDING:
+            letters[before] = letters[before] or "a"
+            letters[index] = min(chr(ord(letters[before]) + 1), "h")
+        latest[number] = index
+    return letters
 
 
 def _time_signature(bar: Bar, crotchet: int) -> tuple[str, int, int]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from humcad.analysis.harmony.chords import sounding_pitches
-from humcad.formats.romantext.measures import romantext_measures
+from humcad.formats.romantext.measures import ending_letters, romantext_measures
 from humcad.formats.romantext.reading import AnalystsChord
 from humcad.score.bars import Bar
 from humcad.score.engraving import ending_passes
@@ -63,10 +63,11 @@ def _counted(score: Score, first: int, endings_share: bool) -> Iterator[BarName]
 
 def _as_exported(score: Score) -> Iterator[tuple[BarName, Bar]]:
     """Music without barlines has the measures that `write_romantext` gives it."""
-    for measure in romantext_measures(score):
+    measures = list(romantext_measures(score))
+    for measure, letter in zip(measures, ending_letters([each.number for each in measures]), strict=True):
         start = max(measure.zero, 0)
         bar = score.bar_at(start)._replace(start=start, end=measure.end, offset=start - measure.zero)
-        yield (measure.number, "a"), bar
+        yield (measure.number, letter or "a"), bar
 
 
 def _place(score: Score, named: Iterable[tuple[BarName, Bar]], chords: list[AnalystsChord]) -> Placement:

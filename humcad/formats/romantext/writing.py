@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from humcad.analysis.harmony.chords import Chord
-from humcad.formats.romantext.measures import romantext_measures
+from humcad.formats.romantext.measures import ending_letters, romantext_measures
 from humcad.score.score import Score
 from humcad.score.text import decode
 from humcad.theory.chords import DIMINISHED
@@ -25,6 +25,7 @@ def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
     measures = list(romantext_measures(score))
     sounding = None
     numbers = [measure.number for measure in measures]
+    letters = ending_letters(numbers)
     for index, (number, signature, zero, beat, end) in enumerate(measures):
         words = []
         while waiting and waiting[-1].start < end:
@@ -38,13 +39,13 @@ def write_romantext(name: str, score: Score, chords: Sequence[Chord]) -> str:
             words.append(_label(sounding))
         # The format knows a meter, a break in the numbering and the end only from the bars that it lists.
         in_sequence = numbers[max(index - 1, 0) : index + 2] == [number - 1, number, number + 1]
-        if not words and (signature != meter or not in_sequence) and sounding:
+        if not words and (signature != meter or letters[index] or not in_sequence) and sounding:
             words.append(_label(sounding))
         if words:
             if signature != meter:
                 meter = signature
                 lines.append(f"Time Signature: {meter}")
-            lines.append(" ".join((f"m{number}", *words)))
+            lines.append(" ".join((f"m{number}{letters[index]}", *words)))
     return "\n".join(lines) + "\n\n"
 
 

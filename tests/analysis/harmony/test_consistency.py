@@ -169,3 +169,25 @@ def test_a_deceptive_cadence_needs_its_bass_to_move():
     dominant, submediant, mediant = (read_numeral(label, False) for label in ("V", "vi", "iiib"))
     assert "DC" in possible_types(dominant, submediant, False)
     assert "DC" not in possible_types(dominant, mediant, False)
+
+
+def test_a_cadence_brings_its_six_four_into_its_key():
+    text = blocks(
+        "C G e cc, F A f cc, E G g cc, F A d dd, G c e cc, G B f dd, C c e cc, A c e cc, "
+        "D B g b, D c f# a, GG B d g, GG B d g, C c e cc, C c e cc"
+    )
+    chords = [
+        f"{row['key']}:{row['numeral']}" for row in table(pipe(text, "harman --table")) if row["bar"] == "5"
+    ]
+    assert chords == ["G:Ic", "G:V7"]
+
+
+def test_a_last_cadence_arrives_with_the_melody_though_the_accompaniment_goes_on():
+    bass = "=1 8C 8G 8E 8G 8F 8c 8A 8c =2 8C 8G 8E 8G 8C 8G 8E 8G"
+    text = humdrum(f"**kern *M4/4 *C: {bass}", "**kern *M4/4 *C: =1 2cc . . . 2cc . . . =2 1cc" + " ." * 7)
+    assert rows(text, "bar", "beat", "cadence") == ["2 1 PC"]
+
+
+def test_an_exported_cadence_names_a_key_that_its_numerals_only_tonicise():
+    text = blocks(TO_THE_SUBMEDIANT, "I IV I iio7b/vi V/vi vi IV I iib V I")
+    assert ">IAC in a<" in pipe(text, "cadence", "fromkern")

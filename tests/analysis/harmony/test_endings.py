@@ -1,7 +1,7 @@
 """A second ending follows its strain, and not the first ending."""
 
 import pytest
-from support import pipe, table, tokens
+from support import humdrum, pipe, table, tokens, without_spines
 
 STRAIN = (
     "e e f f|e d e2|g f e d",
@@ -43,3 +43,32 @@ def test_it_has_a_numeral_of_its_own():
 def test_the_passage_of_its_cadence_leaves_out_the_first_ending():
     rows = table(pipe(hymn("c E C A,"), "camerata --table PAC"))
     assert ("5", "5") in [(row["bar"], row["end_bar"]) for row in rows]
+
+
+def lettered(second, label):
+    """A dominant leads to both endings, which are numbered 2a and 2b."""
+    opening = "*M2/4 *C: *>[A,A1,A,A2] *>A =1"
+    rest = "*>A1 =2a {} =2b:|! *>A2 {} =3 {} =="
+    return humdrum(
+        f"**kern {opening} 4C 4G " + rest.format("2A", second[0], "2C"),
+        f"**kern {opening} 4e+4g 4d+4b " + rest.format("2c+2e", second[1], "2e+2cc"),
+        f"**harm {opening} I V " + rest.format("vi", label, "I"),
+    )
+
+
+@pytest.mark.parametrize(("notes", "numeral"), [(("2G", "2d+2b"), "V"), (("2A", "2c+2e"), "vi")])
+def test_without_a_label_the_notes_say_which_chord_goes_on(notes, numeral):
+    assert f"m2b {numeral}\n" in pipe(lettered(notes, "."), "fromkern --to romantext")
+
+
+def test_endings_of_one_number_survive_romantext(tmp_path):
+    text = lettered(("2F", "2c+2a"), "IV")
+    (path := tmp_path / "a.rntxt").write_text(pipe(text, "fromkern --to romantext"))
+    joined = pipe(without_spines(text, "harm"), f"tokern --analysis {path}")
+    assert tokens(joined, "harm") == ["I", "V", "vi", "IV", "I"]
+
+
+def test_endings_of_one_number_survive_musicxml():
+    rows = table(pipe(lettered(("2F", "2c+2a"), "IV"), "fromkern", "tokern", "fromkern --to notes"))
+    assert sorted({row["bar"] for row in rows}) == ["1", "2", "3"]
+    assert {row["bar"] for row in rows if row["pitch"] == "F3"} == {"2"}
