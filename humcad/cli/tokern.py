@@ -60,8 +60,8 @@ def _convert_with_analysis(sources: Sources, analysis: str, named: bool) -> int:
 
 def _scores(sources: Sources, path: str) -> list[str]:
     """A file named as Humdrum needs no converting, nor does standard input that starts as Humdrum."""
-    if path == STANDARD_INPUT:
-        return [entry.chunk.text for batch in sources.read([sources.open(path).read()]) for entry in batch]
+    if path == STANDARD_INPUT and (data := sources.open(path).read()).strip():
+        return [entry.chunk.text for batch in sources.read([data]) for entry in batch]
     if path.lower().endswith((".krn", ".hmd")):
         return [entry.chunk.text for entry, _ in sources.scores()]
     return [sources.convert(conversion, path, 1) for conversion in sources.conversions(path)[:2]]

@@ -2,7 +2,9 @@
 
 import pytest
 from querying import aligned, answers, found, line
+from support import run
 
+from humcad.query.near_misses import second_readings
 from humcad.query.parsing.errors import QueryError
 from humcad.query.parsing.parser import parse
 
@@ -477,6 +479,7 @@ def test_the_seventh_of_ii7_prepares_a_suspension():
     [
         ("the tenors' four repeated Gs", "four repeated Gs in the tenors"),
         ("the melody outlines a descending triad", "descending arpeggio in the melody"),
+        ("the viola's unaccompanied solo", "the viola's solo"),
         ("a rising scale up to G", "a rising scale to G"),
         ("Identify a suspension and state which voice has it", "Identify a suspension"),
     ],
@@ -491,3 +494,14 @@ def test_a_degree_and_its_name_are_one_note():
 
 def test_a_metronome_mark_is_a_tempo_marking():
     assert answers(line("*MM108 4c"), "What is the tempo?") == [(0, "crotchet = 108")]
+
+
+def test_a_second_reading_keeps_the_interval_of_an_imitation():
+    pattern = parse("the cello echoing the viola an octave lower").pattern
+    assert all(each.interval.sizes == (8, 8) for each, _ in second_readings(pattern))
+    assert run("camerata", "-c", "the cello echoing the viola an octave lower", stdin=TRIO)[2] == 0
+
+
+def test_the_seventh_of_ii7b_prepares_a_suspension():
+    voices = ("2C | 2D", "2a | 2a", "[2g | 4g] 4f#")
+    assert found(aligned(*(("**kern *M2/4", voice) for voice in voices)), "4-3 suspension") == [(2, 4)]

@@ -100,9 +100,7 @@ def _suspensions(scope: Scope, figure: str) -> Iterator[Passage]:
                 earlier = _figure(everything, note, time - 1)
                 # The seventh of ii7 prepares a fourth, and the fourth of a six-four that of a five-four.
                 clashed, clashes = (_is_below_a_second(everything, note, at) for at in (time - 1, time))
-                prepared = not earlier or (
-                    found == "4-3" and (earlier in ("7-6", "6-5") or clashes > clashed)
-                )
+                prepared = not earlier or (found == "4-3" and (earlier != found if clashed else clashes))
                 if stressed and prepared and found and figure in (found, "", found.replace("9-8", "2-1")):
                     yield scope.melody([note, after])._replace(
                         start=time, opens=time, name=f"{found} suspension"

@@ -263,13 +263,20 @@ def conditions_of(pattern: Pattern) -> Conditions:
 
 
 def rewritten(pattern: Pattern, rewrite: Callable[[Record], Record]) -> Pattern:
-    """With each node rewritten, from the leaves up. The limit of a height or a length stays as it is."""
+    """With each node rewritten, from the leaves up. The limit of a height or a length stays as it is.
+
+    The interval at which something happens, such as an imitation, stays an interval.
+    """
 
     def walk(node: Any) -> Any:
         if not isinstance(node, tuple) or isinstance(node, Beyond):
             return node
-        children = map(walk, node)
-        return rewrite(type(node)(*children)) if isinstance(node, Record) else tuple(children)
+        if not isinstance(node, Record):
+            return tuple(map(walk, node))
+        new: Any = type(node)(*map(walk, node))
+        if (interval := getattr(node, "interval", None)) and not isinstance(new.interval, IntervalPattern):
+            new = new._replace(interval=interval)
+        return rewrite(new)
 
     return walk(pattern)
 

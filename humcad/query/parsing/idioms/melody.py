@@ -400,6 +400,7 @@ MELODY = (
     P("pattern", "test=arpeggiated chord", _rolled_or_broken),
     P("filler", "<length or >length>melody", lambda sign: "" if sign.text == "/" else None),
     P("alone", "<instrument|hand instrument=solo passage|bar", first),
+    P("alone", "alone instrument=solo >edge|in", first),
     P("pattern", "link? nobody link? link? link?", lambda *_: Activity((State("silent"),))),
     P("device", "device=melisma word=syllable", first),
     P("filler", "long|short long|short long|short? melody? comma? >length|dotted", first),
