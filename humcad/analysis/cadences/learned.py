@@ -10,7 +10,7 @@ from humcad.analysis.cadences.lead_ins import with_lead_ins
 from humcad.analysis.cadences.network import cadence_logits
 from humcad.analysis.cadences.notes import closing_pitch
 from humcad.analysis.cadences.pauses import LEAST_BEATS_APART, held_chords, phrase_pauses
-from humcad.analysis.cadences.rules import approach, types_at
+from humcad.analysis.cadences.rules import types_at
 from humcad.analysis.harmony.chords import Chord
 from humcad.analysis.harmony.frames import Frames, read_frames
 from humcad.analysis.harmony.plain_chords import block_frames
@@ -18,7 +18,7 @@ from humcad.models.arrays import Array, changes
 from humcad.models.layers import softmax
 from humcad.models.weights import FIRST_METHOD, Ensemble
 from humcad.score.score import Score
-from humcad.theory.cadences import TYPES, supported_root, textbook_type
+from humcad.theory.cadences import TYPES, supported_root
 
 THRESHOLD = 0.35
 _BETWEEN_FERMATAS = 0.98
@@ -104,14 +104,7 @@ class _Arrivals:
                 if "PAC" in types_at(self.chords, int(self.index[frame]), True):
                     # Between the two authentic types, the melody decides.
                     shares["PAC"] = shares["IAC"] = max(shares["PAC"], shares["IAC"])
-                if "DC" in types and self._is_textbook_deceptive(frame):
-                    shares["EC"] = 0
                 yield frame, self._cadence(frame, max(types, key=shares.__getitem__), probability)
-
-    def _is_textbook_deceptive(self, frame: int) -> bool:
-        final = self.chords[self.index[frame]]
-        first = self.chords[approach(self.chords, int(self.index[frame]))[0]].in_key(final.key).numeral
-        return bool(first and final.numeral and textbook_type(first, final.numeral) == "DC")
 
     def _melody(self, frame: int) -> int | None:
         if frame not in self._melodies:

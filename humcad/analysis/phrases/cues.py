@@ -22,6 +22,8 @@ _SLUR = SLUR_START | SLUR_END
 
 NO_BARLINE, BARLINE, DOUBLE_BARLINE, REPEAT_BARLINE = range(4)
 UNKNOWN_MODE, MAJOR, MINOR = range(3)
+# How a melody is performed. Only training knows one to be played.
+UNKNOWN_KIND, SUNG, SONGLIKE, PLAYED = range(4)
 
 
 class NoteCues(NamedTuple):
@@ -33,7 +35,7 @@ class NoteCues(NamedTuple):
     barline  the strongest one between this onset and the next
     slurred  whether a slur leads on to the next note
     ornament 1 for a trill, mordent or turn, plus 2 after a grace note
-    voice    whether the part is named as a singer's
+    voice    SUNG if the part is named as a singer's, else UNKNOWN_KIND
     """
 
     onset: Column
@@ -87,7 +89,7 @@ def read_note_cues(melodies: Sequence[Melody]) -> NoteCues:
         fermata=_flags(melody.fermata for melody in melodies),
         slurred=_flags(map(_slurred, melodies)),
         ornament=np.frombuffer(b"".join(map(_ornaments, melodies)), np.int8),
-        voice=np.repeat(list(map(_is_named_as_voice, melodies)), lengths),
+        voice=np.array(list(map(_is_named_as_voice, melodies)), np.int8).repeat(lengths),
     )
 
 

@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import BARLINE, UNKNOWN_MODE, Column, NoteCues
+from humcad.analysis.phrases.cues import (
+    BARLINE,
+    PLAYED,
+    REPEAT_BARLINE,
+    SONGLIKE,
+    SUNG,
+    UNKNOWN_KIND,
+    UNKNOWN_MODE,
+    Column,
+    NoteCues,
+)
 from humcad.analysis.phrases.lyric_cues import SYLLABLE, LyricCues
 from humcad.analysis.phrases.sequences import Groups, Songs, combine
 from humcad.models.embedding import Category
@@ -39,7 +49,7 @@ _NOT_IN_0_3_0 = frozenset(
 )
 FOR_LSTM = Generation(_NEWER | {"barlines_in_profile"}, 473, 35, 163)  # 0.1.0 and 0.2.0
 UNSIFTED = Generation(_NEWER | _NOT_IN_0_3_0, 439, 16, 167)  # 0.3.0
-SIFTED = Generation(frozenset(), 519, 35, 167)
+SIFTED = Generation(frozenset(), 520, 35, 167)
 
 
 class Evidence:
@@ -118,11 +128,19 @@ def gather_evidence(notes: NoteCues, lyrics: LyricCues, songs: Songs, generation
         _repeats(evidence, songs, "contour", np.sign(songs.shift(notes.midi, 1, 0) - notes.midi), shortest=8)
     _lyrics(evidence, lyrics, songs)
     _style(evidence, notes, songs)
-    evidence.add("voice", notes.voice | (songs.total(lyrics.sung) > 0), 0, 1)
     if evidence.wants("ornaments"):
         evidence.add("ornament", notes.ornament, 0, 3)
         evidence.add_ratio("share_of_ornaments", songs.mean(notes.ornament > 0), 1, -8, -3)
+    if evidence.wants("voice"):
+        evidence.add("voice", kinds_of(notes, lyrics, songs), UNKNOWN_KIND, SONGLIKE)
     return evidence
+
+
+def kinds_of(notes: NoteCues, lyrics: LyricCues, songs: Songs) -> Column:
+    """For each note. Most dances have repeat signs or trills, so a melody with neither is SONGLIKE."""
+    is_plain = songs.total((notes.barline == REPEAT_BARLINE) | (notes.ornament & 1)) == 0
+    is_sung = (notes.voice == SUNG) | (songs.total(lyrics.sung) > 0)
+    return np.where(is_sung, SUNG, SONGLIKE * (is_plain & (notes.voice != PLAYED)))
 
 
 def _style(evidence: Evidence, notes: NoteCues, songs: Songs) -> None:

@@ -40,7 +40,7 @@ def measure_curvature(
     """The square roots of second moments: `NAME_inputs` and `NAME_errors` of each layer, and `profiles`."""
     sums: dict[str, dict[tuple[int, ...], Floats]] = defaultdict(dict)
     notes = 0
-    for _, inputs, _ in songs.batches(min(steps / songs.steps_per_epoch, steps), network, random):
+    for _, inputs, _, _ in songs.batches(min(steps / songs.steps_per_epoch, steps), network, random):
         # Labels drawn from softened odds, so that the notes of which the network is sure count too.
         chance = sigmoid(logits(network.weights, inputs) / 2)
         labels = (random.random(len(chance)) < chance).astype(np.float32)
@@ -76,7 +76,7 @@ def adapt(start: Network, songs: TrainingSet, epochs: int | None, seed: int) -> 
     passes = epochs or max(EPOCHS, LEAST_STEPS / songs.steps_per_epoch)
     # Only the scan's own guess keeps a corrected end among the candidates.
     guess_weight = GUESS_WEIGHT if "scanning" in weights else 0
-    for done, inputs, labels in songs.batches(passes, start, random, MASKED):
+    for done, inputs, labels, _ in songs.batches(passes, start, random, MASKED):
         importance = np.full_like(labels, 1 / len(labels))
         _, found = gradients(weights, inputs, labels, importance, Tape(), guess_weight)
         slopes = {name: whitened(name, found[name]) + keeping * change[name] for name in start.adapted}

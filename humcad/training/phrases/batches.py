@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import Column
+from humcad.analysis.phrases.cues import SUNG, Column
 from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.readings import Readings, Windows, batch_of, by_size, windows_of
 from humcad.analysis.phrases.sequences import Songs
@@ -16,9 +16,17 @@ from humcad.training.phrases.masking import mask_cues, random_masks
 from humcad.training.phrases.variants import Labelled, varied
 
 NOTES_A_STEP = 3000
-# Melodies without words, mostly played tunes, lose cues and are varied less often than songs. So a melody
-# that is barer or stranger than any that were learned is taken for a song.
+# Melodies without words, mostly played tunes, lose cues and are varied less often than songs.
 WORDLESS_EXPOSED = 0.7
+
+
+class Lesson(NamedTuple):
+    """`done` is a share of the training. `is_sung` holds of each song, whatever cues it has lost."""
+
+    done: float
+    inputs: Inputs
+    labels: Floats
+    is_sung: Column
 
 
 class TrainingSet(NamedTuple):
@@ -39,8 +47,8 @@ class TrainingSet(NamedTuple):
         random: np.random.Generator,
         masked: float = 1,
         vary: bool = False,
-    ) -> Iterator[tuple[float, Inputs, Floats]]:
-        """The share of the work that is done, the inputs and the labels. `masked` songs may lose cues."""
+    ) -> Iterator[Lesson]:
+        """`masked` is the share of songs that may lose cues."""
         windows = windows_of(self.readings)
         share = self._reading_shares()[windows.reading] * min(epochs, 1)
         steps = [step for _ in range(max(round(epochs), 1)) for step in _epoch(windows, share, random)]
@@ -49,12 +57,13 @@ class TrainingSet(NamedTuple):
             songs, labels = Songs(lengths), self.labels[note]
             has_words = songs.total(lyrics.sung)[songs.starts] > 0
             exposed = random.random(len(lengths)) < np.where(has_words, masked, min(masked, WORDLESS_EXPOSED))
+            is_sung = has_words | (notes.voice[songs.starts] == SUNG)
             masks = random_masks(songs, labels, random, exposed[songs.song], has_words)
             melodies = Labelled(*mask_cues(notes, lyrics, songs, masks), songs, labels)
             notes, lyrics, songs, labels = varied(melodies, exposed, random) if vary else melodies
             inputs = network.inputs(notes, lyrics, songs)
             inputs.word[lyrics.suffix == 0] = 0
-            yield number / len(steps), inputs, labels.astype(np.float32)
+            yield Lesson(number / len(steps), inputs, labels.astype(np.float32), is_sung)
 
     def profiles(self, network: Network, random: np.random.Generator, most: int = 3000) -> Column:
         """Of the songs that have weight, or of a sample of them."""

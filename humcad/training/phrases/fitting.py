@@ -1,7 +1,6 @@
 """Training the phrase network, from random weights or from those of another model."""
 
 import copy
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +30,11 @@ class Restraint(NamedTuple):
 
 
 # Teachers' opinions hold little of the single choices of transcribers, so a pupil needs less restraint.
-ALONE, TAUGHT = Restraint(0.2, 0.15, 0.12), Restraint(0.1, 0, 0.05)
-TEACHERS_SHARE = 0.6  # of the labels
+ALONE, TAUGHT = Restraint(0.25, 0.18, 0.14), Restraint(0.1, 0, 0.05)
+TEACHERS_SHARE = 0.75  # of the labels
+
+# Those for songs, under True, and those for other melodies.
+Teachers = dict[bool, list[Network]]
 
 
 def _vocabulary(readings: Readings) -> Column:
@@ -53,17 +55,18 @@ def new_network(readings: Readings, random: np.random.Generator) -> Network:
 
 
 def fit(
-    start: Network, songs: TrainingSet, epochs: int, rate: float, seed: int, teachers: Sequence[Network] = ()
+    start: Network, songs: TrainingSet, epochs: int, rate: float, seed: int, teachers: Teachers | None = None
 ) -> Network:
-    """The `teachers`, of the same vocabulary, give their joint opinion of every variant that is shown."""
+    """The `teachers`, of the same vocabulary, give their joint opinion of every variant of their kind."""
     restraint = TAUGHT if teachers else ALONE
     random = np.random.default_rng(seed)
     network = Network(copy.deepcopy(start.weights), start.vocabulary, {})
     optimisers = {name: Muon() if name in MATRICES else Adam() for name in network.weights}
-    for number, (done, inputs, labels) in enumerate(songs.batches(epochs, network, random, vary=True)):
-        if teachers:
-            odds = np.mean([teacher.odds(inputs) for teacher in teachers], axis=0)
-            labels += TEACHERS_SHARE * (sigmoid(odds) - labels)
+    for number, lesson in enumerate(songs.batches(epochs, network, random, vary=True)):
+        done, inputs, labels, is_sung = lesson
+        for kind, own in (teachers or {}).items():
+            odds = np.mean([teacher.odds(inputs) for teacher in own], axis=0)
+            labels += TEACHERS_SHARE * (sigmoid(odds) - labels) * (is_sung == kind)[inputs.songs.song]
         _hide_categories(inputs.evidence, restraint.category_dropout * min(2 * (1 - done), 1), random)
         importance = np.full_like(labels, 1 / NOTES_A_STEP)
         _, found = gradients(network.weights, inputs, labels, importance, Tape(restraint.dropout, random))

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from humcad.analysis.phrases.cues import BARLINE, Column, NoteCues
+from humcad.analysis.phrases.cues import BARLINE, SUNG, Column, NoteCues
+from humcad.analysis.phrases.evidence import kinds_of
 from humcad.analysis.phrases.lyric_cues import LyricCues
 from humcad.analysis.phrases.sequences import Songs
 
@@ -69,6 +70,7 @@ def mask_cues(
     def without(cue: Column, flag: Column) -> Column:
         return cue * np.logical_not(flag)
 
+    kinds = kinds_of(notes, lyrics, songs)
     notes = notes._replace(
         end=np.where(masks.rests, songs.shift(notes.onset, 1, notes.end), notes.end),
         mode=without(notes.mode, masks.key),
@@ -80,7 +82,7 @@ def mask_cues(
         fermata=without(notes.fermata, masks.fermatas),
         slurred=without(notes.slurred, masks.slurs),
         # A song that loses its words may still be known for a song.
-        voice=without(notes.voice | (songs.total(lyrics.sung) > 0), masks.voice),
+        voice=np.where(kinds == SUNG, without(kinds, masks.voice), notes.voice),
         ornament=without(notes.ornament, masks.ornaments),
     )
     lyrics = lyrics._replace(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from humcad.analysis.phrases.cues import SUNG, Column
 from humcad.analysis.phrases.detect import Model
 from humcad.analysis.phrases.network import Network
 from humcad.analysis.phrases.readings import probabilities, read
@@ -12,10 +13,12 @@ from humcad.analysis.phrases.sequences import Songs
 from humcad.training.phrases.adapting import adapt, measure_curvature
 from humcad.training.phrases.batches import TrainingSet
 from humcad.training.phrases.examples import PhraseExample, labels_of
-from humcad.training.phrases.fitting import fit, new_network
+from humcad.training.phrases.fitting import Teachers, fit, new_network
+from humcad.training.phrases.kinds import as_dances, doubt_songlike, melody_kinds
 
 RATE, EPOCHS = 0.008, 32
-TEACHERS = 3
+TEACHERS, TEACHERS_EPOCHS = 2, 0.75  # for each kind of melody; as a share of the pupil's
+OTHER_KIND = 0.15  # its weight for a teacher
 EVENING = 0.6  # the share of a label that is the brief training's opinion
 FORGETTING_RATE, FORGETTING_EPOCHS = 0.002, 6
 LEAST_STEPS = 200  # a training of fewer has no opinion worth having
@@ -45,18 +48,33 @@ def train(examples: Sequence[PhraseExample], recipe: Recipe) -> Model:
     random = np.random.default_rng(seed)
     rate, epochs = (FORGETTING_RATE, FORGETTING_EPOCHS) if start else (RATE, EPOCHS)
     epochs = recipe.epochs or max(epochs, round(LEAST_STEPS / songs.steps_per_epoch))
-    network, taught = start or new_network(readings, random), songs
-    teachers: list[Network] = []
+    kinds = melody_kinds(readings)
+    dances = None if start else as_dances(songs, kinds)
+    network, taught = start or new_network(readings, random), dances or songs
+    teachers = None
     brief = max(epochs // 8, min(epochs // 3, 2))
     if brief * songs.steps_per_epoch >= LEAST_STEPS:
-        network = fit(network, songs, brief, rate, seed + 1)
-        taught = _evened(songs, network)
-        # Each network has whims of its own. One that learns from several is as good as all of them together.
-        for number in range(0 if start else TEACHERS):
-            network = fit(new_network(readings, random), taught, epochs, rate, seed + 2 + number)
-            teachers.append(network)
+        network = fit(network, taught, brief, rate, seed + 1)
+        taught = _evened(taught, network)
+        teachers = None if start else _teachers(taught, kinds == SUNG, epochs, seed + 2)
     network = fit(network, taught, epochs, rate, seed, teachers)
+    if dances:
+        doubt_songlike(network)
     return network._replace(curvature=measure_curvature(network, songs, random))
+
+
+def _teachers(songs: TrainingSet, is_sung: Column, epochs: int, seed: int) -> Teachers:
+    """Each network has whims of its own, and does best on one kind of melody. A pupil is as good as all."""
+    teachers: Teachers = {}
+    for kind in sorted(set(is_sung.tolist())):
+        own = songs._replace(shares=songs.shares * np.where(is_sung == kind, 1, OTHER_KIND))
+        passes = max(round(epochs * TEACHERS_EPOCHS), 1)
+        seeds = range(seed + kind * TEACHERS, seed + (kind + 1) * TEACHERS)
+        teachers[kind] = [
+            fit(new_network(songs.readings, np.random.default_rng(each)), own, passes, RATE, each)
+            for each in seeds
+        ]
+    return teachers
 
 
 def _evened(songs: TrainingSet, network: Network) -> TrainingSet:
