@@ -505,3 +505,21 @@ def test_a_second_reading_keeps_the_interval_of_an_imitation():
 def test_the_seventh_of_ii7b_prepares_a_suspension():
     voices = ("2C | 2D", "2a | 2a", "[2g | 4g] 4f#")
     assert found(aligned(*(("**kern *M2/4", voice) for voice in voices)), "4-3 suspension") == [(2, 4)]
+
+
+@pytest.mark.parametrize(
+    ("music", "query", "expected"),
+    [
+        (SONG, 'Where does the word "song" come up?', [(4, 6)]),
+        (line("4c 4f# 4g"), "Which notes lie outside the C major scale?", [(1, 2)]),
+        (line("4a 4e 4c 4d"), "the melody outlines a descending A minor triad", [(0, 3)]),
+        (aligned(("**kern", "4c 4d 4e 4f"), ("**dynam", "4:p 4:f 4:> 4:]")), "the loudest passage", [(1, 2)]),
+        (
+            aligned(("**kern *M2/4", "2C | 2D"), ("**kern *M2/4", "[2g | 4g] 4f#")),
+            "a suspension held over the barline",
+            [(2, 4)],
+        ),
+    ],
+)
+def test_what_is_meant_is_found(music, query, expected):
+    assert found(music, query) == expected

@@ -26,7 +26,7 @@ def _chosen(sheet: Sheet, ranked: tree.Ranked, found: list[Passage]) -> list[Pas
     if ranked.by in ("highest", "lowest"):
         found = [_outer_note(sheet, each, ranked.by) for each in found if _pitches(sheet, each)]
     if ranked.by in ("loudest", "softest"):
-        found = [each for each in found if not each.name.strip("mpf")]
+        found = [_while_it_holds(sheet, each, ranked.by) for each in found if not each.name.strip("mpf")]
     is_by_notes = ranked.by in ("longest", "shortest") and (
         isinstance(ranked.item, tree.Run | tree.Repeat) or ranked.item == tree.Device("melisma")
     )
@@ -72,6 +72,15 @@ def _measure(sheet: Sheet, by: str, found: list[Passage]) -> Callable[[Passage],
         "softest": lambda passage: loudness(passage.name),
     }
     return measures[by]
+
+
+def _while_it_holds(sheet: Sheet, level: Passage, by: str) -> Passage:
+    """The loudest passage ends where a diminuendo starts, and the softest at a crescendo."""
+    hairpin = "diminuendo" if by == "loudest" else "crescendo"
+    notes = sorted(events_of([level]))
+    signs = (sign for part in sheet.parts_of(notes) for sign in sheet.dynamics(part) if sign.name == hairpin)
+    end = min([level.end, *(sign.start for sign in signs if sign.start > level.start)])
+    return level._replace(end=end, notes=tuple(n for n in notes if sheet.events.onset[n] < end))
 
 
 def _pitches(sheet: Sheet, passage: Passage) -> list[int]:

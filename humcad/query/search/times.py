@@ -84,6 +84,8 @@ def is_on_beat(sheet: Sheet, beat: tree.Beat, passage: Passage) -> bool:
     if beat.which == "across":
         is_one_note = len(passage.first) == 1 and passage.opens == passage.closes
         start, end = (sheet.tone(passage.first[0]) if is_one_note else passage)[:2]
+        if len(passage.first) == 1:  # a suspension starts after its note does
+            start = min(start, sheet.events.onset[passage.first[0]])
         return sheet.bar_index(start) != sheet.bar_index(end - 1)
     bar = sheet.score.bar_at(passage.opens)
     unit = sheet.ticks(beat.unit or 1, "crotchet" if beat.unit else "beat", passage.opens) or 1

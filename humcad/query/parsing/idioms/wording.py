@@ -298,6 +298,7 @@ WORDING = (
     P("link", "<note|word direction=-1 >above=-1>article>test=slur|dynamic", _lies),
     P("link", "<note|word direction=-1 >test=slurred", _lies),
     P("filler", "<frame number=1 >bar>in|during|with", first),
+    P("filler", "<quoted link=come direction=1 >edge|in", lambda *_: ""),
     P("link", "<note|link|plural end >beat|beats", first),
     P(
         "filler",
