@@ -94,11 +94,6 @@ def _of_one_step(node: Record) -> Record:
     return node._replace(size=tree.Count(2, None, True)) if is_unsized else node
 
 
-def _in_turn(node: Record) -> Record:
-    is_open = isinstance(node, tree.IntervalPattern) and node.melodic is None
-    return node._replace(melodic=True) if is_open else node
-
-
 def _across_staves(node: Record) -> Record:
     is_unsized = isinstance(node, tree.ChordPattern) and not (node.size or node.pitches)
     return node._replace(size=2, most=tree.WIDEST) if is_unsized else node
@@ -172,7 +167,10 @@ _READINGS: tuple[tuple[Callable[[Record], Record], str], ...] = (
         _of_one_step,
         'a line by step has three notes or more; for two, say "a rising step" or "a falling step"',
     ),
-    (_in_turn, 'where notes sound together, an interval is harmonic; for notes in turn, say "melodic"'),
+    (
+        tree.as_melodic,
+        'where notes sound together, an interval is harmonic; for notes in turn, say "melodic"',
+    ),
     (_across_staves, 'two notes on different staves are no chord; for those, say "chord of two notes"'),
     (_through_other_notes, 'an interval has two notes; for a line that goes so far, say "spans"'),
     (_in_octaves, 'a unison is on one pitch; for others, say "in octaves"'),

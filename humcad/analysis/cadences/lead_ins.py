@@ -3,6 +3,7 @@
 The end of the strain is written out again before each such place, which costs far less than all the repeats.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -43,19 +44,18 @@ def with_lead_ins(frames: Frames, chords: Sequence[Chord], sections: Sequence[in
         times[0] + np.append(0, np.diff(times)[order].cumsum()) for times in (ticks, beats)
     )
     notes, heard, signs = [], [], []
-    at = 0
+    at, starts = 0, [each.start for each in chords]
     for first, stop in runs:
         start, end = ticks[first], ticks[stop]
         shift, later = int(new_ticks[at] - start), new_beats[at] - beats[first]
         struck = slice(*np.searchsorted(frames.notes.onset, (start, end)))
         own = NoteArrays._make(column[struck] for column in frames.notes)
         notes.append((own.onset + shift, own.release + shift, own.start + later, own.end + later, *own[4:]))
-        heard += [
-            each._replace(start=max(each.start, start) + shift, after=None)
-            for each in chords
-            if each.start < end and each.end > start
+        sounding = chords[max(bisect_right(starts, start) - 1, 0) : bisect_left(starts, end)]
+        heard += [each._replace(start=max(each.start, start) + shift, after=None) for each in sounding]
+        signs += [
+            sign + shift for sign in sections[bisect_right(sections, start) : bisect_right(sections, end)]
         ]
-        signs += [sign + shift for sign in sections if start < sign <= end]
         at += stop - first
     unfolded = frames._replace(
         **{name: getattr(frames, name)[order] for name in ("line", "length", "pitches", "times", "outer")},

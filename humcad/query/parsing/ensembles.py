@@ -17,7 +17,7 @@ def in_parts(pattern: Pattern, places: list[Where], together: bool) -> tuple[Pat
     if not places:
         return pattern, ()
     if all(map(_is_the_melody, named)):
-        pattern = tree.rewritten(pattern, _in_turn)
+        pattern = tree.rewritten(pattern, tree.as_melodic)  # though its staff has chords too
     if _relates_two_voices(pattern):
         return _between(pattern, places)
     if len(named) > 1 and sum(isinstance(place, Part | Hand) for place in named) > 1:
@@ -38,12 +38,6 @@ def names_several(places: list[Where]) -> bool:
 
 def _is_the_melody(place: tree.Condition) -> bool:
     return isinstance(place, Part) and place.text.lower() in ("melody", "tune")
-
-
-def _in_turn(node: tree.Record) -> tree.Record:
-    """The intervals of a melody are melodic, though its staff has chords too."""
-    is_open = isinstance(node, tree.IntervalPattern) and node.melodic is None
-    return node._replace(melodic=True) if is_open else node
 
 
 def _two_parts(pattern: Pattern, places: list[Where]) -> tuple[Pattern, Conditions]:

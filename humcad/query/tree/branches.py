@@ -281,6 +281,12 @@ def rewritten(pattern: Pattern, rewrite: Callable[[Record], Record]) -> Pattern:
     return walk(pattern)
 
 
+def as_melodic(node: Record) -> Record:
+    """For `rewritten`: an interval that the query leaves open is one between notes in turn."""
+    is_open = isinstance(node, IntervalPattern) and node.melodic is None
+    return node._replace(melodic=True) if is_open else node
+
+
 def nodes(node: Any) -> Iterator[Record]:
     """A node and all that lie under it."""
     if isinstance(node, Record):
