@@ -402,6 +402,16 @@ def test_voices_in_the_same_direction_may_be_parallel():
         ("Where is the rhythm the same in all parts?", "homorhythm in all parts"),
         ("Where are the voices closest together?", "narrowest harmonic interval"),
         ("lines that end on the octave", "lines that end on the upper tonic"),
+        ("a rising scale under a crescendo", "a rising scale during a crescendo"),
+        ("Which notes fall under the second slur?", "notes under the second slur"),
+        ("Which notes fall under a slur?", "slurred notes"),
+        ("Give one bar in which the viola is syncopated", "bars in which the viola is syncopated"),
+        ("the interval between the two violins on beat 2", "the interval between the violins on beat 2"),
+        ("the tenors' four repeated Gs", "four repeated Gs in the tenors"),
+        ("the melody outlines a descending triad", "descending arpeggio in the melody"),
+        ("the viola's unaccompanied solo", "the viola's solo"),
+        ("a rising scale up to G", "a rising scale to G"),
+        ("Identify a suspension and state which voice has it", "Identify a suspension"),
     ],
 )
 def test_wordings_that_mean_the_same(wording, plain):
@@ -437,6 +447,15 @@ SWELL = aligned(
         (SWELL, "crotchets in a crescendo", []),
         (SWELL, "an accent on the highest note", [(3, 4)]),
         (SWELL, "Does the melody contain an augmented second?", [(1, 2)]),
+        (SONG, 'Where does the word "song" come up?', [(4, 6)]),
+        (line("4c 4f# 4g"), "Which notes lie outside the C major scale?", [(1, 2)]),
+        (line("4a 4e 4c 4d"), "the melody outlines a descending A minor triad", [(0, 3)]),
+        (aligned(("**kern", "4c 4d 4e 4f"), ("**dynam", "4:p 4:f 4:> 4:]")), "the loudest passage", [(1, 2)]),
+        (
+            aligned(("**kern *M2/4", "2C | 2D"), ("**kern *M2/4", "[2g | 4g] 4f#")),
+            "a suspension held over the barline",
+            [(2, 4)],
+        ),
     ],
 )
 def test_a_passage_is_neither_cut_short_nor_padded(music, query, expected):
@@ -453,39 +472,11 @@ def test_a_turn_to_a_key_may_be_a_tonicisation():
     assert found(music, "a modulation to the dominant") == []
 
 
-@pytest.mark.parametrize(
-    ("wording", "plain"),
-    [
-        ("a rising scale under a crescendo", "a rising scale during a crescendo"),
-        ("Which notes fall under the second slur?", "notes under the second slur"),
-        ("Which notes fall under a slur?", "slurred notes"),
-        ("Give one bar in which the viola is syncopated", "bars in which the viola is syncopated"),
-        ("the interval between the two violins on beat 2", "the interval between the violins on beat 2"),
-    ],
-)
-def test_words_that_only_place_a_thing(wording, plain):
-    assert parse(wording).pattern == parse(plain).pattern
-
-
 def test_the_seventh_of_ii7_prepares_a_suspension():
     music = aligned(
         ("**kern *M2/4", "4C 4AA | 2D"), ("**kern *M2/4", "4G 4c | 2A"), ("**kern *M2/4", "4g [4g | 4g] 4f#")
     )
     assert found(music, "4-3 suspension") == [(2, 4)]
-
-
-@pytest.mark.parametrize(
-    ("wording", "plain"),
-    [
-        ("the tenors' four repeated Gs", "four repeated Gs in the tenors"),
-        ("the melody outlines a descending triad", "descending arpeggio in the melody"),
-        ("the viola's unaccompanied solo", "the viola's solo"),
-        ("a rising scale up to G", "a rising scale to G"),
-        ("Identify a suspension and state which voice has it", "Identify a suspension"),
-    ],
-)
-def test_words_that_add_nothing(wording, plain):
-    assert parse(wording).pattern == parse(plain).pattern
 
 
 def test_a_degree_and_its_name_are_one_note():
@@ -505,21 +496,3 @@ def test_a_second_reading_keeps_the_interval_of_an_imitation():
 def test_the_seventh_of_ii7b_prepares_a_suspension():
     voices = ("2C | 2D", "2a | 2a", "[2g | 4g] 4f#")
     assert found(aligned(*(("**kern *M2/4", voice) for voice in voices)), "4-3 suspension") == [(2, 4)]
-
-
-@pytest.mark.parametrize(
-    ("music", "query", "expected"),
-    [
-        (SONG, 'Where does the word "song" come up?', [(4, 6)]),
-        (line("4c 4f# 4g"), "Which notes lie outside the C major scale?", [(1, 2)]),
-        (line("4a 4e 4c 4d"), "the melody outlines a descending A minor triad", [(0, 3)]),
-        (aligned(("**kern", "4c 4d 4e 4f"), ("**dynam", "4:p 4:f 4:> 4:]")), "the loudest passage", [(1, 2)]),
-        (
-            aligned(("**kern *M2/4", "2C | 2D"), ("**kern *M2/4", "[2g | 4g] 4f#")),
-            "a suspension held over the barline",
-            [(2, 4)],
-        ),
-    ],
-)
-def test_what_is_meant_is_found(music, query, expected):
-    assert found(music, query) == expected
